@@ -1,0 +1,1 @@
+//! Regular patterns: parsing, linear-time matching, and exact comparison of their languages.

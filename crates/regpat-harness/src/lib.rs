@@ -1,0 +1,1 @@
+//! Reproducible parallel sweeps of regular pattern learners, from a TOML config.

@@ -1,0 +1,1 @@
+//! Learners of regular patterns from positive examples.

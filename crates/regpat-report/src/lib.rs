@@ -1,0 +1,1 @@
+//! Tables, plots and an offline page from the results of regpat sweeps.

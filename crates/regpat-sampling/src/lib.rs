@@ -1,0 +1,1 @@
+//! Random regular patterns, and exact simulated sources of their examples.

@@ -1,0 +1,1 @@
+//! The command line that runs regpat sweeps, for any set of learners.
