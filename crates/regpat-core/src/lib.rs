@@ -1,1 +1,46 @@
-//! Regular patterns: parsing, linear-time matching, and exact comparison of their languages.
+//! Regular patterns: constant strings between variables, such as `*01*10*` or `user * logged in`.
+//!
+//! - A [`Pattern`] parses, prints, and [compares](Pattern::compare) its language with another's.
+//! - A [`Matcher`] tests strings in linear time and gives the variables' values.
+//! - An [`Automaton`] is a pattern's language as a table, for exact calculations.
+//! - A [`Source`] hands examples to a learner and counts them.
+//!
+//! Symbols are bytes.
+//!
+//! ```
+//! use regpat_core::{Alphabet, Comparison, Pattern};
+//!
+//! let login: Pattern = "user * logged in".parse()?;
+//! assert_eq!(login.matcher().values(b"user ann logged in"), Some(vec![&b"ann"[..]]));
+//!
+//! // Over two symbols, different patterns can have one language.
+//! let (joined, split): (Pattern, Pattern) = ("*01*".parse()?, "*0*1*".parse()?);
+//! assert_eq!(joined.compare(&split, &Alphabet::of_size(2)?), Comparison::Equal);
+//! assert_eq!(
+//!     joined.compare(&split, &Alphabet::of_size(3)?),
+//!     Comparison::Narrower { only_other: b"021".to_vec() },
+//! );
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod alphabet;
+mod automaton;
+mod ballot;
+mod compare;
+mod frequencies;
+mod matcher;
+mod pattern;
+mod pol;
+mod source;
+mod syntax;
+
+pub use alphabet::{Alphabet, AlphabetError};
+pub use automaton::{Automaton, State};
+pub use ballot::{Ballot, BallotError, Tally, Vote};
+pub use compare::Comparison;
+pub use frequencies::{Frequencies, FrequenciesError};
+pub use matcher::Matcher;
+pub use pattern::Pattern;
+pub use pol::{Pol, PolError};
+pub use source::{Counts, Examples, Source, Stop};
+pub use syntax::ParseError;
