@@ -1,1 +1,52 @@
-//! Random regular patterns, and exact simulated sources of their examples.
+//! Random regular patterns, and simulated sources of their examples.
+//!
+//! A draw takes a length from a law of [`Lengths`], then that many random symbols. It is a positive
+//! example if the target matches it, and a pause otherwise. A [`Distribution`] holds those choices.
+//!
+//! - [`Targets`] draws the patterns of the paper's Settings 1 and 2.
+//! - [`PlainSource`] makes every draw. It is the definition.
+//! - [`SkippingSource`] has the same law, but its time does not depend on the draws it skips.
+//! - [`Sampler`] gives positive examples alone, without counting.
+//!
+//! ```
+//! use rand::SeedableRng;
+//! use regpat_core::{Alphabet, Source};
+//! use regpat_sampling::{Distribution, SkippingSource, Stream, Targets};
+//!
+//! let alphabet = Alphabet::of_size(3)?;
+//! let mut stream = Stream::seed_from_u64(1);
+//! let target = Targets::blocks(alphabet.clone(), 2, 10)?.draw(&mut stream);
+//! let mut source = SkippingSource::new(&target, &Distribution::new(alphabet), stream)?;
+//!
+//! // The shortest example comes once in 10¹² draws, and takes no longer than any other.
+//! assert!(source.next_positive(20, u128::MAX)?.iter().copied().eq(target.terminals()));
+//! assert!(source.counts().draws > 1_000_000_000);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod chain;
+mod distribution;
+mod error;
+mod lengths;
+mod plain;
+mod sampler;
+mod skipping;
+mod symbols;
+mod targets;
+mod variates;
+mod votes;
+mod words;
+
+pub use distribution::{Distribution, Presentation};
+pub use error::Error;
+pub use lengths::Lengths;
+pub use plain::PlainSource;
+pub use sampler::Sampler;
+pub use skipping::SkippingSource;
+pub use targets::Targets;
+
+/// The random number generator of all sampling. Its output for a seed is fixed.
+pub type Stream = rand_pcg::Pcg64Dxsm;
+
+/// The longest example that is ever written out. Sources skip longer ones, whatever they are asked.
+pub const MAX_EXAMPLE_LENGTH: usize = 1 << 26;

@@ -1,0 +1,68 @@
+use regpat_core::{Frequencies, Pattern};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Lengths};
+
+/// The least probability that is sampled from. It leaves room above f64's least, 10⁻³⁰⁸.
+pub(crate) const LEAST_MASS: f64 = 1e-250;
+
+/// How a source draws.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Distribution {
+    /// The law of each symbol.
+    pub frequencies: Frequencies,
+    /// The law of each draw's length.
+    pub lengths: Lengths,
+    /// What becomes of the draws that are not positive examples.
+    pub presentation: Presentation,
+}
+
+/// The three presentations of Definition 6.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Presentation {
+    /// Strings outside the language, and the mass that the length law leaves over, are pauses.
+    #[default]
+    Text,
+    /// Every draw is a positive example.
+    PauseFree,
+    /// Every draw is a labelled string. Negative ones reach the learner as pauses, as in the proof
+    /// of Theorem 1.
+    Informant,
+}
+
+impl Distribution {
+    /// The paper's text over an alphabet, or over symbols with these frequencies.
+    pub fn new(symbols: impl Into<Frequencies>) -> Self {
+        Self {
+            frequencies: symbols.into(),
+            lengths: Lengths::default(),
+            presentation: Presentation::default(),
+        }
+    }
+
+    /// Checks that `target` has examples, and that they are short enough for the sources.
+    pub fn check(&self, target: &Pattern) -> Result<(), Error> {
+        let typical = typical_length(target, &self.frequencies)?;
+        Error::check_size(target.terminal_count(), typical.min(self.lengths.max() as f64))?;
+        // A lower bound on the chance of a positive example, but for a small factor.
+        let ends = self.frequencies.of_word(&[target.prefix(), target.suffix()].concat());
+        let shortest = target.terminal_count();
+        let mass = if target.variable_count() == 0 {
+            self.lengths.weight(shortest)
+        } else {
+            let blocks = self.frequencies.of_word(&target.blocks().concat());
+            let long = shortest + typical as usize;
+            self.lengths.tail(long).max(blocks * self.lengths.tail(shortest))
+        };
+        if ends * mass >= LEAST_MASS { Ok(()) } else { Err(Error::TooRare) }
+    }
+}
+
+/// About how many random symbols it takes to see the target's blocks, one after another.
+pub(crate) fn typical_length(target: &Pattern, frequencies: &Frequencies) -> Result<f64, Error> {
+    match frequencies.alphabet().missing_from(target) {
+        Some(terminal) => Err(Error::Terminal(terminal)),
+        None => Ok(target.blocks().iter().map(|block| 1.0 / frequencies.of_word(block)).sum()),
+    }
+}

@@ -1,0 +1,108 @@
+use rand::RngExt;
+use regpat_core::{Frequencies, Pattern};
+
+use crate::distribution::{LEAST_MASS, typical_length};
+use crate::variates::first_where;
+use crate::words::Words;
+use crate::{Error, Lengths, MAX_EXAMPLE_LENGTH, Stream};
+
+/// Draws positive examples of a pattern, however rare they are among all strings.
+///
+/// Their law is that of a source's draws, given that they match and are short enough. Each takes
+/// time linear in its length.
+///
+/// ```
+/// use rand::SeedableRng;
+/// use regpat_core::{Alphabet, Pattern};
+/// use regpat_sampling::{Lengths, Sampler, Stream};
+///
+/// let pattern: Pattern = "*GATTACA*".parse()?;
+/// let dna = Alphabet::new(*b"ACGT")?.into();
+/// let mut sampler = Sampler::new(&pattern, &dna, Lengths::default(), 20)?;
+/// let example = sampler.draw(&mut Stream::seed_from_u64(1));
+/// assert!(pattern.is_match(example) && example.len() <= 20);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sampler {
+    prefix: Vec<u8>,
+    suffix: Vec<u8>,
+    words: Words,
+    lengths: Lengths,
+    /// The chance of a length up to n with blocks that match, as far as the shares go.
+    /// Masses here leave out the chance of the prefix and suffix, which could underflow.
+    masses: Vec<f64>,
+    max_len: usize,
+    word: Vec<u8>,
+}
+
+impl Sampler {
+    /// A sampler of the examples that have at most `max_len` symbols.
+    pub fn new(
+        pattern: &Pattern,
+        frequencies: &Frequencies,
+        lengths: Lengths,
+        max_len: usize,
+    ) -> Result<Self, Error> {
+        let max_len = max_len.min(MAX_EXAMPLE_LENGTH);
+        let sampler = Self::possibly_empty(pattern, frequencies, lengths, max_len)?;
+        if sampler.mass(max_len) >= LEAST_MASS { Ok(sampler) } else { Err(Error::TooRare) }
+    }
+
+    /// Draws an example.
+    pub fn draw(&mut self, stream: &mut Stream) -> &[u8] {
+        self.draw_up_to(self.max_len, stream)
+    }
+
+    pub(crate) fn possibly_empty(
+        pattern: &Pattern,
+        frequencies: &Frequencies,
+        lengths: Lengths,
+        max_len: usize,
+    ) -> Result<Self, Error> {
+        let (prefix, suffix) = (pattern.prefix().to_vec(), pattern.suffix().to_vec());
+        let ends = prefix.len() + suffix.len();
+        let longest_match = if pattern.variable_count() == 0 { ends } else { usize::MAX };
+        let max_len = max_len.min(lengths.max()).min(longest_match);
+        let typical = typical_length(pattern, frequencies)?.min(max_len as f64);
+        Error::check_size(pattern.terminal_count(), typical)?;
+
+        let words = Words::new(pattern.blocks(), frequencies, max_len.saturating_sub(ends));
+        let mut masses = vec![0.0; ends];
+        let mut mass = 0.0;
+        for (share, length) in words.shares().iter().zip(ends..) {
+            mass += share * lengths.weight(length);
+            masses.push(mass);
+        }
+        Ok(Self { prefix, suffix, words, lengths, masses, max_len, word: Vec::new() })
+    }
+
+    /// From this length on, the blocks are certain to be found or the length law has ended.
+    pub(crate) fn horizon(&self) -> usize {
+        self.masses.len()
+    }
+
+    /// The chance that a draw has at most `max_len` symbols and matches, given its ends do.
+    pub(crate) fn mass(&self, max_len: usize) -> f64 {
+        let (max_len, horizon) = (max_len.min(self.max_len), self.horizon());
+        self.masses.get(max_len).copied().unwrap_or_else(|| {
+            let beyond = self.lengths.tail(horizon) - self.lengths.tail(max_len.saturating_add(1));
+            self.masses[horizon - 1] + beyond
+        })
+    }
+
+    /// Draws an example of at most `max_len` symbols, whose mass must be positive.
+    pub(crate) fn draw_up_to(&mut self, max_len: usize, stream: &mut Stream) -> &[u8] {
+        let max_len = max_len.min(self.max_len);
+        let goal = stream.random::<f64>() * self.mass(max_len);
+        let tabled = &self.masses[..max_len.min(self.horizon())];
+        let mut length = tabled.partition_point(|&mass| mass <= goal);
+        if length == tabled.len() {
+            length = first_where(length..max_len, |n| self.mass(n) > goal);
+        }
+        self.word.clone_from(&self.prefix);
+        self.words.write(length - self.prefix.len() - self.suffix.len(), &mut self.word, stream);
+        self.word.extend(&self.suffix);
+        &self.word
+    }
+}

@@ -1,0 +1,137 @@
+use rand::{Rng, RngExt};
+use regpat_core::Alphabet;
+
+use crate::Stream;
+use crate::symbols::Symbols;
+
+/// The binary digits of the density with which the hits are first scattered.
+const DENSITY_BITS: u32 = 5;
+
+/// Writes matching strings when each block is one letter and all symbols are equally likely.
+///
+/// Call a symbol a *hit* if it is the next letter wanted. Each is one with probability 1/|Σ|,
+/// whatever came before. So the place of the last hit is negative binomial, and the other hits are a
+/// uniform subset of the places before it. That needs no table, and no step waits for the last.
+#[derive(Clone, Debug)]
+pub(super) struct Letters {
+    letters: Vec<u8>,
+    size: usize,
+    symbols: Symbols,
+    /// A miss is one of all symbols but `spare`, which stands in for the letter wanted.
+    misses: Symbols,
+    spare: u8,
+    /// For each count of hits so far, and each four places' hits: what those places want.
+    quads: Vec<[Quad; 16]>,
+    hits: Vec<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Quad {
+    wanted: [u8; 4],
+    hit: [u8; 4],
+}
+
+impl Letters {
+    pub(super) fn new(letters: &[u8], alphabet: &Alphabet) -> Self {
+        let symbols = alphabet.symbols();
+        let quad = |mut found: usize, hits: usize| {
+            let mut quad = Quad::default();
+            for place in 0..4 {
+                let hit = hits >> place & 1;
+                quad.wanted[place] = letters.get(found).copied().unwrap_or_default();
+                quad.hit[place] = hit as u8 * u8::MAX;
+                found += hit;
+            }
+            quad
+        };
+        Self {
+            letters: letters.to_vec(),
+            size: symbols.len(),
+            symbols: Symbols::uniform(symbols.to_vec()),
+            misses: Symbols::uniform(symbols[1..].to_vec()),
+            spare: symbols[0],
+            quads: (0..letters.len()).map(|n| std::array::from_fn(|hits| quad(n, hits))).collect(),
+            hits: Vec::new(),
+        }
+    }
+
+    /// The negative binomial distribution function, by way of logarithms since |Σ|⁻ᵐ underflows.
+    pub(super) fn shares(&self) -> impl Iterator<Item = f64> {
+        let (m, hit) = (self.letters.len() as f64, 1.0 / self.size as f64);
+        let (mut n, mut ln_mass, mut share) = (m, m * hit.ln(), 0.0);
+        let from_m = std::iter::repeat_with(move || {
+            share += ln_mass.exp();
+            ln_mass += (n / (n - m + 1.0) * (1.0 - hit)).ln();
+            n += 1.0;
+            share
+        });
+        std::iter::repeat_n(0.0, self.letters.len()).chain(from_m)
+    }
+
+    pub(super) fn write(
+        &mut self,
+        length: usize,
+        shares: &[f64],
+        word: &mut Vec<u8>,
+        stream: &mut Stream,
+    ) {
+        let Some(&last) = self.letters.last() else {
+            return self.symbols.extend(word, length, stream);
+        };
+        let longest = length.min(shares.len() - 1);
+        let goal = stream.random::<f64>() * shares[longest];
+        let before_last = shares[..longest].partition_point(|&share| share <= goal) - 1;
+        self.scatter(self.letters.len() - 1, before_last, stream);
+
+        let start = word.len();
+        self.misses.extend(word, before_last.next_multiple_of(16), stream);
+        self.spell(&mut word[start..]);
+        word.truncate(start + before_last);
+        word.push(last);
+        self.symbols.extend(word, length - before_last - 1, stream);
+    }
+
+    /// Sets `count` of the first `places` bits of `hits`, uniformly.
+    ///
+    /// It sets bits independently, then corrects the count at random places. Neither step prefers
+    /// a place, so every subset is as likely as any other.
+    fn scatter(&mut self, count: usize, places: usize, stream: &mut Stream) {
+        let density = ((count << DENSITY_BITS) + places / 2) / places.max(1);
+        let density = density.min((1 << DENSITY_BITS) - 1) as u64;
+        self.hits.clear();
+        self.hits.extend((0..places).step_by(64).map(|first| {
+            let bits = (0..DENSITY_BITS).fold(0, |bits, digit| {
+                let (random, set) = (stream.next_u64(), (density >> digit & 1).wrapping_neg());
+                (bits & random) | ((bits | random) & set)
+            });
+            bits >> (first + 64).saturating_sub(places)
+        }));
+        let set: usize = self.hits.iter().map(|bits| bits.count_ones() as usize).sum();
+        let (mut wrong, surplus) = (set.abs_diff(count), u64::from(set > count));
+        while wrong > 0 {
+            let place = stream.random_range(0..places as u32) as usize;
+            let flip = (self.hits[place / 64] >> (place % 64) & 1) ^ surplus ^ 1;
+            self.hits[place / 64] ^= flip << (place % 64);
+            wrong -= flip as usize;
+        }
+    }
+
+    /// Turns random misses into the string with these hits, sixteen places at a time.
+    fn spell(&self, misses: &mut [u8]) {
+        const ONES: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+        let mut found = 0;
+        for (index, chunk) in misses.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+            let bits = self.hits[index / 4] >> (index % 4 * 16);
+            let (mut wanted, mut hit) = ([[0; 4]; 4], [[0; 4]; 4]);
+            for part in 0..4 {
+                let hits = (bits >> (part * 4)) as usize & 15;
+                Quad { wanted: wanted[part], hit: hit[part] } = self.quads[found][hits];
+                found += usize::from(ONES[hits]);
+            }
+            let [wanted, hit] = [wanted, hit].map(wide::bytemuck::cast::<_, wide::u8x16>);
+            let miss = wide::u8x16::from_array(*chunk);
+            let miss = miss.simd_eq(wanted).select(wide::u8x16::splat(self.spare), miss);
+            *chunk = hit.select(wanted, miss).to_array();
+        }
+    }
+}
