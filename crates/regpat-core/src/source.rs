@@ -64,6 +64,11 @@ impl<'a, T: AsRef<[u8]>> Examples<'a, T> {
         Self { unread: examples.iter(), counts: Counts::default() }
     }
 
+    /// The examples not yet drawn.
+    pub fn remaining(&self) -> usize {
+        self.unread.len()
+    }
+
     fn draw(&mut self) -> Result<&'a [u8], Stop> {
         let example = self.unread.next().ok_or(Stop::Exhausted)?;
         self.counts.draws += 1;

@@ -1,7 +1,39 @@
 //! Learners of regular patterns from positive examples.
+//!
+//! | Learner | Choose it to | It must be told |
+//! |---|---|---|
+//! | [`Hlrp`] | repeat the paper's experiments | Σ; over two symbols also c |
+//! | [`Lrp`] | have a proof: it is right with probability 1 − δ, from very many examples | Σ, c and pol |
+//! | [`Shortest`], [`Descriptive`] | compare with the baselines that the paper discusses | Σ |
+//!
+//! [`Anchored`] extends a learner to patterns with a constant prefix and suffix, and [`bounds`] has
+//! the paper's sample sizes. Every learner runs on any [`Source`](regpat_core::Source).
+//!
+//! ```
+//! use regpat_core::{Alphabet, Examples};
+//! use regpat_learners::{Descriptive, Learner, Told};
+//!
+//! let mut source = Examples::new(&["20121", "011", "01021", "22011"]);
+//! let outcome = Descriptive::default().learn(&Told::new(Alphabet::of_size(3)?), &mut source);
+//! assert_eq!(outcome.hypothesis?.to_string(), "*01*1*");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod anchored;
+pub mod bounds;
+mod descriptive;
+mod hlrp;
 mod learner;
+mod lrp;
 mod parameters;
+mod shortest;
+mod variables;
+mod words;
 
+pub use anchored::Anchored;
+pub use descriptive::Descriptive;
+pub use hlrp::{Hlrp, Reading};
 pub use learner::{GaveUp, Learner, Outcome, Told, Unfit};
-pub use parameters::{Probability, RangeError};
+pub use lrp::{Lrp, Size};
+pub use parameters::{AtLeast, Probability, RangeError};
+pub use shortest::Shortest;

@@ -1,0 +1,195 @@
+use std::fmt;
+
+use regpat_core::{Ballot, Pattern, Source, Stop};
+use serde::de::{self, IntoDeserializer};
+use serde::{Deserialize, Deserializer, Serialize};
+use tracing::debug;
+
+use crate::{AtLeast, GaveUp, Learner, Outcome, Probability, Told, Unfit, bounds};
+
+/// The largest sample. It leaves a source's `u128` room to count what was read before.
+const MAX_SIZE: f64 = 1e38;
+/// Longer examples are not looked at for the shortest one.
+const MAX_SHORTEST: usize = 1 << 20;
+
+/// The paper's Algorithm LRP (Section 3), which is right with probability 1 − δ (Theorem 1).
+///
+/// One batch of examples finds the shortest, which bounds the number of blocks. Each block is then
+/// the winner of a fresh batch's [`Ballot`], until an example ends at the blocks chosen. The learner
+/// only asks for tallies, so on a source that answers them at once its time does not depend on the
+/// sample's size.
+///
+/// ```
+/// use rand::SeedableRng;
+/// use regpat_core::{Alphabet, Pattern, Source};
+/// use regpat_learners::{Learner, Lrp, Told};
+/// use regpat_sampling::{Distribution, SkippingSource, Stream};
+///
+/// let (target, alphabet): (Pattern, _) = ("*01*22*10*".parse()?, Alphabet::of_size(3)?);
+/// let distribution = Distribution::new(alphabet.clone());
+/// let mut source = SkippingSource::new(&target, &distribution, Stream::seed_from_u64(1))?;
+/// let outcome = Lrp::default().learn(&Told::new(alphabet).with_block_length(2), &mut source);
+/// assert_eq!(outcome.hypothesis?, target);
+/// assert!(source.counts().draws > 10_u128.pow(16));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Lrp {
+    /// δ, the chance of failure that the theorems allow: 1/3, as in the paper's Figure 1.
+    pub delta: Probability,
+    /// Where the sample's size comes from.
+    pub size: Size,
+}
+
+/// The size of LRP's sample, pauses included. In a config: `"theorem1"`, `"theorem3"` or a number.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Size {
+    /// [`bounds::theorem1`], and one more batch to find the shortest example.
+    Theorem1,
+    /// [`bounds::theorem3`], with the shortest example's length as n.
+    Theorem3,
+    /// At most this many draws, in equal batches. No theorem then vouches for the result.
+    #[serde(untagged)]
+    Draws(AtLeast<1>),
+}
+
+/// How the sample is spent, given the shortest example.
+struct Plan {
+    batch: f64,
+    steps: usize,
+}
+
+impl Default for Lrp {
+    fn default() -> Self {
+        Self { delta: Probability(1.0 / 3.0), size: Size::Theorem1 }
+    }
+}
+
+impl Learner for Lrp {
+    fn learn(&self, told: &Told, source: &mut dyn Source) -> Outcome {
+        self.vote(told, source).into()
+    }
+
+    fn check(&self, told: &Told, terminals: usize) -> Result<(), Unfit> {
+        let ballot = self.first_ballot(told)?;
+        self.plan(told, ballot.block_length(), terminals).countable().map(drop)
+    }
+
+    fn assumes_open_ends(&self) -> bool {
+        true
+    }
+}
+
+impl Lrp {
+    fn vote(&self, told: &Told, source: &mut dyn Source) -> Result<Pattern, GaveUp> {
+        let mut ballot = self.first_ballot(told)?;
+        let plan = self.find_shortest(told, ballot.block_length(), source)?;
+        let batch = plan.countable()?;
+        for step in 1..=plan.steps {
+            let tally = source.tally(&ballot, batch)?;
+            if tally.ends > 0 {
+                debug!(step, examples = tally.ends, "examples end here");
+                return Ok(Pattern::from_blocks(ballot.blocks().to_vec()));
+            }
+            let winner = tally.winner();
+            let block = ballot.candidate(winner);
+            debug!(step, block = %block.escape_ascii(), votes = tally.votes[winner], "chosen");
+            ballot.push(block);
+        }
+        Err(GaveUp::Limit("no example ended within the steps that the shortest one allows"))
+    }
+
+    fn first_ballot(&self, told: &Told) -> Result<Ballot, Unfit> {
+        let unfit =
+            |parameter, cause: &dyn fmt::Display| Unfit { parameter, cause: cause.to_string() };
+        let c = told.block_length.ok_or_else(|| {
+            unfit(None, &"LRP must be told c, so all of the target's blocks need one length")
+        })?;
+        if self.size == Size::Theorem3 && !bounds::theorem3_applies(&told.alphabet, c, told.pol) {
+            let cause = "Theorem 3 needs 2 symbols, c = 1, open ends and pol(n) = (n + 1)(n + 2)";
+            return Err(unfit(Some("size"), &cause));
+        }
+        Ballot::new(told.alphabet.clone(), c).map_err(|error| unfit(None, &error))
+    }
+
+    /// Reads one batch. Each shorter example changes the plan, and with it the batch's size.
+    fn find_shortest(&self, told: &Told, c: usize, source: &mut dyn Source) -> Result<Plan, Stop> {
+        let start = source.draws();
+        let patience = if let Size::Draws(draws) = self.size { draws.get() } else { MAX_SIZE };
+        let mut shortest = source.next_positive(MAX_SHORTEST, patience as u128)?.len();
+        loop {
+            let plan = self.plan(told, c, shortest);
+            debug!(shortest, steps = plan.steps, batch = plan.batch, "planned");
+            let left = (plan.batch.min(MAX_SIZE) as u128).saturating_sub(source.draws() - start);
+            // Nothing is shorter than the empty string, so reading on could change nothing.
+            let Some(shorter) = shortest.checked_sub(1) else { return Ok(plan) };
+            match source.next_positive(shorter, left) {
+                Ok(example) => shortest = example.len(),
+                Err(Stop::Budget) => return Ok(plan),
+                Err(stop) => return Err(stop),
+            }
+        }
+    }
+
+    fn plan(&self, told: &Told, c: usize, shortest: usize) -> Plan {
+        let n = shortest / c + 1;
+        let (size, batches) = match self.size {
+            Size::Theorem1 => (bounds::theorem1(&told.alphabet, c, told.pol, n, self.delta), n),
+            Size::Theorem3 => (bounds::theorem3(shortest, self.delta), shortest.max(1) + 2),
+            Size::Draws(draws) => (draws.get(), n + 1),
+        };
+        Plan { batch: (size / batches as f64).floor(), steps: n }
+    }
+}
+
+impl Plan {
+    /// The batch's size, if all batches together can be counted.
+    fn countable(&self) -> Result<u128, Unfit> {
+        let size = self.batch * (self.steps + 1) as f64;
+        if size <= MAX_SIZE * (1.0 + 1e-9) {
+            return Ok(self.batch as u128);
+        }
+        let cause =
+            format!("LRP would draw {size:.1e} times, and at most {MAX_SIZE:e} can be counted");
+        Err(Unfit { parameter: Some("size"), cause })
+    }
+}
+
+/// Written out, because an untagged enum's error would not say what is wrong.
+impl<'de> Deserialize<'de> for Size {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor;
+
+        impl de::Visitor<'_> for Visitor {
+            type Value = Size;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(r#""theorem1", "theorem3" or a number of draws"#)
+            }
+
+            fn visit_str<E: de::Error>(self, name: &str) -> Result<Size, E> {
+                match name {
+                    "theorem1" => Ok(Size::Theorem1),
+                    "theorem3" => Ok(Size::Theorem3),
+                    _ => Err(E::unknown_variant(name, &["theorem1", "theorem3"])),
+                }
+            }
+
+            fn visit_f64<E: de::Error>(self, draws: f64) -> Result<Size, E> {
+                AtLeast::deserialize(draws.into_deserializer()).map(Size::Draws)
+            }
+
+            fn visit_i64<E: de::Error>(self, draws: i64) -> Result<Size, E> {
+                self.visit_f64(draws as f64)
+            }
+
+            fn visit_u64<E: de::Error>(self, draws: u64) -> Result<Size, E> {
+                self.visit_f64(draws as f64)
+            }
+        }
+
+        deserializer.deserialize_any(Visitor)
+    }
+}

@@ -1,0 +1,96 @@
+//! Placing the variables between terminals that are already known.
+
+use regpat_core::Pattern;
+
+use crate::words::{Words, past};
+
+/// The paper's ITF: puts a variable between each two terminals, then drops, from left to right,
+/// each that no word needs. `None` if some word lacks the terminals.
+pub(crate) fn drop_needless(terminals: &[u8], words: &Words) -> Option<Pattern> {
+    let text = words.text();
+    let holds =
+        |rest: &[u8], from, end| rest.iter().try_fold(from, |at, &a| past(text, a, at, end));
+    let mut blocks: Vec<Vec<u8>> = Vec::new();
+    // Where the leftmost match of `blocks` ends in each word.
+    let mut cursors = words.starts().to_vec();
+    let mut joined = Vec::with_capacity(cursors.len());
+    for (index, &terminal) in terminals.iter().enumerate() {
+        if let Some(block) = blocks.last_mut() {
+            block.push(terminal);
+            let extend = |(&cursor, &end): (&usize, &usize)| {
+                if cursor < end && text[cursor] == terminal {
+                    // The terminal stays where it was matched, so the rest matches as before.
+                    return Some(cursor + 1);
+                }
+                let start = cursor + 1 - block.len();
+                let found = find(text, block, start + 1, end)?;
+                holds(&terminals[index + 1..], found, end).map(|_| found)
+            };
+            joined.clear();
+            joined.extend(cursors.iter().zip(words.ends()).map_while(extend));
+            if joined.len() == cursors.len() {
+                std::mem::swap(&mut cursors, &mut joined);
+                continue;
+            }
+            block.pop();
+        }
+        blocks.push(vec![terminal]);
+        for (cursor, &end) in cursors.iter_mut().zip(words.ends()) {
+            *cursor = past(text, terminal, *cursor, end)?;
+        }
+    }
+    Some(Pattern::from_blocks(blocks))
+}
+
+/// The place just after the first `block` in `text[from..end]`. Words are too short for `memmem`'s
+/// set-up to pay.
+fn find(text: &[u8], block: &[u8], mut from: usize, end: usize) -> Option<usize> {
+    loop {
+        from = past(text, block[0], from, end)?;
+        let rest = text[from..end].get(..block.len() - 1)?;
+        if rest.iter().eq(&block[1..]) {
+            return Some(from + rest.len());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn by_definition(terminals: &[u8], words: &[Vec<u8>]) -> Option<Pattern> {
+        let keeps_all = |blocks: &[Vec<u8>]| {
+            let pattern = Pattern::from_blocks(blocks.to_vec());
+            words.iter().all(|word| pattern.is_match(word)).then_some(pattern)
+        };
+        let mut blocks: Vec<_> = terminals.iter().map(|&terminal| vec![terminal]).collect();
+        let mut variable = 1;
+        while variable < blocks.len() {
+            let mut joined = blocks.clone();
+            let right = joined.remove(variable);
+            joined[variable - 1].extend(right);
+            if keeps_all(&joined).is_some() { blocks = joined } else { variable += 1 }
+        }
+        keeps_all(&blocks)
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 3000, rng_seed: RngSeed::Fixed(1), ..Default::default()
+        })]
+
+        #[test]
+        fn agrees_with_the_definition(
+            terminals in vec(0..3u8, 0..7),
+            sample in vec(vec(0..3u8, 0..60), 1..4),
+        ) {
+            let mut words = Words::new();
+            sample.iter().for_each(|word| words.push(word));
+            prop_assert_eq!(drop_needless(&terminals, &words), by_definition(&terminals, &sample));
+        }
+    }
+}

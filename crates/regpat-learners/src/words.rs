@@ -1,0 +1,90 @@
+use regpat_core::{Source, Stop};
+use wide::u8x16;
+
+/// Lets a search load 16 bytes at any place.
+const PADDING: [u8; 16] = [0; 16];
+
+/// Examples stored end to end. Places in them are offsets into the one text.
+#[derive(Clone, Debug)]
+pub(crate) struct Words {
+    text: Vec<u8>,
+    /// Word i runs from `bounds[i]` to `bounds[i + 1]`.
+    bounds: Vec<usize>,
+}
+
+impl Words {
+    pub(crate) fn new() -> Self {
+        Self { text: PADDING.to_vec(), bounds: vec![0] }
+    }
+
+    /// Reads `count` examples, or fewer but one at least if the source or the draws run out.
+    pub(crate) fn read(
+        source: &mut dyn Source,
+        count: usize,
+        max_len: usize,
+        max_draws: u128,
+    ) -> Result<Self, Stop> {
+        let mut words = Self::new();
+        let start = source.draws();
+        while words.len() < count {
+            match source.next_positive(max_len, max_draws - (source.draws() - start)) {
+                Ok(word) => words.push(word),
+                Err(stop) if words.len() == 0 => return Err(stop),
+                Err(_) => break,
+            }
+        }
+        Ok(words)
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, word: &[u8]) {
+        self.text.truncate(self.symbol_count());
+        self.text.extend(word);
+        self.bounds.push(self.text.len());
+        self.text.extend(PADDING);
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    #[inline]
+    pub(crate) fn symbol_count(&self) -> usize {
+        self.text.len() - PADDING.len()
+    }
+
+    #[inline]
+    pub(crate) fn starts(&self) -> &[usize] {
+        &self.bounds[..self.len()]
+    }
+
+    #[inline]
+    pub(crate) fn ends(&self) -> &[usize] {
+        &self.bounds[1..]
+    }
+
+    /// All the words, and some bytes more.
+    #[inline]
+    pub(crate) fn text(&self) -> &[u8] {
+        &self.text
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        self.bounds.windows(2).map(|bounds| &self.text[bounds[0]..bounds[1]])
+    }
+}
+
+/// The place just after the first `symbol` in `text[from..end]`, where `text` is [`Words::text`].
+///
+/// The symbol is nearly always close, so one comparison beats a call to `memchr`.
+#[inline]
+pub(crate) fn past(text: &[u8], symbol: u8, from: usize, end: usize) -> Option<usize> {
+    let near =
+        u8x16::from_array(*text[from..].first_chunk()?).simd_eq(u8x16::splat(symbol)).to_bitmask();
+    let offset = match near {
+        0 => memchr::memchr(symbol, &text[from..end])?,
+        _ => near.trailing_zeros() as usize,
+    };
+    (from + offset < end).then_some(from + offset + 1)
+}
