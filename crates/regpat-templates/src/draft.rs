@@ -1,0 +1,91 @@
+//! A template in the making: the tokens that some lines share.
+
+use regpat_core::Pattern;
+
+use crate::align::align;
+use crate::token::{Kind, Token};
+
+/// The narrowest run of tokens that covers both `a` and `b`, with each variable a whole value.
+pub(crate) fn join<'t>(a: &[Token<'t>], b: &[Token<'t>]) -> Vec<Token<'t>> {
+    let mut joined = Vec::with_capacity(a.len());
+    let mut next = (0, 0);
+    for (i, j) in align(a, b) {
+        if (i, j) != next {
+            push(&mut joined, Token::SPAN);
+        }
+        push(&mut joined, cover(a[i], b[j]));
+        next = (i + 1, j + 1);
+    }
+    if next != (a.len(), b.len()) {
+        push(&mut joined, Token::SPAN);
+    }
+    joined
+}
+
+/// Makes a variable of every value, also of those that never vary.
+pub(crate) fn widen<'t>(tokens: impl IntoIterator<Item = Token<'t>>) -> Vec<Token<'t>> {
+    let mut widened = Vec::new();
+    for token in tokens {
+        let variable = Token { text: b"", varies: true, ..token };
+        push(&mut widened, if token.is_variable() { variable } else { token });
+    }
+    widened
+}
+
+/// The pattern with a variable wherever the tokens vary.
+pub(crate) fn pattern(tokens: &[Token]) -> Pattern {
+    let mut constants = Vec::new();
+    let mut constant = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        // Space that varies joins the variable beside it, if there is one.
+        let joins_left =
+            at > 0 && tokens[at - 1].varies && tokens.get(at + 1).is_none_or(|next| !next.varies);
+        if !joins_left {
+            constant.extend(token.text);
+        }
+        if token.varies {
+            constants.push(std::mem::take(&mut constant));
+        }
+        if joins_left {
+            constant.extend(token.text);
+        }
+    }
+    constants.push(constant);
+    Pattern::from_constants(constants)
+}
+
+/// One token for two that are paired.
+fn cover<'t>(a: Token<'t>, b: Token<'t>) -> Token<'t> {
+    let either = |kind| a.kind == kind || b.kind == kind;
+    if a.text == b.text && !a.is_variable() && !b.is_variable() {
+        Token { varies: a.varies || b.varies, ..a }
+    } else if a.kind == Kind::Space {
+        let (short, long) = if a.text.len() < b.text.len() { (a, b) } else { (b, a) };
+        let is_shared = long.text.starts_with(short.text) && long.text.ends_with(short.text);
+        Token { text: if is_shared { short.text } else { b"" }, varies: true, ..a }
+    } else if a == b {
+        a
+    } else if either(Kind::Span) || either(Kind::Unit) {
+        Token::SPAN
+    } else {
+        Token::VALUE
+    }
+}
+
+/// Appends `token`, and lets a span take in the values and units beside it.
+fn push<'t>(tokens: &mut Vec<Token<'t>>, mut token: Token<'t>) {
+    loop {
+        let spaced = tokens.last().is_some_and(|last| last.kind == Kind::Space);
+        let Some(at) = tokens.len().checked_sub(1 + usize::from(spaced)) else { break };
+        let takes = |span: Token, other: Token| {
+            span == Token::SPAN && (other.is_variable() && other.varies || other.kind == Kind::Unit)
+        };
+        let touch = !spaced && [token, tokens[at]].iter().all(|t| t.is_variable() && t.varies);
+        if !(touch || takes(token, tokens[at]) || takes(tokens[at], token)) {
+            break;
+        }
+        tokens.truncate(at);
+        token = Token::SPAN;
+    }
+    tokens.push(token);
+}

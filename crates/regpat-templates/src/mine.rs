@@ -1,0 +1,218 @@
+//! Mining: the templates of mixed lines.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::sync::Mutex;
+use std::{fmt, panic, thread};
+
+use foldhash::HashMap;
+use regpat_core::Pattern;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::lines::{is_blank, lines};
+use crate::merge::{Group, merge};
+use crate::shapes::{Blur, Shapes};
+use crate::values::write_shape;
+use crate::{draft, token};
+
+/// The templates of `lines`, which come without their line ends. Blank lines are skipped.
+pub fn mine(lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Mined {
+    let mut miner = Miner::new();
+    lines.into_iter().for_each(|line| miner.add(line.as_ref()));
+    miner.finish()
+}
+
+/// Mines a stream of lines, in memory that follows their distinct shapes and has a fixed bound.
+///
+/// The result is the same for any order of the lines and any number of threads, and repeated lines
+/// change only the counts.
+///
+/// ```
+/// use regpat_templates::Miner;
+///
+/// let blocks = ["job 1 started\njob 2 started\n", "job 1 failed\r\n"].map(std::io::Result::Ok);
+/// let mut miner = Miner::new();
+/// miner.add_blocks(blocks.into_iter(), std::thread::available_parallelism()?)?;
+/// let mined = miner.finish();
+///
+/// let label = mined.labeler().label(b"job 2 started").unwrap();
+/// assert_eq!(mined.templates()[label].pattern.to_string(), "job * started");
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Miner {
+    shapes: Shapes,
+    shape: Vec<u8>,
+}
+
+impl Miner {
+    /// A miner that has seen no lines.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds one line, without its line end. A blank line is skipped.
+    pub fn add(&mut self, line: &[u8]) {
+        if !is_blank(line) {
+            write_shape(line, &mut self.shape);
+            self.shapes.add(&self.shape, line);
+        }
+    }
+
+    /// Adds a block of whole lines. LF ends a line, and CRs at a line's end are no part of it.
+    pub fn add_block(&mut self, block: &[u8]) {
+        lines(block).for_each(|line| self.add(line));
+    }
+
+    /// Adds [blocks of lines](Self::add_block) on `threads` threads, which take turns to read.
+    ///
+    /// Blocks of 64 KiB to 1 MiB work best.
+    ///
+    /// # Errors
+    ///
+    /// The first error among the blocks. No block is read after it.
+    pub fn add_blocks<B: AsRef<[u8]>, E: Send>(
+        &mut self,
+        blocks: impl Iterator<Item = Result<B, E>> + Send,
+        threads: NonZeroUsize,
+    ) -> Result<(), E> {
+        let blocks = Mutex::new(Some(blocks));
+        let next = || {
+            let mut blocks = blocks.lock().ok()?;
+            let block = blocks.as_mut()?.next();
+            if !matches!(block, Some(Ok(_))) {
+                *blocks = None;
+            }
+            block
+        };
+        let work = |miner: &mut Self| {
+            while let Some(block) = next() {
+                miner.add_block(block?.as_ref());
+            }
+            Ok(())
+        };
+        let help = || {
+            let mut miner = Self::new();
+            work(&mut miner).map(|()| miner)
+        };
+        thread::scope(|scope| {
+            // If the system refuses a thread, the others do its share.
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, help).ok();
+            let helpers: Vec<_> = (1..threads.get()).map_while(spawn).collect();
+            work(self)?;
+            for helper in helpers {
+                self.merge(helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?);
+            }
+            Ok(())
+        })
+    }
+
+    /// Adds the lines that `other` has seen.
+    pub fn merge(&mut self, other: Self) {
+        self.shapes.merge(other.shapes);
+    }
+
+    /// Finds the templates.
+    pub fn finish(self) -> Mined {
+        let (shapes, blur) = self.shapes.finish();
+        let groups = shapes.iter().enumerate().map(|(number, (shape, seen))| Group {
+            tokens: draft::widen(token::of_shape(shape)),
+            shapes: vec![number],
+            variety: seen.variety(),
+        });
+        let mut members: BTreeMap<Pattern, Vec<usize>> = BTreeMap::new();
+        for group in merge(groups) {
+            members.entry(draft::pattern(&group.tokens)).or_default().extend(group.shapes);
+        }
+        let count = |members: &[usize]| members.iter().map(|&shape| shapes[shape].1.count).sum();
+        let mut members: Vec<_> = members.into_iter().collect();
+        members.sort_by_cached_key(|(_, members)| Reverse::<u64>(count(members)));
+
+        let mut labels = vec![0; shapes.len()];
+        let mut templates = Vec::new();
+        for (label, (pattern, members)) in members.into_iter().enumerate() {
+            members.iter().for_each(|&shape| labels[shape] = label);
+            let example = members.iter().map(|&shape| &shapes[shape].1.example).min();
+            templates.push(Template {
+                id: TemplateId::of(&pattern),
+                pattern,
+                count: count(&members),
+                example: example.cloned().unwrap_or_default(),
+            });
+        }
+        let labels = shapes.into_iter().map(|(shape, _)| shape).zip(labels).collect();
+        Mined { templates, labels, blur }
+    }
+}
+
+/// The templates of some lines, and which line has which.
+#[derive(Clone, Debug)]
+pub struct Mined {
+    templates: Vec<Template>,
+    labels: HashMap<Box<[u8]>, usize>,
+    blur: Blur,
+}
+
+impl Mined {
+    /// The templates, most frequent first.
+    pub fn templates(&self) -> &[Template] {
+        &self.templates
+    }
+
+    /// Prepares a second pass over the mined lines. Each thread takes its own labeler.
+    pub fn labeler(&self) -> Labeler<'_> {
+        Labeler { mined: self, shape: Vec::new() }
+    }
+}
+
+/// Gives each mined line its template. For other lines, use a [`TemplateSet`](crate::TemplateSet).
+#[derive(Clone, Debug)]
+pub struct Labeler<'m> {
+    mined: &'m Mined,
+    shape: Vec<u8>,
+}
+
+impl Labeler<'_> {
+    /// The place in [`Mined::templates`] of the template that counted `line`, and that it matches.
+    ///
+    /// None for a blank line, and for one whose shape the miner never saw.
+    pub fn label(&mut self, line: &[u8]) -> Option<usize> {
+        if is_blank(line) {
+            return None;
+        }
+        write_shape(line, &mut self.shape);
+        let Mined { labels, blur, .. } = self.mined;
+        labels.get(&self.shape[..]).or_else(|| labels.get(&blur.apply(&self.shape)?)).copied()
+    }
+}
+
+/// A mined template.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Template {
+    /// The id of `pattern`.
+    pub id: TemplateId,
+    /// A pattern that each of the template's lines matches.
+    pub pattern: Pattern,
+    /// The number of its lines.
+    pub count: u64,
+    /// The first of its lines in byte order.
+    pub example: Vec<u8>,
+}
+
+/// A hash of a template's text, the same in every run. It prints as 12 hex digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TemplateId(u64);
+
+impl TemplateId {
+    /// The id of `pattern`.
+    pub fn of(pattern: &Pattern) -> Self {
+        Self(xxh3_64(pattern.to_string().as_bytes()) >> 16)
+    }
+}
+
+impl fmt::Display for TemplateId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{:012x}", self.0))
+    }
+}

@@ -1,0 +1,232 @@
+//! The prior on what values look like: numbers, codes, addresses, paths and times.
+//!
+//! Every mined line passes through here, so this works on bytes, and skips plain words unread.
+
+use std::ops::Range;
+
+/// Stands for a value in a shape. No line holds this byte.
+pub(crate) const MASK: u8 = b'\n';
+
+/// Replaces `shape` with `line`, its values masked. A line that is one value is looked into.
+pub(crate) fn write_shape(line: &[u8], shape: &mut Vec<u8>) {
+    mask(line, values(line), shape);
+    if shape.trim_ascii().is_empty() {
+        mask(line, numbers(line), shape);
+    }
+}
+
+fn mask(line: &[u8], values: impl Iterator<Item = Range<usize>>, shape: &mut Vec<u8>) {
+    shape.clear();
+    let mut copied = 0;
+    for value in values {
+        shape.extend_from_slice(&line[copied..value.start]);
+        shape.push(MASK);
+        copied = value.end;
+    }
+    shape.extend_from_slice(&line[copied..]);
+}
+
+/// Where `line` holds values, in order.
+pub(crate) fn values(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    let mut floor = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let clue = at + line[at..].iter().position(|&byte| is(byte, CLUE))?;
+            let chunk = run_start(line, at, clue, CHUNK)..run_end(line, clue, CHUNK);
+            at = chunk.end;
+            if let Some(value) = value_in(line, floor, chunk) {
+                at = continued(line, value.end);
+                floor = at;
+                return Some(value.start..at);
+            }
+        }
+    })
+}
+
+/// Where `line` holds numbers and random-looking runs: the values inside a value.
+pub(crate) fn numbers(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let digit = at + line[at..].iter().position(u8::is_ascii_digit)?;
+        let run = run_start(line, at, digit, LETTER)..run_end(line, digit, LETTER | DIGIT);
+        let text = &line[run.clone()];
+        let is_random = digit_runs(text) > 2 || text.len() > 3 && all(text, HEX);
+        let number = if is_random { run } else { digit..run_end(line, digit, DIGIT) };
+        at = number.end;
+        Some(number)
+    })
+}
+
+/// The value in a chunk: a run of letters, digits and the marks that join them.
+///
+/// The value may reach beyond the chunk, but not back past `floor`.
+fn value_in(line: &[u8], floor: usize, chunk: Range<usize>) -> Option<Range<usize>> {
+    let text = &line[chunk.clone()];
+    let first = chunk.start + text.iter().position(|&byte| is(byte, LETTER | DIGIT | UNDER))?;
+    let end = run_start(line, first, chunk.end, JOINER);
+    let (lead, body) = (&line[chunk.start..first], &line[first..end]);
+    let before = &line[floor..chunk.start];
+
+    if lead.iter().any(|&byte| is(byte, SLASH)) && !before.ends_with(b"<") {
+        let start = match before {
+            [.., b':'] if lead.starts_with(b"//") || lead.starts_with(b"\\") => {
+                run_start(line, floor, chunk.start - 1, LETTER | DIGIT)
+            }
+            _ => chunk.start,
+        };
+        return Some(start..path_end(line, end));
+    }
+    if is(body[0], DIGIT) {
+        let signed = matches!(lead, b"-" | b"+" | b".")
+            && line[..chunk.start].last().is_none_or(|byte| b" \t=:,([{<|".contains(byte));
+        return Some(hex_groups_start(line, floor, first - usize::from(signed))..end);
+    }
+    let count = |class| body.iter().filter(|&&byte| is(byte, class)).count();
+    if count(SLASH) > 1 || count(SLASH) == 1 && body.contains(&b'.') {
+        return Some(first..path_end(line, end));
+    }
+    if is_address(body) && line.get(end) != Some(&b'(') {
+        return Some(first..end);
+    }
+    let start = first + code_start(body)?;
+    Some(hex_groups_start(line, floor, start)..end)
+}
+
+/// Whether `body` is a mail address, a host, or a like name of three parts or more.
+fn is_address(body: &[u8]) -> bool {
+    let dots = body.windows(2).filter(|pair| pair[0] == b'.' && pair[1] != b'.').count();
+    dots > 1 || dots == 1 && body.contains(&b'@')
+}
+
+/// Where the first part of `body` that is a code starts: all of `x86_64`, the end of `rack-12`.
+fn code_start(body: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        let digit = at + body[at..].iter().position(u8::is_ascii_digit)?;
+        let word = LETTER | DIGIT | UNDER;
+        let part = run_start(body, at, digit, word)..run_end(body, digit, word);
+        if !is_name(&body[part.clone()], digit - part.start) {
+            let before = &body[..part.start.saturating_sub(1)];
+            let is_whole = at > 0 || before.ends_with(b"_") || before.len() > 3 && all(before, HEX);
+            return Some(if is_whole { 0 } else { part.start });
+        }
+        at = part.end;
+    }
+}
+
+/// Whether a part whose first digit is at `digit` is a word with a small number in it, as `eth0` is.
+fn is_name(part: &[u8], digit: usize) -> bool {
+    let after = run_end(part, digit, DIGIT);
+    digit > 1
+        && after - digit <= 2
+        && is(part[digit - 1], LETTER)
+        && !part[after..].iter().any(u8::is_ascii_digit)
+        && !(part.len() > 3 && all(part, HEX))
+}
+
+/// The end of a path or URL that reaches `from` at least, less the marks of the sentence around it.
+fn path_end(line: &[u8], from: usize) -> usize {
+    let rest = &line[from..];
+    let ends = |at: usize| match rest[at] {
+        b',' | b';' => rest.get(at + 1).is_none_or(|&next| !is(next, DIGIT)),
+        // Text without spaces goes on right after a path's last letter.
+        0xE0.. => line[from + at - 1].is_ascii_alphanumeric(),
+        byte => is(byte, FENCE),
+    };
+    let path = &rest[..(0..rest.len()).find(|&at| ends(at)).unwrap_or(rest.len())];
+    from + path.iter().rposition(|byte| !b".:!?".contains(byte)).map_or(0, |last| last + 1)
+}
+
+/// The start of the groups, such as `fe:ab:`, that lead up to a value at `start`.
+fn hex_groups_start(line: &[u8], floor: usize, mut start: usize) -> usize {
+    while line[floor..start].ends_with(b":") {
+        let group = run_start(line, floor, start - 1, LETTER | DIGIT | UNDER)..start - 1;
+        if !is_hex_group(&line[group.clone()]) {
+            break;
+        }
+        start = group.start;
+    }
+    start
+}
+
+fn is_hex_group(text: &[u8]) -> bool {
+    matches!(text.len(), 2 | 4) && all(text, HEX)
+}
+
+/// The end of a value at `end` with what belongs to it: a port, more groups, a time of day.
+fn continued(line: &[u8], mut end: usize) -> usize {
+    loop {
+        let next = match line[end..] {
+            [b':', b':', ..] => end + 2,
+            [b':', ..] => end + 1,
+            [b' ', b'0'..=b'9', b'0'..=b'9', b':', b'0'..=b'9', ..] => end + 1,
+            [b',', b'0'..=b'9', ..] if end > 2 && line[end - 3] == b':' => end + 1,
+            _ => return end,
+        };
+        let stop = run_start(line, next, run_end(line, next, CHUNK), JOINER);
+        let part = &line[next..stop];
+        let is_more = part.first().is_some_and(u8::is_ascii_digit)
+            || part.len() <= 4 && part.len() > 1 && all(part, HEX);
+        if !is_more {
+            return end;
+        }
+        end = stop;
+    }
+}
+
+fn digit_runs(text: &[u8]) -> usize {
+    text.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty()).count()
+}
+
+/// The start of the run of `class` that ends at `end`, not before `floor`.
+fn run_start(line: &[u8], floor: usize, end: usize, class: u8) -> usize {
+    line[floor..end].iter().rposition(|&byte| !is(byte, class)).map_or(floor, |at| floor + at + 1)
+}
+
+/// The end of the run of `class` that starts at `start`.
+fn run_end(line: &[u8], start: usize, class: u8) -> usize {
+    line[start..].iter().position(|&byte| !is(byte, class)).map_or(line.len(), |at| start + at)
+}
+
+fn all(text: &[u8], class: u8) -> bool {
+    text.iter().all(|&byte| is(byte, class))
+}
+
+fn is(byte: u8, class: u8) -> bool {
+    CLASSES[usize::from(byte)] & class != 0
+}
+
+const LETTER: u8 = 1;
+const DIGIT: u8 = 1 << 1;
+const UNDER: u8 = 1 << 2;
+const HEX: u8 = 1 << 3;
+/// Joins the parts of a value.
+const JOINER: u8 = 1 << 4;
+const SLASH: u8 = 1 << 5;
+/// Every value holds one of these.
+const CLUE: u8 = 1 << 6;
+/// Ends a path.
+const FENCE: u8 = 1 << 7;
+const CHUNK: u8 = LETTER | DIGIT | UNDER | JOINER;
+
+const CLASSES: [u8; 256] = {
+    let mut classes = [0; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        classes[byte as usize] = match byte {
+            b'0'..=b'9' => DIGIT | HEX | CLUE,
+            b'a'..=b'f' | b'A'..=b'F' => LETTER | HEX,
+            b'g'..=b'z' | b'G'..=b'Z' => LETTER,
+            b'_' => UNDER,
+            b'/' | b'\\' => JOINER | SLASH | CLUE,
+            b'.' => JOINER | CLUE,
+            b'-' | b'+' | b'~' | b'@' => JOINER,
+            ..=b' ' | b'"' | b'\'' | b'`' | b'|' => FENCE,
+            b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' => FENCE,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    classes
+};
