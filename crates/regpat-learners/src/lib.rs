@@ -2,6 +2,7 @@
 //!
 //! | Learner | Choose it to | It must be told |
 //! |---|---|---|
+//! | [`Likelihood`] | learn any regular pattern from the fewest examples, or from a fixed sample | Σ, or nothing |
 //! | [`Hlrp`] | repeat the paper's experiments | Σ; over two symbols also c |
 //! | [`Lrp`] | have a proof: it is right with probability 1 − δ, from very many examples | Σ, c and pol |
 //! | [`Shortest`], [`Descriptive`] | compare with the baselines that the paper discusses | Σ |
@@ -24,6 +25,7 @@ pub mod bounds;
 mod descriptive;
 mod hlrp;
 mod learner;
+mod likelihood;
 mod lrp;
 mod parameters;
 mod shortest;
@@ -34,6 +36,7 @@ pub use anchored::Anchored;
 pub use descriptive::Descriptive;
 pub use hlrp::{Hlrp, Reading};
 pub use learner::{GaveUp, Learner, Outcome, Told, Unfit};
+pub use likelihood::{Candidate, Fit, FitError, FitOptions, Likelihood, Strays, Verdict};
 pub use lrp::{Lrp, Size};
 pub use parameters::{AtLeast, Probability, RangeError};
 pub use shortest::Shortest;

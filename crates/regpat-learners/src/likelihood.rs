@@ -1,0 +1,79 @@
+//! The likelihood learner, in three parts that can be read alone:
+//!
+//! - the score: [`score`], on the waiting times of [`chance`];
+//! - the search: [`search`] runs a [`beam`] guided by an [`outlook`], and a [`ranking`] climbs by [`edits`];
+//! - the decision: [`stopping`] on a source; [`fit`] and [`inference`] on a fixed sample, with [`support`],
+//!   [`copies`], [`masking`] and [`strays`].
+
+mod beam;
+mod chance;
+mod copies;
+mod edits;
+mod fit;
+mod inference;
+mod masking;
+mod outlook;
+mod ranking;
+mod sample;
+mod score;
+mod search;
+mod shape;
+mod stopping;
+mod strays;
+mod support;
+
+use regpat_core::Source;
+use serde::{Deserialize, Serialize};
+
+pub use self::fit::{Candidate, Fit, FitError, FitOptions, Strays, Verdict};
+use crate::{Learner, Outcome, Probability, Told};
+
+/// Learns any regular pattern by weighing how unlikely the examples are to match it by chance.
+///
+/// It is told the alphabet alone. On a [`Source`] it reads until the odds against its best pattern are
+/// below δ. On a fixed sample, [`fit`](Self::fit) gives the best pattern, its confidence and its rivals.
+/// The odds are among the patterns that it examined: they are measured to be right, not proved so.
+/// It is deterministic.
+///
+/// ```
+/// use rand::SeedableRng;
+/// use regpat_core::{Alphabet, Pattern, Source};
+/// use regpat_learners::{Learner, Likelihood, Told};
+/// use regpat_sampling::{Distribution, SkippingSource, Stream};
+///
+/// let (target, alphabet): (Pattern, _) = ("2*012*21*".parse()?, Alphabet::of_size(3)?);
+/// let distribution = Distribution::new(alphabet.clone());
+/// let mut source = SkippingSource::new(&target, &distribution, Stream::seed_from_u64(1))?;
+/// assert_eq!(Likelihood::default().learn(&Told::new(alphabet), &mut source).hypothesis?, target);
+/// assert!(source.counts().positives < 500);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Likelihood {
+    /// δ, the odds against its answer that it accepts: 10⁻⁴.
+    pub delta: Probability,
+    /// The most positive examples that it reads from a source, skipped ones included: 100,000.
+    pub max_examples: u64,
+    /// The longest example that it weighs: 100,000 symbols.
+    pub max_length: usize,
+    /// The most steps of searching, each about one look for a block in an example: 10⁹.
+    pub max_work: u64,
+}
+
+impl Default for Likelihood {
+    fn default() -> Self {
+        Self {
+            delta: Probability(1e-4),
+            max_examples: 100_000,
+            max_length: 100_000,
+            max_work: 1_000_000_000,
+        }
+    }
+}
+
+impl Learner for Likelihood {
+    fn learn(&self, told: &Told, source: &mut dyn Source) -> Outcome {
+        stopping::learn(self, &told.alphabet, source).into()
+    }
+}

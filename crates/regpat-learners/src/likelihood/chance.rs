@@ -1,0 +1,131 @@
+//! How long random symbols take to spell a block.
+
+use regpat_core::Alphabet;
+
+use super::shape::Token;
+
+/// The background: every symbol is drawn on its own, with a fixed probability.
+#[derive(Clone)]
+pub(super) struct Chance {
+    symbols: Vec<Token>,
+    probability: [f64; 256],
+    log: [f64; 256],
+}
+
+impl Chance {
+    /// Probabilities in proportion to `weight`, which must be positive.
+    pub(super) fn new(symbols: &[Token], weight: impl Fn(Token) -> f64) -> Self {
+        let total: f64 = symbols.iter().map(|&symbol| weight(symbol)).sum();
+        let mut chance =
+            Self { symbols: symbols.to_vec(), probability: [1.0; 256], log: [0.0; 256] };
+        for &symbol in symbols {
+            let probability = weight(symbol) / total;
+            chance.probability[usize::from(symbol)] = probability;
+            chance.log[usize::from(symbol)] = probability.ln();
+        }
+        chance
+    }
+
+    pub(super) fn symbols(&self) -> &[Token] {
+        &self.symbols
+    }
+
+    pub(super) fn alphabet(&self) -> Alphabet {
+        let bytes: Vec<u8> = self.symbols.iter().map(|&symbol| symbol as u8).collect();
+        Alphabet::new(bytes).unwrap_or_else(|_| Alphabet::all_bytes())
+    }
+
+    pub(super) fn is_binary(&self) -> bool {
+        self.symbols.len() == 2
+    }
+
+    pub(super) fn probability(&self, symbol: Token) -> f64 {
+        self.probability[usize::from(symbol)]
+    }
+
+    /// The log of the probability that `run` stands at a given place.
+    pub(super) fn log_probability(&self, run: &[Token]) -> f64 {
+        run.iter().map(|&symbol| self.log[usize::from(symbol)]).sum()
+    }
+
+    /// The law of the wait for `block`.
+    pub(super) fn wait(&self, block: &[Token]) -> Wait {
+        let mut overlaps = vec![(0, 1.0)];
+        overlaps.extend(self.overlaps(block));
+        Wait { length: block.len(), log_probability: self.log_probability(block), overlaps }
+    }
+
+    /// A hash that is the same for blocks with the same law of waiting, and that can be added up
+    /// over a pattern's blocks, whose order does not change the law.
+    pub(super) fn class(&self, block: &[Token]) -> u64 {
+        let mix = |hash: u64, word: u64| {
+            let wide = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+            (wide as u64 ^ (wide >> 64) as u64).wrapping_add(0x2545_f491_4f6c_dd1d)
+        };
+        let seed = mix(mix(0, self.log_probability(block).to_bits()), block.len() as u64);
+        self.overlaps(block)
+            .fold(seed, |hash, (shift, weight)| mix(mix(hash, shift as u64), weight.to_bits()))
+    }
+
+    /// Each shift at which `block` overlaps itself, with the probability of the symbols left over.
+    fn overlaps<'a>(&'a self, block: &'a [Token]) -> impl Iterator<Item = (usize, f64)> + 'a {
+        (1..block.len())
+            .filter(move |&shift| block[shift..].iter().zip(block).all(|(a, b)| a == b))
+            .map(move |shift| (shift, self.log_probability(&block[block.len() - shift..]).exp()))
+    }
+}
+
+/// The number of symbols up to the end of a block's first occurrence.
+///
+/// For a block of length l and probability P, its generating function is P·zˡ / D(z), with
+/// D(z) = P·zˡ + (1 − z)·C(z), where C is the block's overlap polynomial (Guibas and Odlyzko).
+pub(super) struct Wait {
+    pub length: usize,
+    pub log_probability: f64,
+    /// The powers and coefficients of C.
+    overlaps: Vec<(usize, f64)>,
+}
+
+impl Wait {
+    pub(super) fn mean(&self) -> f64 {
+        self.overlaps.iter().map(|&(_, weight)| weight).sum::<f64>() / self.probability()
+    }
+
+    pub(super) fn variance(&self) -> f64 {
+        let slope: f64 = self.overlaps.iter().map(|&(shift, weight)| shift as f64 * weight).sum();
+        let mean = self.mean();
+        mean * (mean + 1.0 - 2.0 * self.length as f64) + 2.0 * slope / self.probability()
+    }
+
+    /// Divides a power series by D. That convolves it with this law, but for the factor P·zˡ, which
+    /// is left to the caller because it would underflow.
+    pub(super) fn convolve(&self, series: &mut [f64]) {
+        let probability = self.log_probability.exp();
+        // The steps of the quotient, which C acts on.
+        let mut steps = vec![0.0; if self.overlaps.len() > 1 { series.len() } else { 0 }];
+        let mut last = 0.0;
+        for at in 0..series.len() {
+            let mut step = series[at];
+            if self.length == 1 {
+                last = step + (1.0 - probability) * last;
+            } else {
+                step -= at.checked_sub(self.length).map_or(0.0, |back| probability * series[back]);
+                for &(shift, weight) in
+                    self.overlaps[1..].iter().take_while(|&&(shift, _)| shift <= at)
+                {
+                    step -= weight * steps[at - shift];
+                }
+                if let Some(slot) = steps.get_mut(at) {
+                    *slot = step;
+                }
+                last += step;
+            }
+            series[at] = last;
+        }
+    }
+
+    /// P, kept far enough from zero that the variance is finite.
+    fn probability(&self) -> f64 {
+        self.log_probability.exp().max(1e-100)
+    }
+}

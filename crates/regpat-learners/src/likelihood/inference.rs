@@ -1,0 +1,211 @@
+//! From the distinct lines of a fixed sample to a pattern that matches them all, and a verdict.
+
+use regpat_core::Pattern;
+
+use super::fit::{Candidate, Fit, Verdict};
+use super::ranking::{Ranking, Scored};
+use super::sample::Sample;
+use super::score::Scorer;
+use super::search::{Effort, search};
+use super::shape::{GAP, Shape, Token};
+use super::support::{avoid, avoids, supported};
+use super::{Likelihood, copies};
+
+/// The most lines, and symbols, that are weighed. The shortest carry nearly all the evidence.
+const LINES: usize = 1 << 14;
+const SYMBOLS: usize = 1 << 21;
+/// The searches tried until one decides: the widths of the blind and the guided beams, and the examples.
+const EFFORTS: [(usize, usize, usize); 3] = [(2, 8, 256), (4, 32, 2048), (8, 128, LINES)];
+const RIVALS: usize = 3;
+
+/// What stays the same while the lines in question change.
+pub(super) struct Task<'a> {
+    pub settings: &'a Likelihood,
+    pub negatives: &'a [&'a [u8]],
+}
+
+impl Task<'_> {
+    /// The fit of `lines`, which are distinct and shortest first. A `hint` must match them all.
+    pub(super) fn infer(&self, lines: &[&[u8]], hint: Option<&Pattern>) -> Fit {
+        let weighed = self.weighed(lines);
+        let mut work = self.settings.max_work / 2;
+        let mut fit = self.weigh(weighed, &lines[weighed.len()..], hint, &mut work);
+        let mut independent = weighed.to_vec();
+        while let Some(originals) = copies::originals(&independent, &fit.pattern) {
+            independent = originals;
+            let hint = fit.pattern;
+            let mut work = self.settings.max_work / 16;
+            fit = Fit {
+                verdict: Verdict::NearCopies,
+                confidence: None,
+                near_copies: weighed.len() - independent.len(),
+                ..self.weigh(&independent, lines, Some(&hint), &mut work)
+            };
+        }
+        fit
+    }
+
+    /// The first of `lines`, as many as are worth weighing.
+    pub(super) fn weighed<'l, 's>(&self, lines: &'l [&'s [u8]]) -> &'l [&'s [u8]] {
+        let mut symbols = 0;
+        let count = lines.iter().take(LINES).take_while(|line| {
+            symbols += line.len();
+            line.len() <= self.settings.max_length && symbols <= SYMBOLS
+        });
+        &lines[..count.count()]
+    }
+
+    /// Fits the lines that give `evidence`. Whatever it reports matches the `others` too: those that
+    /// refute a pattern join the sample as witnesses, and it starts again.
+    fn weigh(
+        &self,
+        evidence: &[&[u8]],
+        others: &[&[u8]],
+        hint: Option<&Pattern>,
+        work: &mut u64,
+    ) -> Fit {
+        let mut sample = Sample::new();
+        evidence.iter().for_each(|line| sample.push(line));
+        let symbols = symbols_of(&sample);
+        let mut kept: Vec<Shape> =
+            hint.map(|hint| Shape::of(hint, symbols.len() == 2)).into_iter().collect();
+        let mut verified: Vec<Pattern> = Vec::new();
+        for round in 0.. {
+            kept.retain(|shape| sample.is_matched_by(shape));
+            let (mut scorer, mut ranking) = self.rank(&sample, &symbols, kept, work);
+            let mut fit = self.conclude(&mut scorer, &mut ranking, work);
+            kept = ranking.ranked().iter().take(32).map(|scored| scored.shape.clone()).collect();
+
+            let alphabet = regpat_core::Alphabet::all_bytes();
+            let mut witnesses = Vec::new();
+            let mut holds = |pattern: &Pattern| {
+                if others.is_empty()
+                    || verified
+                        .iter()
+                        .any(|known| known.witness_outside(pattern, &alphabet).is_none())
+                {
+                    return true;
+                }
+                let (matcher, known) = (pattern.matcher(), witnesses.len());
+                witnesses.extend(others.iter().filter(|line| !matcher.is_match(line)).take(16));
+                if witnesses.len() == known {
+                    verified.push(pattern.clone());
+                }
+                witnesses.len() == known
+            };
+            let stands = holds(&fit.pattern);
+            fit.rivals.retain(|rival| holds(&rival.pattern));
+            // Rivals that only rare lines refute could keep this going for long, and they change little.
+            if witnesses.is_empty() || stands && round >= 2 {
+                return fit;
+            }
+            for &line in witnesses {
+                sample.push_witness(line);
+            }
+        }
+        unreachable!()
+    }
+
+    /// Searches harder and harder until the sample decides.
+    fn rank<'s>(
+        &self,
+        sample: &'s Sample,
+        symbols: &[Token],
+        mut kept: Vec<Shape>,
+        work: &mut u64,
+    ) -> (Scorer<'s>, Ranking) {
+        let mut scorer = Scorer::fitted(sample, symbols, kept.first().unwrap_or(&Shape::any()));
+        let mut ranking = Ranking::new();
+        ranking.add(&mut scorer, kept);
+        for (blind_width, width, examples) in EFFORTS {
+            search(
+                &mut scorer,
+                &mut ranking,
+                Effort { blind_width, width, examples, misses: 0 },
+                work,
+            );
+            ranking.climb(&mut scorer, work);
+            // The frequencies depend on the pattern.
+            scorer = Scorer::fitted(sample, symbols, &ranking.best().shape);
+            kept = ranking
+                .ranked()
+                .iter()
+                .take(32)
+                .chain(ranking.lead())
+                .map(|scored| scored.shape.clone())
+                .collect();
+            ranking = Ranking::new();
+            ranking.add(&mut scorer, kept);
+            ranking.climb(&mut scorer, work);
+            if ranking.doubt(&scorer, ranking.best()) < self.settings.delta.get() {
+                break;
+            }
+        }
+        (scorer, ranking)
+    }
+
+    fn conclude(&self, scorer: &mut Scorer, ranking: &mut Ranking, work: &mut u64) -> Fit {
+        if !self.negatives.is_empty() {
+            avoid(scorer, ranking, self.negatives, work);
+        }
+        let negatives =
+            if avoids(&ranking.best().shape, self.negatives) { self.negatives } else { &[] };
+        let examples: usize = scorer.sample.lengths().iter().map(|&(_, count)| count).sum();
+        let decided =
+            examples > 1 && ranking.doubt(scorer, ranking.best()) < self.settings.delta.get();
+        let answer = if decided {
+            ranking.best().clone()
+        } else {
+            supported(scorer, ranking, |shape| avoids(shape, negatives))
+        };
+
+        let weight = |scored: &Scored| (scored.score - ranking.best().score).exp();
+        let total = weight(&answer) + ranking.rivals(scorer, &answer).map(weight).sum::<f64>();
+        let rivals = ranking.rivals(scorer, &answer).take(RIVALS);
+        let chance = &scorer.chance;
+        Fit {
+            pattern: answer.shape.pattern(),
+            verdict: if decided { Verdict::Decided } else { shortcoming(scorer, ranking) },
+            confidence: Some(weight(&answer) / total),
+            rivals: rivals
+                .map(|rival| Candidate {
+                    pattern: rival.shape.pattern(),
+                    probability: weight(rival) / total,
+                })
+                .collect(),
+            frequencies: chance
+                .symbols()
+                .iter()
+                .map(|&symbol| (symbol as u8, chance.probability(symbol)))
+                .collect(),
+            distinct: 0,
+            near_copies: 0,
+            unmasked: None,
+            tolerated: Vec::new(),
+            strays: None,
+            matched_negatives: Vec::new(),
+        }
+    }
+}
+
+/// Why the sample does not decide. It is too long if its examples hardly ever tell the best pattern from
+/// its closest rival, and more of them would not bring shorter ones.
+fn shortcoming(scorer: &Scorer, ranking: &Ranking) -> Verdict {
+    let (spans, best) = (scorer.sample.spans(), ranking.best());
+    let (Some(shortest), Some(median)) = (spans.first(), spans.get(spans.len() / 2)) else {
+        return Verdict::TooLong;
+    };
+    let gap = ranking
+        .rivals(scorer, best)
+        .next()
+        .map_or(f64::INFINITY, |rival| (rival.evidence - best.evidence).abs());
+    let is_blunt = gap < 1e-3 * spans.len() as f64;
+    let is_short_as_can_be =
+        spans.len() >= 1000 || spans.len() >= 10 && median.len() <= 2 * shortest.len();
+    if is_blunt && is_short_as_can_be { Verdict::TooLong } else { Verdict::TooFew }
+}
+
+/// The symbols that occur in `sample`.
+pub(super) fn symbols_of(sample: &Sample) -> Vec<Token> {
+    (0..GAP).filter(|&symbol| sample.counts()[usize::from(symbol)] > 0).collect()
+}
