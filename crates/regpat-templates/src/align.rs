@@ -1,5 +1,7 @@
 //! Finds the tokens that two templates share.
 
+use std::ops::Range;
+
 use crate::token::{Kind, Token};
 
 /// The largest table that an alignment fills. Between two longer stretches, nothing is shared.
@@ -7,37 +9,48 @@ const MAX_CELLS: usize = 1 << 22;
 
 /// The places in `a` and in `b` of the best pairing of their tokens, in order.
 pub(crate) fn align(a: &[Token], b: &[Token]) -> Vec<(usize, usize)> {
-    let same = |(a, b): &(&Token, &Token)| a.kind == b.kind && worth(a, b) == worth(a, a);
-    // The ends go first, so that an optional word takes the space before it.
-    let tail = a.iter().rev().zip(b.iter().rev()).take_while(same).count();
+    if a.len() == b.len() && a.iter().zip(b).all(is_alike) {
+        return (0..a.len()).map(|at| (at, at)).collect();
+    }
+    let head = settled(a.iter().zip(b));
+    let tail = settled(a[head..].iter().rev().zip(b[head..].iter().rev()));
     let (a_end, b_end) = (a.len() - tail, b.len() - tail);
-    let head = a[..a_end].iter().zip(&b[..b_end]).take_while(same).count();
-    let middle = heaviest(&a[head..a_end], &b[head..b_end]);
 
     let mut pairs: Vec<_> = (0..head).map(|at| (at, at)).collect();
-    pairs.extend(middle.iter().rev().map(|(i, j)| (head + i, head + j)));
+    pairs.extend(heaviest(head..a_end, head..b_end, |i, j| worth(a, b, i, j)).into_iter().rev());
     pairs.extend((0..tail).map(|at| (a_end + at, b_end + at)));
     pairs
 }
 
+/// How many of these pairs need no search: those that are alike, up to the last anchor among them.
+fn settled<'a, 't: 'a>(pairs: impl Iterator<Item = (&'a Token<'t>, &'a Token<'t>)>) -> usize {
+    let alike = pairs.take_while(|&pair| is_alike(pair)).zip(1..);
+    alike.filter(|&(pair, _)| is_anchor(pair)).last().map_or(0, |(_, count)| count)
+}
+
 /// The common subsequence of most worth, last pair first.
-fn heaviest(a: &[Token], b: &[Token]) -> Vec<(usize, usize)> {
+fn heaviest(
+    a: Range<usize>,
+    b: Range<usize>,
+    worth: impl Fn(usize, usize) -> u32,
+) -> Vec<(usize, usize)> {
     let width = b.len() + 1;
     let cells = (a.len() + 1).saturating_mul(width);
     if cells > MAX_CELLS {
         return Vec::new();
     }
+    let cell = |i: usize, j: usize| (i + 1 - a.start) * width + (j + 1 - b.start);
     let mut best = vec![0; cells];
-    for (i, x) in a.iter().enumerate() {
-        for (j, y) in b.iter().enumerate() {
-            let at = (i + 1) * width + j + 1;
-            best[at] = (best[at - width - 1] + worth(x, y)).max(best[at - width]).max(best[at - 1]);
+    for i in a.clone() {
+        for j in b.clone() {
+            let at = cell(i, j);
+            best[at] = (best[at - width - 1] + worth(i, j)).max(best[at - width]).max(best[at - 1]);
         }
     }
     let mut pairs = Vec::new();
-    let (mut i, mut j) = (a.len(), b.len());
-    while i > 0 && j > 0 {
-        let (at, worth) = (i * width + j, worth(&a[i - 1], &b[j - 1]));
+    let (mut i, mut j) = (a.end, b.end);
+    while i > a.start && j > b.start {
+        let (at, worth) = (cell(i - 1, j - 1), worth(i - 1, j - 1));
         if worth > 0 && best[at] == best[at - width - 1] + worth {
             (i, j) = (i - 1, j - 1);
             pairs.push((i, j));
@@ -50,15 +63,26 @@ fn heaviest(a: &[Token], b: &[Token]) -> Vec<(usize, usize)> {
     pairs
 }
 
-/// What pairing two tokens is worth; 0 if they cannot pair.
-fn worth(a: &Token, b: &Token) -> u32 {
-    match (a.kind, b.kind) {
-        (Kind::Space, Kind::Space) => 1,
-        (Kind::Mark, Kind::Mark) if a.text == b.text => 4,
-        _ if !a.is_content() || !b.is_content() => 0,
-        _ if a.is_variable() && b.is_variable() => 2,
-        (Kind::Word, Kind::Word) if a.text == b.text => 16,
-        _ if a.text == b.text => 4,
-        _ => 1,
+/// What pairing `a[i]` with `b[j]` is worth; 0 if they cannot pair.
+fn worth(a: &[Token], b: &[Token], i: usize, j: usize) -> u32 {
+    let (x, y) = (&a[i], &b[j]);
+    let anchored = |i: usize, j: usize| u32::from(a.get(i).zip(b.get(j)).is_some_and(is_anchor));
+    match x.kind {
+        // The spaces to keep are those beside what else is kept.
+        Kind::Space if y.kind == Kind::Space => {
+            1 + 4 * (anchored(i.wrapping_sub(1), j.wrapping_sub(1)) + anchored(i + 1, j + 1))
+        }
+        Kind::Word if is_alike((x, y)) => 32,
+        Kind::Mark | Kind::Loose if is_alike((x, y)) => 8,
+        _ if is_alike((x, y)) => 2,
+        _ => u32::from(x.is_content() && y.is_content()),
     }
+}
+
+fn is_alike((a, b): (&Token, &Token)) -> bool {
+    a.kind == b.kind && (a.is_variable() || a.kind == Kind::Space || a.text == b.text)
+}
+
+fn is_anchor((a, b): (&Token, &Token)) -> bool {
+    matches!(a.kind, Kind::Word | Kind::Mark) && is_alike((a, b))
 }

@@ -8,17 +8,13 @@ use crate::token::{Kind, Token};
 /// The narrowest run of tokens that covers both `a` and `b`, with each variable a whole value.
 pub(crate) fn join<'t>(a: &[Token<'t>], b: &[Token<'t>]) -> Vec<Token<'t>> {
     let mut joined = Vec::with_capacity(a.len());
-    let mut next = (0, 0);
+    let (mut a_at, mut b_at) = (0, 0);
     for (i, j) in align(a, b) {
-        if (i, j) != next {
-            push(&mut joined, Token::SPAN);
-        }
+        push_cover(&mut joined, &a[a_at..i], &b[b_at..j]);
         push(&mut joined, cover(a[i], b[j]));
-        next = (i + 1, j + 1);
+        (a_at, b_at) = (i + 1, j + 1);
     }
-    if next != (a.len(), b.len()) {
-        push(&mut joined, Token::SPAN);
-    }
+    push_cover(&mut joined, &a[a_at..], &b[b_at..]);
     joined
 }
 
@@ -72,10 +68,19 @@ fn cover<'t>(a: Token<'t>, b: Token<'t>) -> Token<'t> {
     }
 }
 
+/// Appends one variable for two stretches that are not paired, unless both are empty.
+fn push_cover(tokens: &mut Vec<Token>, a: &[Token], b: &[Token]) {
+    if a.iter().chain(b).any(|token| matches!(token.kind, Kind::Space | Kind::Span)) {
+        push(tokens, Token::SPAN);
+    } else if a.len() + b.len() > 0 {
+        push(tokens, Token::VALUE);
+    }
+}
+
 /// Appends `token`, and lets a span take in the values and units beside it.
 fn push<'t>(tokens: &mut Vec<Token<'t>>, mut token: Token<'t>) {
     loop {
-        let spaced = tokens.last().is_some_and(|last| last.kind == Kind::Space);
+        let spaced = tokens.last().is_some_and(|last| last.kind == Kind::Space && !last.is_tab());
         let Some(at) = tokens.len().checked_sub(1 + usize::from(spaced)) else { break };
         let takes = |span: Token, other: Token| {
             span == Token::SPAN && (other.is_variable() && other.varies || other.kind == Kind::Unit)
@@ -84,8 +89,8 @@ fn push<'t>(tokens: &mut Vec<Token<'t>>, mut token: Token<'t>) {
         if !(touch || takes(token, tokens[at]) || takes(tokens[at], token)) {
             break;
         }
+        token = if [token, tokens[at]].contains(&Token::SPAN) { Token::SPAN } else { Token::VALUE };
         tokens.truncate(at);
-        token = Token::SPAN;
     }
     tokens.push(token);
 }

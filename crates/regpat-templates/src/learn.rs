@@ -4,8 +4,9 @@ use foldhash::{HashMap, HashSet};
 use regpat_core::Pattern;
 
 use crate::draft;
+use crate::lexer::tokens;
 use crate::lines::is_blank;
-use crate::token::{Kind, Token, tokens};
+use crate::token::{Kind, Token};
 use crate::values::{numbers, values};
 
 /// The share of the lines that may be named as strays. One line always may.
@@ -85,19 +86,17 @@ pub struct Strays {
 fn template(lines: &[&[u8]], literal: bool) -> Option<(Pattern, Vec<Vec<u8>>)> {
     let is_one_value = are_single_values(lines);
     let mut shared = cut(lines.first()?, is_one_value);
-    for line in &lines[1..] {
-        shared = draft::join(&shared, &cut(line, is_one_value));
+    let mut matcher = draft::pattern(&shared).matcher();
+    for line in lines {
+        if !matcher.is_match(line) {
+            shared = draft::join(&shared, &cut(line, is_one_value));
+            matcher = draft::pattern(&shared).matcher();
+        }
     }
     let mut widened = Vec::new();
     if !literal && !is_one_value {
-        for token in &mut shared {
-            if token.kind == Kind::Loose {
-                token.kind = Kind::Value;
-            }
-            if token.is_variable() && !token.varies {
-                widened.push(token.text.to_vec());
-            }
-        }
+        let constant = shared.iter().filter(|token| token.is_variable() && !token.varies);
+        widened.extend(constant.map(|token| token.text.to_vec()));
         shared = draft::widen(shared);
     }
     Some((draft::pattern(&shared), widened))

@@ -5,16 +5,31 @@
 pub(crate) enum Sense {
     /// A value that is spelled out: `true`, `null`.
     Literal,
-    /// Part of a date, when next to a number: `Mon`, `July`, `UTC`.
+    /// Part of a date, when before a number: `Mon`, `July`.
     Calendar,
+    /// Part of a time, when after a number: `PM`, `UTC`.
+    Clock,
     /// Part of a quantity, when after a number: `ms`, `bytes`.
     Unit,
+    /// A log level: `INFO`.
+    Level,
     /// Often followed by a name: `user`, `host`.
     Naming,
-    /// Grammar, or what happened: `not`, `stop`, `paused`. Seldom a value.
+    /// The key of the message itself: `msg`.
+    Message,
+    /// A preposition, and so followed by a thing and not by an event: `for`, `by`.
+    Preposition,
+    /// Other grammar, or what happened: `not`, `stop`, `paused`. Seldom a value.
     Telling,
     /// Any other word.
     Unknown,
+}
+
+impl Sense {
+    /// Whether such a word is seldom a value.
+    pub(crate) fn is_telling(self) -> bool {
+        matches!(self, Self::Telling | Self::Preposition | Self::Level)
+    }
 }
 
 /// Looks `word` up, in any letter case.
@@ -24,18 +39,23 @@ pub(crate) fn sense(word: &[u8]) -> Sense {
     lower.copy_from_slice(word);
     lower.make_ascii_lowercase();
     match str::from_utf8(lower).unwrap_or_default() {
-        "true" | "false" | "null" | "nil" => Sense::Literal,
+        "true" | "false" | "null" | "nil" | "none" | "nan" => Sense::Literal,
+
+        "trace" | "debug" | "info" | "notice" | "warn" | "warning" | "error" | "severe"
+        | "critical" | "fatal" => Sense::Level,
 
         "mon" | "tue" | "wed" | "thu" | "fri" | "sat" | "sun" | "monday" | "tuesday"
         | "wednesday" | "thursday" | "friday" | "saturday" | "sunday" | "jan" | "feb" | "mar"
         | "apr" | "may" | "jun" | "jul" | "aug" | "sep" | "oct" | "nov" | "dec" | "january"
         | "february" | "march" | "april" | "june" | "july" | "august" | "september" | "october"
-        | "november" | "december" | "am" | "pm" | "utc" | "gmt" | "cet" | "cest" | "est"
-        | "edt" | "cst" | "cdt" | "mst" | "mdt" | "pst" | "pdt"
+        | "november" | "december"
             if word[0].is_ascii_uppercase() =>
         {
             Sense::Calendar
         }
+
+        "am" | "pm" | "utc" | "gmt" | "cet" | "cest" | "est" | "edt" | "cst" | "cdt" | "mst"
+        | "mdt" | "pst" | "pdt" => Sense::Clock,
 
         "b" | "kb" | "mb" | "gb" | "tb" | "kib" | "mib" | "gib" | "tib" | "byte" | "bytes"
         | "ns" | "us" | "µs" | "ms" | "s" | "sec" | "secs" | "second" | "seconds" | "min"
@@ -44,14 +64,17 @@ pub(crate) fn sense(word: &[u8]) -> Sense {
         "user" | "username" | "account" | "group" | "host" | "hostname" | "domain" | "name"
         | "named" | "id" => Sense::Naming,
 
+        "msg" | "message" | "event" => Sense::Message,
+
+        "to" | "for" | "from" | "by" | "with" | "at" | "as" | "via" | "of" => Sense::Preposition,
+
         "a" | "an" | "the" | "is" | "are" | "was" | "has" | "not" | "no" | "yes" | "and" | "or"
-        | "to" | "of" | "for" | "from" | "with" | "by" | "at" | "in" | "out" | "on" | "off"
-        | "up" | "down" | "can" | "cannot" | "ok" | "done" | "error" | "fail" | "failure"
-        | "success" | "successful" | "complete" | "timeout" | "start" | "stop" | "begin"
-        | "end" | "open" | "close" | "enter" | "exit" | "add" | "remove" | "create" | "delete"
-        | "update" | "get" | "set" | "put" | "post" | "read" | "write" | "send" | "sent"
-        | "enable" | "disable" | "lost" | "found" | "unknown" | "invalid" | "debug" | "info"
-        | "warn" | "fatal" => Sense::Telling,
+        | "in" | "out" | "on" | "off" | "up" | "down" | "can" | "cannot" | "ok" | "done"
+        | "fail" | "failure" | "success" | "successful" | "complete" | "timeout" | "start"
+        | "stop" | "begin" | "end" | "open" | "close" | "enter" | "exit" | "add" | "remove"
+        | "create" | "delete" | "update" | "get" | "set" | "put" | "post" | "read" | "write"
+        | "send" | "sent" | "enable" | "disable" | "login" | "logout" | "left" | "lost"
+        | "found" | "unknown" | "invalid" => Sense::Telling,
         word if word.len() > 5 && (word.ends_with("ed") || word.ends_with("ing")) => Sense::Telling,
 
         _ => Sense::Unknown,

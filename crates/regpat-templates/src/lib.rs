@@ -23,12 +23,15 @@
 mod align;
 mod draft;
 mod file;
+mod header;
 mod learn;
+mod lexer;
 mod lexicon;
 mod lines;
 mod merge;
 mod mine;
-mod place;
+mod outline;
+mod score;
 mod set;
 mod shapes;
 mod text;

@@ -14,7 +14,7 @@ use crate::lines::{is_blank, lines};
 use crate::merge::{Group, merge};
 use crate::shapes::{Blur, Shapes};
 use crate::values::write_shape;
-use crate::{draft, token};
+use crate::{draft, lexer};
 
 /// The templates of `lines`, which come without their line ends. Blank lines are skipped.
 pub fn mine(lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Mined {
@@ -117,7 +117,7 @@ impl Miner {
     pub fn finish(self) -> Mined {
         let (shapes, blur) = self.shapes.finish();
         let groups = shapes.iter().enumerate().map(|(number, (shape, seen))| Group {
-            tokens: draft::widen(token::of_shape(shape)),
+            tokens: draft::widen(lexer::of_shape(shape)),
             shapes: vec![number],
             variety: seen.variety(),
         });

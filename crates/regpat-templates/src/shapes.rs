@@ -15,7 +15,7 @@ const BUDGET: usize = 32 << 20;
 /// The weight of a shape beside its text.
 const OVERHEAD: usize = 160;
 /// How many different lines of one shape are counted.
-const MAX_VARIETY: usize = 8;
+pub(crate) const MAX_VARIETY: usize = 16;
 /// The shape of the lines that were given up.
 const ANYTHING: &[u8] = &[MASK, MASK];
 

@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use crate::lexicon::sense;
+
 /// Stands for a value in a shape. No line holds this byte.
 pub(crate) const MASK: u8 = b'\n';
 
@@ -86,17 +88,24 @@ fn value_in(line: &[u8], floor: usize, chunk: Range<usize>) -> Option<Range<usiz
     if count(SLASH) > 1 || count(SLASH) == 1 && body.contains(&b'.') {
         return Some(first..path_end(line, end));
     }
-    if is_address(body) && line.get(end) != Some(&b'(') {
+    if is_address(body) && !line[end..].starts_with(b"()") {
         return Some(first..end);
     }
     let start = first + code_start(body)?;
     Some(hex_groups_start(line, floor, start)..end)
 }
 
-/// Whether `body` is a mail address, a host, or a like name of three parts or more.
+/// Whether `body` is a host, a file, a mail address or a like name with dots.
 fn is_address(body: &[u8]) -> bool {
-    let dots = body.windows(2).filter(|pair| pair[0] == b'.' && pair[1] != b'.').count();
-    dots > 1 || dots == 1 && body.contains(&b'@')
+    let Some(dot) = body.iter().rposition(|&byte| byte == b'.') else { return false };
+    let (stem, last) = (&body[..dot], &body[dot + 1..]);
+    if stem.ends_with(b".") || last.ends_with(b"Exception") || last.ends_with(b"Error") {
+        return false;
+    }
+    let is_extension =
+        last.len() <= 4 && is(last[0], LETTER) && !last.iter().any(u8::is_ascii_uppercase);
+    stem.iter().any(|byte| b".@".contains(byte))
+        || is_extension && body.len() > 3 && !sense(last).is_telling()
 }
 
 /// Where the first part of `body` that is a code starts: all of `x86_64`, the end of `rack-12`.
@@ -154,20 +163,29 @@ fn is_hex_group(text: &[u8]) -> bool {
     matches!(text.len(), 2 | 4) && all(text, HEX)
 }
 
-/// The end of a value at `end` with what belongs to it: a port, more groups, a time of day.
+/// The end of a value at `end` with what belongs to it: a port, more groups, a time, a year.
 fn continued(line: &[u8], mut end: usize) -> usize {
     loop {
+        let is_time = matches!(line[..end], [.., b'0'..=b'9', b':', _, _]);
         let next = match line[end..] {
             [b':', b':', ..] => end + 2,
             [b':', ..] => end + 1,
             [b' ', b'0'..=b'9', b'0'..=b'9', b':', b'0'..=b'9', ..] => end + 1,
-            [b',', b'0'..=b'9', ..] if end > 2 && line[end - 3] == b':' => end + 1,
+            [b',', b'0'..=b'9', ..] if is_time => end + 1,
+            [b' ', b'1', b'9', _, _, ..] | [b' ', b'2', b'0', _, _, ..]
+                if is_time && run_end(line, end + 1, CHUNK) == end + 5 =>
+            {
+                end + 1
+            }
+            [b' ', b'+' | b'-', b'0' | b'1', _, _, _, ..] if is_time => end + 2,
+            [b' ', b'H', b'T', b'T', b'P', b'/', b'0'..=b'9', ..] => end + 6,
             _ => return end,
         };
         let stop = run_start(line, next, run_end(line, next, CHUNK), JOINER);
         let part = &line[next..stop];
         let is_more = part.first().is_some_and(u8::is_ascii_digit)
-            || part.len() <= 4 && part.len() > 1 && all(part, HEX);
+            || part.len() <= 4 && part.len() > 1 && all(part, HEX)
+            || is_address(part);
         if !is_more {
             return end;
         }

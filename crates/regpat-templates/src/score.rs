@@ -1,0 +1,212 @@
+//! The one rule for merging: do the words that differ at a place look like values, or like events?
+//!
+//! The score is a sum of log odds. For a variable speak the number of different words at the place,
+//! the words around it that agree, and the prior. Against it speaks how often each word recurs with
+//! other values.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::lexicon::Sense;
+use crate::outline::wording;
+use crate::token::{JOINERS, Kind, Token};
+
+/// The score from which a place is a variable.
+pub(crate) const THRESHOLD: f64 = 1.5;
+/// Context beyond this many words for each word cut out adds no evidence.
+const FULL_CONTEXT: f64 = 4.0;
+/// A variable that is already at a place counts as this many different words.
+const VARIABLE_AS_WORDS: f64 = 8.0;
+/// The most words in a value that is not enclosed.
+const MAX_VALUE_WORDS: f64 = 4.0;
+
+/// Scores the members' holes as variables: by the weakest hole, and the context.
+///
+/// A member whose own odds are below even is an event among values, and is dropped first.
+pub(crate) fn score(members: &mut Vec<&Member>) -> f64 {
+    let holes = 0..members.iter().map(|member| member.fillers.len()).min().unwrap_or(0);
+    for hole in holes.clone() {
+        let place = Place::new(members, hole);
+        members.retain(|member| {
+            member.fillers[hole].is_none_or(|words| place.odds(words.hash) + member.context >= 0.0)
+        });
+    }
+    let weakest = holes.map(|hole| Place::new(members, hole).mean_odds()).reduce(f64::min);
+    let context = members.iter().map(|member| member.context).sum::<f64>() / members.len() as f64;
+    weakest.filter(|_| members.len() > 1).map_or(f64::NEG_INFINITY, |weakest| weakest + context)
+}
+
+/// What the members have in one hole.
+struct Place {
+    /// For each filler of words: its prior, and how many different lines have it.
+    words: BTreeMap<u64, (Prior, usize)>,
+    has_variable: bool,
+}
+
+impl Place {
+    fn new(members: &[&Member], hole: usize) -> Self {
+        let mut place = Self { words: BTreeMap::new(), has_variable: false };
+        for member in members {
+            match member.fillers[hole] {
+                Some(Words { hash, prior }) => {
+                    place.words.entry(hash).or_insert((prior, 0)).1 += member.variety;
+                }
+                None => place.has_variable = true,
+            }
+        }
+        place
+    }
+
+    /// The log odds that one filler is a value.
+    fn odds(&self, filler: u64) -> f64 {
+        let (prior, lines) = self.words[&filler];
+        let choices = self.words.len() as f64 + f64::from(self.has_variable) * VARIABLE_AS_WORDS;
+        choices.ln() + prior.odds - prior.recurrence * (lines as f64).ln()
+    }
+
+    fn mean_odds(&self) -> f64 {
+        if self.words.len() + usize::from(self.has_variable) < 2 {
+            return f64::NEG_INFINITY;
+        }
+        self.words.keys().map(|&filler| self.odds(filler)).sum::<f64>() / self.words.len() as f64
+    }
+}
+
+/// A template, seen through one cut.
+pub(crate) struct Member {
+    /// The template's number.
+    pub(crate) number: usize,
+    /// What it has in each hole; None for a variable.
+    pub(crate) fillers: Vec<Option<Words>>,
+    /// How many different lines it has.
+    variety: usize,
+    /// The evidence that lies in how much of the template the cut leaves.
+    context: f64,
+}
+
+impl Member {
+    /// None if the holes take out too much to be values.
+    pub(crate) fn new(
+        number: usize,
+        tokens: &[Token],
+        variety: usize,
+        holes: &[Range<usize>],
+    ) -> Option<Self> {
+        let (mut kept, mut cut, mut from) = (0.0, 0.0, 0);
+        let mut fillers = Vec::new();
+        for hole in holes {
+            let (before, after) = (&tokens[..hole.start], &tokens[hole.end..]);
+            let inside = &tokens[hole.clone()];
+            let size = if is_enclosed(before, after) { 1.0 } else { size(inside) };
+            let words = inside
+                .iter()
+                .any(|token| token.kind == Kind::Word)
+                .then(|| Words { hash: wording(inside), prior: Prior::new(before, inside, after) });
+            if size > MAX_VALUE_WORDS || size > 1.0 && words.is_some_and(Words::is_unlikely) {
+                return None;
+            }
+            fillers.push(words);
+            kept += context(&tokens[from..hole.start]);
+            (cut, from) = (cut + size, hole.end);
+        }
+        let share = (kept + context(&tokens[from..])) / cut.max(1.0);
+        let context = share.min(FULL_CONTEXT).ln() / 2.0;
+        (share >= 1.0).then_some(Self { number, fillers, variety, context })
+    }
+}
+
+/// The words in a hole.
+#[derive(Clone, Copy)]
+pub(crate) struct Words {
+    pub(crate) hash: u64,
+    prior: Prior,
+}
+
+impl Words {
+    /// Whether the prior speaks against a value.
+    pub(crate) fn is_unlikely(self) -> bool {
+        self.prior.odds < 0.0
+    }
+}
+
+/// What the words in a hole, and those beside it, say by themselves.
+#[derive(Clone, Copy)]
+struct Prior {
+    /// The log odds of a value.
+    odds: f64,
+    /// The weight of their recurrence, which is less where events seldom stand.
+    recurrence: f64,
+}
+
+impl Prior {
+    /// Grammar, and words that say what happened.
+    const TELLING: Self = Self { odds: -1.5, recurrence: 1.0 };
+    /// Introduced as a name: `for user ann` and `user ann left`, but not `user quota`.
+    const NAMED: Self = Self { odds: 1.5, recurrence: 0.2 };
+    /// After a preposition.
+    const OBJECT: Self = Self { odds: 0.0, recurrence: 0.2 };
+    /// Several small words that end a line: most likely a message of their own.
+    const PHRASE: Self = Self { odds: -0.5, recurrence: 1.0 };
+    /// After another word of the sentence, or before its verb.
+    const INNER: Self = Self { odds: 0.0, recurrence: 0.5 };
+    /// Where a message may start.
+    const LEADING: Self = Self { odds: 0.0, recurrence: 1.0 };
+
+    fn new(before: &[Token], inside: &[Token], after: &[Token]) -> Self {
+        let mut earlier = before.iter().rev().filter(|token| token.is_content()).map(Token::sense);
+        let next = after.iter().find(|token| token.is_content()).map(Token::sense);
+        let previous = earlier.next();
+        let words = || inside.iter().filter(|token| token.kind == Kind::Word);
+        let judged = if is_enclosed(before, after) { 1 } else { usize::MAX };
+        let is_open_phrase = || {
+            size(inside) > 1.0
+                && after.iter().all(|token| token.kind != Kind::Word)
+                && !after.first().is_some_and(|mark| mark.is_mark(b"\"'`)]<>"))
+                && !words().all(|word| word.text[0].is_ascii_uppercase())
+        };
+        match previous {
+            _ if words().take(judged).any(|word| word.sense().is_telling()) => Self::TELLING,
+            Some(Sense::Message) => Self::TELLING,
+            Some(Sense::Naming)
+                if earlier.next().into_iter().chain(next).any(Sense::is_telling) =>
+            {
+                Self::NAMED
+            }
+            Some(Sense::Preposition) => Self::OBJECT,
+            _ if is_open_phrase() => Self::PHRASE,
+            _ if next == Some(Sense::Telling) => Self::INNER,
+            _ => match before {
+                [.., word, space] if (word.kind, space.kind) == (Kind::Word, Kind::Space) => {
+                    Self::INNER
+                }
+                _ => Self::LEADING,
+            },
+        }
+    }
+}
+
+/// Whether quotes or square brackets stand around a hole, and make one value of all that is in it.
+fn is_enclosed(before: &[Token], after: &[Token]) -> bool {
+    before.last().zip(after.first()).is_some_and(|(open, close)| open.is_closed_by(close))
+}
+
+/// How much `tokens` say about their template: their words, and the delimiters of a record.
+fn context(tokens: &[Token]) -> f64 {
+    let is_delimiter = |&(at, token): &(usize, &Token)| {
+        token.is_tab()
+            || token.is_mark(b",;|")
+                && tokens.get(at + 1).is_none_or(|next| next.kind != Kind::Space)
+    };
+    size(tokens) + tokens.iter().enumerate().filter(is_delimiter).count() as f64
+}
+
+/// How many words `tokens` hold. A compound is one, and so are two characters without spaces.
+fn size(tokens: &[Token]) -> f64 {
+    let compounds = tokens.split(|token| !token.is_content() && !token.is_mark(JOINERS));
+    let size = |compound: &[Token]| {
+        let unspaced = compound.iter().filter(|token| token.is_unspaced()).count();
+        let is_spaced = |token: &Token| token.kind == Kind::Word && !token.is_unspaced();
+        unspaced as f64 / 2.0 + f64::from(compound.iter().any(is_spaced))
+    };
+    compounds.map(size).sum()
+}
