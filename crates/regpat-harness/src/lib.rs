@@ -1,1 +1,56 @@
-//! Reproducible parallel sweeps of regular pattern learners, from a TOML config.
+//! Sweeps: a TOML config becomes a grid of cells, each cell some trials, each trial a row.
+//!
+//! A [`Sweep`] is a config that has been checked whole. Its trials have their own random streams, so
+//! they can [run](Sweep::run) on any number of threads, in [shards](Shard), or
+//! [alone](Sweep::trial), with the same outcome. [`Results`] sum them up, and [`Check`] holds those
+//! to published values. A [`Folder`] keeps a run's files safe from failures and from other runs.
+//!
+//! ```
+//! use regpat_harness::{Registry, Sweep};
+//!
+//! let config = r#"
+//!     trials = 20
+//!     [target.mixed]
+//!     alphabet = 3
+//!     terminals = [4, 6]
+//!     [learner.hlrp]
+//! "#;
+//! let sweep = Sweep::parse("small.toml", config, &[], &Registry::default())?;
+//! let results = sweep.summarise(&sweep.run());
+//! assert_eq!(results.rows.len(), 2);
+//! assert_eq!(results.rows[1].summary.correct, 20);
+//! # Ok::<(), regpat_harness::Error>(())
+//! ```
+
+mod check;
+mod config;
+mod csv_files;
+mod error;
+mod folder;
+mod journal;
+mod published;
+mod registry;
+mod results;
+mod settings;
+mod shard;
+mod summary;
+mod sweep;
+mod trial;
+
+pub use check::{Check, Comparison};
+pub use config::ConfigError;
+pub use csv_files::spreadsheet_text;
+pub use error::Error;
+pub use folder::Folder;
+pub use journal::{Journal, Start};
+pub use published::{Measure, Published, Rounded};
+pub use registry::Registry;
+pub use results::{Bound, Layout, Results, Row, Threshold};
+pub use settings::Settings;
+pub use shard::Shard;
+pub use summary::{Mean, Summary};
+pub use sweep::Sweep;
+pub use trial::{Replay, Trial, TrialId, Verdict};
+
+/// The version of the stored formats: `record.json` and shard files.
+const FORMAT: u32 = 1;

@@ -1,1 +1,48 @@
-//! Tables, plots and an offline page from the results of regpat sweeps.
+//! A sweep's [`Results`](regpat_harness::Results) as tables, plots and a page.
+//!
+//! Everything here gives text, and touches no file. Whatever users wrote in their config stays text
+//! in each format.
+//!
+//! ```
+//! use regpat_harness::{Registry, Sweep};
+//! use regpat_report::{Plot, Table, page};
+//!
+//! let config = "trials = 10\n[target.blocks]\nalphabet = 2\nterminals = [4, 8]\n[learner.hlrp]";
+//! let sweep = Sweep::parse("small.toml", config, &[], &Registry::default())?;
+//! let results = sweep.summarise(&sweep.run());
+//!
+//! assert!(Table::of(&results).markdown().starts_with("| terminals |"));
+//! assert!(Plot::all(&results)[0].svg().starts_with("<svg"));
+//! assert!(page(&[results]).contains("<h2>small</h2>"));
+//! # Ok::<(), regpat_harness::Error>(())
+//! ```
+
+mod columns;
+mod numbers;
+mod page;
+mod plot;
+mod table;
+mod threshold;
+
+pub use columns::{describe, disagreement};
+pub use page::page;
+pub use plot::Plot;
+pub use table::Table;
+
+use regpat_harness::Results;
+
+/// The files that show a sweep, by name. `None` stands for one that these results have no use for.
+pub fn files(results: &Results) -> Vec<(String, Option<String>)> {
+    let tables = [("table", Some(Table::of(results))), ("threshold", Table::threshold(results))];
+    let mut files = Vec::new();
+    for (name, table) in tables {
+        files.push((format!("{name}.md"), table.as_ref().map(Table::markdown)));
+        files.push((format!("{name}.tex"), table.as_ref().map(Table::latex)));
+    }
+    let plots = Plot::all(results);
+    for name in Plot::names() {
+        let plot = plots.iter().find(|plot| plot.name() == name);
+        files.push((format!("{name}.svg"), plot.map(Plot::svg)));
+    }
+    files
+}

@@ -1,0 +1,105 @@
+//! `summary.csv` and `trials.csv`.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use crate::{Measure, Results, Settings, Trial};
+
+const SETTINGS: [&str; 4] = ["learner", "alphabet", "block_length", "terminals"];
+const COUNTS: [&str; 3] = ["trials", "correct", "gave_up"];
+const MEANS: [Measure; 3] = [Measure::WithoutPause, Measure::WithPause, Measure::PercentUsed];
+const MORE: [&str; 4] = ["wrong_terminals", "wrong_variables", "upper_bound", "cell"];
+const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+/// Puts `'` before text that a spreadsheet would run as a formula.
+pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
+    if text.starts_with(FORMULA_STARTS) { format!("'{text}").into() } else { text.into() }
+}
+
+/// A pattern is guarded by an escape instead, so that it still parses to itself.
+fn spreadsheet_pattern(pattern: &str) -> String {
+    match pattern.strip_prefix(FORMULA_STARTS) {
+        Some(rest) => format!(r"\x{:02X}{rest}", pattern.as_bytes()[0]),
+        None => pattern.to_owned(),
+    }
+}
+
+/// Whether `summary.csv` has a column of this name that a learner's parameter must not take.
+pub(crate) fn is_column(name: &str) -> bool {
+    let measures = Measure::ALL.map(Measure::name);
+    let of_measure = measures.iter().any(|measure| name.starts_with(measure));
+    of_measure || COUNTS.contains(&name) || MORE.contains(&name) || Settings::TARGET.contains(&name)
+}
+
+pub(crate) fn write_summary(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    let axes: Vec<&str> =
+        results.axes.iter().map(String::as_str).filter(|axis| !SETTINGS.contains(axis)).collect();
+    let mut csv = csv::Writer::from_writer(out);
+    let mut header: Vec<String> = (SETTINGS.iter().chain(&COUNTS).copied())
+        .chain(["repetitions"])
+        .chain(MEANS.map(Measure::name))
+        .chain(axes.iter().copied())
+        .chain(MORE)
+        .map(|name| spreadsheet_text(name).into_owned())
+        .collect();
+    for measure in Measure::ALL {
+        header.extend(["low", "high"].map(|end| format!("{}_{end}", measure.name())));
+    }
+    header.extend(MEANS.map(|measure| format!("{}_sd", measure.name())));
+    csv.write_record(header)?;
+
+    for (row, cell) in results.rows.iter().zip(1..) {
+        let (summary, settings) = (&row.summary, &row.settings);
+        let setting = |name: &&str| match (settings.text(name), settings.number(name)) {
+            (text, Some(_)) => text,
+            (text, None) if *name == "pattern" => spreadsheet_pattern(&text),
+            (text, None) => spreadsheet_text(&text).into_owned(),
+        };
+        let optional = |value: Option<f64>| value.map(number).unwrap_or_default();
+        let mut record: Vec<String> = SETTINGS.iter().map(setting).collect();
+        record.extend([summary.trials, summary.correct, summary.gave_up].map(|n| n.to_string()));
+        record.push(summary.value(Measure::Repetitions).to_string());
+        record.extend(MEANS.map(|measure| number(summary.value(measure))));
+        record.extend(axes.iter().map(setting));
+        record.extend([summary.wrong_terminals, summary.wrong_variables].map(|n| n.to_string()));
+        record.extend([optional(row.upper_bound), u32::to_string(&cell)]);
+        for measure in Measure::ALL {
+            let (low, high) = summary.interval(measure).unzip();
+            record.extend([low, high].map(optional));
+        }
+        record.extend(MEANS.map(|measure| optional(summary.mean(measure).map(|mean| mean.sd))));
+        csv.write_record(record)?;
+    }
+    csv.flush()
+}
+
+/// Twelve significant digits, which hides the rounding in sums.
+fn number(value: f64) -> String {
+    let scientific = format!("{value:.11e}");
+    match scientific.parse::<f64>() {
+        Ok(rounded) if rounded.abs() < 1e15 => rounded.to_string(),
+        _ => scientific,
+    }
+}
+
+pub(crate) fn write_trials(trials: &[Trial], out: &mut dyn Write) -> io::Result<()> {
+    let mut csv = csv::Writer::from_writer(out);
+    let counts = ["repetitions", "without_pause", "with_pause", "used"];
+    csv.write_record(
+        ["cell", "trial", "target", "hypothesis"].iter().chain(&counts).chain(&["verdict"]),
+    )?;
+    for trial in trials {
+        csv.serialize((
+            trial.id.cell,
+            trial.id.trial,
+            spreadsheet_pattern(&trial.target),
+            trial.hypothesis.as_deref().map(spreadsheet_pattern),
+            trial.repetitions,
+            trial.without_pause,
+            trial.with_pause,
+            trial.used,
+            trial.verdict.to_string(),
+        ))?;
+    }
+    csv.flush()
+}

@@ -1,0 +1,41 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::ConfigError;
+
+/// Why a sweep could not be read, run or stored.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The config is wrong.
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    /// A file or folder could not be read or written.
+    #[error("{}: {cause}", path.display())]
+    Io {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// A stored file is damaged, missing, or belongs to another run.
+    #[error("{}: {cause}", path.display())]
+    Stored {
+        /// The file or folder.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// Another process is running the same sweep into the same folder.
+    #[error("{}: another run is writing this sweep; wait for it, or choose another folder", .0.display())]
+    Busy(PathBuf),
+}
+
+impl Error {
+    pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
+        |cause| Self::Io { path: path.to_owned(), cause }
+    }
+
+    pub(crate) fn stored(path: &Path, cause: impl ToString) -> Self {
+        Self::Stored { path: path.to_owned(), cause: cause.to_string() }
+    }
+}

@@ -1,0 +1,144 @@
+use std::fmt;
+use std::str::FromStr;
+
+use regpat_core::{Alphabet, Pattern, Source};
+use regpat_learners::{Anchored, GaveUp, Learner};
+use regpat_sampling::{PlainSource, SkippingSource, Stream};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128_with_seed;
+
+use crate::Sweep;
+use crate::config::Method;
+
+/// Names a trial, as the first two columns of `trials.csv` do. As text, `CELL:TRIAL`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
+pub struct TrialId {
+    /// The cell's place in the grid, from 1.
+    pub cell: u32,
+    /// The trial's number in its cell, from 1.
+    pub trial: u32,
+}
+
+/// A row of `trials.csv`.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub struct Trial {
+    /// Which trial it is.
+    pub id: TrialId,
+    /// The target, as text.
+    pub target: String,
+    /// The hypothesis, as text, unless the learner gave up.
+    pub hypothesis: Option<String>,
+    /// How the two compare.
+    pub verdict: Verdict,
+    /// The learner's restarts.
+    pub repetitions: u32,
+    /// The positive examples drawn.
+    pub without_pause: u128,
+    /// All draws.
+    pub with_pause: u128,
+    /// The examples that the learner was handed or had tallied.
+    pub used: u128,
+}
+
+/// How a trial ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// The hypothesis has the target's language.
+    Correct,
+    /// Its terminals are not the target's.
+    WrongTerminals,
+    /// Its terminals are right, but not the places of its variables.
+    WrongVariables,
+    /// There is no hypothesis.
+    GaveUp,
+}
+
+/// A trial's row, with what is needed to look into it.
+#[derive(Clone, Debug)]
+pub struct Replay {
+    /// The row.
+    pub row: Trial,
+    /// The cell's alphabet.
+    pub alphabet: Alphabet,
+    /// The pattern to be learned.
+    pub target: Pattern,
+    /// The learner's answer.
+    pub hypothesis: Result<Pattern, GaveUp>,
+}
+
+impl Sweep {
+    /// Runs one trial; `None` if there is no such cell. It gives the same row every time.
+    pub fn trial(&self, id: TrialId) -> Option<Replay> {
+        let cell = self.cells.get(id.cell.checked_sub(1)? as usize)?;
+        let _span = tracing::debug_span!("trial", %id).entered();
+        // The cell's place is no part of the key, so every learner and source meets the same targets.
+        let key = format!("{}\n{}\n{}", self.seed, id.trial, cell.target.key());
+        let hash = |purpose| xxh3_128_with_seed(key.as_bytes(), purpose);
+        let target = cell.target.draw(&mut Stream::new(hash(0), hash(1)));
+        let stream = Stream::new(hash(2), hash(3));
+
+        let checked = "the config's check covers the hardest target";
+        let source: &mut dyn Source = match cell.method {
+            Method::Plain => {
+                &mut PlainSource::new(&target, &cell.distribution, stream).expect(checked)
+            }
+            Method::Skipping => {
+                &mut SkippingSource::new(&target, &cell.distribution, stream).expect(checked)
+            }
+        };
+        let learner = &*self.learners[cell.learner];
+        let learner: &dyn Learner = if cell.anchored { &Anchored::new(learner) } else { learner };
+        let outcome = learner.learn(&cell.told, source);
+
+        let alphabet = cell.told.alphabet.clone();
+        let verdict = match &outcome.hypothesis {
+            Ok(found) if target.same_language(found, &alphabet) => Verdict::Correct,
+            Ok(found) if target.terminals().eq(found.terminals()) => Verdict::WrongVariables,
+            Ok(_) => Verdict::WrongTerminals,
+            Err(_) => Verdict::GaveUp,
+        };
+        let counts = source.counts();
+        let row = Trial {
+            id,
+            target: target.to_string(),
+            hypothesis: outcome.hypothesis.as_ref().ok().map(Pattern::to_string),
+            verdict,
+            repetitions: outcome.repetitions,
+            without_pause: counts.positives,
+            with_pause: counts.draws,
+            used: counts.used,
+        };
+        Some(Replay { row, alphabet, target, hypothesis: outcome.hypothesis })
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Correct => "correct",
+            Self::WrongTerminals => "wrong terminals",
+            Self::WrongVariables => "wrong variables",
+            Self::GaveUp => "gave up",
+        })
+    }
+}
+
+impl fmt::Display for TrialId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.cell, self.trial)
+    }
+}
+
+impl FromStr for TrialId {
+    type Err = &'static str;
+
+    /// Also takes the start of a row of `trials.csv`, with its commas.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let mut numbers = text.split([':', ',']).map(|number| number.trim().parse());
+        match (numbers.next(), numbers.next()) {
+            (Some(Ok(cell @ 1..)), Some(Ok(trial @ 1..))) => Ok(Self { cell, trial }),
+            _ => Err("expected CELL:TRIAL, the first two columns of trials.csv, as in 3:17"),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! What a table's columns are, and how rows and values are named.
+
+use regpat_harness::{Bound, Check, Comparison, Measure, Results, Row, Settings};
+
+use crate::numbers::{grouped, readable};
+use crate::table::{Cell, Column, Role, Table};
+
+/// The unit of the bounds in the paper's Figure 1.
+const TRILLION: f64 = 1e12;
+
+impl Table {
+    /// One row a cell, with the paper's columns, 95% intervals, and any published values.
+    pub fn of(results: &Results) -> Self {
+        Self::checked(results, &Check::of([results]))
+    }
+
+    pub(crate) fn checked(results: &Results, check: &Check) -> Self {
+        let rows = &results.rows;
+        let mut columns = setting_columns(&rows.iter().collect::<Vec<_>>(), &results.axes);
+        for measure in Measure::ALL {
+            let theirs: Vec<_> = rows.iter().map(|row| published(row, measure)).collect();
+            let is_published = theirs.iter().any(Option::is_some);
+            let is_zero = |row: &Row| row.summary.value(measure) == 0.0;
+            if measure == Measure::Repetitions && !is_published && rows.iter().all(is_zero) {
+                continue;
+            }
+            let mut ours: Vec<_> = rows.iter().map(|row| estimate(row, measure)).collect();
+            let here = |c: &&Comparison| c.sweep == results.name && c.measure == measure;
+            check.disagreements().filter(here).for_each(|c| ours[c.row].disagrees = true);
+            columns.push(Column::new(heading(measure), Role::Value, ours));
+            if is_published {
+                columns.push(published_column(theirs));
+            }
+            if measure == Measure::Correct && rows.iter().any(|row| row.summary.gave_up > 0) {
+                let cells = rows.iter().map(|row| grouped(row.summary.gave_up.into(), 0));
+                columns.push(Column::new("gave up", Role::Value, cells));
+            }
+        }
+        columns.extend(bound_columns(results));
+        Self { columns }
+    }
+}
+
+pub(crate) fn heading(measure: Measure) -> String {
+    measure.name().replace("percent_", "% ").replace('_', " ")
+}
+
+/// A column for each axis, or the learner's name alone if there is none.
+pub(crate) fn setting_columns(rows: &[&Row], axes: &[String]) -> Vec<Column> {
+    let fallback = ["learner".to_owned()];
+    let column = |axis: &String| {
+        let is_number = rows.iter().any(|row| row.settings.number(axis).is_some());
+        let role = if is_number { Role::NumericSetting } else { Role::Setting };
+        Column::new(
+            axis.replace('_', " "),
+            role,
+            rows.iter().map(|row| setting(&row.settings, axis)),
+        )
+    };
+    if axes.is_empty() { &fallback } else { axes }.iter().map(column).collect()
+}
+
+/// A setting as it is shown, which for a large number is not as it is typed.
+pub(crate) fn setting(settings: &Settings, name: &str) -> String {
+    settings.number(name).filter(|&x| x >= 1000.0).map_or_else(|| settings.text(name), readable)
+}
+
+/// Names a cell by its values on these axes, as in `alphabet 2, terminals 10`.
+pub fn describe(settings: &Settings, axes: &[String]) -> String {
+    let name = |axis: &String| match setting(settings, axis) {
+        text if text.is_empty() => None,
+        text if settings.number(axis).is_some() || ["true", "false"].contains(&&*text) => {
+            Some(format!("{} {text}", axis.replace('_', " ")))
+        }
+        text => Some(text),
+    };
+    axes.iter().filter_map(name).collect::<Vec<_>>().join(", ")
+}
+
+/// A sentence on a comparison that was made on `results`.
+pub fn disagreement(results: &Results, comparison: &Comparison) -> String {
+    let (row, measure) = (&results.rows[comparison.row], comparison.measure);
+    format!(
+        "{} ({}): {} is {}, published {} (p = {:.0e})",
+        results.name,
+        describe(&row.settings, &results.axes),
+        heading(measure),
+        estimate(row, measure).text,
+        published(row, measure).unwrap_or_default(),
+        comparison.p_value,
+    )
+}
+
+fn estimate(row: &Row, measure: Measure) -> Cell {
+    let value = row.summary.value(measure);
+    let show = |x| if measure.is_total() { grouped(x, 0) } else { readable(x) };
+    let interval = row.summary.interval(measure).filter(|(low, high)| high - low > 1e-9 * value);
+    let interval = interval.map(|(low, high)| match measure {
+        Measure::Correct => format!("({}–{})", show(low), show(high)),
+        _ => {
+            let half = high - value;
+            let decimals = show(value).split_once('.').map_or(0, |(_, decimals)| decimals.len());
+            if value >= 1e10 {
+                format!("± {:.0}%", 100.0 * half / value)
+            } else {
+                format!("± {}", grouped(half, decimals))
+            }
+        }
+    });
+    Cell { text: show(value), interval, disagrees: false }
+}
+
+fn published(row: &Row, measure: Measure) -> Option<String> {
+    let published = row.published.as_ref()?;
+    let rounded = published.values.get(&measure)?;
+    let text = match measure {
+        Measure::PercentUsed => grouped(rounded.value, -rounded.step.log10().round() as usize),
+        _ if measure.is_total() => grouped(rounded.value, 0),
+        _ => readable(rounded.value),
+    };
+    let same_scale = !measure.is_total() || published.runs == row.summary.trials;
+    Some(if same_scale { text } else { format!("{text} in {}", grouped(published.runs.into(), 0)) })
+}
+
+fn published_column(values: Vec<Option<String>>) -> Column {
+    Column::new("published", Role::Published, values.into_iter().map(Option::unwrap_or_default))
+}
+
+fn bound_columns(results: &Results) -> Vec<Column> {
+    let ours: Vec<_> = results.rows.iter().map(|row| row.upper_bound).collect();
+    let theirs: Vec<_> =
+        results.rows.iter().map(|row| row.published.as_ref()?.upper_bound).collect();
+    let in_trillions = results.layout.bound == Some(Bound::Theorem3)
+        && ours.iter().flatten().all(|bound| (TRILLION..1e24).contains(bound));
+    let show = |bounds: &[Option<f64>]| {
+        let show =
+            |bound| if in_trillions { grouped(bound / TRILLION, 0) } else { readable(bound) };
+        bounds.iter().map(|bound| bound.map(show)).collect::<Vec<_>>()
+    };
+    let mut columns = Vec::new();
+    if ours.iter().any(Option::is_some) {
+        let heading = if in_trillions { "upper bound (×10¹²)" } else { "upper bound" };
+        let cells = show(&ours).into_iter().map(Option::unwrap_or_default);
+        columns.push(Column::new(heading, Role::Value, cells));
+        columns.extend(theirs.iter().any(Option::is_some).then(|| published_column(show(&theirs))));
+    }
+    columns
+}

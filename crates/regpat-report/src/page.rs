@@ -1,0 +1,95 @@
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use regpat_harness::{Check, Results, Settings};
+
+use crate::columns::setting;
+use crate::numbers::grouped;
+use crate::{Plot, Table};
+
+/// One HTML page of all these sweeps, which loads nothing from elsewhere.
+///
+/// Its links expect each sweep's files in a folder beside it, under the sweep's name.
+pub fn page(sweeps: &[Results]) -> String {
+    let check = Check::of(sweeps);
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { "Learning regular patterns" }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                h1 { "Learning regular patterns" }
+                p {
+                    "Each row is a set of trials: a target is drawn, a learner reads its examples, "
+                    "and the answer is correct if it has exactly the target's language. "
+                    em { "Without pause" } " is the mean number of positive examples drawn, "
+                    em { "with pause" } " that of all draws, and "
+                    em { "% used" } " the share of the positive ones that the learner took."
+                }
+                p.soft {
+                    "Small figures and error bars are 95% confidence intervals. "
+                    @if !check.comparisons.is_empty() {
+                        span.published { "Published values" } " stand to the right of ours. "
+                        "They are tested with a false-alarm rate of 1% for the whole page."
+                    }
+                }
+                nav { @for (index, results) in sweeps.iter().enumerate() {
+                    a href={ "#sweep-" (index + 1) } { (results.name) }
+                }}
+                @for (index, results) in sweeps.iter().enumerate() {
+                    section id={ "sweep-" (index + 1) } { (section(results, &check)) }
+                }
+            }
+        }
+    };
+    page.into_string()
+}
+
+fn section(results: &Results, check: &Check) -> Markup {
+    let compared = check.comparisons.iter().filter(|c| c.sweep == results.name).count();
+    let differing = check.disagreements().filter(|c| c.sweep == results.name).count();
+    let folder: String = results.name.bytes().map(url_byte).collect();
+    html! {
+        h2 { (results.title) }
+        @if !results.description.is_empty() { p { (results.description) } }
+        p.soft {
+            (fixed_settings(results)) (grouped(results.trials.into(), 0)) " trials a row · seed "
+            (results.seed) " · regpat " (results.version)
+        }
+        @if differing > 0 {
+            p.verdict.off { (differing) " of " (compared) " published values differ by more than chance explains" }
+        } @else if compared > 0 {
+            p.verdict { "Agrees with all " (compared) " published values" }
+        }
+        @let table = html! { div.scroll { (Table::checked(results, check).html()) } };
+        @if let Some(threshold) = Table::threshold(results) {
+            div.scroll { (threshold.html()) }
+            details { summary { "All " (results.rows.len()) " rows" } (table) }
+        } @else {
+            (table)
+        }
+        div.plots { @for plot in Plot::all(results) {
+            figure.wide[plot.is_wide()] { (PreEscaped(plot.svg())) }
+        }}
+        div.files { @for file in ["summary.csv", "trials.csv", "table.md", "table.tex", "resolved.toml"] {
+            a href={ "./" (folder) "/" (file) } { (file) }
+        }}
+    }
+}
+
+/// The learner and the targets' settings that no column shows, since all rows share them.
+fn fixed_settings(results: &Results) -> String {
+    let Some(row) = results.rows.first() else { return String::new() };
+    let names = ["learner", "reading"].into_iter().chain(Settings::TARGET).chain(["lengths"]);
+    let shared = names.filter(|name| !results.axes.iter().any(|axis| axis == name));
+    let values = shared.map(|name| (name.replace('_', " "), setting(&row.settings, name)));
+    let telling = values.filter(|(_, value)| !["", "0", "paper"].contains(&value.as_str()));
+    telling.map(|(name, value)| format!("{name} {value} · ")).collect()
+}
+
+fn url_byte(byte: u8) -> String {
+    let is_plain = byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
+    if is_plain { char::from(byte).into() } else { format!("%{byte:02X}") }
+}

@@ -1,0 +1,160 @@
+use maud::{Markup, html};
+
+use crate::numbers::SUPERSCRIPTS;
+
+/// A table of results, ready to be written as Markdown, LaTeX or plain text.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub(crate) columns: Vec<Column>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Column {
+    heading: String,
+    role: Role,
+    cells: Vec<Cell>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Setting,
+    NumericSetting,
+    Value,
+    /// Belongs to the column before it.
+    Published,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Cell {
+    pub(crate) text: String,
+    pub(crate) interval: Option<String>,
+    pub(crate) disagrees: bool,
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        Self { text, interval: None, disagrees: false }
+    }
+}
+
+impl Column {
+    pub(crate) fn new(
+        heading: impl Into<String>,
+        role: Role,
+        cells: impl IntoIterator<Item = impl Into<Cell>>,
+    ) -> Self {
+        Self { heading: heading.into(), role, cells: cells.into_iter().map(Into::into).collect() }
+    }
+}
+
+impl Table {
+    /// A GitHub-flavoured Markdown table.
+    pub fn markdown(&self) -> String {
+        let mut lines = self.padded(markdown_text, true);
+        let rule = |(heading, column): (&String, &Column)| match column.role {
+            Role::Setting => "-".repeat(heading.chars().count()),
+            _ => format!("{:->1$}", ":", heading.chars().count()),
+        };
+        lines.insert(1, lines[0].iter().zip(&self.columns).map(rule).collect());
+        lines.iter().map(|cells| format!("| {} |\n", cells.join(" | "))).collect()
+    }
+
+    /// A bare `tabular`, which needs the `booktabs` package and no other.
+    pub fn latex(&self) -> String {
+        let align = |column: &Column| if column.role == Role::Setting { 'l' } else { 'r' };
+        let line = |cells: Vec<String>| cells.join(" & ") + " \\\\\n";
+        let mut lines = self.padded(latex_text, true).into_iter().map(line);
+        format!(
+            "\\begin{{tabular}}{{{}}}\n\\toprule\n{}\\midrule\n{}\\bottomrule\n\\end{{tabular}}\n",
+            self.columns.iter().map(align).collect::<String>(),
+            lines.next().unwrap_or_default(),
+            lines.collect::<String>(),
+        )
+    }
+
+    /// Aligned columns for a terminal, without the intervals.
+    pub fn plain(&self) -> String {
+        let lines = self.padded(|text| printable(text).collect(), false);
+        lines.iter().map(|cells| cells.join("  ").trim_end().to_owned() + "\n").collect()
+    }
+
+    /// A published value shares its heading with ours, to keep the table narrow.
+    pub(crate) fn html(&self) -> Markup {
+        let groups: Vec<_> =
+            self.columns.chunk_by(|_, next| next.role == Role::Published).collect();
+        html! {
+            table {
+                thead { tr { @for group in &groups {
+                    th.text[group[0].role == Role::Setting] colspan=(group.len()) { (group[0].heading) }
+                }}}
+                tbody { @for row in 0..self.height() { tr { @for column in &self.columns {
+                    @let cell = &column.cells[row];
+                    td.text[column.role == Role::Setting].published[column.role == Role::Published].off[cell.disagrees] {
+                        (cell.text)
+                        @if let Some(interval) = &cell.interval { small { (interval) } }
+                    }
+                }}}}
+            }
+        }
+    }
+
+    fn height(&self) -> usize {
+        self.columns.first().map_or(0, |column| column.cells.len())
+    }
+
+    /// The headings and then each row, escaped and padded to the columns' widths.
+    fn padded(&self, escape: fn(&str) -> String, intervals: bool) -> Vec<Vec<String>> {
+        let mut lines = vec![Vec::new(); self.height() + 1];
+        for column in &self.columns {
+            let text = |cell: &Cell| match &cell.interval {
+                Some(interval) if intervals => escape(&format!("{} {interval}", cell.text)),
+                _ => escape(&cell.text),
+            };
+            let heading = escape(&column.heading);
+            let texts: Vec<_> =
+                [heading].into_iter().chain(column.cells.iter().map(text)).collect();
+            let width = texts.iter().map(|text| text.chars().count()).fold(3, usize::max).min(200);
+            for (line, text) in lines.iter_mut().zip(texts) {
+                line.push(match column.role {
+                    Role::Setting => format!("{text:<width$}"),
+                    _ => format!("{text:>width$}"),
+                });
+            }
+        }
+        lines
+    }
+}
+
+/// Control characters would end a row, steer a terminal, or break XML.
+pub(crate) fn printable(text: &str) -> impl Iterator<Item = char> {
+    text.chars().map(|c| if c.is_control() || c > '\u{fffd}' && c < '\u{10000}' { ' ' } else { c })
+}
+
+fn markdown_text(text: &str) -> String {
+    let escaped = |c| r"\`*_[]<>|&~$!#".contains(c).then_some('\\').into_iter().chain([c]);
+    printable(text).flat_map(escaped).collect()
+}
+
+fn latex_text(text: &str) -> String {
+    let escape = |c: char| match c {
+        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!(r"\{c}"),
+        '\\' => r"\textbackslash{}".into(),
+        '~' => r"\textasciitilde{}".into(),
+        '^' => r"\textasciicircum{}".into(),
+        '<' => r"\textless{}".into(),
+        '>' => r"\textgreater{}".into(),
+        '|' => r"\textbar{}".into(),
+        // At the start of a row, `\\` would take the first two as its own. The rest form ligatures.
+        '*' | '[' | '-' | '`' | '\'' => format!("{{{c}}}"),
+        '±' => r"$\pm$".into(),
+        '×' => r"$\times$".into(),
+        '–' => "--".into(),
+        _ if c.is_ascii() => c.into(),
+        _ => match SUPERSCRIPTS.iter().position(|&digit| digit == c) {
+            Some(digit) => format!(r"\textsuperscript{{{digit}}}"),
+            // pdfLaTeX stops at characters that it has no font for.
+            None => format!("U+{:04X}", u32::from(c)),
+        },
+    };
+    printable(text).map(escape).collect()
+}

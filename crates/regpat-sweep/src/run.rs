@@ -1,0 +1,156 @@
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use regpat_harness::{Check, Folder, Journal, Registry, Results, Shard, Start, Sweep, Trial};
+use regpat_report::{Table, describe, disagreement};
+
+use crate::{Options, Terminal};
+
+const PAGE: &str = "index.html";
+
+impl Options {
+    /// Runs the sweeps at these paths. All are checked before the first trial.
+    pub fn run(&self, configs: &[PathBuf], registry: &Registry) -> Result<ExitCode> {
+        if let Some(id) = self.replay {
+            let [config] = configs else { bail!("--replay needs exactly one config") };
+            return self.replay(config, id, registry).map(|()| ExitCode::SUCCESS);
+        }
+        let mut sweeps: Vec<Sweep> = Vec::new();
+        for path in configs {
+            let sweep = Sweep::load(path, &self.overrides(), registry)?;
+            if sweeps.iter().any(|other| other.name() == sweep.name()) {
+                bail!(
+                    "{}: another config has this name, and would share its folder",
+                    path.display()
+                );
+            }
+            sweeps.push(sweep);
+        }
+        if self.dry_run {
+            Terminal::print(&sweeps.iter().map(grid).collect::<String>())?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        let threads = self.threads.map_or(0, usize::from);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        if let Some(shard) = self.shard {
+            pool.install(|| sweeps.iter().try_for_each(|sweep| self.run_shard(sweep, shard)))?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        let results =
+            pool.install(|| sweeps.iter().map(|s| self.run_whole(s)).collect::<Result<Vec<_>>>())?;
+        Terminal::note(format_args!("Tables and plots: {}", self.out().join(PAGE).display()));
+        Ok(if !self.check || report_check(&results) {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
+    }
+
+    fn run_shard(&self, sweep: &Sweep, shard: Shard) -> Result<()> {
+        let mut folder = Folder::open(&self.out(), sweep, Some(shard))?;
+        let trials = run_trials(&folder, sweep, Some(shard))?;
+        let path = folder.write_shard(sweep, shard, &trials)?;
+        folder.commit()?;
+        Terminal::note(format_args!(
+            "{}: {} trials in {}",
+            sweep.name(),
+            trials.len(),
+            path.display()
+        ));
+        Ok(())
+    }
+
+    fn run_whole(&self, sweep: &Sweep) -> Result<Results> {
+        let out = self.out();
+        let merged = self.merge.then(|| sweep.merge(&out)).transpose()?;
+        let mut folder = Folder::open(&out, sweep, None)?;
+        let trials = merged.map_or_else(|| run_trials(&folder, sweep, None), Ok)?;
+        let results = sweep.summarise(&trials);
+        folder.write_results(sweep, &results, &trials)?;
+        for (name, content) in regpat_report::files(&results) {
+            match content {
+                Some(content) => folder.write(&name, &content)?,
+                None => folder.remove(&name),
+            }
+        }
+        folder.write_shared(PAGE, &regpat_report::page(&with_stored(&results, &out)))?;
+        folder.commit()?;
+        let table = Table::threshold(&results).unwrap_or_else(|| Table::of(&results));
+        let title: String = results.title.chars().filter(|c| !c.is_control()).collect();
+        Terminal::print(&format!("{title}\n\n{}\n", table.plain()))?;
+        Ok(results)
+    }
+}
+
+fn run_trials(folder: &Folder, sweep: &Sweep, shard: Option<Shard>) -> Result<Vec<Trial>> {
+    let journal = Journal::open(folder, sweep, shard)?;
+    let (name, total) = (sweep.name(), sweep.trial_ids_in(shard).count());
+    let bar = Terminal::progress(name, total as u64);
+    match journal.start() {
+        Start::New => {}
+        Start::Resumed(done) => {
+            Terminal::note(format_args!("{name}: resuming, with {done} of {total} trials done"));
+            bar.set_position(done as u64);
+            bar.reset_eta();
+        }
+        Start::Afresh(cause) => {
+            Terminal::note(format_args!(
+                "{name}: starting afresh; a run was unfinished, but {cause}"
+            ));
+        }
+    }
+    Ok(journal.run(|| bar.inc(1))?)
+}
+
+/// `new` and the other sweeps that `out` holds, by name.
+fn with_stored(new: &Results, out: &Path) -> Vec<Results> {
+    let mut all = vec![new.clone()];
+    for entry in out.read_dir().into_iter().flatten().flatten() {
+        let (name, record) =
+            (entry.file_name().to_string_lossy().into_owned(), entry.path().join(Results::FILE));
+        if name != new.name && record.is_file() {
+            match Results::load(&record) {
+                Ok(mut results) => {
+                    // Its folder may have been renamed, to keep it from being replaced.
+                    results.name = name;
+                    all.push(results);
+                }
+                Err(error) => Terminal::note(format_args!("left off the page: {error}")),
+            }
+        }
+    }
+    all.sort_by(|a, b| a.name.cmp(&b.name));
+    all
+}
+
+fn grid(sweep: &Sweep) -> String {
+    let (cells, trials, axes) = (sweep.cells(), sweep.trials_per_cell(), sweep.axes());
+    let heading = format!("{}: {} cells × {trials} trials\n", sweep.name(), cells.len());
+    let axes = if axes.is_empty() { vec!["learner".to_owned()] } else { axes };
+    cells.zip(1..).fold(heading, |text, (cell, number)| {
+        text + &format!("{number:>6}  {}\n", describe(cell, &axes))
+    })
+}
+
+fn report_check(results: &[Results]) -> bool {
+    let check = Check::of(results);
+    for sweep in results {
+        for comparison in check.disagreements().filter(|c| c.sweep == sweep.name) {
+            Terminal::note(disagreement(sweep, comparison));
+        }
+    }
+    let (compared, differing) = (check.comparisons.len(), check.disagreements().count());
+    Terminal::note(if check.passes() {
+        format!("Check passed: all {compared} published values agree, at a false-alarm rate of 1%.")
+    } else if differing > 0 {
+        format!(
+            "Check failed: {differing} of {compared} published values differ by more than chance explains."
+        )
+    } else if check.unmatched.is_empty() {
+        "Check failed: nothing was compared, since no config has [[published]] rows.".to_owned()
+    } else {
+        format!("Check failed: nothing was compared in {}.", check.unmatched.join(", "))
+    });
+    check.passes()
+}
