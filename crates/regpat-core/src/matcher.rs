@@ -1,22 +1,29 @@
-use memchr::memmem::Finder;
+use std::ops::Range;
+
+use memchr::{memchr, memrchr};
 
 use crate::Pattern;
+use crate::needle::Needle;
 
-/// A [`Pattern`] prepared for matching, in time linear in the text.
+/// A [`Pattern`] prepared for matching, in time linear in the text. Preparing it costs one copy.
 #[derive(Clone, Debug)]
 pub struct Matcher {
     prefix: Vec<u8>,
-    blocks: Vec<Finder<'static>>,
+    blocks: Vec<Needle>,
     /// `None` for a pattern without variables.
     suffix: Option<Vec<u8>>,
+    /// The longest constant, unless all are empty.
+    clue: Option<Needle>,
 }
 
 impl Matcher {
     pub(crate) fn new(pattern: &Pattern) -> Self {
+        let longest = pattern.constants().iter().max_by_key(|constant| constant.len());
         Self {
             prefix: pattern.prefix().to_vec(),
-            blocks: pattern.blocks().iter().map(|block| Finder::new(block).into_owned()).collect(),
+            blocks: pattern.blocks().iter().map(|block| Needle::new(block)).collect(),
             suffix: (pattern.variable_count() > 0).then(|| pattern.suffix().to_vec()),
+            clue: longest.filter(|clue| !clue.is_empty()).map(|clue| Needle::new(clue)),
         }
     }
 
@@ -27,22 +34,62 @@ impl Matcher {
 
     /// The variables' values if `text` matches. Each takes its shortest value, left to right.
     pub fn values<'t>(&self, text: &'t [u8]) -> Option<Vec<&'t [u8]>> {
-        let mut values = Vec::new();
-        self.walk(text, |value| values.push(value))?;
+        let mut values = Vec::with_capacity(self.blocks.len() + 1);
+        self.walk(text, |value| values.push(&text[value]))?;
         Some(values)
     }
 
+    /// The places of the lines of `text` that match. LF ends a line, and CRs at a line's end are no
+    /// part of it.
+    ///
+    /// This is faster than testing each line, since it looks only at those with the longest constant.
+    ///
+    /// ```
+    /// let failed = "job * failed".parse::<regpat_core::Pattern>()?.matcher();
+    /// let log = b"job 1 started\njob 1 failed\r\njob 2 started\n";
+    /// assert!(failed.lines(log).map(|line| &log[line]).eq([b"job 1 failed"]));
+    /// # Ok::<(), regpat_core::ParseError>(())
+    /// ```
+    pub fn lines(&self, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            while next < text.len() {
+                let clue = self.clue.as_ref().map_or(Some(next), |clue| clue.find(text, next))?;
+                let start = memrchr(b'\n', &text[next..clue]).map_or(next, |at| next + at + 1);
+                let mut end = memchr(b'\n', &text[clue..]).map_or(text.len(), |at| clue + at);
+                next = end + 1;
+                while end > start && text[end - 1] == b'\r' {
+                    end -= 1;
+                }
+                if self.is_match(&text[start..end]) {
+                    return Some(start..end);
+                }
+            }
+            None
+        })
+    }
+
     /// Taking each block's leftmost place leaves the most room for the rest, so nothing is retried.
-    fn walk<'t>(&self, text: &'t [u8], mut value: impl FnMut(&'t [u8])) -> Option<()> {
-        let rest = text.strip_prefix(&self.prefix[..])?;
-        let Some(suffix) = &self.suffix else { return rest.is_empty().then_some(()) };
-        let mut rest = rest.strip_suffix(&suffix[..])?;
-        for block in &self.blocks {
-            let start = block.find(rest)?;
-            value(&rest[..start]);
-            rest = &rest[start + block.needle().len()..];
+    #[inline]
+    fn walk(&self, text: &[u8], mut value: impl FnMut(Range<usize>)) -> Option<()> {
+        let Some(suffix) = &self.suffix else { return (text == self.prefix).then_some(()) };
+        let (body, end) = text.split_at(text.len().checked_sub(suffix.len())?);
+        let mut at = self.prefix.len();
+        if !is_end(end, suffix) || !is_end(body.get(..at)?, &self.prefix) {
+            return None;
         }
-        value(rest);
+        for block in &self.blocks {
+            let start = block.find(body, at)?;
+            value(at..start);
+            at = start + block.len();
+        }
+        value(at..body.len());
         Some(())
     }
+}
+
+/// `text == end`, without a call to `memcmp` if `end` is empty or the first bytes differ.
+#[inline]
+fn is_end(text: &[u8], end: &[u8]) -> bool {
+    end.is_empty() || (text.first() == end.first() && text == end)
 }
