@@ -1,0 +1,14 @@
+//! One module a subcommand, each with its `Args` and its `run`.
+
+pub(crate) mod bound;
+pub(crate) mod compare;
+pub(crate) mod filter;
+pub(crate) mod learn;
+pub(crate) mod mine;
+pub(crate) mod sample;
+
+/// How a command ended that met no error.
+pub(crate) enum Outcome {
+    Done,
+    NothingFound,
+}

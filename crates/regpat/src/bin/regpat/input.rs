@@ -1,0 +1,94 @@
+//! The one reader: files and standard input, as blocks of lines.
+//!
+//! A FASTA or FASTQ record becomes one line, its sequence in upper case, so that the commands need
+//! not know what kind of file they read.
+
+mod block;
+mod decode;
+mod lines;
+mod sequences;
+mod source;
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum, ValueHint};
+use indicatif::ProgressBar;
+
+pub(crate) use self::block::{Block, Line};
+use self::lines::Lines;
+use self::sequences::Sequences;
+pub(crate) use self::source::Source;
+
+/// The most bytes in a line or a sequence. The longest human chromosome fits.
+const MAX_LENGTH: usize = 256 << 20;
+
+/// The arguments that say what to read.
+#[derive(Args)]
+pub(crate) struct Input {
+    /// The files to read, plain or gzipped; none, or `-`, is standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(crate) files: Vec<PathBuf>,
+    /// What the files hold [default: by extension, or else lines]
+    #[arg(long = "input", value_name = "KIND", ignore_case = true)]
+    pub(crate) kind: Option<Kind>,
+}
+
+impl Input {
+    pub(crate) fn sources(&self) -> Vec<Source> {
+        match &self.files[..] {
+            [] => vec![Source::new(Path::new("-"), self.kind)],
+            files => files.iter().map(|path| Source::new(path, self.kind)).collect(),
+        }
+    }
+}
+
+/// What a file holds.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Kind {
+    Lines,
+    Fasta,
+    Fastq,
+}
+
+/// Reads one source, a block at a time. It never waits for more than the next whole line or record.
+pub(crate) struct Reader<'s> {
+    source: &'s Source,
+    lines: Lines<Box<dyn Read + Send + 's>>,
+    sequences: Option<Sequences>,
+}
+
+impl<'s> Reader<'s> {
+    pub(crate) fn open(source: &'s Source) -> Result<Self> {
+        Self::with_progress(source, &ProgressBar::hidden())
+    }
+
+    /// `progress` counts bytes as they are stored, before any unpacking.
+    pub(crate) fn with_progress(source: &'s Source, progress: &ProgressBar) -> Result<Self> {
+        let text = source.open().and_then(|bytes| decode::text(progress.wrap_read(bytes), source));
+        Ok(Self {
+            source,
+            lines: Lines::new(text.with_context(|| source.to_string())?),
+            sequences: (source.kind != Kind::Lines).then(|| Sequences::new(source.kind)),
+        })
+    }
+
+    /// Puts the next lines into `block`, and says whether there were any.
+    pub(crate) fn fill(&mut self, block: &mut Block) -> Result<bool> {
+        match &mut self.sequences {
+            Some(sequences) => sequences.fill(&mut self.lines, block),
+            None => self.lines.fill(block),
+        }
+        .with_context(|| self.source.to_string())
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Result<Block>;
+
+    fn next(&mut self) -> Option<Result<Block>> {
+        let mut block = Block::default();
+        self.fill(&mut block).map(|filled| filled.then_some(block)).transpose()
+    }
+}

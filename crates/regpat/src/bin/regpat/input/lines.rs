@@ -1,0 +1,61 @@
+//! Cuts a stream into blocks of whole lines.
+
+use std::io::Read;
+
+use anyhow::{Context, Result, ensure};
+use memchr::{memchr, memchr_iter, memrchr};
+
+use super::{Block, MAX_LENGTH};
+
+/// The most bytes read at once. A block stays in the processor's cache while it is searched.
+const READ_SIZE: usize = 128 << 10;
+
+pub(super) struct Lines<R> {
+    text: R,
+    /// The start of the next line, which came with the last block.
+    carried: Vec<u8>,
+    next_line: u64,
+    ended: bool,
+}
+
+impl<R: Read> Lines<R> {
+    pub(super) fn new(text: R) -> Self {
+        Self { text, carried: Vec::new(), next_line: 1, ended: false }
+    }
+
+    /// Reads until a line ends, and says whether there was one. `block` gets all whole lines read.
+    pub(super) fn fill(&mut self, block: &mut Block) -> Result<bool> {
+        self.read(&mut block.text).with_context(|| format!("line {}", self.next_line))?;
+        block.first_line = self.next_line;
+        block.records.clear();
+        self.next_line += memchr_iter(b'\n', &block.text).count() as u64;
+        Ok(!block.text.is_empty())
+    }
+
+    /// Writes over what `text` holds, which spares zeroing it for each read.
+    fn read(&mut self, text: &mut Vec<u8>) -> Result<()> {
+        let mut filled = self.carried.len();
+        text.resize(filled + READ_SIZE, 0);
+        text[..filled].copy_from_slice(&self.carried);
+        self.carried.clear();
+        while !self.ended {
+            let count = self.text.read(&mut text[filled..])?;
+            self.ended = count == 0;
+            let new = &text[filled..filled + count];
+            let first = &text[..filled + memchr(b'\n', new).unwrap_or(count)];
+            let length = first.strip_suffix(b"\r").unwrap_or(first).len();
+            ensure!(length <= MAX_LENGTH, "longer than the limit of {} MiB", MAX_LENGTH >> 20);
+            if let Some(last_end) = memrchr(b'\n', new) {
+                self.carried.extend(&new[last_end + 1..]);
+                text.truncate(filled + last_end + 1);
+                return Ok(());
+            }
+            filled += count;
+            text.try_reserve(count).context("too long for the memory at hand")?;
+            text.resize(filled + READ_SIZE, 0);
+        }
+        text.truncate(filled);
+        text.extend((filled > 0).then_some(b'\n'));
+        Ok(())
+    }
+}

@@ -1,0 +1,90 @@
+//! The `regpat` command.
+
+mod commands;
+mod input;
+mod listing;
+mod notation;
+mod rows;
+mod saving;
+mod terminal;
+
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+
+use crate::commands::{Outcome, bound, compare, filter, learn, mine, sample};
+
+/// Learns patterns such as `user * logged in` or `*GAT*ACA*` from examples, and puts them to use.
+///
+/// In a pattern, `*` is a variable and may be empty. `\*` and `\\` are literal, and `\t`, `\n`, `\r`
+/// and `\xHH` write other bytes. A pattern matches whole lines.
+#[derive(Parser)]
+#[command(name = "regpat", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Show the learners' steps on standard error
+    #[arg(long, global = true, display_order = 100)]
+    verbose: bool,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  regpat learn names.txt
+  regpat mine server.log
+  regpat match 'user * logged in' --extract server.log
+  regpat sample '*012*21*' --alphabet 012 --count 2000 | regpat learn
+
+Exit status: 2 for an error; 1 if `match` finds nothing or `learn` has no pattern; otherwise 0.";
+
+#[derive(Subcommand)]
+enum Command {
+    Learn(learn::Args),
+    Mine(mine::Args),
+    Match(filter::Args),
+    Sample(sample::Args),
+    Compare(compare::Args),
+    Bound(bound::Args),
+    /// Print the script that completes these commands in a shell
+    #[command(after_help = "Example:\n  source <(regpat completions bash)")]
+    Completions {
+        shell: Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::NothingFound) => ExitCode::from(1),
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            terminal::error(format_args!("{error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<Outcome> {
+    match cli.command {
+        Command::Learn(args) => return learn::run(&args),
+        Command::Match(args) => return filter::run(args),
+        Command::Mine(args) => mine::run(&args)?,
+        Command::Sample(args) => sample::run(&args)?,
+        Command::Compare(args) => compare::run(&args)?,
+        Command::Bound(args) => bound::run(&args)?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "regpat", &mut script);
+            terminal::print(script)?;
+        }
+    }
+    Ok(Outcome::Done)
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == ErrorKind::BrokenPipe)
+}
