@@ -4,14 +4,27 @@ use regpat_core::Pattern;
 
 use crate::align::align;
 use crate::token::{Kind, Token};
+use crate::values::MASK;
+
+/// From this many tokens on, matching is much cheaper than aligning, and is tried first.
+const LONG: usize = 64;
 
 /// The narrowest run of tokens that covers both `a` and `b`, with each variable a whole value.
 pub(crate) fn join<'t>(a: &[Token<'t>], b: &[Token<'t>]) -> Vec<Token<'t>> {
+    if a.len() > LONG && covers(a, b) {
+        return a.to_vec();
+    }
     let mut joined = Vec::with_capacity(a.len());
     let (mut a_at, mut b_at) = (0, 0);
     for (i, j) in align(a, b) {
         push_cover(&mut joined, &a[a_at..i], &b[b_at..j]);
-        push(&mut joined, cover(a[i], b[j]));
+        // Words that differ side by side are one value, which may have more words or fewer.
+        let differ = |back: usize| {
+            let (x, y) = (a[i - back], b[j - back]);
+            x.kind == Kind::Word && y.kind == Kind::Word && x.word() != y.word()
+        };
+        let is_phrase = i.min(j) > 1 && differ(0) && differ(2) && a[i - 1].text == b" ";
+        push(&mut joined, if is_phrase { Token::SPAN } else { cover(a[i], b[j]) });
         (a_at, b_at) = (i + 1, j + 1);
     }
     push_cover(&mut joined, &a[a_at..], &b[b_at..]);
@@ -48,6 +61,11 @@ pub(crate) fn pattern(tokens: &[Token]) -> Pattern {
     }
     constants.push(constant);
     Pattern::from_constants(constants)
+}
+
+/// Whether `a` matches every line that `b` does.
+fn covers(a: &[Token], b: &[Token]) -> bool {
+    pattern(a).is_match(&pattern(b).constants().join(&MASK))
 }
 
 /// One token for two that are paired.

@@ -7,7 +7,7 @@ use crate::draft;
 use crate::lexer::tokens;
 use crate::lines::is_blank;
 use crate::token::{Kind, Token};
-use crate::values::{numbers, values};
+use crate::values::{has_extension, numbers, values};
 
 /// The share of the lines that may be named as strays. One line always may.
 const STRAY_SHARE: f64 = 0.05;
@@ -104,18 +104,18 @@ fn template(lines: &[&[u8]], literal: bool) -> Option<(Pattern, Vec<Vec<u8>>)> {
 
 /// Whether most lines are one name, code or address each, so that the template lies inside it.
 fn are_single_values(lines: &[&[u8]]) -> bool {
-    let is_single = |line: &&&[u8]| {
-        let line = line.trim_ascii();
-        let is_whole = |value: std::ops::Range<usize>| value.len() == line.len();
-        let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-./\\@+~#:".contains(byte);
-        let in_name = |c: char| c.is_alphanumeric() && c.len_utf8() < 3;
-        values(line).next().is_some_and(is_whole)
-            || line
-                .utf8_chunks()
-                .flat_map(|chunk| chunk.valid().chars())
-                .all(|c| in_name(c) || u8::try_from(c).is_ok_and(|byte| is_name(&byte)))
+    2 * lines.iter().filter(|line| is_single_value(line.trim_ascii())).count() > lines.len()
+}
+
+fn is_single_value(line: &[u8]) -> bool {
+    // From 0xE0 on, bytes start the letters of scripts whose sentences have no spaces either.
+    let in_name = |byte: &u8| {
+        byte.is_ascii_alphanumeric() || b"_-./\\@+~#:".contains(byte) || (0x80..0xE0).contains(byte)
     };
-    2 * lines.iter().filter(is_single).count() > lines.len()
+    let is_path = || line.starts_with(b"/") || !line.contains(&b' ');
+    line.iter().all(in_name)
+        || has_extension(line) && is_path()
+        || values(line).next().is_some_and(|value| value.len() == line.len())
 }
 
 fn cut(line: &[u8], is_one_value: bool) -> Vec<Token<'_>> {

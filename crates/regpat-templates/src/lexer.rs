@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::blur::BLURRED;
 use crate::lexicon::{Sense, sense};
 use crate::token::{Kind, QUOTES, Token};
 use crate::values::MASK;
@@ -11,7 +12,7 @@ const MAX_DATE_CUTS: usize = 16;
 
 /// The tokens of a shape.
 pub(crate) fn of_shape(shape: &[u8]) -> Vec<Token<'_>> {
-    tokens(shape, memchr::memchr_iter(MASK, shape).map(|at| at..at + 1))
+    tokens(shape, memchr::memchr2_iter(MASK, BLURRED, shape).map(|at| at..at + 1))
 }
 
 /// The tokens of `line`, which has values at `values`. Their texts spell the line.
@@ -108,6 +109,7 @@ fn kind_in_context(before: &[Token], word: Token, after: &[Token]) -> Kind {
         _ if word.is_unspaced() || is_before(b"(=") => Kind::Word,
         (Sense::Level, _) if is_capitals() => Kind::Loose,
         (Sense::Level, [.., open]) if open.is_mark(b"[<") && is_before(b"]>") => Kind::Loose,
+        (Sense::Unknown, _) if is_labelled(before, after) => Kind::Loose,
         _ => match key(before, is_before(QUOTES)).map(Token::sense) {
             None | Some(Sense::Message) => Kind::Word,
             Some(Sense::Naming) => Kind::Value,
@@ -127,6 +129,22 @@ fn key<'a, 't>(before: &'a [Token<'t>], is_closed: bool) -> Option<&'a Token<'t>
     let sign = rest.next()?;
     let is_assigned = sign.is_mark(b"=") || sign.is_mark(b":") && rest.next()?.is_mark(QUOTES);
     rest.next().filter(|_| is_assigned)
+}
+
+/// Whether a word is all that follows a label: `key:word`, or `key: word` in a list of such.
+fn is_labelled(before: &[Token], after: &[Token]) -> bool {
+    let is_comma = |token: &Token| token.is_mark(b",;");
+    let is_spaced = before.last().is_some_and(|token| token.kind == Kind::Space);
+    let [earlier @ .., key, colon] = &before[..before.len() - usize::from(is_spaced)] else {
+        return false;
+    };
+    key.kind == Kind::Word
+        && colon.is_mark(b":")
+        && !earlier.last().is_some_and(|token| token.is_mark(b":"))
+        && match after.first() {
+            Some(next) => is_comma(next) || !is_spaced && next.kind == Kind::Space,
+            None => !is_spaced || earlier.iter().rev().take(2).any(is_comma),
+        }
 }
 
 /// Whether `text` starts with a letter of a script without spaces.

@@ -21,6 +21,7 @@
 //! share a template. One score then decides where differing words are values too.
 
 mod align;
+mod blur;
 mod draft;
 mod file;
 mod header;

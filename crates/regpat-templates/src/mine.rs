@@ -3,16 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 use std::{fmt, panic, thread};
 
 use foldhash::HashMap;
 use regpat_core::Pattern;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::blur::Blur;
 use crate::lines::{is_blank, lines};
 use crate::merge::{Group, merge};
-use crate::shapes::{Blur, Shapes};
+use crate::shapes::Shapes;
 use crate::values::write_shape;
 use crate::{draft, lexer};
 
@@ -86,31 +87,35 @@ impl Miner {
             }
             block
         };
-        let work = |miner: &mut Self| {
+        let shared = Mutex::new(&mut self.shapes);
+        let hand_over = |miner: &mut Self| {
+            shared.lock().unwrap_or_else(PoisonError::into_inner).take(&mut miner.shapes);
+        };
+        let work = || {
+            let mut miner = Self::new();
             while let Some(block) = next() {
                 miner.add_block(block?.as_ref());
+                if threads.get() > 1 && miner.shapes.is_heavy() {
+                    hand_over(&mut miner);
+                }
             }
+            hand_over(&mut miner);
             Ok(())
-        };
-        let help = || {
-            let mut miner = Self::new();
-            work(&mut miner).map(|()| miner)
         };
         thread::scope(|scope| {
             // If the system refuses a thread, the others do its share.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, help).ok();
-            let helpers: Vec<_> = (1..threads.get()).map_while(spawn).collect();
-            work(self)?;
-            for helper in helpers {
-                self.merge(helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?);
-            }
-            Ok(())
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
+            let others: Vec<_> = (1..threads.get()).map_while(spawn).collect();
+            work()?;
+            others.into_iter().try_for_each(|other| {
+                other.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+            })
         })
     }
 
     /// Adds the lines that `other` has seen.
-    pub fn merge(&mut self, other: Self) {
-        self.shapes.merge(other.shapes);
+    pub fn merge(&mut self, mut other: Self) {
+        self.shapes.take(&mut other.shapes);
     }
 
     /// Finds the templates.

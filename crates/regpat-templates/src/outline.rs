@@ -65,14 +65,18 @@ impl<'a, 't> Outline<'a, 't> {
         Self { tokens, parts }
     }
 
-    /// The cuts worth trying: each value, word, compound and enclosure, and the rarest words together.
+    /// The cuts worth trying: each value, word and likely run of them, and the rarest words together.
     pub(crate) fn cuts(&self) -> Vec<Cut> {
         let numbered = || self.parts.iter().zip(0..);
         let mut words: Vec<_> =
             numbered().filter_map(|(part, number)| Some((part.word?.spread, number))).collect();
         words.sort_unstable();
         let values = numbered().filter(|(part, _)| part.word.is_none());
-        let runs = self.compounds().chain(self.enclosures()).filter(|(first, last)| first < last);
+        let runs = self
+            .compounds()
+            .chain(self.enclosures())
+            .chain(self.assignments())
+            .filter(|(first, last)| first < last);
         let mut spreads: Vec<_> = words.iter().skip(1).map(|&(spread, _)| spread).collect();
         spreads.dedup();
 
@@ -140,6 +144,21 @@ impl<'a, 't> Outline<'a, 't> {
         self.parts.chunk_by(|_, next| next.is_joined).scan(0, |next, compound| {
             let first = std::mem::replace(next, *next + compound.len() as u32);
             Some((first, *next - 1))
+        })
+    }
+
+    /// The first and last part between each `=` and the next key.
+    fn assignments(&self) -> impl Iterator<Item = (u32, u32)> {
+        let is_sign = |at: usize| self.tokens.get(at).is_some_and(|token| token.is_mark(b"="));
+        let mut first = None;
+        self.parts.iter().zip(0..).filter_map(move |(part, number)| {
+            if is_sign(part.tokens.end) {
+                return first.take().map(|first| (first, number - 1));
+            }
+            if is_sign(part.tokens.start.wrapping_sub(1)) {
+                first = Some(number);
+            }
+            None
         })
     }
 

@@ -12,7 +12,7 @@ use crate::outline::wording;
 use crate::token::{JOINERS, Kind, Token};
 
 /// The score from which a place is a variable.
-pub(crate) const THRESHOLD: f64 = 1.5;
+pub(crate) const THRESHOLD: f64 = 1.4;
 /// Context beyond this many words for each word cut out adds no evidence.
 const FULL_CONTEXT: f64 = 4.0;
 /// A variable that is already at a place counts as this many different words.
@@ -107,7 +107,7 @@ impl Member {
             }
             fillers.push(words);
             kept += context(&tokens[from..hole.start]);
-            (cut, from) = (cut + size, hole.end);
+            (cut, from) = (cut + (1.0 + size) / 2.0, hole.end);
         }
         let share = (kept + context(&tokens[from..])) / cut.max(1.0);
         let context = share.min(FULL_CONTEXT).ln() / 2.0;
@@ -194,7 +194,7 @@ fn is_enclosed(before: &[Token], after: &[Token]) -> bool {
 fn context(tokens: &[Token]) -> f64 {
     let is_delimiter = |&(at, token): &(usize, &Token)| {
         token.is_tab()
-            || token.is_mark(b",;|")
+            || token.is_mark(b",;|#^&")
                 && tokens.get(at + 1).is_none_or(|next| next.kind != Kind::Space)
     };
     size(tokens) + tokens.iter().enumerate().filter(is_delimiter).count() as f64

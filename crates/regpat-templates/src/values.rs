@@ -53,7 +53,11 @@ pub(crate) fn numbers(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
         let digit = at + line[at..].iter().position(u8::is_ascii_digit)?;
         let run = run_start(line, at, digit, LETTER)..run_end(line, digit, LETTER | DIGIT);
         let text = &line[run.clone()];
-        let is_random = digit_runs(text) > 2 || text.len() > 3 && all(text, HEX);
+        let is_random = match digit_runs(text) {
+            1 => run.start == digit && text.len() > 3 && all(text, HEX),
+            2 => all(text, HEX),
+            _ => true,
+        };
         let number = if is_random { run } else { digit..run_end(line, digit, DIGIT) };
         at = number.end;
         Some(number)
@@ -70,7 +74,11 @@ fn value_in(line: &[u8], floor: usize, chunk: Range<usize>) -> Option<Range<usiz
     let (lead, body) = (&line[chunk.start..first], &line[first..end]);
     let before = &line[floor..chunk.start];
 
-    if lead.iter().any(|&byte| is(byte, SLASH)) && !before.ends_with(b"<") {
+    let is_tag = before.ends_with(b"<") && is(body[0], LETTER) && all(body, LETTER | DIGIT);
+    if is_tag && (body.len() == 2 || lead == b"/") {
+        return None;
+    }
+    if lead.iter().any(|&byte| is(byte, SLASH)) {
         let start = match before {
             [.., b':'] if lead.starts_with(b"//") || lead.starts_with(b"\\") => {
                 run_start(line, floor, chunk.start - 1, LETTER | DIGIT)
@@ -102,10 +110,17 @@ fn is_address(body: &[u8]) -> bool {
     if stem.ends_with(b".") || last.ends_with(b"Exception") || last.ends_with(b"Error") {
         return false;
     }
-    let is_extension =
-        last.len() <= 4 && is(last[0], LETTER) && !last.iter().any(u8::is_ascii_uppercase);
-    stem.iter().any(|byte| b".@".contains(byte))
-        || is_extension && body.len() > 3 && !sense(last).is_telling()
+    stem.iter().any(|byte| b".@".contains(byte)) || has_extension(body)
+}
+
+/// Whether `name` ends as files and hosts do, in a dot and a few small letters.
+pub(crate) fn has_extension(name: &[u8]) -> bool {
+    let extension = &name[run_start(name, 0, name.len(), LETTER | DIGIT)..];
+    name.len() > 3
+        && name[..name.len() - extension.len()].ends_with(b".")
+        && matches!(extension, [b'a'..=b'z', rest @ ..] if rest.len() < 4)
+        && !extension.iter().any(u8::is_ascii_uppercase)
+        && !sense(extension).is_telling()
 }
 
 /// Where the first part of `body` that is a code starts: all of `x86_64`, the end of `rack-12`.
