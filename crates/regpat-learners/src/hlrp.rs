@@ -16,7 +16,8 @@ use poll::Poll;
 /// It stores only examples that are nearly as short as the shortest so far, since long ones match
 /// by chance. They vote on the terminals one by one: after the leftmost match of those chosen, which
 /// symbol comes next? It stops once every winner leads by g votes and g examples end at the last
-/// terminal. Its time is linear in the symbols stored, unless a winner is overtaken.
+/// terminal. Time and memory are linear in the symbols stored, but for the votes that are taken
+/// again when a winner is overtaken.
 ///
 /// ```
 /// use rand::SeedableRng;
@@ -44,7 +45,7 @@ pub struct Hlrp {
     /// The paper's `bound`, the longest example stored: 2,000.
     pub max_length: usize,
     /// The most symbols that one attempt stores: 10⁶.
-    pub max_symbols: usize,
+    pub max_symbols: u32,
     /// The most examples that one attempt stores: 50,000.
     pub max_words: NonZeroU32,
     /// The most draws in one attempt, pauses included: 4·10⁷.
@@ -117,7 +118,7 @@ impl Hlrp {
                 Err(Stop::Budget) => return Err(GaveUp::Limit("it reached max_draws")),
                 word => word?,
             };
-            if words.symbol_count() + word.len() > self.max_symbols {
+            if words.symbol_count() + word.len() > self.max_symbols as usize {
                 return Err(GaveUp::Limit("it reached max_symbols"));
             }
             if words.len() >= self.max_words.get() as usize {

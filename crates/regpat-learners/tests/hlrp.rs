@@ -38,7 +38,7 @@ fn by_definition(hlrp: &Hlrp, told: &Told, source: &mut dyn Source) -> (Option<P
         while let Ok(word) = source.next_positive(cutoff, last_draw - source.draws()) {
             words.push(word.to_vec());
             if words.len() > hlrp.max_words.get() as usize
-                || words.concat().len() > hlrp.max_symbols
+                || words.concat().len() > hlrp.max_symbols as usize
             {
                 break;
             }

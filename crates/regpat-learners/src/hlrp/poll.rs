@@ -13,15 +13,15 @@ const END: usize = 256;
 pub(super) struct Poll<'a> {
     hlrp: &'a Hlrp,
     symbols: &'a [u8],
-    /// Level i votes on terminal i + 1. A word waits at the deepest level that has counted it.
+    /// Level i votes on terminal i + 1. A word waits at the deepest level that it has reached.
     levels: Vec<Level>,
-    cursors: Vec<usize>,
 }
 
 struct Level {
     votes: [u32; END + 1],
-    /// The first so many words have voted here.
-    counted: usize,
+    /// Where the words that have voted here stood. Winners are often overtaken, and then the votes
+    /// are taken up again from here.
+    cursors: Vec<u32>,
     /// g, if the pattern ends here.
     margin: u32,
     /// The symbol that the words were moved past, to the next level.
@@ -32,7 +32,7 @@ struct Level {
 
 impl<'a> Poll<'a> {
     pub(super) fn new(hlrp: &'a Hlrp, alphabet: &'a Alphabet) -> Self {
-        Self { hlrp, symbols: alphabet.symbols(), levels: Vec::new(), cursors: Vec::new() }
+        Self { hlrp, symbols: alphabet.symbols(), levels: Vec::new() }
     }
 
     /// The terminals, if every vote is won; if not, the fewest further words that could win them.
@@ -41,7 +41,7 @@ impl<'a> Poll<'a> {
         let mut least_lead = u32::MAX;
         let mut depth = 0;
         loop {
-            let level = &self.levels[depth];
+            let level = &mut self.levels[depth];
             let (leader, lead) = level.leader(self.symbols);
             let (margin, ends) = (level.margin, level.votes[END]);
             let earlier_lack = margin.saturating_sub(least_lead);
@@ -59,12 +59,11 @@ impl<'a> Poll<'a> {
             if lack_to_go_on > 0 {
                 return Err(lack_to_go_on.min(elsewhere));
             }
-            if level.passed.is_some_and(|passed| passed != leader) {
-                self.levels.clear();
-                self.cursors.clear();
-                return self.count(words);
+            if level.passed.replace(leader) != Some(leader) {
+                level.stuck = false;
+                self.levels.truncate(depth + 1);
             }
-            if level.stuck || self.advance(depth, leader, words).is_none() {
+            if self.levels[depth].stuck || self.advance(depth, leader, words).is_none() {
                 self.levels[depth].stuck = true;
                 return Err(elsewhere);
             }
@@ -77,22 +76,22 @@ impl<'a> Poll<'a> {
     fn admit(&mut self, words: &Words) {
         self.open(0);
         let level = &mut self.levels[0];
-        for (&start, &end) in words.starts().iter().zip(words.ends()).skip(level.counted) {
-            self.cursors.push(start);
-            level.vote(words.text(), start, end);
+        for (&start, &end) in words.starts().iter().zip(words.ends()).skip(level.cursors.len()) {
+            level.cursors.push(start as u32);
+            level.votes[class(words.text(), start, end)] += 1;
         }
-        level.counted = words.len();
     }
 
     /// Moves the words that wait at `depth` past `symbol`, and has them vote at the next level.
     fn advance(&mut self, depth: usize, symbol: u8, words: &Words) -> Option<()> {
-        self.levels[depth].passed = Some(symbol);
         self.open(depth + 1);
-        let (text, level) = (words.text(), &mut self.levels[depth + 1]);
-        let first = std::mem::replace(&mut level.counted, words.len());
-        for (cursor, &end) in self.cursors[first..].iter_mut().zip(&words.ends()[first..]) {
-            *cursor = past(text, symbol, *cursor, end)?;
-            level.vote(text, *cursor, end);
+        let [level, next, ..] = &mut self.levels[depth..] else { return None };
+        let (text, first) = (words.text(), next.cursors.len());
+        next.cursors.extend_from_slice(&level.cursors[first..]);
+        for (cursor, &end) in next.cursors[first..].iter_mut().zip(&words.ends()[first..]) {
+            let moved = past(text, symbol, *cursor as usize, end)?;
+            next.votes[class(text, moved, end)] += 1;
+            *cursor = moved as u32;
         }
         Some(())
     }
@@ -101,17 +100,17 @@ impl<'a> Poll<'a> {
     fn open(&mut self, depth: usize) {
         if depth == self.levels.len() {
             let (votes, margin) = ([0; END + 1], self.hlrp.margin_for(depth));
-            self.levels.push(Level { votes, counted: 0, margin, passed: None, stuck: false });
+            self.levels.push(Level { votes, cursors: vec![], margin, passed: None, stuck: false });
         }
     }
 }
 
-impl Level {
-    #[inline]
-    fn vote(&mut self, text: &[u8], cursor: usize, end: usize) {
-        self.votes[if cursor == end { END } else { text[cursor].into() }] += 1;
-    }
+#[inline]
+fn class(text: &[u8], cursor: usize, end: usize) -> usize {
+    if cursor == end { END } else { text[cursor].into() }
+}
 
+impl Level {
     /// The symbol with the most votes, and its lead over the next.
     #[inline]
     fn leader(&self, symbols: &[u8]) -> (u8, u32) {
