@@ -1,12 +1,20 @@
 //! The search for one constant.
 
-use memchr::memmem;
+use std::sync::OnceLock;
+
+use memchr::arch::all::packedpair::Pair;
+use memchr::memmem::Finder;
 use wide::u8x16;
 
 /// The bytes of a needle that are compared at every place. Two would do for prose, but over four
 /// symbols they agree by chance at one place in 16.
 const PROBES: usize = 4;
-/// The bytes that may be compared in vain for each byte passed, before Two-Way takes over.
+/// The places from which a text counts as long.
+const LONG: usize = 512;
+/// The places of a long text that show whether the first two probes are rare in it.
+const TRIAL: usize = 128;
+/// The bytes that may be compared in vain for each byte passed, before `memchr`'s
+/// search, which is linear on any text, takes over.
 const PATIENCE: usize = 8;
 
 /// A constant prepared for searching. Preparing it costs one copy.
@@ -16,18 +24,27 @@ const PATIENCE: usize = 8;
 #[derive(Clone, Debug)]
 pub(crate) struct Needle {
     bytes: Box<[u8]>,
-    /// Offsets, spread from the first byte to the last, each with its byte in every lane.
+    /// Offsets, each with its byte in every lane. The first two bytes are the rarest in most text.
     probes: [(usize, u8x16); PROBES],
+    /// The search of `memchr`, which is costly to prepare and seldom needed.
+    finder: OnceLock<Box<Finder<'static>>>,
 }
 
 impl Needle {
     /// `bytes` must not be empty.
     pub(crate) fn new(bytes: &[u8]) -> Self {
-        let probes = std::array::from_fn(|probe| {
-            let offset = probe * (bytes.len() - 1) / (PROBES - 1);
-            (offset, u8x16::splat(bytes[offset]))
-        });
-        Self { bytes: bytes.into(), probes }
+        let mut offsets = [0; PROBES];
+        if let Some(pair) = Pair::new(bytes) {
+            let rare = [pair.index1(), pair.index2()].map(usize::from);
+            let mut others = (0..bytes.len()).filter(|offset| !rare.contains(offset));
+            let [last, first] = [others.next_back(), others.next()].map(|at| at.unwrap_or(0));
+            offsets = [rare[0], rare[1], first, last];
+        }
+        Self {
+            bytes: bytes.into(),
+            probes: offsets.map(|at| (at, u8x16::splat(bytes[at]))),
+            finder: OnceLock::new(),
+        }
     }
 
     #[inline]
@@ -36,9 +53,14 @@ impl Needle {
     }
 
     /// The first place in `text`, at `from` or later, where the needle starts.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(&self, text: &[u8], from: usize) -> Option<usize> {
         match text.len().checked_sub(self.len() - 1)? {
+            // Where two bytes are filter enough, `memchr` wins with the widest vectors there are.
+            places if places >= from + LONG && !self.has_pair::<TRIAL>(text, from) => {
+                self.hand_over(text, from + TRIAL)
+            }
+            places @ 64.. => self.scan::<64>(text, from, places),
             places @ 32.. => self.scan::<32>(text, from, places),
             places @ 16.. => self.scan::<16>(text, from, places),
             places => (from..places).find(|&at| text[at] == self.bytes[0] && self.is_at(text, at)),
@@ -48,32 +70,79 @@ impl Needle {
     /// Tries `STEP` of the `places` at a time. The last step overlaps the one before it.
     #[inline(always)]
     fn scan<const STEP: usize>(&self, text: &[u8], from: usize, places: usize) -> Option<usize> {
-        let shifted: [_; PROBES] = std::array::from_fn(|i| &text[self.probes[i].0..][..places]);
-        let agreeing = |start: usize| {
-            (0..STEP).step_by(16).fold(0, |mask, lane| {
-                let agrees = |i: usize| {
-                    let bytes = shifted[i][start..start + STEP][lane..].first_chunk();
-                    u8x16::from_array(bytes.copied().unwrap_or_default()).simd_eq(self.probes[i].1)
-                };
-                mask | (1..PROBES).fold(agrees(0), |all, i| all & agrees(i)).to_bitmask() << lane
-            })
-        };
+        let last = places - STEP;
         let (mut at, mut wasted) = (from, 0);
-        while at < places {
-            let start = at.min(places - STEP);
-            let mut candidates = agreeing(start) >> (at - start);
-            while candidates != 0 {
-                let place = at + candidates.trailing_zeros() as usize;
-                if self.len() <= PROBES || self.is_at(text, place) {
+        while at < last {
+            let candidates = self.candidates::<STEP>(text, at);
+            if candidates != 0 {
+                if let Some(place) = self.first_of(candidates, text, at) {
                     return Some(place);
                 }
-                wasted += self.len();
-                if wasted > PATIENCE * (place - from + self.len()) {
-                    return self.two_way(text, place);
+                wasted += candidates.count_ones() as usize * self.len();
+                if wasted > PATIENCE * (at - from + STEP + self.len()) {
+                    return self.hand_over(text, at);
                 }
-                candidates &= candidates - 1;
             }
             at += STEP;
+        }
+        let passed = (at - last).min(STEP) as u32;
+        self.first_of(self.candidates::<STEP>(text, last).unbounded_shr(passed), text, at)
+    }
+
+    /// A bit for each of the `STEP` places from `at` on where all probes agree.
+    #[inline(always)]
+    fn candidates<const STEP: usize>(&self, text: &[u8], at: usize) -> u64 {
+        // In text, the two rare bytes rule out most steps alone.
+        if STEP == 64 && !self.has_pair::<STEP>(text, at) {
+            return 0;
+        }
+        let mut candidates = 0;
+        for vector in 0..STEP / 16 {
+            let all =
+                self.pair::<STEP>(0, text, at, vector) & self.pair::<STEP>(2, text, at, vector);
+            candidates |= u64::from(all.to_bitmask()) << (16 * vector);
+        }
+        candidates
+    }
+
+    /// Whether the first two probes agree at any of the `STEP` places from `at` on.
+    #[inline(always)]
+    fn has_pair<const STEP: usize>(&self, text: &[u8], at: usize) -> bool {
+        let mut any = u8x16::ZERO;
+        for vector in 0..STEP / 16 {
+            any |= self.pair::<STEP>(0, text, at, vector);
+        }
+        any.to_bitmask() != 0
+    }
+
+    /// Where the probe `first` and the next agree, in one vector of the `STEP` places from `at` on.
+    #[inline(always)]
+    fn pair<const STEP: usize>(
+        &self,
+        first: usize,
+        text: &[u8],
+        at: usize,
+        vector: usize,
+    ) -> u8x16 {
+        let places = text.len() - (self.len() - 1);
+        let mut both = u8x16::splat(u8::MAX);
+        for &(offset, byte) in &self.probes[first..first + 2] {
+            // Slicing in these steps lets the compiler move the checks out of the loop.
+            let step = &text[offset..][..places][at..][..STEP];
+            both &= u8x16::from_array(step.as_chunks().0[vector]).simd_eq(byte);
+        }
+        both
+    }
+
+    /// The first place where the needle starts, of those whose bit is set, counting from `at`.
+    #[inline(always)]
+    fn first_of(&self, mut candidates: u64, text: &[u8], at: usize) -> Option<usize> {
+        while candidates != 0 {
+            let place = at + candidates.trailing_zeros() as usize;
+            if self.len() <= PROBES || self.is_at(text, place) {
+                return Some(place);
+            }
+            candidates &= candidates - 1;
         }
         None
     }
@@ -83,8 +152,9 @@ impl Needle {
         text[place..].starts_with(&self.bytes)
     }
 
-    #[cold]
-    fn two_way(&self, text: &[u8], from: usize) -> Option<usize> {
-        memmem::find(&text[from..], &self.bytes).map(|offset| from + offset)
+    #[inline]
+    fn hand_over(&self, text: &[u8], from: usize) -> Option<usize> {
+        let finder = self.finder.get_or_init(|| Box::new(Finder::new(&self.bytes).into_owned()));
+        finder.find(&text[from..]).map(|offset| from + offset)
     }
 }

@@ -24,9 +24,13 @@ fn plain_values<'t>(pattern: &Pattern, text: &'t [u8]) -> Option<Vec<&'t [u8]>> 
 }
 
 /// Constants, and a text that holds most of them among other symbols.
-fn planted(symbols: &'static [u8], longest: usize) -> impl Strategy<Value = (Pattern, Vec<u8>)> {
+fn planted(
+    symbols: &'static [u8],
+    longest: usize,
+    gap: usize,
+) -> impl Strategy<Value = (Pattern, Vec<u8>)> {
     let word = |longest| prop_oneof![Just(vec![]), vec(select(symbols), 0..=longest)];
-    vec((word(longest), prop::bool::weighted(0.9), word(150)), 1..6).prop_map(|mut parts| {
+    vec((word(longest), prop::bool::weighted(0.9), word(gap)), 1..6).prop_map(|mut parts| {
         parts.last_mut().unwrap().2.clear();
         let text = parts.iter().flat_map(|(constant, kept, value)| {
             [&constant[usize::from(!kept).min(constant.len())..], value].concat()
@@ -42,10 +46,11 @@ proptest! {
 
     #[test]
     fn values_agree_with_a_plain_search((pattern, text) in prop_oneof![
-        planted(b"01", 9),
-        planted(b"ACGT", 5),
-        // Nearly all one symbol, so that the probes mislead and Two-Way takes over.
-        planted(b"aaaaaaaaaaaaaaab", 70),
+        planted(b"01", 9, 40),
+        planted(b"ACGT", 5, 150),
+        planted(b"abcdefghijklmnop", 3, 900),
+        // Nearly all one symbol, so that the probes mislead and the fallback takes over.
+        planted(b"aaaaaaaaaaaaaaab", 70, 300),
     ]) {
         let matcher = pattern.matcher();
         let values = plain_values(&pattern, &text);
@@ -66,7 +71,7 @@ proptest! {
     }
 
     #[test]
-    fn the_regex_matches_the_same_strings((pattern, text) in planted(br"\.[]()*+?{}|^$-1a ", 4)) {
+    fn the_regex_matches_the_same_strings((pattern, text) in planted(br"\.[]()*+?{}|^$-1a ", 4, 20)) {
         let regex = regex::bytes::Regex::new(str::from_utf8(&pattern.to_regex()).unwrap()).unwrap();
         prop_assert_eq!(regex.is_match(&text), pattern.is_match(&text));
     }
