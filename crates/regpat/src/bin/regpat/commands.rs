@@ -6,9 +6,3 @@ pub(crate) mod filter;
 pub(crate) mod learn;
 pub(crate) mod mine;
 pub(crate) mod sample;
-
-/// How a command ended that met no error.
-pub(crate) enum Outcome {
-    Done,
-    NothingFound,
-}

@@ -14,8 +14,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
+use regpat_sweep::{Registry, Terminal};
 
-use crate::commands::{Outcome, bound, compare, filter, learn, mine, sample};
+use crate::commands::{bound, compare, filter, learn, mine, sample};
 
 /// Learns patterns such as `user * logged in` or `*GAT*ACA*` from examples, and puts them to use.
 ///
@@ -48,6 +49,12 @@ enum Command {
     Sample(sample::Args),
     Compare(compare::Args),
     Bound(bound::Args),
+    /// Run the experiments that a TOML file describes, and write their tables and plots
+    #[command(after_help = "\
+Examples:
+  regpat sweep --example > trial.toml
+  regpat sweep trial.toml --trials 100 --out results")]
+    Sweep(regpat_sweep::Args),
     /// Print the script that completes these commands in a shell
     #[command(after_help = "Example:\n  source <(regpat completions bash)")]
     Completions {
@@ -56,9 +63,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    match run(Cli::parse()) {
-        Ok(Outcome::Done) => ExitCode::SUCCESS,
-        Ok(Outcome::NothingFound) => ExitCode::from(1),
+    let Cli { command, verbose } = Cli::parse();
+    Terminal::init(verbose);
+    match run(command) {
+        Ok(status) => status,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             terminal::error(format_args!("{error:#}"));
@@ -67,10 +75,11 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(cli: Cli) -> Result<Outcome> {
-    match cli.command {
+fn run(command: Command) -> Result<ExitCode> {
+    match command {
         Command::Learn(args) => return learn::run(&args),
         Command::Match(args) => return filter::run(args),
+        Command::Sweep(args) => return regpat_sweep::run(args, &Registry::default()),
         Command::Mine(args) => mine::run(&args)?,
         Command::Sample(args) => sample::run(&args)?,
         Command::Compare(args) => compare::run(&args)?,
@@ -81,7 +90,7 @@ fn run(cli: Cli) -> Result<Outcome> {
             terminal::print(script)?;
         }
     }
-    Ok(Outcome::Done)
+    Ok(ExitCode::SUCCESS)
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

@@ -1,14 +1,18 @@
 //! Standard output, which holds only results, and standard error, which holds notes.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use regpat_sweep::Terminal;
 
 /// The most characters of a user's text that a note quotes.
 const MAX_QUOTED: usize = 200;
+/// Fewer bytes are read before a progress bar could be.
+const WORTH_A_BAR: u64 = 16 << 20;
 
 /// Writes results at once, so that a reader down a pipe does not wait for them.
 pub(crate) fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -21,10 +25,16 @@ pub(crate) fn if_coloured(style: Style) -> Style {
     if AutoStream::choice(&io::stdout()) == ColorChoice::Never { Style::new() } else { style }
 }
 
-/// A bar over `total` bytes. It shows only on a terminal, and clears itself when dropped.
-pub(crate) fn progress(total: Option<u64>) -> indicatif::ProgressBar {
-    let _ = total;
-    indicatif::ProgressBar::hidden()
+/// A bar over `total` bytes, or a count of bytes if the total is unknown. It shows only on a terminal.
+pub(crate) fn progress(label: &str, total: Option<u64>) -> ProgressBar {
+    match total {
+        Some(total @ WORTH_A_BAR..) => Terminal::progress(label, total),
+        None if !io::stdin().is_terminal() => {
+            let style = ProgressStyle::with_template("{msg} {bytes} ").expect("a valid template");
+            Terminal::progress(label, 0).with_style(style)
+        }
+        _ => ProgressBar::hidden(),
+    }
 }
 
 pub(crate) fn note(text: impl Display) {
@@ -74,5 +84,5 @@ pub(crate) fn printable(text: &[u8]) -> String {
 
 /// `1 line`, `2,000 lines`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", indicatif::HumanCount(count as u64), if count == 1 { "" } else { "s" })
+    format!("{} {noun}{}", HumanCount(count as u64), if count == 1 { "" } else { "s" })
 }

@@ -64,9 +64,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let theorem3 = theorem3.map(|size| format!("Theorem 3: {size:.2e} examples\n"));
     print(format!("Theorem 1: {theorem1:.2e} examples\n{}", theorem3.unwrap_or_default()))?;
     let (blocks, symbols) = (counted(m, "block"), alphabet.size());
-    note(format_args!(
-        "for {blocks} of length {c} over {symbols} symbols, with δ = {:.2e}",
-        delta.get()
-    ));
+    let delta = args.delta.map_or("1/3".into(), |delta| format!("{delta:?}"));
+    note(format_args!("for {blocks} of length {c} over {symbols} symbols, with δ = {delta}"));
     Ok(())
 }

@@ -2,12 +2,12 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
 use regpat::{Pattern, TemplateSet, templates};
 
-use super::Outcome;
 use crate::input::{Block, Input, Kind, Line, Reader, Source};
 use crate::listing::{Column, Label, Listing};
 use crate::notation::{self, Format};
@@ -66,7 +66,7 @@ pub(crate) struct Args {
     style: Style,
 }
 
-pub(crate) fn run(mut args: Args) -> Result<Outcome> {
+pub(crate) fn run(mut args: Args) -> Result<ExitCode> {
     args.invert |= args.new;
     let patterns = match (&args.templates, args.pattern.take()) {
         (Some(path), first_file) => {
@@ -101,7 +101,7 @@ pub(crate) fn run(mut args: Args) -> Result<Outcome> {
     if found == 0 && !args.invert {
         hint(&patterns, args.templates.is_some()).inspect(|hint| note(hint));
     }
-    Ok(if found > 0 { Outcome::Done } else { Outcome::NothingFound })
+    Ok(if found > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// The patterns, prepared for one kind of file.

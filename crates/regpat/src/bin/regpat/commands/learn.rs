@@ -4,6 +4,7 @@ mod explain;
 mod held;
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 use clap::{ValueHint, value_parser};
@@ -12,7 +13,6 @@ use regpat::{Evidence, LearnError, LearnOptions, Learned, Method, Pattern};
 use serde_json::{Value, json};
 
 use self::held::Held;
-use super::Outcome;
 use crate::input::{Input, Kind, Source};
 use crate::notation::Format;
 use crate::rows::{Cell, Rows, Style, print_json};
@@ -54,7 +54,7 @@ pub(crate) struct Args {
     style: Style,
 }
 
-pub(crate) fn run(args: &Args) -> Result<Outcome> {
+pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     let sources = args.input.sources();
     let negative_source = args.negatives.as_ref().map(|path| Source::new(path, args.input.kind));
     negative_source.iter().try_for_each(|source| source.ensure_apart_from(&sources))?;
@@ -79,7 +79,7 @@ pub(crate) fn run(args: &Args) -> Result<Outcome> {
         Ok(learned) => {
             print_learned(&learned, &examples, args)?;
             explain::notes(&learned, &examples).iter().for_each(note);
-            Ok(Outcome::Done)
+            Ok(ExitCode::SUCCESS)
         }
         Err(LearnError::NoExamples) if sources.len() == 1 => {
             bail!("{}: {}", sources[0], LearnError::NoExamples)
@@ -94,7 +94,7 @@ pub(crate) fn run(args: &Args) -> Result<Outcome> {
                 print_json(&failure_json(&error, &negatives, args.format))?;
             }
             note(explain::failure(&error, &negatives));
-            Ok(Outcome::NothingFound)
+            Ok(ExitCode::FAILURE)
         }
         Err(error) => Err(error.into()),
     }

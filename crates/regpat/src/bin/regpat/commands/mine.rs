@@ -72,7 +72,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 }
 
 fn mine(sources: &[Source], threads: NonZeroUsize) -> Result<Mined> {
-    let progress = terminal::progress(sources.iter().map(Source::size).sum());
+    let progress = terminal::progress("mining", sources.iter().map(Source::size).sum());
     let mut miner = Miner::new();
     for source in sources {
         miner.add_blocks(Reader::with_progress(source, &progress)?, threads)?;
