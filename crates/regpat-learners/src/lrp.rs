@@ -11,6 +11,8 @@ use crate::{AtLeast, GaveUp, Learner, Outcome, Probability, Told, Unfit, bounds}
 const MAX_SIZE: f64 = 1e38;
 /// Longer examples are not looked at for the shortest one.
 const MAX_SHORTEST: usize = 1 << 20;
+/// The share of a sample of the user's size in which the shortest example is sought.
+const SEARCH_SHARE: f64 = 0.125;
 
 /// The paper's Algorithm LRP (Section 3), which is right with probability 1 − δ (Theorem 1).
 ///
@@ -50,13 +52,17 @@ pub enum Size {
     Theorem1,
     /// [`bounds::theorem3`], with the shortest example's length as n.
     Theorem3,
-    /// At most this many draws, in equal batches. No theorem then vouches for the result.
+    /// At most this many draws: an eighth to find the shortest example, and the rest in equal
+    /// batches. No theorem then vouches for the result.
     #[serde(untagged)]
     Draws(AtLeast<1>),
 }
 
 /// How the sample is spent, given the shortest example.
 struct Plan {
+    /// The draws among which the shortest example is sought.
+    search: f64,
+    /// The draws for each step.
     batch: f64,
     steps: usize,
 }
@@ -87,6 +93,9 @@ impl Lrp {
         let mut ballot = self.first_ballot(told)?;
         let plan = self.find_shortest(told, ballot.block_length(), source)?;
         let batch = plan.countable()?;
+        if batch == 0 {
+            return Err(GaveUp::Limit("the sample has fewer draws than there may be blocks"));
+        }
         for step in 1..=plan.steps {
             let tally = source.tally(&ballot, batch)?;
             if tally.ends > 0 {
@@ -122,7 +131,7 @@ impl Lrp {
         loop {
             let plan = self.plan(told, c, shortest);
             debug!(shortest, steps = plan.steps, batch = plan.batch, "planned");
-            let left = (plan.batch.min(MAX_SIZE) as u128).saturating_sub(source.draws() - start);
+            let left = (plan.search.min(MAX_SIZE) as u128).saturating_sub(source.draws() - start);
             // Nothing is shorter than the empty string, so reading on could change nothing.
             let Some(shorter) = shortest.checked_sub(1) else { return Ok(plan) };
             match source.next_positive(shorter, left) {
@@ -135,19 +144,28 @@ impl Lrp {
 
     fn plan(&self, told: &Told, c: usize, shortest: usize) -> Plan {
         let n = shortest / c + 1;
-        let (size, batches) = match self.size {
-            Size::Theorem1 => (bounds::theorem1(&told.alphabet, c, told.pol, n, self.delta), n),
-            Size::Theorem3 => (bounds::theorem3(shortest, self.delta), shortest.max(1) + 2),
-            Size::Draws(draws) => (draws.get(), n + 1),
+        let batch = match self.size {
+            Size::Theorem1 => {
+                bounds::theorem1(&told.alphabet, c, told.pol, n, self.delta) / n as f64
+            }
+            Size::Theorem3 => bounds::theorem3(shortest, self.delta) / (shortest.max(1) + 2) as f64,
+            Size::Draws(draws) => {
+                let search = (draws.get() * SEARCH_SHARE).ceil();
+                return Plan {
+                    search,
+                    batch: ((draws.get() - search) / n as f64).floor(),
+                    steps: n,
+                };
+            }
         };
-        Plan { batch: (size / batches as f64).floor(), steps: n }
+        Plan { search: batch, batch, steps: n }
     }
 }
 
 impl Plan {
     /// The batch's size, if all batches together can be counted.
     fn countable(&self) -> Result<u128, Unfit> {
-        let size = self.batch * (self.steps + 1) as f64;
+        let size = self.search + self.batch * self.steps as f64;
         if size <= MAX_SIZE * (1.0 + 1e-9) {
             return Ok(self.batch as u128);
         }

@@ -80,11 +80,15 @@ impl Words {
 /// The symbol is nearly always close, so one comparison beats a call to `memchr`.
 #[inline]
 pub(crate) fn past(text: &[u8], symbol: u8, from: usize, end: usize) -> Option<usize> {
-    let near =
-        u8x16::from_array(*text[from..].first_chunk()?).simd_eq(u8x16::splat(symbol)).to_bitmask();
-    let offset = match near {
-        0 => memchr::memchr(symbol, &text[from..end])?,
-        _ => near.trailing_zeros() as usize,
+    let window = u8x16::from_array(*text.get(from..from + 16)?.as_array()?);
+    let offset = match window.simd_eq(u8x16::splat(symbol)).to_bitmask() {
+        0 => far(symbol, &text[from..end]),
+        near => near.trailing_zeros() as usize,
     };
     (from + offset < end).then_some(from + offset + 1)
+}
+
+#[cold]
+fn far(symbol: u8, text: &[u8]) -> usize {
+    memchr::memchr(symbol, text).unwrap_or(text.len())
 }

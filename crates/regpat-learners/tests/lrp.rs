@@ -37,7 +37,7 @@ fn it_learns_from_the_plain_source_under_every_presentation() {
 #[test]
 fn both_sources_give_one_success_rate_where_half_of_the_runs_fail() {
     const RUNS: u64 = 3000;
-    let (lrp, distribution) = (with_draws(1400.0), Distribution::new(binary()));
+    let (lrp, distribution) = (with_draws(1200.0), Distribution::new(binary()));
     let rate = |source: &dyn Fn(&Pattern, Stream) -> Box<dyn Source>| {
         let learns = |&seed: &u64| {
             let mut stream = Stream::seed_from_u64(seed);

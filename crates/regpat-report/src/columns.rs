@@ -93,7 +93,11 @@ pub fn disagreement(results: &Results, comparison: &Comparison) -> String {
 
 fn estimate(row: &Row, measure: Measure) -> Cell {
     let value = row.summary.value(measure);
-    let show = |x| if measure.is_total() { grouped(x, 0) } else { readable(x) };
+    let show = |x| match measure {
+        Measure::Correct | Measure::Repetitions => grouped(x, 0),
+        Measure::PercentUsed if x >= 1.0 => grouped(x, 2),
+        _ => readable(x),
+    };
     let interval = row.summary.interval(measure).filter(|(low, high)| high - low > 1e-9 * value);
     let interval = interval.map(|(low, high)| match measure {
         Measure::Correct => format!("({}–{})", show(low), show(high)),

@@ -128,6 +128,9 @@ impl Votes {
             std::mem::swap(&mut now, &mut next);
         }
         self.arrivals = exits.iter().map(|&(_, state)| state).zip(arrivals).collect();
+        // After wrong blocks every state is possible, but few are worth carrying on.
+        let most_at_stake = self.lengths.tail(self.trimmed) * self.scale;
+        self.arrivals.retain(|_, masses| masses.iter().sum::<f64>() * most_at_stake >= NEGLIGIBLE);
     }
 
     /// The product of the target's automaton and `block`'s, from the states in `arrivals`.

@@ -40,12 +40,12 @@ type Entry = (Key, String, (i32, i32));
 impl Plot {
     /// A standalone SVG document.
     pub fn svg(&self) -> String {
-        let width = if self.is_wide() { 960 } else { 520 };
+        let width = if self.is_wide() { 960 } else { 420 };
         let legend = self.legend(width);
         let legend_height = legend.last().map_or(0, |(.., (_, y))| y + LEGEND_ROW);
         let label_height =
             if self.has_upright_labels() { self.x.label_width() * CHARACTER } else { 12 };
-        let height = 320 + label_height as i32 + legend_height;
+        let height = if self.is_wide() { 340 } else { 280 } + label_height as i32 + legend_height;
 
         let mut svg = String::new();
         let draw = |area: Area| -> Drawn {
@@ -65,7 +65,7 @@ impl Plot {
     }
 
     fn has_upright_labels(&self) -> bool {
-        self.x.is_categorical && self.x.tick_count() * (self.x.label_width() + 1) * CHARACTER > 420
+        self.x.is_categorical && self.x.tick_count() * (self.x.label_width() + 1) * CHARACTER > 340
     }
 
     fn draw_chart(&self, area: &Area, label_height: u32) -> Drawn {

@@ -1,0 +1,98 @@
+//! Users' text stays text, and any grid gets a table and plots.
+
+use regpat_harness::{Registry, Results, Sweep};
+use regpat_report::{Plot, Table, files, page};
+
+fn run(config: &str) -> Results {
+    let sweep = Sweep::parse("a #b.toml", config, &[], &Registry::default()).unwrap();
+    sweep.summarise(&sweep.run())
+}
+
+#[test]
+fn markup_in_a_config_stays_text() {
+    let results = run(r#"
+        title = "<script>alert(1)</script>"
+        description = "</p><script>"
+        trials = 2
+        [target.fixed]
+        alphabet = '<script>|%\=&_'
+        patterns = ['<script>*', '*|*%*\\*', '=&_*']
+        [learner.shortest]
+        examples = 2
+    "#);
+    let html = page(std::slice::from_ref(&results));
+    assert!(
+        !html.contains("<script")
+            && html.contains("&lt;script&gt;*")
+            && html.contains("./a%20%23b/")
+    );
+    assert!(Plot::all(&results).iter().all(|plot| !plot.svg().contains("<script")));
+
+    let table = Table::of(&results);
+    let columns = |line: &str, separator| {
+        line.replace(r"\\", "").replace(&format!(r"\{separator}"), "").matches(separator).count()
+    };
+    let markdown = table.markdown();
+    assert!(
+        markdown.contains(r"\<script\>\*") && markdown.contains(r"\*\|\*%\*\\\\\*"),
+        "{markdown}"
+    );
+    assert!(
+        markdown
+            .lines()
+            .all(|line| columns(line, '|') == columns(markdown.lines().next().unwrap(), '|'))
+    );
+    let latex = table.latex();
+    assert!(latex.contains(r"{*}\textbar{}{*}\%{*}\textbackslash{}\textbackslash{}{*}"), "{latex}");
+    assert!(latex.contains(r"=\&\_{*}") && latex.is_ascii(), "{latex}");
+}
+
+#[test]
+fn published_values_and_the_bound_stand_beside_ours() {
+    let results =
+        run("trials = 40\n[target.blocks]\nalphabet = 2\nterminals = [10, 20]\n[learner.hlrp]\n\
+                       [report]\nbound = 'theorem3'\n\
+                       [[published]]\nterminals = 20\ncorrect = 12\npercent_used = 5.40");
+    let table = Table::of(&results).plain();
+    let last: Vec<_> = table
+        .lines()
+        .last()
+        .unwrap()
+        .split("  ")
+        .map(str::trim)
+        .filter(|c| !c.is_empty())
+        .collect();
+    assert_eq!(
+        [last[0], last[2], last[6], last[7]],
+        ["20", "12 in 1,000", "5.40", "447"],
+        "{table}"
+    );
+    assert!(Plot::all(&results)[0].svg().contains("published"));
+    assert!(page(&[results]).contains("1 of 2 published values differ"));
+}
+
+#[test]
+fn a_threshold_is_the_least_value_from_which_on_all_succeed() {
+    let results = run("trials = 30\n[target.blocks]\nalphabet = 2\nterminals = [2, 60]\n\
+                       [learner.lrp]\nsize = [1e6, 5, 1e5]\n[report]\nthreshold = { axis = 'size', share = 0.9 }");
+    let table = Table::threshold(&results).unwrap().plain();
+    let least: Vec<_> =
+        table.lines().skip(1).filter_map(|line| line.split(' ').next_back()).collect();
+    assert_eq!(least, ["100,000", "none"]);
+}
+
+#[test]
+fn odd_grids_are_drawn() {
+    let many = format!("{:?}", (1..=60).collect::<Vec<_>>());
+    for config in [
+        "trials = 1\n[target.blocks]\nalphabet = 2\nterminals = 0\n[learner.hlrp]".to_owned(),
+        "trials = 2\n[target.blocks]\nalphabet = 2\nterminals = 90\n[learner.hlrp]\nmax_draws = [1, 1e4]\nattempts = 1".to_owned(),
+        "trials = 2\n[target.blocks]\nalphabet = 2\nterminals = 1\n[learner.lrp]\nsize = [1, 1e37, 'theorem1']".to_owned(),
+        format!("trials = 1\n[target.blocks]\nalphabet = 2\nterminals = {many}\n[learner.lrp]\nsize = {many}"),
+    ] {
+        for (name, content) in files(&run(&config)) {
+            assert!(content.is_some() || !["table.md", "correct.svg"].contains(&&*name), "{name}");
+            assert!(!content.unwrap_or_default().contains("NaN"), "{name} of {config}");
+        }
+    }
+}
