@@ -2,7 +2,7 @@
 
 use regpat_harness::{Bound, Check, Comparison, Measure, Results, Row, Settings};
 
-use crate::numbers::{grouped, readable};
+use crate::numbers::{SCIENTIFIC_FROM, grouped, readable};
 use crate::table::{Cell, Column, Role, Table};
 
 /// The unit of the bounds in the paper's Figure 1.
@@ -98,20 +98,15 @@ fn estimate(row: &Row, measure: Measure) -> Cell {
         Measure::PercentUsed if x >= 1.0 => grouped(x, 2),
         _ => readable(x),
     };
-    let interval = row.summary.interval(measure).filter(|(low, high)| high - low > 1e-9 * value);
-    let interval = interval.map(|(low, high)| match measure {
+    let text = show(value);
+    let decimals = text.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let interval = row.summary.interval(measure).map(|(low, high)| match measure {
         Measure::Correct => format!("({}–{})", show(low), show(high)),
-        _ => {
-            let half = high - value;
-            let decimals = show(value).split_once('.').map_or(0, |(_, decimals)| decimals.len());
-            if value >= 1e10 {
-                format!("± {:.0}%", 100.0 * half / value)
-            } else {
-                format!("± {}", grouped(half, decimals))
-            }
-        }
+        _ if value >= SCIENTIFIC_FROM => format!("± {:.0}%", 100.0 * (high - value) / value),
+        _ => format!("± {}", grouped(high - value, decimals)),
     });
-    Cell { text: show(value), interval, disagrees: false }
+    let shows = |interval: &String| interval.contains(|c| ('1'..='9').contains(&c));
+    Cell { text, interval: interval.filter(shows), disagrees: false }
 }
 
 fn published(row: &Row, measure: Measure) -> Option<String> {

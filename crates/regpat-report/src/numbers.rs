@@ -1,7 +1,7 @@
 //! Numbers as people read them.
 
 /// From here on, numbers are written with a power of ten.
-const SCIENTIFIC_FROM: f64 = 1e10;
+pub(crate) const SCIENTIFIC_FROM: f64 = 1e10;
 pub(crate) const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
 /// Three significant digits or the whole integer part, with commas; a power of ten if very large.

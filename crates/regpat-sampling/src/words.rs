@@ -20,7 +20,7 @@ pub(crate) struct Words {
 #[derive(Clone, Debug)]
 enum Writer {
     Letters(Letters),
-    Blocks(Box<Blocks>),
+    Blocks(Blocks),
 }
 
 impl Words {
@@ -34,7 +34,7 @@ impl Words {
         } else {
             let mut blocks = Blocks::new(&Pattern::from_blocks(blocks.to_vec()), frequencies);
             let shares = until_certain(blocks.tabulate(), max_len);
-            Self { shares, writer: Writer::Blocks(Box::new(blocks)) }
+            Self { shares, writer: Writer::Blocks(blocks) }
         }
     }
 

@@ -3,7 +3,7 @@ use std::ops::Range;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
 
-use crate::numbers::{grouped, power_of_ten, readable};
+use crate::numbers::{SCIENTIFIC_FROM, grouped, power_of_ten, readable};
 use crate::table::printable;
 
 const MAX_TICKS: usize = 8;
@@ -32,7 +32,8 @@ impl Axis {
             return Self::logarithmic(low, extremes(ends.into_iter().chain([high])).1);
         }
         let (low, high) = extremes(centres.into_iter().chain(ends));
-        Self::linear(if may_be_logarithmic { 0.0 } else { low }, high)
+        // A span of less than 5% would blow chance up into a trend.
+        Self::linear(if may_be_logarithmic { 0.0 } else { low.min(0.95 * high) }, high)
     }
 
     pub(super) fn of_setting(title: String, values: &[f64]) -> Self {
@@ -97,7 +98,7 @@ fn extremes(values: impl Iterator<Item = f64>) -> (f64, f64) {
 }
 
 fn tick_label(value: f64) -> String {
-    if value >= 1e10 {
+    if value >= SCIENTIFIC_FROM {
         return readable(value);
     }
     let text = grouped(value + 1e-12, 8);
