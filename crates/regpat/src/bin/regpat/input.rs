@@ -6,6 +6,7 @@
 mod block;
 mod decode;
 mod lines;
+mod parts;
 mod sequences;
 mod source;
 
@@ -18,6 +19,7 @@ use indicatif::ProgressBar;
 
 pub(crate) use self::block::{Block, Line};
 use self::lines::Lines;
+pub(crate) use self::parts::sum_in_parts;
 use self::sequences::Sequences;
 pub(crate) use self::source::Source;
 
@@ -74,8 +76,17 @@ impl<'s> Reader<'s> {
         })
     }
 
+    /// The sum of `count` over all blocks. They share one buffer, which iterating cannot do.
+    pub(crate) fn sum_over(mut self, count: impl Fn(&Block) -> Result<u64>) -> Result<u64> {
+        let (mut block, mut sum) = (Block::default(), 0);
+        while self.fill(&mut block)? {
+            sum += count(&block)?;
+        }
+        Ok(sum)
+    }
+
     /// Puts the next lines into `block`, and says whether there were any.
-    pub(crate) fn fill(&mut self, block: &mut Block) -> Result<bool> {
+    fn fill(&mut self, block: &mut Block) -> Result<bool> {
         match &mut self.sequences {
             Some(sequences) => sequences.fill(&mut self.lines, block),
             None => self.lines.fill(block),

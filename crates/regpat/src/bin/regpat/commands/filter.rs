@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
 use regpat::{Pattern, TemplateSet, templates};
 
-use crate::input::{Block, Input, Kind, Line, Reader, Source};
+use crate::input::{Block, Input, Kind, Line, Reader, Source, sum_in_parts};
 use crate::listing::{Column, Label, Listing};
 use crate::notation::{self, Format};
 use crate::rows::{Cell, Rows, Style};
@@ -82,17 +82,14 @@ pub(crate) fn run(mut args: Args) -> Result<ExitCode> {
         (!args.count).then(|| Listing::start(args.style, columns(&args, &sources, variables)));
     let listing = listing.transpose()?;
 
-    let (mut found, mut block) = (0, Block::default());
+    let mut found = 0;
     for same_kind in sources.chunk_by(|a, b| a.kind == b.kind) {
         let filter = Filter::new(&patterns, same_kind[0].kind, &args);
         for source in same_kind {
-            let mut reader = Reader::open(source)?;
-            while reader.fill(&mut block)? {
-                found += match &listing {
-                    Some(listing) => filter.print(&block, source, listing)?,
-                    None => filter.count(&block)?,
-                };
-            }
+            found += match &listing {
+                Some(listing) => filter.print(source, listing)?,
+                None => filter.count(source)?,
+            };
         }
     }
     if args.count {
@@ -125,18 +122,21 @@ impl<'a> Filter<'a> {
         Self { labels, templates, args }
     }
 
-    fn count(&self, block: &Block) -> Result<u64> {
-        if self.templates.is_none() && !self.args.invert {
-            return Ok(self.labels[0].matcher.lines(block.text()).count() as u64);
-        }
-        self.visit(block, |_, _| Ok(()))
+    fn count(&self, source: &Source) -> Result<u64> {
+        let count = |block: &Block| match (&self.templates, self.args.invert) {
+            (None, false) => Ok(self.labels[0].matcher.lines(block.text()).count() as u64),
+            _ => self.visit(block, |_, _| Ok(())),
+        };
+        sum_in_parts(source, count).map_or_else(|| Reader::open(source)?.sum_over(count), Ok)
     }
 
-    fn print(&self, block: &Block, source: &Source, listing: &Listing) -> Result<u64> {
-        let mut rows = Rows::new(self.args.style);
-        let found =
-            self.visit(block, |line, label| listing.push(&mut rows, source, line, label))?;
-        rows.print().map(|()| found)
+    fn print(&self, source: &Source, listing: &Listing) -> Result<u64> {
+        Reader::open(source)?.sum_over(|block| {
+            let mut rows = Rows::new(self.args.style);
+            let found =
+                self.visit(block, |line, label| listing.push(&mut rows, source, line, label))?;
+            rows.print().map(|()| found)
+        })
     }
 
     /// Visits the lines to print, and counts those that were sought.

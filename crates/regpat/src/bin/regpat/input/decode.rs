@@ -8,13 +8,15 @@ use flate2::read::MultiGzDecoder;
 
 use super::Source;
 
+const GZIP: &[u8] = b"\x1F\x8B";
+
 /// Unpacks `bytes` if they are gzipped, and turns UTF-16 with a byte order mark into UTF-8.
 pub(super) fn text<'s>(
     bytes: impl Read + Send + 's,
     source: &Source,
 ) -> Result<Box<dyn Read + Send + 's>> {
     let mut bytes: Box<dyn BufRead + Send> = Box::new(BufReader::new(bytes));
-    let is_gzip = bytes.fill_buf()?.starts_with(b"\x1F\x8B");
+    let is_gzip = bytes.fill_buf()?.starts_with(GZIP);
     ensure!(is_gzip || !source.is_named_gz(), "broken gzip archive: it does not start like one");
     if is_gzip {
         bytes = Box::new(BufReader::new(Gzip(MultiGzDecoder::new(bytes))));
@@ -30,10 +32,17 @@ pub(super) fn text<'s>(
         bail!("this is {what}, which regpat reads only through a pipe: {pipe} | regpat ...");
     }
     // The decoder waits for three bytes, which would hold back a short first line of a live stream.
-    if start.first().is_none_or(u8::is_ascii) {
+    if is_plain(start) {
         return Ok(bytes);
     }
     Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)))
+}
+
+/// Whether a file that starts like this is text as it stands.
+pub(super) fn is_plain(start: &[u8]) -> bool {
+    start.first().is_none_or(u8::is_ascii)
+        && !start.starts_with(GZIP)
+        && unreadable(start).is_none()
 }
 
 /// What a file that starts like this is, if it would be misread, and a command that makes it text.

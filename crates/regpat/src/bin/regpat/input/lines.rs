@@ -25,11 +25,17 @@ impl<R: Read> Lines<R> {
 
     /// Reads until a line ends, and says whether there was one. `block` gets all whole lines read.
     pub(super) fn fill(&mut self, block: &mut Block) -> Result<bool> {
-        self.read(&mut block.text).with_context(|| format!("line {}", self.next_line))?;
         block.first_line = self.next_line;
-        block.records.clear();
+        let filled =
+            self.fill_unnumbered(block).with_context(|| format!("line {}", self.next_line));
         self.next_line += memchr_iter(b'\n', &block.text).count() as u64;
-        Ok(!block.text.is_empty())
+        filled
+    }
+
+    /// As [`fill`](Self::fill), without the cost of counting the lines.
+    pub(super) fn fill_unnumbered(&mut self, block: &mut Block) -> Result<bool> {
+        block.records.clear();
+        self.read(&mut block.text).map(|()| !block.text.is_empty())
     }
 
     /// Writes over what `text` holds, which spares zeroing it for each read.
