@@ -22,6 +22,7 @@ use self::lines::Lines;
 pub(crate) use self::parts::sum_in_parts;
 use self::sequences::Sequences;
 pub(crate) use self::source::Source;
+use crate::terminal::note;
 
 /// The most bytes in a line or a sequence. The longest human chromosome fits.
 const MAX_LENGTH: usize = 256 << 20;
@@ -87,11 +88,16 @@ impl<'s> Reader<'s> {
 
     /// Puts the next lines into `block`, and says whether there were any.
     fn fill(&mut self, block: &mut Block) -> Result<bool> {
-        match &mut self.sequences {
+        let filled = match &mut self.sequences {
             Some(sequences) => sequences.fill(&mut self.lines, block),
             None => self.lines.fill(block),
+        };
+        if std::mem::take(&mut self.lines.has_only_crs) {
+            let advice =
+                r"only LF ends a line, so this is one line; `tr '\r' '\n'` splits it at its CRs";
+            note(format_args!("{}: {advice}", self.source));
         }
-        .with_context(|| self.source.to_string())
+        filled.with_context(|| self.source.to_string())
     }
 }
 

@@ -132,9 +132,12 @@ impl Label {
     fn mark(&self, line: Line, style: anstyle::Style) -> Option<Vec<u8>> {
         let values = self.matcher.values(line.text).filter(|_| line.record.is_none())?;
         let (on, off) = (format!("{style}"), format!("{style:#}"));
-        let parts = self.pattern.constants().iter().zip(values.into_iter().chain([&[][..]]));
+        let marked = |constant: &Vec<u8>| match constant.len() {
+            0 => Vec::new(),
+            _ => [on.as_bytes(), constant, off.as_bytes()].concat(),
+        };
         let parts =
-            parts.flat_map(|(constant, value)| [on.as_bytes(), constant, off.as_bytes(), value]);
-        Some(parts.flatten().copied().collect())
+            self.pattern.constants().iter().map(marked).zip(values.into_iter().chain([&[][..]]));
+        Some(parts.flat_map(|(constant, value)| [&constant, value].concat()).collect())
     }
 }

@@ -16,11 +16,13 @@ pub(super) struct Lines<R> {
     carried: Vec<u8>,
     next_line: u64,
     ended: bool,
+    /// Set on reading a text that has no LF, but CRs that may be meant to end lines.
+    pub(super) has_only_crs: bool,
 }
 
 impl<R: Read> Lines<R> {
     pub(super) fn new(text: R) -> Self {
-        Self { text, carried: Vec::new(), next_line: 1, ended: false }
+        Self { text, carried: Vec::new(), next_line: 1, ended: false, has_only_crs: false }
     }
 
     /// Reads until a line ends, and says whether there was one. `block` gets all whole lines read.
@@ -28,6 +30,8 @@ impl<R: Read> Lines<R> {
         block.first_line = self.next_line;
         let filled =
             self.fill_unnumbered(block).with_context(|| format!("line {}", self.next_line));
+        let has_no_lf = self.ended && self.next_line == 1;
+        self.has_only_crs |= has_no_lf && block.text.trim_ascii_end().contains(&b'\r');
         self.next_line += memchr_iter(b'\n', &block.text).count() as u64;
         filled
     }

@@ -65,9 +65,6 @@ pub(super) fn mistaken_kind(lines: &[&[u8]]) -> Option<String> {
     let kind = match lines {
         [[b'>', ..], sequence, ..] if is_sequence(sequence) => "fasta",
         [[b'@', ..], sequence, [b'+', ..], ..] if is_sequence(sequence) => "fastq",
-        [only] if only.contains(&b'\r') => {
-            return Some(r"only LF ends a line, so this is one; `tr '\r' '\n'` splits it".into());
-        }
         _ => return None,
     };
     Some(format!("this looks like {}; --input {kind} reads its sequences", kind.to_uppercase()))

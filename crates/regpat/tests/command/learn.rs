@@ -1,0 +1,108 @@
+//! `regpat learn`
+
+use serde_json::json;
+
+use crate::{Folder, regpat, sample};
+
+#[test]
+fn symbols_and_text_each_find_their_learner() {
+    let symbols = regpat(&["learn"], sample("*012*21*", "012", 2000, &[]));
+    assert_eq!(symbols.says("likelihood learner").says("% sure").ok(), "*012*21*\n");
+    let text = "ann paid 12 EUR to shop 7\n\nbo li paid 340 EUR to shop 7\n";
+    let widened = regpat(&["learn"], text).says("template learner").says("widened `7`");
+    assert_eq!(widened.ok(), "* paid * EUR to shop *\n");
+    assert_eq!(regpat(&["learn", "--literal"], text).ok(), "* paid * EUR to shop 7\n");
+    regpat(&["learn", "--learner", "likelihood"], text).says("likelihood learner");
+}
+
+#[test]
+fn every_format_is_printed() {
+    for (format, expected) in [
+        ("pattern", "scan_*.tiff\n"),
+        ("paper", "scan_ x0 .tiff\n"),
+        ("log", "scan_<*>.tiff\n"),
+        ("Regex", "^scan_.*\\.tiff$\n"),
+    ] {
+        let names = "scan_0012.tiff\nscan_0140.tiff\nscan_0907.tiff\n";
+        assert_eq!(regpat(&["learn", "--format", format], names).ok(), expected);
+    }
+}
+
+#[test]
+fn weak_evidence_is_called_by_its_name() {
+    let few = regpat(&["learn"], sample("*GAT*ACA*", "ACGT", 3, &["--length", "20"]));
+    assert_eq!(few.says("too few").ok(), "*\n");
+    let long = regpat(&["learn"], sample("*GAT*ACA*", "ACGT", 100, &["--length", "3000"]));
+    assert_eq!(long.says("too long").ok(), "*\n");
+
+    let originals = sample("*", "ACGT", 20, &["--length", "60"]);
+    let mutated =
+        |at: usize| originals.lines().map(move |l| format!("{}A{}\n", &l[..at], &l[at + 1..]));
+    let copies: String = (0..60).flat_map(mutated).collect();
+    assert_eq!(regpat(&["learn"], &copies).says("no confidence").ok(), "*\n");
+    assert_eq!(regpat(&["learn", "--json"], &copies).json()["confidence"], json!(null));
+}
+
+#[test]
+fn strays_are_named_by_their_own_line_numbers_and_can_be_tolerated() {
+    let reads = sample("*GAT*ACA*", "ACGT", 500, &["--max-length", "40"]);
+    let folder = Folder::new().with("a", &reads).with("b", format!("\n\nmy reads\n{reads}"));
+    folder
+        .run(&["learn", "b"], "")
+        .says("without line 3, the pattern would be `*GAT*ACA*`; --tolerate 0.002");
+    let tolerant = folder.run(&["learn", "a", "b", "--tolerate", "0.002"], "");
+    assert_eq!(tolerant.says("misses line 3 of b").ok(), "*GAT*ACA*\n");
+    let strays = &folder.run(&["learn", "b", "--json"], "").json()["strays"];
+    assert_eq!(*strays, json!({ "pattern": "*GAT*ACA*", "lines": [{ "file": "b", "line": 3 }] }));
+}
+
+#[test]
+fn sequences_are_learned_without_regard_to_case() {
+    let reads = sample("*GAT*ACA*", "ACGT", 500, &["--max-length", "40"]);
+    let record =
+        |(n, read): (usize, &str)| format!(">{n}\n{}\n{}\n", read[..5].to_lowercase(), &read[5..]);
+    let fasta: String = reads.lines().enumerate().map(record).collect();
+    let folder = Folder::new().with("reads.fasta", fasta).with("bad", "cgatacac\n");
+    assert_eq!(folder.run(&["learn", "reads.fasta"], "").ok(), "*GAT*ACA*\n");
+    assert_eq!(folder.run(&["match", "*GAT*ACA*", "-c", "reads.fasta"], "").ok(), "500\n");
+    let avoiding = folder.run(&["learn", "reads.fasta", "--negatives", "bad"], "");
+    assert_ne!(avoiding.out, "*GAT*ACA*\n");
+}
+
+#[test]
+fn negatives_are_avoided_or_named() {
+    let good = "ann left room 7\nbo left room 7\n";
+    let folder =
+        Folder::new().with("avoidable", "ann left room 8\n").with("not", format!("x\n\n{good}"));
+    assert_eq!(folder.run(&["learn", "--negatives", "avoidable"], good).ok(), "* left room 7\n");
+    let run = folder.run(&["learn", "--negatives", "not"], good).says("lines 3 and 4");
+    assert_eq!((run.status, &run.out[..]), (Some(1), ""));
+    regpat(&["learn", "--negatives", "-"], good).fails("cannot be read twice");
+}
+
+#[test]
+fn the_papers_learners_print_only_what_matches_every_example() {
+    let examples = sample("*012*2*", "012", 100_000, &["--max-length", "12"]);
+    let examples: String = examples.lines().map(|line| format!("22{line}1\n")).collect();
+    for learner in ["hlrp", "shortest", "descriptive"] {
+        assert_eq!(regpat(&["learn", "--learner", learner], &examples).ok(), "22*012*2*1\n");
+    }
+    let lrp = ["learn", "--learner", "lrp", "--block-length", "1"];
+    assert_eq!(regpat(&lrp, &examples).ok(), "22*0*1*2*2*1\n");
+    regpat(&lrp[..3], &examples).fails("--block-length");
+
+    let spoiled =
+        regpat(&["learn", "--learner", "hlrp"], examples + &format!("22{}1\n", "1".repeat(30)));
+    assert_eq!((spoiled.status, &spoiled.out[..]), (Some(1), ""));
+    spoiled.says("misses 1 example");
+    assert_eq!(regpat(&["learn", "--learner", "hlrp"], "01\n10\n").says("too few").status, Some(1));
+    assert_eq!(regpat(&["learn", "--learner", "shortest"], "a\naa\n").ok(), "a*\n");
+}
+
+#[test]
+fn bad_requests_are_refused() {
+    regpat(&["learn"], "\n \r\n").fails("standard input: there is nothing to learn from");
+    for share in ["1", "-0.1", "NaN", "5%"] {
+        regpat(&["learn", "--tolerate", share], "a\n").fails("from 0 to below 1");
+    }
+}
