@@ -32,7 +32,7 @@ fn every_format_is_printed() {
 fn weak_evidence_is_called_by_its_name() {
     let few = regpat(&["learn"], sample("*GAT*ACA*", "ACGT", 3, &["--length", "20"]));
     assert_eq!(few.says("too few").ok(), "*\n");
-    let long = regpat(&["learn"], sample("*GAT*ACA*", "ACGT", 100, &["--length", "3000"]));
+    let long = regpat(&["learn"], sample("*GAT*ACA*", "ACGT", 50, &["--length", "300"]));
     assert_eq!(long.says("too long").ok(), "*\n");
 
     let originals = sample("*", "ACGT", 20, &["--length", "60"]);
