@@ -12,18 +12,14 @@ pub struct Matcher {
     blocks: Vec<Needle>,
     /// `None` for a pattern without variables.
     suffix: Option<Vec<u8>>,
-    /// The longest constant, unless all are empty.
-    clue: Option<Needle>,
 }
 
 impl Matcher {
     pub(crate) fn new(pattern: &Pattern) -> Self {
-        let longest = pattern.constants().iter().max_by_key(|constant| constant.len());
         Self {
             prefix: pattern.prefix().to_vec(),
             blocks: pattern.blocks().iter().map(|block| Needle::new(block)).collect(),
             suffix: (pattern.variable_count() > 0).then(|| pattern.suffix().to_vec()),
-            clue: longest.filter(|clue| !clue.is_empty()).map(|clue| Needle::new(clue)),
         }
     }
 
@@ -51,10 +47,14 @@ impl Matcher {
     /// # Ok::<(), regpat_core::ParseError>(())
     /// ```
     pub fn lines(&self, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+        let ends = [&self.prefix].into_iter().chain(&self.suffix).map(Vec::as_slice);
+        let longest = self.blocks.iter().map(Needle::bytes).chain(ends).max_by_key(|c| c.len());
+        let longest = longest.filter(|constant| !constant.is_empty()).map(Needle::new);
         let mut next = 0;
         std::iter::from_fn(move || {
             while next < text.len() {
-                let clue = self.clue.as_ref().map_or(Some(next), |clue| clue.find(text, next))?;
+                let clue =
+                    longest.as_ref().map_or(Some(next), |longest| longest.find(text, next))?;
                 let start = memrchr(b'\n', &text[next..clue]).map_or(next, |at| next + at + 1);
                 let mut end = memchr(b'\n', &text[clue..]).map_or(text.len(), |at| clue + at);
                 next = end + 1;

@@ -47,6 +47,10 @@ impl Needle {
         }
     }
 
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.bytes.len()

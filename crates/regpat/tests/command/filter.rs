@@ -69,6 +69,10 @@ fn templates_label_lines_or_find_them_new() {
     let with = |text: &[u8]| Folder::new().with("t", text).run(&["match", "--templates", "t"], "");
     with(b"a\n\nb\\q\n").fails(r"t: line 3: `\q`");
     with(b"# none\n").fails("t: there are no templates");
+    let mut largest = [b"a\n#", &vec![b' '; (64 << 20) - 4][..], b"\n"].concat();
+    assert_eq!(with(&largest).status, Some(1));
+    largest.push(b'\n');
+    with(&largest).fails("t: larger than the limit of 64 MiB");
     regpat(&["match", "--templates", "-"], "a\n").fails("cannot be read twice");
 }
 

@@ -53,6 +53,18 @@ fn a_save_that_runs_out_of_room_keeps_the_old_file() {
 }
 
 #[test]
+fn endless_input_under_a_cap_on_memory_is_an_error() {
+    for script in [
+        r#""$0" match a /dev/zero"#,
+        r#"yes ACGT | "$0" learn"#,
+        r#"(echo '>a'; yes ACGTACGTACGTACGT) | "$0" match A --input fasta"#,
+    ] {
+        Run::of(&mut Folder::new().shell(&format!("ulimit -v 100000; {script}")), b"")
+            .fails("out of memory");
+    }
+}
+
+#[test]
 fn a_killed_run_keeps_the_old_file_and_leaves_no_other() {
     let folder = Folder::new().with("known", "old\n");
     let mut command = folder.command(&["mine", "--per-line", "--save", "known"]);

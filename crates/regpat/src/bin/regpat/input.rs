@@ -101,6 +101,11 @@ impl<'s> Reader<'s> {
     }
 }
 
+/// Makes room for `more` items, so that a lack of memory is an error and not a crash.
+pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    items.try_reserve(more).ok().context("out of memory")
+}
+
 impl Iterator for Reader<'_> {
     type Item = Result<Block>;
 

@@ -5,7 +5,7 @@ use std::io::Read;
 use anyhow::{Context, Result, ensure};
 use memchr::{memchr, memchr_iter, memrchr};
 
-use super::{Block, MAX_LENGTH};
+use super::{Block, MAX_LENGTH, reserve};
 
 /// The most bytes read at once. A block stays in the processor's cache while it is searched.
 const READ_SIZE: usize = 128 << 10;
@@ -61,7 +61,7 @@ impl<R: Read> Lines<R> {
                 return Ok(());
             }
             filled += count;
-            text.try_reserve(count).context("too long for the memory at hand")?;
+            reserve(text, count)?;
             text.resize(filled + READ_SIZE, 0);
         }
         text.truncate(filled);

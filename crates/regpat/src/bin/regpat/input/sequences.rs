@@ -6,8 +6,11 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::block::Record;
 use super::lines::Lines;
-use super::{Block, Kind, Line, MAX_LENGTH};
+use super::{Block, Kind, Line, MAX_LENGTH, reserve};
 
+const AS_LINES: &str = "`--input lines` reads plain lines";
+
+/// Gathers lines into records.
 pub(super) struct Sequences {
     kind: Kind,
     /// The file's own lines, as last read.
@@ -81,6 +84,7 @@ impl Sequences {
                 self.expected = Part::Quality(left);
             }
         }
+        reserve(&mut self.written, text.len() + 1)?;
         self.written.extend(text);
         self.written.push(b'\n');
         if self.expected == Part::Quality(0) {
@@ -90,6 +94,7 @@ impl Sequences {
     }
 
     fn extend_sequence(&mut self, text: &[u8]) -> Result<()> {
+        reserve(&mut self.sequence, text.len())?;
         // Some programs write the symbols in groups of ten.
         if memchr::memchr2(b' ', b'\t', text).is_some() {
             let symbols = text.iter().filter(|byte| !byte.is_ascii_whitespace());
@@ -110,12 +115,15 @@ impl Sequences {
             self.written.push(b'\n');
         }
         let start = block.written.len();
-        block.written.append(&mut self.written);
+        move_to_end(&mut self.written, &mut block.written);
         block.records.push(Record { line: self.line, written: start..block.written.len() - 1 });
-        block.text.append(&mut self.sequence);
+        move_to_end(&mut self.sequence, &mut block.text);
         block.text.push(b'\n');
         self.expected = Part::Header;
     }
 }
 
-const AS_LINES: &str = "`--input lines` reads plain lines";
+/// A chromosome is the first record of its block, and so is not copied.
+fn move_to_end(from: &mut Vec<u8>, to: &mut Vec<u8>) {
+    if to.is_empty() { std::mem::swap(from, to) } else { to.append(from) }
+}

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use crate::input::{Reader, Source};
+use crate::input::{Block, Reader, Source, reserve};
 use crate::rows::Cell;
 
 /// The most memory that the lines may take, at [`LINE_COST`] more than its length for each.
@@ -28,22 +28,23 @@ impl<'s> Held<'s> {
         for source in sources {
             held.files.push((source, held.len()));
             for block in Reader::open(source)? {
-                let block = block?;
-                let advice = || format!("{source}: too much to learn from; `head` takes a part");
-                held.make_room(block.text().len()).with_context(advice)?;
-                for line in block.lines().filter(|line| !line.is_blank()) {
-                    held.text.extend(line.text);
-                    held.lines.push((held.text.len(), line.number));
-                }
+                let advice = || format!("{source}: too much to learn from (`head` takes a part)");
+                held.add(&block?).with_context(advice)?;
             }
         }
         Ok(held)
     }
 
-    fn make_room(&mut self, bytes: usize) -> Result<()> {
-        let size = (self.text.len() + bytes) as u64 + LINE_COST * self.len() as u64;
+    fn add(&mut self, block: &Block) -> Result<()> {
+        reserve(&mut self.text, block.text().len())?;
+        reserve(&mut self.lines, block.lines().count())?;
+        for line in block.lines().filter(|line| !line.is_blank()) {
+            self.text.extend(line.text);
+            self.lines.push((self.text.len(), line.number));
+        }
+        let size = self.text.len() as u64 + LINE_COST * self.len() as u64;
         ensure!(size <= MAX_SIZE, "the limit is {} GiB", MAX_SIZE >> 30);
-        Ok(self.text.try_reserve(bytes)?)
+        Ok(())
     }
 
     /// Puts the lines in upper case, as sequences are.
