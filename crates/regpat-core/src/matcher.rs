@@ -49,8 +49,9 @@ impl Matcher {
     pub fn lines(&self, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
         let ends = [&self.prefix].into_iter().chain(&self.suffix).map(Vec::as_slice);
         let longest = self.blocks.iter().map(Needle::bytes).chain(ends).max_by_key(|c| c.len());
+        // No line holds an LF, and each find of a constant with many would compare them all again.
+        let mut next = if longest.is_some_and(|c| c.contains(&b'\n')) { text.len() } else { 0 };
         let longest = longest.filter(|constant| !constant.is_empty()).map(Needle::new);
-        let mut next = 0;
         std::iter::from_fn(move || {
             while next < text.len() {
                 let clue =

@@ -90,6 +90,12 @@ fn a_block_that_nearly_matches_everywhere_takes_linear_time() {
 }
 
 #[test]
+fn a_block_of_many_lines_takes_linear_time() {
+    let matcher = Pattern::from_blocks(["a\n".repeat(1_000_000)]).matcher();
+    assert_eq!(matcher.lines("a\n".repeat(10_000_000).as_bytes()).count(), 0);
+}
+
+#[test]
 fn other_notations() {
     for (pattern, paper, log, regex) in [
         ("*01*10*", "x0 01 x1 10 x2", "<*>01<*>10<*>", "^.*01.*10.*$"),
