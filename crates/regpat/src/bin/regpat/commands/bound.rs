@@ -44,7 +44,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let delta = Probability::try_from(args.delta.unwrap_or(1.0 / 3.0))?;
     let c = usize::from(args.block_length);
     let terminals = args.terminals.map_or(c * usize::from(args.blocks), usize::from);
-    ensure!(terminals % c == 0, "{terminals} terminals do not make whole blocks of {c}");
+    ensure!(terminals.is_multiple_of(c), "{terminals} terminals do not make whole blocks of {c}");
     let m = terminals / c;
     let theorem1 = bounds::theorem1(alphabet, c, pol, m + 1, delta);
     ensure!(theorem1.is_finite(), "the theorems ask for more than {:.0e} examples", f64::MAX);
