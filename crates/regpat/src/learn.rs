@@ -1,9 +1,11 @@
 //! One pattern for a list of examples, by the learner that suits them.
 
+use std::collections::HashSet;
+
 use regpat_core::Pattern;
 use regpat_learners::{Fit, FitError, FitOptions, GaveUp, Likelihood};
 
-use crate::{paper, templates};
+use crate::{learners, paper, templates};
 
 /// One pattern that matches all `lines`, which come without their line ends.
 ///
@@ -70,7 +72,8 @@ pub struct LearnOptions<'a> {
     pub method: Option<Method>,
     /// Strings that the pattern must not match.
     pub negatives: &'a [&'a [u8]],
-    /// The share of the lines that the pattern may miss: at least 0, and below 1.
+    /// The share of the lines that the pattern may miss: at least 0, and below 1. In text, repeated
+    /// lines count once.
     pub tolerate: f64,
     /// In text, keep the constants that look like values.
     pub literal: bool,
@@ -126,12 +129,15 @@ pub enum Evidence {
 }
 
 /// A few lines unlike the rest.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Strays {
     /// The lines, by index.
     pub lines: Vec<usize>,
     /// The pattern that the rest give.
     pub pattern: Pattern,
+    /// Their share, as [`LearnOptions::tolerate`] counts it.
+    pub share: f64,
 }
 
 /// Why there is no pattern.
@@ -171,10 +177,15 @@ pub enum LearnError {
 fn by_likelihood(examples: &[&[u8]], options: &LearnOptions) -> Result<Learned, LearnError> {
     let &LearnOptions { tolerate, negatives, .. } = options;
     let fit = Likelihood::default().fit_with(examples, &FitOptions { tolerate, negatives })?;
+    let strays = fit.strays.clone().map(|learners::Strays { indices, pattern }| Strays {
+        share: indices.len() as f64 / examples.len() as f64,
+        lines: indices,
+        pattern,
+    });
     Ok(Learned {
         pattern: fit.pattern.clone(),
         missed: fit.tolerated.clone(),
-        strays: fit.strays.clone().map(|s| Strays { lines: s.indices, pattern: s.pattern }),
+        strays,
         evidence: Evidence::Likelihood(Box::new(fit)),
     })
 }
@@ -188,7 +199,11 @@ fn by_template(examples: &[&[u8]], options: &LearnOptions) -> Result<Learned, Le
     if !literal && !matching(&pattern, negatives, true).is_empty() {
         return by_template(examples, &LearnOptions { literal: true, ..*options });
     }
-    let strays = strays.map(|s| Strays { lines: s.lines, pattern: s.pattern });
+    let strays = strays.map(|templates::Strays { lines, pattern }| {
+        let odd: HashSet<_> = lines.iter().map(|&index| examples[index]).collect();
+        let all: HashSet<_> = examples.iter().collect();
+        Strays { lines, pattern, share: odd.len() as f64 / all.len() as f64 }
+    });
     Ok(Learned { pattern, evidence: Evidence::Template { widened }, missed, strays })
 }
 

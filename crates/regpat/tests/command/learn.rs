@@ -57,6 +57,14 @@ fn strays_are_named_by_their_own_line_numbers_and_can_be_tolerated() {
 }
 
 #[test]
+fn the_tolerance_that_a_note_suggests_is_enough() {
+    let jobs: String = (0..1000).map(|n| format!("job {} started on time\n", n % 30)).collect();
+    let lines = format!("Overview\n{jobs}");
+    regpat(&["learn"], &lines).says("without line 1,").says("--tolerate 0.05 ");
+    assert_eq!(regpat(&["learn", "--tolerate", "0.05"], &lines).ok(), "job * started on time\n");
+}
+
+#[test]
 fn sequences_are_learned_without_regard_to_case() {
     let reads = sample("*GAT*ACA*", "ACGT", 500, &["--max-length", "40"]);
     let record =

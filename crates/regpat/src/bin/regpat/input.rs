@@ -45,6 +45,14 @@ impl Input {
             files => files.iter().map(|path| Source::new(path, self.kind)).collect(),
         }
     }
+
+    pub(crate) fn nothing_to_learn(&self) -> anyhow::Error {
+        let error = anyhow::Error::new(regpat::LearnError::NoExamples);
+        match &self.sources()[..] {
+            [only] => error.context(only.to_string()),
+            _ => error,
+        }
+    }
 }
 
 /// What a file holds.

@@ -6,7 +6,7 @@ mod held;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::{ValueHint, value_parser};
 use regpat::learners::{GaveUp, Verdict};
 use regpat::{Evidence, LearnError, LearnOptions, Learned, Method, Pattern};
@@ -81,9 +81,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
             explain::notes(&learned, &examples).iter().for_each(note);
             Ok(ExitCode::SUCCESS)
         }
-        Err(LearnError::NoExamples) if sources.len() == 1 => {
-            bail!("{}: {}", sources[0], LearnError::NoExamples)
-        }
+        Err(LearnError::NoExamples) => Err(args.input.nothing_to_learn()),
         Err(error @ LearnError::GaveUp(GaveUp::Unfit(_))) => Err(error.into()),
         Err(
             error @ (LearnError::GaveUp(_)

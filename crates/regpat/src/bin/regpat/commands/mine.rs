@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::{ValueHint, value_parser};
 use rayon::prelude::*;
-use regpat::{LearnError, Mined, Miner, Template};
+use regpat::{Mined, Miner, Template};
 
 use crate::input::{Block, Input, Reader, Source};
 use crate::listing::{Column, Label, Listing};
@@ -58,7 +58,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         sources.iter_mut().try_for_each(Source::freeze)?;
     }
     let mined = mine(&sources, threads)?;
-    ensure!(!mined.templates().is_empty(), LearnError::NoExamples);
+    ensure!(!mined.templates().is_empty(), args.input.nothing_to_learn());
     if let Some(saving) = saving {
         saving.write(mined.templates())?;
     }

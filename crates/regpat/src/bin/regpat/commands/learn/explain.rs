@@ -31,7 +31,7 @@ pub(super) fn notes(learned: &Learned, examples: &Held) -> Vec<String> {
             "without {}, the pattern would be {}; --tolerate {} allows that",
             examples.places(&strays.lines),
             shown(&strays.pattern),
-            share_above(strays.lines.len(), examples.len()),
+            rounded_up(strays.share),
         ));
     }
     notes
@@ -93,6 +93,7 @@ fn likelihood(mut read: String, fit: &Fit, examples: usize) -> Vec<String> {
     let supported = "so the pattern holds only what the evidence supports";
     notes.push(match (fit.verdict, fit.confidence) {
         (Verdict::Decided, None) => return notes,
+        (Verdict::Decided, _) if fit.strays.is_some() => return notes,
         (Verdict::Decided, Some(confidence)) if fit.pattern.terminal_count() == 0 => {
             format!("{} sure that they share nothing beyond chance", percent(confidence))
         }
@@ -140,8 +141,8 @@ fn percent(probability: f64) -> String {
     format!("{}%", (probability * 1e4).floor().min(9999.0) / 100.0)
 }
 
-/// The least round number, 1, 2 or 5 times a power of ten, that is at least `part` ÷ `whole`.
-fn share_above(part: usize, whole: usize) -> f64 {
-    let shares = (1..12).rev().flat_map(|digits| [1.0, 2.0, 5.0].map(|n| n / 10f64.powi(digits)));
-    shares.into_iter().find(|share| share * whole as f64 >= part as f64).unwrap_or(0.9)
+/// The least round number, 1, 2 or 5 times a power of ten, that is at least `share`.
+fn rounded_up(share: f64) -> f64 {
+    let round = (1..12).rev().flat_map(|digits| [1.0, 2.0, 5.0].map(|n| n / 10f64.powi(digits)));
+    round.into_iter().find(|&round| round >= share).unwrap_or(share)
 }
