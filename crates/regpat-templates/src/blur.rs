@@ -7,7 +7,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::values::MASK;
+use crate::values::{MASK, Shape};
 
 /// Stands for the words of a masked column. It is no part of UTF-8.
 pub(crate) const BLURRED: u8 = 0xFF;
@@ -42,7 +42,7 @@ impl Blur {
     }
 
     /// The coarser shape that stands for `shape`, if any does.
-    pub(crate) fn apply(&self, shape: &[u8]) -> Option<Box<[u8]>> {
+    pub(crate) fn apply(&self, shape: &[u8]) -> Option<Shape> {
         if self.crowded.is_empty() && self.lost.is_empty() || shape == ANYTHING {
             return None;
         }

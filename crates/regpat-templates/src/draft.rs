@@ -1,6 +1,6 @@
 //! A template in the making: the tokens that some lines share.
 
-use regpat_core::Pattern;
+use regpat_core::{Matcher, Pattern};
 
 use crate::align::align;
 use crate::token::{Kind, Token};
@@ -11,7 +11,7 @@ const LONG: usize = 64;
 
 /// The narrowest run of tokens that covers both `a` and `b`, with each variable a whole value.
 pub(crate) fn join<'t>(a: &[Token<'t>], b: &[Token<'t>]) -> Vec<Token<'t>> {
-    if a.len() > LONG && covers(a, b) {
+    if a.len() > LONG && covered(a).is_match(&pattern(b).constants().join(&MASK)) {
         return a.to_vec();
     }
     let mut joined = Vec::with_capacity(a.len());
@@ -63,9 +63,11 @@ pub(crate) fn pattern(tokens: &[Token]) -> Pattern {
     Pattern::from_constants(constants)
 }
 
-/// Whether `a` matches every line that `b` does.
-fn covers(a: &[Token], b: &[Token]) -> bool {
-    pattern(a).is_match(&pattern(b).constants().join(&MASK))
+/// Matches lines that `tokens` cover now and after any join, and that so need no join of their own.
+pub(crate) fn covered<'t>(tokens: &[Token<'t>]) -> Matcher {
+    // A join may move the variable of a space to its other side, so that one cannot be relied on.
+    let firm = |&token: &Token<'t>| Token { varies: token.is_variable() && token.varies, ..token };
+    pattern(&tokens.iter().map(firm).collect::<Vec<_>>()).matcher()
 }
 
 /// One token for two that are paired.

@@ -86,11 +86,11 @@ pub struct Strays {
 fn template(lines: &[&[u8]], literal: bool) -> Option<(Pattern, Vec<Vec<u8>>)> {
     let is_one_value = are_single_values(lines);
     let mut shared = cut(lines.first()?, is_one_value);
-    let mut matcher = draft::pattern(&shared).matcher();
+    let mut covered = draft::covered(&shared);
     for line in lines {
-        if !matcher.is_match(line) {
+        if !covered.is_match(line) {
             shared = draft::join(&shared, &cut(line, is_one_value));
-            matcher = draft::pattern(&shared).matcher();
+            covered = draft::covered(&shared);
         }
     }
     let mut widened = Vec::new();

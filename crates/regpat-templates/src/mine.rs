@@ -14,7 +14,7 @@ use crate::blur::Blur;
 use crate::lines::{is_blank, lines};
 use crate::merge::{Group, merge};
 use crate::shapes::Shapes;
-use crate::values::write_shape;
+use crate::values::{Shape, write_shape};
 use crate::{draft, lexer};
 
 /// The templates of `lines`, which come without their line ends. Blank lines are skipped.
@@ -155,7 +155,7 @@ impl Miner {
 #[derive(Clone, Debug)]
 pub struct Mined {
     templates: Vec<Template>,
-    labels: HashMap<Box<[u8]>, usize>,
+    labels: HashMap<Shape, usize>,
     blur: Blur,
 }
 

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::blur::{Blur, weight};
+use crate::values::Shape;
 
 /// The most that the shapes may weigh: about 100,000 of usual length.
 const BUDGET: usize = 16 << 20;
@@ -13,7 +14,7 @@ pub(crate) const MAX_VARIETY: usize = 16;
 /// Each shape with what is known of its lines.
 #[derive(Clone, Debug)]
 pub(crate) struct Shapes {
-    seen: HashMap<Box<[u8]>, Seen>,
+    seen: HashMap<Shape, Seen>,
     blur: Blur,
     /// The weight of `seen`.
     weight: usize,
@@ -70,14 +71,14 @@ impl Shapes {
     }
 
     /// The shapes in byte order, and how a line's own shape leads to one of them.
-    pub(crate) fn finish(mut self) -> (Vec<(Box<[u8]>, Seen)>, Blur) {
+    pub(crate) fn finish(mut self) -> (Vec<(Shape, Seen)>, Blur) {
         self.fit();
         let mut shapes: Vec<_> = self.seen.into_iter().collect();
         shapes.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         (shapes, self.blur)
     }
 
-    fn insert(&mut self, shape: Box<[u8]>, seen: Seen) {
+    fn insert(&mut self, shape: Shape, seen: Seen) {
         if let Some(ours) = self.seen.get_mut(&shape) {
             return ours.merge(seen);
         }
@@ -122,6 +123,70 @@ impl Seen {
     fn note(&mut self, line: u64) {
         if self.lines.len() < MAX_VARIETY && !self.lines.contains(&line) {
             self.lines.push(line);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::seq::SliceRandom;
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg64Dxsm;
+
+    use super::*;
+
+    const SMALL: usize = 1 << 20;
+
+    /// Two events with countless names, a rare one, and `noise` shapes of no structure.
+    fn flood(rng: &mut Pcg64Dxsm, noise: usize) -> Vec<Vec<u8>> {
+        let mut draw = |length, symbols: &[u8]| -> Vec<u8> {
+            (0..length).map(|_| symbols[rng.random_range(..symbols.len())]).collect()
+        };
+        let mut shapes = vec![b"\n bell".to_vec()];
+        for event in [&b"\n in "[..], b"\n out "].repeat(1000) {
+            shapes.push([event, &draw(6, b"abcdefgh")].concat());
+        }
+        shapes.extend((0..noise).map(|_| draw(30, b"ab ,.;")));
+        shapes
+    }
+
+    fn kept(shapes: &[Vec<u8>], tables: usize) -> Vec<(Shape, u64, Vec<u8>, usize)> {
+        let mut all = Shapes::new(Blur::new(SMALL));
+        for part in shapes.chunks(shapes.len().div_ceil(tables)) {
+            let mut table = Shapes::new(Blur::new(SMALL));
+            for shape in part {
+                table.add(shape, shape);
+                assert!(table.weight <= 2 * SMALL);
+            }
+            all.take(&mut table);
+        }
+        let (kept, blur) = all.finish();
+        for shape in shapes {
+            let shape = blur.apply(shape).unwrap_or_else(|| shape[..].into());
+            assert!(kept.binary_search_by_key(&&shape, |(shape, _)| shape).is_ok());
+        }
+        let row = |(shape, seen): (_, Seen)| (shape, seen.count, seen.example, seen.lines.len());
+        kept.into_iter().map(row).collect()
+    }
+
+    #[test]
+    fn a_flood_keeps_its_events_within_the_budget_in_any_order() {
+        let rng = &mut Pcg64Dxsm::seed_from_u64(1);
+        for noise in [0, 9000, 12_000, 30_000] {
+            let mut shapes = flood(rng, noise);
+            let expected = kept(&shapes, 1);
+            for (shape, count) in
+                [(&b"\n bell"[..], 1), (b"\n in \xFF", 1000), (b"\n out \xFF", 1000)]
+            {
+                assert!(
+                    expected.iter().any(|row| (&row.0[..], row.1) == (shape, count)),
+                    "{noise}"
+                );
+            }
+            for tables in [1, 2, 7] {
+                shapes.shuffle(rng);
+                assert_eq!(kept(&shapes, tables), expected);
+            }
         }
     }
 }

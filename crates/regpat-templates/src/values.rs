@@ -6,6 +6,9 @@ use std::ops::Range;
 
 use crate::lexicon::sense;
 
+/// A line with its values masked.
+pub(crate) type Shape = Box<[u8]>;
+
 /// Stands for a value in a shape. No line holds this byte.
 pub(crate) const MASK: u8 = b'\n';
 
@@ -90,7 +93,7 @@ fn value_in(line: &[u8], floor: usize, chunk: Range<usize>) -> Option<Range<usiz
     if is(body[0], DIGIT) {
         let signed = matches!(lead, b"-" | b"+" | b".")
             && line[..chunk.start].last().is_none_or(|byte| b" \t=:,([{<|".contains(byte));
-        return Some(hex_groups_start(line, floor, first - usize::from(signed))..end);
+        return Some(with_hex_groups(line, floor, first - usize::from(signed)..end));
     }
     let count = |class| body.iter().filter(|&&byte| is(byte, class)).count();
     if count(SLASH) > 1 || count(SLASH) == 1 && body.contains(&b'.') {
@@ -100,7 +103,7 @@ fn value_in(line: &[u8], floor: usize, chunk: Range<usize>) -> Option<Range<usiz
         return Some(first..end);
     }
     let start = first + code_start(body)?;
-    Some(hex_groups_start(line, floor, start)..end)
+    Some(with_hex_groups(line, floor, start..end))
 }
 
 /// Whether `body` is a host, a file, a mail address or a like name with dots.
@@ -162,20 +165,18 @@ fn path_end(line: &[u8], from: usize) -> usize {
     from + path.iter().rposition(|byte| !b".:!?".contains(byte)).map_or(0, |last| last + 1)
 }
 
-/// The start of the groups, such as `fe:ab:`, that lead up to a value at `start`.
-fn hex_groups_start(line: &[u8], floor: usize, mut start: usize) -> usize {
+/// `value` with the groups that lead up to it, as in `fe:ab:00:11`. One alone, as in `fd:3`, is a key.
+fn with_hex_groups(line: &[u8], floor: usize, value: Range<usize>) -> Range<usize> {
+    let mut start = value.start;
+    let mut colons = usize::from(line[value.end..].starts_with(b":"));
     while line[floor..start].ends_with(b":") {
         let group = run_start(line, floor, start - 1, LETTER | DIGIT | UNDER)..start - 1;
-        if !is_hex_group(&line[group.clone()]) {
+        if !matches!(group.len(), 2 | 4) || !all(&line[group.clone()], HEX) {
             break;
         }
-        start = group.start;
+        (start, colons) = (group.start, colons + 1);
     }
-    start
-}
-
-fn is_hex_group(text: &[u8]) -> bool {
-    matches!(text.len(), 2 | 4) && all(text, HEX)
+    if colons > 1 { start..value.end } else { value }
 }
 
 /// The end of a value at `end` with what belongs to it: a port, more groups, a time, a year.

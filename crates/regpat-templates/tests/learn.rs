@@ -1,0 +1,110 @@
+//! What `learn` finds for each kind of line, and which lines are its job.
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Dxsm;
+use regpat_templates::{LearnOptions, Learned, is_text, learn};
+
+const DEFAULT: LearnOptions = LearnOptions { literal: false, tolerate: 0.0 };
+
+fn learned(lines: &[&str], options: LearnOptions) -> Learned {
+    learn(lines, &options).unwrap()
+}
+
+#[track_caller]
+fn check(lines: &[&str], expected: &str) {
+    assert!(is_text(lines));
+    assert_eq!(learned(lines, DEFAULT).pattern.to_string(), expected);
+}
+
+#[test]
+fn inside_one_value_what_never_varies_stays() {
+    check(&["PO-2031-0007", "PO-2031-0412"], "PO-2031-*");
+    check(&["LOT00310", "LOT00377"], "LOT*");
+    check(&["CAB0012", "CAB0470"], "CAB*");
+    check(&["take_07.wav", "take_12.wav"], "take_*.wav");
+    check(&["图纸_01.dwg", "图纸_22.dwg"], "图纸_*.dwg");
+    check(&["192.0.2.7", "192.0.2.130"], "192.0.2.*");
+    check(&["ada@example.org", "bert.roy@example.org"], "*@example.org");
+    check(&["/home/ada/Old Maps/a.png", "/home/dov/Old Maps/b.png"], "/home/*/Old Maps/*.png");
+    check(
+        &[
+            "https://example.net/shelf/4/books?sort=age",
+            "https://example.net/shelf/71/books?sort=size",
+        ],
+        "https://example.net/shelf/*/books?sort=*",
+    );
+}
+
+#[test]
+fn no_chance_letters_or_digits_stay_inside_values() {
+    check(
+        &["<dt>Red kite</dt><dd>Wales</dd>", "<dt>Rook</dt><dd>Malta</dd>"],
+        "<dt>*</dt><dd>*</dd>",
+    );
+    check(&["<h2>Red kite</h2>", "<h2>Barn owl</h2>"], "<h2>*</h2>");
+    check(&["blob_7a1c9e.bin", "blob_3a5c2e.bin"], "blob_*.bin");
+    check(&["paid 1100 today", "paid 1200 today"], "paid * today");
+    check(&["会员林芳进入了房间", "会员陈志强进入了房间"], "会员*进入了房间");
+}
+
+#[test]
+fn constants_that_look_like_values_are_widened_unless_literal() {
+    let lines = ["ada ran 5 laps at 192.0.2.7", "dov ran 12 laps at 192.0.2.7"];
+    let wide = learned(&lines, DEFAULT);
+    assert_eq!(wide.pattern.to_string(), "* ran * laps at *");
+    assert_eq!(wide.widened, [b"192.0.2.7"]);
+
+    let literal = learned(&lines, LearnOptions { literal: true, ..DEFAULT });
+    assert_eq!(literal.pattern.to_string(), "* ran * laps at 192.0.2.7");
+    assert!(literal.widened.is_empty());
+}
+
+const TITLED: [&str; 6] =
+    ["Race results", "", "ada ran 5 laps", "dov ran 12 laps", "jun ran 3 laps", "ines ran 3 laps"];
+
+#[test]
+fn a_stray_line_is_named_with_the_template_of_the_rest() {
+    let found = learned(&TITLED, DEFAULT);
+    assert!(found.pattern.is_match(TITLED[0].as_bytes()) && found.missed.is_empty());
+    let strays = found.strays.unwrap();
+    assert_eq!((strays.lines, strays.pattern.to_string()), (vec![0], "* ran * laps".into()));
+    assert_eq!(learned(&TITLED[1..], DEFAULT).strays, None);
+}
+
+#[test]
+fn tolerance_lets_that_share_miss_and_no_more() {
+    let found = learned(&TITLED, LearnOptions { tolerate: 0.2, ..DEFAULT });
+    assert_eq!((found.missed, found.pattern.to_string()), (vec![0], "* ran * laps".into()));
+    assert!(learned(&TITLED, LearnOptions { tolerate: 0.19, ..DEFAULT }).missed.is_empty());
+}
+
+#[test]
+fn whitespace_that_varies_leaves_every_line_matching() {
+    let lines = ["7  .", "7 .", "7 ada."];
+    let matcher = learned(&lines, DEFAULT).pattern.matcher();
+    assert!(lines.iter().all(|line| matcher.is_match(line.as_bytes())));
+}
+
+#[test]
+fn blank_lines_teach_nothing() {
+    assert_eq!(learn(&["", " \t"], &DEFAULT), None);
+}
+
+#[test]
+fn random_symbols_are_not_text_even_under_a_title() {
+    let rng = &mut Pcg64Dxsm::seed_from_u64(1);
+    for alphabet in ["01", "ACGTacgt", "0123456789a", "0123456789abcdef", "ACDEFGHIKLMNPQRSTVWY"] {
+        for lengths in [1..30, 8..9, 100..101] {
+            let mut lines = vec![b"run 7, lane 2".to_vec()];
+            for _ in 0..200 {
+                let length = 0..rng.random_range(lengths.clone());
+                lines.push(
+                    length
+                        .map(|_| alphabet.as_bytes()[rng.random_range(..alphabet.len())])
+                        .collect(),
+                );
+            }
+            assert!(!is_text(&lines), "{alphabet} {lengths:?}");
+        }
+    }
+}

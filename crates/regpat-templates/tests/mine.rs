@@ -1,0 +1,211 @@
+//! What `mine` finds in each kind of log.
+
+use regpat_templates::{TemplateId, mine};
+
+#[track_caller]
+fn check(lines: &[impl AsRef<[u8]>], expected: &[&str]) {
+    let mut found: Vec<_> = mine(lines).templates().iter().map(|t| t.pattern.to_string()).collect();
+    let mut expected = expected.to_vec();
+    found.sort();
+    expected.sort();
+    assert_eq!(found, expected);
+}
+
+/// `template` with each of `fillers` in the place of `{}`.
+fn fill(template: &str, fillers: &[&str]) -> Vec<String> {
+    fillers.iter().map(|filler| template.replace("{}", filler)).collect()
+}
+
+const NAMES: [&str; 12] =
+    ["ada", "bert", "cleo", "dov", "edna", "finn", "gita", "hugo", "ines", "jun", "kofi", "lars"];
+
+#[test]
+fn values_are_known_by_their_looks_even_if_they_never_vary() {
+    let values = [
+        "42",
+        "-0.5",
+        "12ms",
+        "0x1F",
+        "c0ffee12",
+        "cafebabe",
+        "lease_7",
+        "192.0.2.7:8080",
+        "fe80::1ff:fe23",
+        "ab:cd:00:11:ef:aa",
+        "3f2a77c1-0b1d-4e6a-9c55-71d0e2b4a9f8",
+        "/srv/mail/new",
+        r"D:\mail\new",
+        "https://example.org/a?b=c",
+        "ada@example.org",
+        "mx.example.org",
+        "notes.txt",
+        "2031-05-09T07:00:01Z",
+        "2031-05-09 07:00:01,250",
+        "Fri May  9 07:00:01 UTC 2031",
+        "09/May/2031:07:00:01 +0200",
+        "7:05 PM",
+        "null",
+        "٤٢",
+    ];
+    for value in values {
+        let mined = mine([format!("saw {value}, twice")]);
+        assert_eq!(mined.templates()[0].pattern.to_string(), "saw *, twice", "{value}");
+    }
+}
+
+#[test]
+fn words_stay_words() {
+    for line in
+        ["eth0 isn't read-only", "Pool.drain() threw java.io.IOException", "May we retry..."]
+    {
+        check(&[line], &[line]);
+    }
+}
+
+#[test]
+fn a_value_may_have_several_words() {
+    let guests = ["ada", "bert roy", "cleo", "dov ben ami", "edna"];
+    check(&fill("table for {} booked at 19:30", &guests), &["table for * booked at *"]);
+    check(&fill("signed by {}", &guests), &["signed by *"]);
+    let queries = ["tea", "how to fold a paper crane at home", "bus times"];
+    check(&fill("search \"{}\" gave 3 hits", &queries), &["search \"*\" gave * hits"]);
+}
+
+#[test]
+fn an_optional_part_without_words_joins_its_value() {
+    check(&["copied 90 bytes so far", "copied 2048 bytes (2 KB) so far"], &["copied * so far"]);
+    check(&["evict 1 now", "evict 4 5 6 now"], &["evict * now"]);
+    check(&["peer (a.example.org) left", "peer () left"], &["peer (*) left"]);
+}
+
+#[test]
+fn an_optional_part_with_words_is_another_template() {
+    check(
+        &["sync took 4 s", "sync took 9 s retries=2"],
+        &["sync took * s", "sync took * s retries=*"],
+    );
+}
+
+#[test]
+fn keys_stay_and_their_values_go() {
+    check(&["tint=red fit=slim", "tint=teal fit=loose"], &["tint=* fit=*"]);
+    check(&["tint=red fit=slim", "tint=teal fit=slim"], &["tint=* fit=slim"]);
+    check(&["tint=red fit=slim", "tint=sky blue fit=wide", "tint=tan fit=wide"], &["tint=* fit=*"]);
+    check(&["tint:red fit:slim", "tint:teal fit:loose"], &["tint:* fit:*"]);
+    check(&["tint: red, fit: slim", "tint: teal, fit: loose"], &["tint: *, fit: *"]);
+    check(&fill(r#"{"tint": "{}", "n": 1}"#, &["red", "teal"]), &[r#"{"tint": "*", "n": *}"#]);
+}
+
+#[test]
+fn the_message_of_a_record_is_no_value() {
+    let lines = fill(r#"{"msg":"{}"}"#, &["boot", "halt"]);
+    check(&lines, &[&lines[0], &lines[1]]);
+}
+
+#[test]
+fn any_separator_works() {
+    for (mark, printed) in [("|", "|"), (";", ";"), (",", ","), ("#", "#"), ("\t", r"\t")] {
+        let lines = fill(&["SHIP", "{}", "7"].join(mark), &NAMES[..4]);
+        check(&lines, &[&["SHIP", "*", "*"].join(printed)]);
+    }
+}
+
+#[test]
+fn several_places_may_vary_at_once() {
+    let lines: Vec<_> =
+        NAMES.chunks(2).map(|pair| format!("{} hands the baton to {}", pair[0], pair[1])).collect();
+    check(&lines, &["* hands the baton to *"]);
+}
+
+#[test]
+fn the_first_word_may_vary() {
+    check(&fill("{} took over as leader", &NAMES[..3]), &["* took over as leader"]);
+}
+
+#[test]
+fn two_events_that_differ_in_a_word_stay_two() {
+    let lines = ["the lamp in bay 1 is red", "the lamp in bay 2 is amber"];
+    check(&lines, &["the lamp in bay * is red", "the lamp in bay * is amber"]);
+}
+
+#[test]
+fn words_that_recur_with_many_values_are_events() {
+    let verbs = ["wash", "rinse", "dry", "fold", "press", "pack", "weigh", "tag"];
+    let expected = fill("{} * lot *", &verbs);
+    let expected: Vec<_> = expected.iter().map(String::as_str).collect();
+    let by_name = verbs.map(|verb| fill(&format!("{verb} {{}} lot 1"), &NAMES));
+    check(&by_name.concat(), &expected);
+    let by_number: Vec<_> =
+        (0..20).flat_map(|n| fill(&format!("{{}} {n} lot 1"), &verbs)).collect();
+    check(&by_number, &expected);
+}
+
+#[test]
+fn an_event_among_names_stays_apart() {
+    let mut lines = fill("door 1 {} today", &NAMES);
+    lines.extend((0..20).map(|door| format!("door {door} jammed today")));
+    check(&lines, &["door * * today", "door * jammed today"]);
+}
+
+#[test]
+fn names_that_are_introduced_as_such_are_values_however_often_they_recur() {
+    let lines = (0..50).flat_map(|n| fill(&format!("mail {n} for user {{}}"), &NAMES[..2]));
+    check(&lines.collect::<Vec<_>>(), &["mail * for user *"]);
+}
+
+#[test]
+fn headers_need_no_format() {
+    let messages = ["oven 3 is hot", "tray 9 of 12 ready", "timer rang twice", "idle"];
+    let mut lines = Vec::new();
+    for n in 0..240 {
+        let (level, host) = (["INFO", "WARN"][n % 2], ["north", "south", "annex"][n % 3]);
+        let message = messages[n / 6 % 4];
+        lines.push(format!("May {:2} 07:00:{:02} {level} {host} {message}", n / 10 + 1, n % 60));
+    }
+    check(
+        &lines,
+        &["* * * oven * is hot", "* * * tray * of * ready", "* * * timer rang twice", "* * * idle"],
+    );
+}
+
+#[test]
+fn a_list_of_any_length_is_one_template() {
+    let lines = ["votes: seat 1 aye", "votes: seat 1 aye seat 2 aye seat 3 aye"];
+    assert_eq!(mine(lines).templates().len(), 1);
+}
+
+#[test]
+fn any_script_works() {
+    check(
+        &["温度25度", "温度7度", "第3号门已打开", "第12号门已关闭"],
+        &["温度*度", "第*号门已打开", "第*号门已关闭"],
+    );
+    check(&fill("会员{}进入了房间", &["林芳", "陈志强", "林海", "周敏"]), &["会员*进入了房间"]);
+    check(&fill("Гость {} занял столик", &["Олег", "Вера", "Пётр"]), &["Гость * занял столик"]);
+}
+
+#[test]
+fn lines_that_are_one_value_are_looked_into() {
+    let lines = ["DSC_0041.jpg", "DSC_0977.jpg", "take-3.wav", "take-12.wav"];
+    check(&lines, &["DSC_*.jpg", "take-*.wav"]);
+}
+
+#[test]
+fn whitespace_that_varies_joins_a_variable() {
+    check(&["load   5 now", "load 125 now"], &["load * now"]);
+    check(&["load 5   now", "load 125 now"], &["load * now"]);
+    check(&["load  5", "load  7"], &["load  *"]);
+    check(&["all  clear", "all clear"], &["all *clear"]);
+}
+
+#[test]
+fn templates_come_most_frequent_first_with_counts_examples_and_ids() {
+    let mined = mine(["bell", "", "lap 9", " \t", "lap 10", "lap 9"]);
+    let [laps, bell] = mined.templates() else { panic!("{mined:?}") };
+    assert_eq!((laps.count, &laps.example[..], bell.count), (3, &b"lap 10"[..], 1));
+    assert_eq!(laps.id, TemplateId::of(&"lap *".parse().unwrap()));
+    assert_eq!(laps.id.to_string(), "e09f51549365");
+
+    let labels = ["lap 77", "bell", "", "gong"].map(|line| mined.labeler().label(line.as_bytes()));
+    assert_eq!(labels, [Some(0), Some(1), None, None]);
+}

@@ -1,0 +1,176 @@
+//! What holds for any input.
+
+use std::num::NonZeroUsize;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+use regpat_core::Pattern;
+use regpat_templates::*;
+
+/// Pieces that meet every rule of the prior, and that collide often.
+const PIECES: &[&[u8]] = &[
+    b" ",
+    b" ",
+    b" ",
+    b"  ",
+    b"\t",
+    b"ada",
+    b"bo",
+    b"user",
+    b"for",
+    b"sent",
+    b"eth0",
+    b"eth1",
+    b"7",
+    b"42",
+    b"2031",
+    b"07:00",
+    b"ab",
+    b"KB",
+    b"May",
+    b"PM",
+    b"INFO",
+    b"null",
+    b"txt",
+    b"HTTP/1",
+    b".",
+    b",",
+    b":",
+    b"-",
+    b"+",
+    b"_",
+    b"/",
+    b"\\",
+    b"=",
+    b"\"",
+    b"[",
+    b"]",
+    b"<",
+    b"(",
+    b"*",
+    b"#",
+    b"@",
+    b"\0",
+    b"\xFF",
+    b"\xE5",
+    b"\xC3\xA9",
+    b"\xE9\x97\xA8",
+];
+
+fn line() -> impl Strategy<Value = Vec<u8>> {
+    vec(select(PIECES), 0..12).prop_map(|pieces| pieces.concat())
+}
+
+/// Lines that share their ends, so that many merge.
+fn log() -> impl Strategy<Value = Vec<Vec<u8>>> {
+    let middle = vec(select(PIECES), 0..4).prop_map(|pieces| pieces.concat());
+    let family = (line(), vec(middle, 1..12), line(), select(&[1, 1, 12][..]));
+    let family = family.prop_map(|(head, middles, tail, length)| {
+        let line = |middle: Vec<u8>| [head.repeat(length), middle, tail.clone()].concat();
+        middles.into_iter().map(line).collect::<Vec<_>>()
+    });
+    vec(family, 1..4).prop_map(|families| families.concat())
+}
+
+fn pattern() -> impl Strategy<Value = Pattern> {
+    vec("[ab# ]{0,3}|(abba ){3}[ab]", 1..4).prop_map(Pattern::from_constants)
+}
+
+fn is_blank(line: &[u8]) -> bool {
+    line.trim_ascii().is_empty()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn each_line_matches_the_template_that_counted_it(lines in log()) {
+        let mined = mine(&lines);
+        let mut counts = vec![0; mined.templates().len()];
+        for line in lines.iter().filter(|line| !is_blank(line)) {
+            let label = mined.labeler().label(line).unwrap();
+            prop_assert!(mined.templates()[label].pattern.is_match(line));
+            counts[label] += 1;
+        }
+        for (template, count) in mined.templates().iter().zip(counts) {
+            prop_assert_eq!(template.count, count);
+            prop_assert!(template.pattern.is_match(&template.example));
+        }
+    }
+
+    #[test]
+    fn order_threads_line_ends_and_repeats_change_only_the_counts(
+        (lines, shuffled) in log().prop_flat_map(|lines| {
+            let twice = [&lines[..], &lines].concat();
+            (Just(lines), Just(twice).prop_shuffle())
+        })
+    ) {
+        let blocks = shuffled.chunks(3).map(|lines| Ok::<_, ()>(lines.join(&b"\r\n"[..])));
+        let mut miner = Miner::new();
+        miner.add_blocks(blocks, NonZeroUsize::new(3).unwrap()).unwrap();
+        let mut expected = mine(&lines).templates().to_vec();
+        expected.iter_mut().for_each(|template| template.count *= 2);
+        prop_assert_eq!(miner.finish().templates().to_vec(), expected);
+
+        let pattern = |lines| learn(lines, &LearnOptions::default()).map(|learned| learned.pattern);
+        prop_assert_eq!(pattern(&lines), pattern(&shuffled));
+    }
+
+    #[test]
+    fn a_learned_template_matches_all_lines_but_those_it_names(
+        lines in log(), literal: bool, tolerate in select(&[0.0, 0.3, 1.0][..])
+    ) {
+        let Some(learned) = learn(&lines, &LearnOptions { literal, tolerate }) else {
+            prop_assert!(lines.iter().all(|line| is_blank(line)));
+            return Ok(());
+        };
+        prop_assert!(tolerate > 0.0 || learned.missed.is_empty());
+        for (at, line) in lines.iter().enumerate().filter(|(_, line)| !is_blank(line)) {
+            prop_assert_eq!(learned.pattern.is_match(line), !learned.missed.contains(&at));
+        }
+    }
+
+    #[test]
+    fn a_set_labels_as_trying_every_template_does(
+        patterns in vec(pattern(), 0..12), lines in vec("([ab# ]|(abba ){3}){0,6}", 20)
+    ) {
+        let set = TemplateSet::new(patterns.clone());
+        for line in lines.iter().map(String::as_bytes) {
+            let matching = (0..patterns.len()).rev().filter(|&at| patterns[at].is_match(line));
+            prop_assert_eq!(set.label(line), matching.max_by_key(|&at| patterns[at].terminal_count()));
+        }
+    }
+
+    #[test]
+    fn a_saved_file_parses_back_also_after_an_editor_trimmed_it(lines in vec(line(), 0..8)) {
+        let mined = mine(&lines);
+        let mut file = Vec::new();
+        write_templates(mined.templates(), &mut file).unwrap();
+        let trimmed: Vec<_> = file.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).collect();
+        let edited = ["\u{feff}".as_bytes(), &trimmed.join(&b"\r\n"[..])].concat();
+        let patterns: Vec<_> = mined.templates().iter().map(|t| t.pattern.clone()).collect();
+        prop_assert_eq!(parse_templates(&file), Ok(patterns.clone()));
+        prop_assert_eq!(parse_templates(&edited), Ok(patterns));
+    }
+
+    #[test]
+    fn any_bytes_parse_or_name_a_line(file in vec(select(&b"\\x2#*\n\r \xFF"[..]), 0..20)) {
+        if let Err(error) = parse_templates(&file) {
+            let line = file.split(|&byte| byte == b'\n').nth(error.line - 1).unwrap();
+            prop_assert_eq!(line[error.cause.offset], b'\\');
+        }
+    }
+}
+
+#[test]
+fn reading_stops_at_the_first_error() {
+    let mut blocks = [Ok("lap 1"), Err("torn"), Ok("lap 2")].into_iter();
+    let result = Miner::new().add_blocks(blocks.by_ref(), NonZeroUsize::new(2).unwrap());
+    assert_eq!((result, blocks.len()), (Err("torn"), 1));
+}
