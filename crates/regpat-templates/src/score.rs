@@ -15,8 +15,8 @@ use crate::token::{JOINERS, Kind, Token};
 pub(crate) const THRESHOLD: f64 = 1.4;
 /// Context beyond this many words for each word cut out adds no evidence.
 const FULL_CONTEXT: f64 = 4.0;
-/// A variable that is already at a place counts as this many different words.
-const VARIABLE_AS_WORDS: f64 = 8.0;
+/// A variable that is already at a place counts as a word for each of its lines, within these limits.
+const VARIABLE_AS_WORDS: (usize, usize) = (3, 8);
 /// The most words in a value that is not enclosed.
 const MAX_VALUE_WORDS: f64 = 4.0;
 
@@ -40,18 +40,20 @@ pub(crate) fn score(members: &mut Vec<&Member>) -> f64 {
 struct Place {
     /// For each filler of words: its prior, and how many different lines have it.
     words: BTreeMap<u64, (Prior, usize)>,
-    has_variable: bool,
+    /// How many words a variable in the hole counts as; 0 if there is none.
+    variable: usize,
 }
 
 impl Place {
     fn new(members: &[&Member], hole: usize) -> Self {
-        let mut place = Self { words: BTreeMap::new(), has_variable: false };
+        let (least, most) = VARIABLE_AS_WORDS;
+        let mut place = Self { words: BTreeMap::new(), variable: 0 };
         for member in members {
             match member.fillers[hole] {
                 Some(Words { hash, prior }) => {
                     place.words.entry(hash).or_insert((prior, 0)).1 += member.variety;
                 }
-                None => place.has_variable = true,
+                None => place.variable = place.variable.max(member.variety.clamp(least, most)),
             }
         }
         place
@@ -60,12 +62,12 @@ impl Place {
     /// The log odds that one filler is a value.
     fn odds(&self, filler: u64) -> f64 {
         let (prior, lines) = self.words[&filler];
-        let choices = self.words.len() as f64 + f64::from(self.has_variable) * VARIABLE_AS_WORDS;
+        let choices = (self.words.len() + self.variable) as f64;
         choices.ln() + prior.odds - prior.recurrence * (lines as f64).ln()
     }
 
     fn mean_odds(&self) -> f64 {
-        if self.words.len() + usize::from(self.has_variable) < 2 {
+        if self.words.is_empty() || self.words.len() + self.variable < 2 {
             return f64::NEG_INFINITY;
         }
         self.words.keys().map(|&filler| self.odds(filler)).sum::<f64>() / self.words.len() as f64
@@ -143,7 +145,7 @@ impl Prior {
     const TELLING: Self = Self { odds: -1.5, recurrence: 1.0 };
     /// Introduced as a name: `for user ann` and `user ann left`, but not `user quota`.
     const NAMED: Self = Self { odds: 1.5, recurrence: 0.2 };
-    /// After a preposition.
+    /// A thing and not an event: after a preposition, enclosed, or with a number in it.
     const OBJECT: Self = Self { odds: 0.0, recurrence: 0.2 };
     /// Several small words that end a line: most likely a message of their own.
     const PHRASE: Self = Self { odds: -0.5, recurrence: 1.0 };
@@ -161,7 +163,7 @@ impl Prior {
         let is_open_phrase = || {
             size(inside) > 1.0
                 && after.iter().all(|token| token.kind != Kind::Word)
-                && !after.first().is_some_and(|mark| mark.is_mark(b"\"'`)]<>"))
+                && !after.first().is_some_and(|mark| mark.is_mark(b")<>"))
                 && !words().all(|word| word.text[0].is_ascii_uppercase())
         };
         match previous {
@@ -173,7 +175,9 @@ impl Prior {
                 Self::NAMED
             }
             Some(Sense::Preposition) => Self::OBJECT,
+            _ if is_enclosed(before, after) => Self::OBJECT,
             _ if is_open_phrase() => Self::PHRASE,
+            _ if words().all(|word| word.is_numbered()) => Self::OBJECT,
             _ if next == Some(Sense::Telling) => Self::INNER,
             _ => match before {
                 [.., word, space] if (word.kind, space.kind) == (Kind::Word, Kind::Space) => {

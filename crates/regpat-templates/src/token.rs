@@ -60,6 +60,10 @@ impl<'t> Token<'t> {
         self.is_mark(QUOTES) && self == close || self.is_mark(b"[") && close.is_mark(b"]")
     }
 
+    pub(crate) fn is_numbered(&self) -> bool {
+        self.text.iter().any(u8::is_ascii_digit)
+    }
+
     pub(crate) fn is_tab(&self) -> bool {
         self.text.first() == Some(&b'\t')
     }
@@ -76,7 +80,6 @@ impl<'t> Token<'t> {
     /// A hash of the text but for its number, so that `eth0` and `eth1` are one word.
     pub(crate) fn word(&self) -> u64 {
         let parts = self.text.split(u8::is_ascii_digit).filter(|part| !part.is_empty());
-        let numbered = u64::from(self.text.iter().any(u8::is_ascii_digit));
-        parts.fold(numbered, |hash, part| hash.rotate_left(7) ^ xxh3_64(part))
+        parts.fold(self.is_numbered().into(), |hash, part| hash.rotate_left(7) ^ xxh3_64(part))
     }
 }

@@ -102,7 +102,9 @@ fn value_in(line: &[u8], floor: usize, chunk: Range<usize>) -> Option<Range<usiz
     if is_address(body) && !line[end..].starts_with(b"()") {
         return Some(first..end);
     }
-    let start = first + code_start(body)?;
+    let code = code_start(body)?;
+    let has_port = matches!(line[end..], [b':', b'0'..=b'9', b'0'..=b'9', ..]);
+    let start = if has_port { first } else { first + code };
     Some(with_hex_groups(line, floor, start..end))
 }
 
