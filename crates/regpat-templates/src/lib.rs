@@ -22,6 +22,7 @@
 
 mod align;
 mod blur;
+mod bytes;
 mod draft;
 mod file;
 mod header;

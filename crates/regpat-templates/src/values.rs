@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use crate::bytes::{CHUNK, DIGIT, FENCE, HEX, JOINER, LETTER, SLASH, UNDER};
+use crate::bytes::{all, chunk_end, find_clue, is, run_end, run_start};
 use crate::lexicon::sense;
 
 /// A line with its values masked.
@@ -37,8 +39,8 @@ pub(crate) fn values(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut floor = 0;
     std::iter::from_fn(move || {
         loop {
-            let clue = at + line[at..].iter().position(|&byte| is(byte, CLUE))?;
-            let chunk = run_start(line, at, clue, CHUNK)..run_end(line, clue, CHUNK);
+            let clue = find_clue(line, at)?;
+            let chunk = run_start(line, at, clue, CHUNK)..chunk_end(line, clue);
             at = chunk.end;
             if let Some(value) = value_in(line, floor, chunk) {
                 at = continued(line, value.end);
@@ -70,6 +72,7 @@ pub(crate) fn numbers(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
 /// The value in a chunk: a run of letters, digits and the marks that join them.
 ///
 /// The value may reach beyond the chunk, but not back past `floor`.
+#[inline(always)]
 fn value_in(line: &[u8], floor: usize, chunk: Range<usize>) -> Option<Range<usize>> {
     let text = &line[chunk.clone()];
     let first = chunk.start + text.iter().position(|&byte| is(byte, LETTER | DIGIT | UNDER))?;
@@ -95,11 +98,12 @@ fn value_in(line: &[u8], floor: usize, chunk: Range<usize>) -> Option<Range<usiz
             && line[..chunk.start].last().is_none_or(|byte| b" \t=:,([{<|".contains(byte));
         return Some(with_hex_groups(line, floor, first - usize::from(signed)..end));
     }
-    let count = |class| body.iter().filter(|&&byte| is(byte, class)).count();
-    if count(SLASH) > 1 || count(SLASH) == 1 && body.contains(&b'.') {
+    let count = |test: fn(u8) -> bool| body.iter().filter(|&&byte| test(byte)).count();
+    let (slashes, dots) = (count(|byte| is(byte, SLASH)), count(|byte| byte == b'.'));
+    if slashes > 1 || slashes > 0 && dots > 0 {
         return Some(first..path_end(line, end));
     }
-    if is_address(body) && !line[end..].starts_with(b"()") {
+    if dots > 0 && is_address(body) && !line[end..].starts_with(b"()") {
         return Some(first..end);
     }
     let code = code_start(body)?;
@@ -168,6 +172,7 @@ fn path_end(line: &[u8], from: usize) -> usize {
 }
 
 /// `value` with the groups that lead up to it, as in `fe:ab:00:11`. One alone, as in `fd:3`, is a key.
+#[inline(always)]
 fn with_hex_groups(line: &[u8], floor: usize, value: Range<usize>) -> Range<usize> {
     let mut start = value.start;
     let mut colons = usize::from(line[value.end..].starts_with(b":"));
@@ -182,6 +187,7 @@ fn with_hex_groups(line: &[u8], floor: usize, value: Range<usize>) -> Range<usiz
 }
 
 /// The end of a value at `end` with what belongs to it: a port, more groups, a time, a year.
+#[inline(always)]
 fn continued(line: &[u8], mut end: usize) -> usize {
     loop {
         let is_time = matches!(line[..end], [.., b'0'..=b'9', b':', _, _]);
@@ -191,7 +197,7 @@ fn continued(line: &[u8], mut end: usize) -> usize {
             [b' ', b'0'..=b'9', b'0'..=b'9', b':', b'0'..=b'9', ..] => end + 1,
             [b',', b'0'..=b'9', ..] if is_time => end + 1,
             [b' ', b'1', b'9', _, _, ..] | [b' ', b'2', b'0', _, _, ..]
-                if is_time && run_end(line, end + 1, CHUNK) == end + 5 =>
+                if is_time && chunk_end(line, end + 1) == end + 5 =>
             {
                 end + 1
             }
@@ -199,7 +205,7 @@ fn continued(line: &[u8], mut end: usize) -> usize {
             [b' ', b'H', b'T', b'T', b'P', b'/', b'0'..=b'9', ..] => end + 6,
             _ => return end,
         };
-        let stop = run_start(line, next, run_end(line, next, CHUNK), JOINER);
+        let stop = run_start(line, next, chunk_end(line, next), JOINER);
         let part = &line[next..stop];
         let is_more = part.first().is_some_and(u8::is_ascii_digit)
             || part.len() <= 4 && part.len() > 1 && all(part, HEX)
@@ -214,55 +220,3 @@ fn continued(line: &[u8], mut end: usize) -> usize {
 fn digit_runs(text: &[u8]) -> usize {
     text.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty()).count()
 }
-
-/// The start of the run of `class` that ends at `end`, not before `floor`.
-fn run_start(line: &[u8], floor: usize, end: usize, class: u8) -> usize {
-    line[floor..end].iter().rposition(|&byte| !is(byte, class)).map_or(floor, |at| floor + at + 1)
-}
-
-/// The end of the run of `class` that starts at `start`.
-fn run_end(line: &[u8], start: usize, class: u8) -> usize {
-    line[start..].iter().position(|&byte| !is(byte, class)).map_or(line.len(), |at| start + at)
-}
-
-fn all(text: &[u8], class: u8) -> bool {
-    text.iter().all(|&byte| is(byte, class))
-}
-
-fn is(byte: u8, class: u8) -> bool {
-    CLASSES[usize::from(byte)] & class != 0
-}
-
-const LETTER: u8 = 1;
-const DIGIT: u8 = 1 << 1;
-const UNDER: u8 = 1 << 2;
-const HEX: u8 = 1 << 3;
-/// Joins the parts of a value.
-const JOINER: u8 = 1 << 4;
-const SLASH: u8 = 1 << 5;
-/// Every value holds one of these.
-const CLUE: u8 = 1 << 6;
-/// Ends a path.
-const FENCE: u8 = 1 << 7;
-const CHUNK: u8 = LETTER | DIGIT | UNDER | JOINER;
-
-const CLASSES: [u8; 256] = {
-    let mut classes = [0; 256];
-    let mut byte = 0;
-    while byte < 128 {
-        classes[byte as usize] = match byte {
-            b'0'..=b'9' => DIGIT | HEX | CLUE,
-            b'a'..=b'f' | b'A'..=b'F' => LETTER | HEX,
-            b'g'..=b'z' | b'G'..=b'Z' => LETTER,
-            b'_' => UNDER,
-            b'/' | b'\\' => JOINER | SLASH | CLUE,
-            b'.' => JOINER | CLUE,
-            b'-' | b'+' | b'~' | b'@' => JOINER,
-            ..=b' ' | b'"' | b'\'' | b'`' | b'|' => FENCE,
-            b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' => FENCE,
-            _ => 0,
-        };
-        byte += 1;
-    }
-    classes
-};

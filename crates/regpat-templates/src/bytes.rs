@@ -1,0 +1,112 @@
+//! Classes of bytes, and searches for their runs.
+
+use wide::u8x16;
+
+/// The first place from `from` on with a digit, a dot or a slash. Every value holds one of these.
+#[inline(always)]
+pub(crate) fn find_clue(line: &[u8], from: usize) -> Option<usize> {
+    find(line, from, |bytes| within(bytes, b'.', b'9') | within(bytes, b'\\', b'\\'))
+}
+
+/// The same as `run_end` for `CHUNK`, but with no branch for each byte.
+#[inline(always)]
+pub(crate) fn chunk_end(line: &[u8], from: usize) -> usize {
+    let ranges = [b"-9", b"@Z", b"az", b"++", b"\\\\", b"__", b"~~"];
+    let outside = |bytes| {
+        !ranges.iter().fold(u8x16::ZERO, |inside, &&[low, high]| inside | within(bytes, low, high))
+    };
+    find(line, from, outside).unwrap_or(line.len())
+}
+
+/// The first place from `from` on that `test` marks. It sees sixteen bytes at a time.
+#[inline(always)]
+fn find(line: &[u8], mut from: usize, test: impl Fn(u8x16) -> u8x16) -> Option<usize> {
+    let marks = |bytes: [u8; 16]| test(u8x16::from_array(bytes)).to_bitmask();
+    while let Some(&bytes) = line[from..].first_chunk() {
+        match marks(bytes) {
+            0 => from += 16,
+            marks => return Some(from + marks.trailing_zeros() as usize),
+        }
+    }
+    let rest = &line[from..];
+    let marks = match line.last_chunk() {
+        Some(&bytes) => marks(bytes) >> (16 - rest.len()),
+        None => marks(std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0))),
+    };
+    Some(from + marks.trailing_zeros() as usize).filter(|&at| at < line.len())
+}
+
+fn within(bytes: u8x16, low: u8, high: u8) -> u8x16 {
+    let offset = bytes - u8x16::splat(low);
+    offset.min(u8x16::splat(high - low)).simd_eq(offset)
+}
+
+/// The start of the run of `class` that ends at `end`, not before `floor`.
+pub(crate) fn run_start(line: &[u8], floor: usize, end: usize, class: u8) -> usize {
+    line[floor..end].iter().rposition(|&byte| !is(byte, class)).map_or(floor, |at| floor + at + 1)
+}
+
+/// The end of the run of `class` that starts at `start`.
+pub(crate) fn run_end(line: &[u8], start: usize, class: u8) -> usize {
+    line[start..].iter().position(|&byte| !is(byte, class)).map_or(line.len(), |at| start + at)
+}
+
+pub(crate) fn all(text: &[u8], class: u8) -> bool {
+    text.iter().all(|&byte| is(byte, class))
+}
+
+pub(crate) fn is(byte: u8, class: u8) -> bool {
+    CLASSES[usize::from(byte)] & class != 0
+}
+
+pub(crate) const LETTER: u8 = 1;
+pub(crate) const DIGIT: u8 = 1 << 1;
+pub(crate) const UNDER: u8 = 1 << 2;
+pub(crate) const HEX: u8 = 1 << 3;
+/// Joins the parts of a value.
+pub(crate) const JOINER: u8 = 1 << 4;
+pub(crate) const SLASH: u8 = 1 << 5;
+/// Ends a path.
+pub(crate) const FENCE: u8 = 1 << 6;
+/// What a chunk is made of: the stretch of a line that is judged as a whole.
+pub(crate) const CHUNK: u8 = LETTER | DIGIT | UNDER | JOINER;
+
+const CLASSES: [u8; 256] = {
+    let mut classes = [0; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        classes[byte as usize] = match byte {
+            b'0'..=b'9' => DIGIT | HEX,
+            b'a'..=b'f' | b'A'..=b'F' => LETTER | HEX,
+            b'g'..=b'z' | b'G'..=b'Z' => LETTER,
+            b'_' => UNDER,
+            b'/' | b'\\' => JOINER | SLASH,
+            b'.' | b'-' | b'+' | b'~' | b'@' => JOINER,
+            ..=b' ' | b'"' | b'\'' | b'`' | b'|' => FENCE,
+            b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' => FENCE,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_wide_searches_agree_with_the_table_for_each_byte_at_each_place() {
+        for (byte, length) in (0..=u8::MAX).flat_map(|byte| [1, 15, 16, 37].map(|n| (byte, n))) {
+            for place in 0..length {
+                let mut line = vec![b'x'; length];
+                line[place] = byte;
+                for from in [0, place, place + 1] {
+                    let is_clue = |&at: &usize| is(line[at], DIGIT | SLASH) || line[at] == b'.';
+                    assert_eq!(find_clue(&line, from), (from..length).find(is_clue));
+                    assert_eq!(chunk_end(&line, from), run_end(&line, from, CHUNK));
+                }
+            }
+        }
+    }
+}
