@@ -2,14 +2,16 @@
 //!
 //! Shapes that differ only in their words form a *family*, and families that start alike and have
 //! as many values form a *clan*. While everything fits the budget, nothing is lost. Beyond it, the
-//! heaviest families have their most varied columns of words masked, and then the heaviest clans are
-//! given up. More lines can undo neither step, so the outcome is the same in any order.
+//! heaviest families have a word masked wherever many different ones follow the same start, and
+//! then the heaviest clans are given up.
+//! More lines can undo neither step, so the outcome is the same in any order.
 
 use foldhash::{HashMap, HashSet};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::values::{MASK, Shape};
 
-/// Stands for the words of a masked column. It is no part of UTF-8.
+/// Stands for a masked word. It is no part of UTF-8.
 pub(crate) const BLURRED: u8 = 0xFF;
 /// The shape of the lines that were given up.
 const ANYTHING: &[u8] = &[MASK, BLURRED, MASK];
@@ -17,7 +19,11 @@ const ANYTHING: &[u8] = &[MASK, BLURRED, MASK];
 const OVERHEAD: usize = 64;
 /// A clan may weigh as much as this many full families.
 const FAMILIES_IN_CLAN: usize = 1024;
-/// A longer word has its column masked in any family that is too heavy.
+/// In a family that is too heavy, at most this many different words may follow one start.
+const MAX_CHOICES: usize = 256;
+/// A masked family is judged by the most shapes that it could ever have had. Few come near that.
+const SLACK: usize = 4;
+/// In a family that is too heavy, a longer word is masked.
 const MAX_WORD: usize = 64;
 
 /// What was given up to fit a budget.
@@ -27,8 +33,10 @@ pub(crate) struct Blur {
     pub(crate) budget: usize,
     /// The most that a clan may weigh.
     cap: usize,
-    /// The masked columns of each family that was too heavy.
-    crowded: HashMap<Vec<u8>, Vec<bool>>,
+    /// For each family that was too heavy, how many different words may follow one start.
+    crowded: HashMap<Vec<u8>, usize>,
+    /// Hashes of the starts after which a word is masked.
+    masked: HashSet<u64>,
     lost: HashSet<Clan>,
 }
 
@@ -37,8 +45,8 @@ type Clan = ([u8; 4], usize);
 
 impl Blur {
     pub(crate) fn new(budget: usize) -> Self {
-        let cap = (budget / 16).saturating_mul(FAMILIES_IN_CLAN);
-        Self { budget, cap, crowded: HashMap::default(), lost: HashSet::default() }
+        let (crowded, masked, lost) = Default::default();
+        Self { budget, cap: budget.saturating_mul(FAMILIES_IN_CLAN), crowded, masked, lost }
     }
 
     /// The coarser shape that stands for `shape`, if any does.
@@ -50,8 +58,12 @@ impl Blur {
         if self.lost.contains(&clan(&family)) {
             return Some(ANYTHING.into());
         }
-        let mut masked = self.crowded.get(&family)?.iter();
-        let blurred = mask_columns(shape, || masked.next() == Some(&true));
+        let mut start = xxh3_64(&family);
+        let blurred = mask_words(shape, |word| {
+            let is_masked = self.masked.contains(&start);
+            start = extend(start, word, is_masked);
+            is_masked
+        });
         (blurred != shape).then(|| blurred.into())
     }
 
@@ -59,9 +71,10 @@ impl Blur {
     pub(crate) fn merge(&mut self, other: Self) {
         self.cap = self.cap.min(other.cap);
         self.lost.extend(other.lost);
-        for (family, masked) in other.crowded {
-            let ours = self.crowded.entry(family).or_insert_with(|| masked.clone());
-            ours.iter_mut().zip(masked).for_each(|(ours, theirs)| *ours |= theirs);
+        self.masked.extend(other.masked);
+        for (family, choices) in other.crowded {
+            let ours = self.crowded.entry(family).or_insert(choices);
+            *ours = choices.min(*ours);
         }
     }
 
@@ -95,10 +108,16 @@ impl Blur {
         };
         self.lost
             .extend(clans.into_iter().filter(|&(_, load)| load > self.cap).map(|(clan, _)| clan));
-        for ((family, shapes), (_, least, load)) in families.into_iter().zip(loads) {
-            if load > self.family_cap() {
-                let most = self.family_cap() / least;
-                mask_varied_columns(&shapes, most, self.crowded.entry(family).or_default());
+        for ((family, shapes), (clan, least, load)) in families.into_iter().zip(loads) {
+            if load > self.family_cap() && !self.lost.contains(&clan) {
+                let (most, start) = ((SLACK * self.family_cap() / least).max(1), xxh3_64(&family));
+                let choices = self.crowded.entry(family).or_insert(MAX_CHOICES);
+                loop {
+                    match masked_starts(&shapes, start, *choices, most) {
+                        Some(starts) => break self.masked.extend(starts),
+                        None => *choices /= 2,
+                    }
+                }
             }
         }
         self.crowded.retain(|family, _| !self.lost.contains(&clan(family)));
@@ -115,30 +134,43 @@ pub(crate) fn weight(shape: &[u8]) -> usize {
     shape.len() + OVERHEAD
 }
 
-/// Masks the most varied columns, until the others can combine in at most `most` ways.
-fn mask_varied_columns(shapes: &[&[u8]], most: usize, masked: &mut Vec<bool>) {
-    let mut words: Vec<HashSet<&[u8]>> = columns(shapes[0]).map(|_| HashSet::default()).collect();
-    masked.resize(words.len(), false);
-    for shape in shapes {
-        for ((words, masked), word) in words.iter_mut().zip(&mut *masked).zip(columns(shape)) {
-            words.insert(word);
-            *masked |= word.len() > MAX_WORD;
+/// The starts in a family that more than `choices` different words follow.
+///
+/// None if masking those words might leave more than `most` shapes. A masked word counts as
+/// `choices` words, as it did just before it was masked, so that the count never falls.
+fn masked_starts(shapes: &[&[u8]], start: u64, choices: usize, most: usize) -> Option<Vec<u64>> {
+    // For each shape: its remaining words, its start so far, and how many shapes that counts as.
+    let mut rows: Vec<_> = shapes.iter().map(|shape| (words(shape), start, 1usize)).collect();
+    let mut starts = Vec::new();
+    for _ in words(shapes[0]) {
+        let column: Vec<_> = rows.iter_mut().filter_map(|(words, ..)| words.next()).collect();
+        let mut followers: HashMap<u64, usize> = HashMap::default();
+        for (start, word) in
+            rows.iter().map(|row| row.1).zip(column.iter().copied()).collect::<HashSet<_>>()
+        {
+            let is_masked = word == [BLURRED] || word.len() > MAX_WORD;
+            *followers.entry(start).or_default() += if is_masked { choices + 1 } else { 1 };
+        }
+        followers.retain(|_, followers| *followers > choices);
+        starts.extend(followers.keys());
+        for ((_, start, count), word) in rows.iter_mut().zip(column) {
+            let is_masked = followers.contains_key(start);
+            *start = extend(*start, word, is_masked);
+            *count =
+                count.checked_mul(if is_masked { choices } else { 1 }).filter(|&n| n <= most)?;
         }
     }
-    let sizes = words.iter().zip(&*masked);
-    let sizes = sizes.map(|(words, &masked)| if masked { usize::MAX } else { words.len() });
-    let varied: Vec<_> = sizes.enumerate().filter(|&(_, size)| size > 1).collect();
-    for &(column, size) in &varied {
-        // Larger columns count as this one's equals, so that masking them frees no room.
-        let ways = varied.iter().try_fold(1usize, |ways, &(_, other)| {
-            ways.checked_mul(other.min(size)).filter(|&ways| ways <= most)
-        });
-        masked[column] = ways.is_none();
-    }
+    let left: HashMap<_, _> = rows.into_iter().map(|(_, start, count)| (start, count)).collect();
+    (left.values().sum::<usize>() <= most).then_some(starts)
+}
+
+/// The hash of a start and one more word.
+fn extend(start: u64, word: &[u8], is_masked: bool) -> u64 {
+    xxh3_64_with_seed(if is_masked { &[BLURRED] } else { word }, start)
 }
 
 fn family(shape: &[u8]) -> Vec<u8> {
-    mask_columns(shape, || true)
+    mask_words(shape, |_| true)
 }
 
 fn clan(family: &[u8]) -> Clan {
@@ -152,21 +184,21 @@ fn clan(family: &[u8]) -> Clan {
     (std::array::from_fn(kind), memchr::memchr_iter(MASK, family).count().min(8))
 }
 
-/// `shape` with each column masked for which `is_masked` says so, in order.
-fn mask_columns(shape: &[u8], mut is_masked: impl FnMut() -> bool) -> Vec<u8> {
+/// `shape` with each word masked for which `is_masked` says so, in order.
+fn mask_words(shape: &[u8], mut is_masked: impl FnMut(&[u8]) -> bool) -> Vec<u8> {
     let mut masked = Vec::with_capacity(shape.len());
     for run in runs(shape) {
-        masked.extend_from_slice(if is_wordy(run[0]) && is_masked() { &[BLURRED] } else { run });
+        masked.extend_from_slice(if is_wordy(run[0]) && is_masked(run) { &[BLURRED] } else { run });
     }
     masked
 }
 
-fn columns(shape: &[u8]) -> impl Iterator<Item = &[u8]> {
+fn words(shape: &[u8]) -> impl Iterator<Item = &[u8]> {
     runs(shape).filter(|run| is_wordy(run[0]))
 }
 
 fn runs(shape: &[u8]) -> impl Iterator<Item = &[u8]> {
-    // Scripts without spaces have three bytes a letter, and each such letter is a column.
+    // Scripts without spaces have three bytes a letter, and each such letter is a word.
     shape.chunk_by(|&a, &b| is_wordy(a) == is_wordy(b) && b < 0xE0)
 }
 

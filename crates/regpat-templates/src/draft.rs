@@ -32,8 +32,8 @@ pub(crate) fn join<'t>(a: &[Token<'t>], b: &[Token<'t>]) -> Vec<Token<'t>> {
 }
 
 /// Makes a variable of every value, also of those that never vary.
-pub(crate) fn widen<'t>(tokens: impl IntoIterator<Item = Token<'t>>) -> Vec<Token<'t>> {
-    let mut widened = Vec::new();
+pub(crate) fn widen<'t>(tokens: Vec<Token<'t>>) -> Vec<Token<'t>> {
+    let mut widened = Vec::with_capacity(tokens.len());
     for token in tokens {
         let variable = Token { text: b"", varies: true, ..token };
         push(&mut widened, if token.is_variable() { variable } else { token });

@@ -7,52 +7,53 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::outline::Outline;
+use crate::outline::{Cut, Outline, Spread, wording};
 use crate::score::Member;
+use crate::token::{Kind, Token};
 
 /// A word that gives way to others before messages of this many layouts is in the header.
 const LAYOUTS: usize = 3;
 
-/// For each word at a place, the layouts of the messages before which it gave way to others.
+/// For each field, the layouts of the messages before which it gave way to others.
 #[derive(Default)]
-pub(crate) struct Header(HashMap<(u64, u64), HashSet<u64>>);
+pub(crate) struct Header(HashMap<Field, HashSet<u64>>);
 
-/// A template's one hole, as a possible field of the header.
-pub(crate) struct Field {
-    number: usize,
-    /// Where the hole starts.
-    pub(crate) start: usize,
-    /// Hashes of the words before the hole and of those in it; None for a variable.
-    word: Option<(u64, u64)>,
-    layout: Option<u64>,
-}
-
-impl Field {
-    pub(crate) fn new(member: &Member, outline: &Outline, holes: &[Range<usize>]) -> Option<Self> {
-        let ([hole], [filler]) = (holes, &member.fillers[..]) else { return None };
-        let (words, layout) = outline.after(hole);
-        (words > 0 && filler.is_none_or(|words| !words.is_unlikely())).then(|| Self {
-            number: member.number,
-            start: hole.start,
-            word: filler.map(|words| (outline.before(hole), words.hash)),
-            layout: (words > 1).then_some(layout),
-        })
-    }
-}
+/// Hashes of the words before a hole, and of those in it.
+type Field = (u64, u64);
 
 impl Header {
-    /// Notes that templates differ only in `fields`.
-    pub(crate) fn note(&mut self, fields: &[Field]) {
-        for (word, layout) in fields.iter().filter_map(|field| field.word.zip(field.layout)) {
-            self.0.entry(word).or_default().insert(layout);
+    /// Notes templates that are alike but for their holes.
+    pub(crate) fn note(&mut self, members: &[Member], outlines: &[Outline]) {
+        let is_plain = |member: &&Member| match member.fillers[..] {
+            [filler] => filler.is_none_or(|words| !words.is_unlikely()),
+            _ => false,
+        };
+        if members.iter().filter(is_plain).count() < 2 {
+            return;
+        }
+        for member in members.iter().filter(is_plain) {
+            let (outline, hole) = (&outlines[member.number], &member.holes[0]);
+            if let (Some(words), (2.., layout)) = (member.fillers[0], outline.after(hole)) {
+                self.0.entry((outline.before(hole), words.hash)).or_default().insert(layout);
+            }
         }
     }
 
-    /// The templates, by number, that differ only in a field of the header, if several do.
-    pub(crate) fn confirm(&self, fields: &[Field]) -> Option<Vec<usize>> {
-        let is_field = |word| self.0.get(&word).is_some_and(|layouts| layouts.len() >= LAYOUTS);
-        let confirmed = fields.iter().filter(|field| field.word.is_none_or(is_field));
-        let numbers: Vec<_> = confirmed.map(|field| field.number).collect();
-        (numbers.len() > 1).then_some(numbers)
+    /// Takes the words of known fields for values, and says whether there were any.
+    pub(crate) fn loosen(&self, tokens: &mut [Token]) -> bool {
+        let outline = Outline::new(tokens, &Spread::default());
+        let is_field = |hole: &Range<usize>| {
+            let field = (outline.before(hole), wording(&tokens[hole.clone()]));
+            self.0.get(&field).is_some_and(|layouts| layouts.len() >= LAYOUTS)
+                && outline.after(hole).0 > 0
+        };
+        let (mut holes, mut fields) = (Vec::new(), Vec::new());
+        for cut in outline.cuts().into_iter().filter(|cut| matches!(cut, Cut::Run(..))) {
+            outline.apply(cut, &mut holes);
+            fields.extend(holes.drain(..).filter(is_field).flatten());
+        }
+        fields.retain(|&at| tokens[at].kind == Kind::Word);
+        fields.iter().for_each(|&at| tokens[at].kind = Kind::Loose);
+        !fields.is_empty()
     }
 }

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::draft::join;
-use crate::header::{Field, Header};
+use crate::header::Header;
 use crate::outline::{Cut, Outline, Spread, wording};
 use crate::score::{Member, THRESHOLD, score};
 use crate::shapes::MAX_VARIETY;
@@ -11,8 +11,9 @@ use crate::token::{Kind, Token};
 
 /// A round makes only the merges that score at least this share of its best.
 const ROUND_SHARE: f64 = 0.6;
-/// Bounds the time on text without structure. Logs settle sooner.
-const MAX_ROUNDS: usize = 24;
+/// The most rounds, and the most tokens read in all of them. Only text without structure gets there.
+const MAX_ROUNDS: usize = 32;
+const MAX_WORK: usize = 32_000_000;
 
 /// Shapes that share a template.
 #[derive(Default)]
@@ -36,24 +37,41 @@ impl Group<'_> {
 pub(crate) fn merge<'t>(groups: impl Iterator<Item = Group<'t>>) -> Vec<Group<'t>> {
     let mut groups = by_wording(groups);
     let mut header = Header::default();
+    let mut work = 0;
     for round in 0..MAX_ROUNDS {
+        work += groups.iter().map(|group| group.tokens.len()).sum::<usize>();
+        if work > MAX_WORK {
+            break;
+        }
         let merges = merges(&groups, &mut header);
         tracing::debug!(round, templates = groups.len(), merges = merges.len(), "merging");
-        let Some(best) = merges.first().map(|merge| merge.score) else { break };
-        let mut taken = vec![false; groups.len()];
-        for Merge { members, .. } in merges.iter().filter(|m| m.score >= best * ROUND_SHARE) {
-            if members.iter().all(|&member| !taken[member]) {
-                for &member in &members[1..] {
-                    let other = std::mem::take(&mut groups[member]);
-                    groups[members[0]].absorb(other);
-                }
+        if merges.is_empty() {
+            // Header fields go last, when the messages behind them have settled.
+            let loosened = groups.iter_mut().map(|group| header.loosen(&mut group.tokens));
+            if loosened.filter(|&any| any).count() == 0 {
+                break;
             }
-            // A group whose best merge must wait makes no worse one meanwhile.
-            members.iter().for_each(|&member| taken[member] = true);
         }
+        make(&merges, &mut groups);
         groups = by_wording(groups.into_iter().filter(|group| !group.shapes.is_empty()));
     }
     groups
+}
+
+/// Makes the best of `merges` that do not overlap, and leaves the absorbed groups empty.
+fn make(merges: &[Merge], groups: &mut [Group]) {
+    let mut taken = vec![false; groups.len()];
+    for Merge { members, .. } in merges.iter().filter(|m| m.score >= merges[0].score * ROUND_SHARE)
+    {
+        if members.iter().all(|&member| !taken[member]) {
+            for &member in &members[1..] {
+                let other = std::mem::take(&mut groups[member]);
+                groups[members[0]].absorb(other);
+            }
+        }
+        // A group whose best merge must wait makes no worse one meanwhile.
+        members.iter().for_each(|&member| taken[member] = true);
+    }
 }
 
 /// Joins the groups that have the same words, whatever lies between them.
@@ -112,32 +130,19 @@ fn merges(groups: &[Group], header: &mut Header) -> Vec<Merge> {
     keys.dedup_by_key(|&mut (key, number, _)| (key, number));
 
     let mut merges = Vec::new();
-    let mut headers = Vec::new();
     for alike in keys.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1) {
-        let (mut members, mut fields) = (Vec::new(), Vec::new());
-        for &(_, number, cut) in alike {
-            let number = number as usize;
-            let (group, outline) = (&groups[number], &outlines[number]);
-            outline.apply(cut, &mut holes);
-            if let Some(member) = Member::new(number, &group.tokens, group.variety, &holes) {
-                fields.extend(Field::new(&member, outline, &holes));
-                members.push(member);
-            }
-        }
-        let mut members = members.iter().collect();
+        let member = |&(_, number, cut): &(u64, u32, Cut)| {
+            let (number, mut holes) = (number as usize, Vec::new());
+            outlines[number].apply(cut, &mut holes);
+            Member::new(number, &groups[number].tokens, groups[number].variety, holes)
+        };
+        let mut members: Vec<_> = alike.iter().filter_map(member).collect();
+        header.note(&members, &outlines);
         let score = score(&mut members);
         if score >= THRESHOLD {
             merges.push(Merge { members: members.iter().map(|m| m.number).collect(), score });
         }
-        if fields.len() > 1 {
-            header.note(&fields);
-            headers.push(fields);
-        }
     }
-    // Header fields go last, when the messages behind them have settled, and from the left.
-    headers.sort_by_key(|fields| fields[0].start);
-    let fields = headers.iter().filter_map(|fields| header.confirm(fields));
-    merges.extend(fields.map(|members| Merge { members, score: THRESHOLD }));
     merges.sort_by(|a, b| b.score.total_cmp(&a.score));
     merges
 }

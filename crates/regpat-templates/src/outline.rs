@@ -62,6 +62,7 @@ impl<'a, 't> Outline<'a, 't> {
                 _ => parts.push(Part { tokens: at..at + 1, word, is_joined }),
             }
         }
+        parts.shrink_to_fit();
         Self { tokens, parts }
     }
 

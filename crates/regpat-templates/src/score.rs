@@ -23,7 +23,7 @@ const MAX_VALUE_WORDS: f64 = 4.0;
 /// Scores the members' holes as variables: by the weakest hole, and the context.
 ///
 /// A member whose own odds are below even is an event among values, and is dropped first.
-pub(crate) fn score(members: &mut Vec<&Member>) -> f64 {
+pub(crate) fn score(members: &mut Vec<Member>) -> f64 {
     let holes = 0..members.iter().map(|member| member.fillers.len()).min().unwrap_or(0);
     for hole in holes.clone() {
         let place = Place::new(members, hole);
@@ -45,7 +45,7 @@ struct Place {
 }
 
 impl Place {
-    fn new(members: &[&Member], hole: usize) -> Self {
+    fn new(members: &[Member], hole: usize) -> Self {
         let (least, most) = VARIABLE_AS_WORDS;
         let mut place = Self { words: BTreeMap::new(), variable: 0 };
         for member in members {
@@ -78,6 +78,7 @@ impl Place {
 pub(crate) struct Member {
     /// The template's number.
     pub(crate) number: usize,
+    pub(crate) holes: Vec<Range<usize>>,
     /// What it has in each hole; None for a variable.
     pub(crate) fillers: Vec<Option<Words>>,
     /// How many different lines it has.
@@ -92,11 +93,11 @@ impl Member {
         number: usize,
         tokens: &[Token],
         variety: usize,
-        holes: &[Range<usize>],
+        holes: Vec<Range<usize>>,
     ) -> Option<Self> {
         let (mut kept, mut cut, mut from) = (0.0, 0.0, 0);
         let mut fillers = Vec::new();
-        for hole in holes {
+        for hole in &holes {
             let (before, after) = (&tokens[..hole.start], &tokens[hole.end..]);
             let inside = &tokens[hole.clone()];
             let size = if is_enclosed(before, after) { 1.0 } else { size(inside) };
@@ -113,7 +114,7 @@ impl Member {
         }
         let share = (kept + context(&tokens[from..])) / cut.max(1.0);
         let context = share.min(FULL_CONTEXT).ln() / 2.0;
-        (share >= 1.0).then_some(Self { number, fillers, variety, context })
+        (share >= 1.0).then_some(Self { number, holes, fillers, variety, context })
     }
 }
 

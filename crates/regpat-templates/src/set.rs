@@ -6,8 +6,6 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use foldhash::HashMap;
 use regpat_core::{Matcher, Pattern};
 
-use crate::TemplateId;
-
 /// The length of the piece of constant by which a template is looked up.
 const CLUE_LENGTH: usize = 12;
 
@@ -70,11 +68,6 @@ impl TemplateSet {
     /// The templates, in the order given.
     pub fn patterns(&self) -> &[Pattern] {
         &self.patterns
-    }
-
-    /// The templates' ids, in the order given.
-    pub fn ids(&self) -> impl Iterator<Item = TemplateId> {
-        self.patterns.iter().map(TemplateId::of)
     }
 
     /// The place in [`patterns`](Self::patterns) of the template for `line`; None if the line is new.

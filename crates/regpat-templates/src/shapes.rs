@@ -40,7 +40,7 @@ impl Default for Shapes {
 
 impl Shapes {
     pub(crate) fn new(blur: Blur) -> Self {
-        Self { seen: HashMap::default(), weight: 0, limit: blur.budget / 4, blur }
+        Self { seen: HashMap::default(), weight: 0, limit: blur.budget, blur }
     }
 
     /// Counts `line`, which has this shape.
@@ -92,7 +92,7 @@ impl Shapes {
         for (shape, seen) in std::mem::take(&mut self.seen) {
             self.insert(self.blur.apply(&shape).unwrap_or(shape), seen);
         }
-        self.limit = self.weight + (self.blur.budget / 4).max(self.weight / 2);
+        self.limit = self.weight + self.blur.budget / 2;
     }
 }
 
@@ -143,8 +143,8 @@ mod tests {
             (0..length).map(|_| symbols[rng.random_range(..symbols.len())]).collect()
         };
         let mut shapes = vec![b"\n bell".to_vec()];
-        for event in [&b"\n in "[..], b"\n out "].repeat(1000) {
-            shapes.push([event, &draw(6, b"abcdefgh")].concat());
+        for event in [&b"\n in "[..], b"\n out "].repeat(8000) {
+            shapes.push([event, &draw(8, b"abcdefgh")].concat());
         }
         shapes.extend((0..noise).map(|_| draw(30, b"ab ,.;")));
         shapes
@@ -176,7 +176,7 @@ mod tests {
             let mut shapes = flood(rng, noise);
             let expected = kept(&shapes, 1);
             for (shape, count) in
-                [(&b"\n bell"[..], 1), (b"\n in \xFF", 1000), (b"\n out \xFF", 1000)]
+                [(&b"\n bell"[..], 1), (b"\n in \xFF", 8000), (b"\n out \xFF", 8000)]
             {
                 assert!(
                     expected.iter().any(|row| (&row.0[..], row.1) == (shape, count)),

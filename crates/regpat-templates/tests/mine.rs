@@ -169,6 +169,24 @@ fn headers_need_no_format() {
 }
 
 #[test]
+fn a_known_field_is_a_value_also_before_a_rare_message() {
+    let messages = ["oven 3 is hot", "tray 9 of 12 ready", "timer rang twice"];
+    let mut lines = vec!["north [main] fuse blew".to_owned(), "south [pool] fuse blew".to_owned()];
+    for header in ["north [main]", "north [pool]", "south [main]", "south [pool]"] {
+        lines.extend(fill(&format!("{header} {{}}"), &messages));
+    }
+    check(
+        &lines,
+        &[
+            "* [*] oven * is hot",
+            "* [*] tray * of * ready",
+            "* [*] timer rang twice",
+            "* [*] fuse blew",
+        ],
+    );
+}
+
+#[test]
 fn a_list_of_any_length_is_one_template() {
     let lines = ["votes: seat 1 aye", "votes: seat 1 aye seat 2 aye seat 3 aye"];
     assert_eq!(mine(lines).templates().len(), 1);

@@ -169,6 +169,15 @@ proptest! {
 }
 
 #[test]
+fn merged_miners_give_the_templates_of_all_their_lines() {
+    let (mut one, mut other) = (Miner::new(), Miner::new());
+    one.add(b"lap 1");
+    other.add_block(b"lap 2\nbell\n");
+    one.merge(other);
+    assert_eq!(one.finish().templates(), mine(["lap 1", "lap 2", "bell"]).templates());
+}
+
+#[test]
 fn reading_stops_at_the_first_error() {
     let mut blocks = [Ok("lap 1"), Err("torn"), Ok("lap 2")].into_iter();
     let result = Miner::new().add_blocks(blocks.by_ref(), NonZeroUsize::new(2).unwrap());
