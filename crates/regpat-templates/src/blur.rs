@@ -3,8 +3,8 @@
 //! Shapes that differ only in their words form a *family*, and families that start alike and have
 //! as many values form a *clan*. While everything fits the budget, nothing is lost. Beyond it, the
 //! heaviest families have a word masked wherever many different ones follow the same start, and
-//! then the heaviest clans are given up.
-//! More lines can undo neither step, so the outcome is the same in any order.
+//! then the heaviest clans are given up. More lines can undo neither step, so the outcome is the
+//! same in any order.
 
 use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -14,7 +14,7 @@ use crate::values::{MASK, Shape};
 /// Stands for a masked word. It is no part of UTF-8.
 pub(crate) const BLURRED: u8 = 0xFF;
 /// The shape of the lines that were given up.
-const ANYTHING: &[u8] = &[MASK, BLURRED, MASK];
+pub(crate) const ANYTHING: &[u8] = &[MASK, BLURRED, MASK];
 /// The weight of a shape beside its length.
 const OVERHEAD: usize = 64;
 /// A clan may weigh as much as this many full families.

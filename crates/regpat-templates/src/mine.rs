@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use regpat_core::Pattern;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::blur::Blur;
+use crate::blur::{ANYTHING, Blur};
 use crate::lines::{is_blank, lines};
 use crate::merge::{Group, merge};
 use crate::shapes::Shapes;
@@ -146,8 +146,10 @@ impl Miner {
                 example: example.cloned().unwrap_or_default(),
             });
         }
+        let given_up =
+            shapes.iter().find(|(shape, _)| **shape == *ANYTHING).map_or(0, |(_, seen)| seen.count);
         let labels = shapes.into_iter().map(|(shape, _)| shape).zip(labels).collect();
-        Mined { templates, labels, blur }
+        Mined { templates, given_up, labels, blur }
     }
 }
 
@@ -155,6 +157,7 @@ impl Miner {
 #[derive(Clone, Debug)]
 pub struct Mined {
     templates: Vec<Template>,
+    given_up: u64,
     labels: HashMap<Shape, usize>,
     blur: Blur,
 }
@@ -163,6 +166,11 @@ impl Mined {
     /// The templates, most frequent first.
     pub fn templates(&self) -> &[Template] {
         &self.templates
+    }
+
+    /// How many lines got the template `*` because their shapes were too many to keep.
+    pub fn given_up(&self) -> u64 {
+        self.given_up
     }
 
     /// Prepares a second pass over the mined lines. Each thread takes its own labeler.

@@ -217,6 +217,18 @@ fn whitespace_that_varies_joins_a_variable() {
 }
 
 #[test]
+fn lines_beyond_the_budget_are_given_up_and_counted_and_the_rest_are_mined() {
+    let mut lines: Vec<_> = (0..18).map(|n| "!".repeat((1 << 20) + n)).collect();
+    lines.push("lap 1".into());
+    let mined = mine(&lines);
+    let found: Vec<_> =
+        mined.templates().iter().map(|t| (t.pattern.to_string(), t.count)).collect();
+    assert_eq!(found, [("*".into(), 18), ("lap *".into(), 1)]);
+    assert_eq!((mined.given_up(), mined.labeler().label(lines[0].as_bytes())), (18, Some(0)));
+    assert_eq!(mine(["lap 1"]).given_up(), 0);
+}
+
+#[test]
 fn templates_come_most_frequent_first_with_counts_examples_and_ids() {
     let mined = mine(["bell", "", "lap 9", " \t", "lap 10", "lap 9"]);
     let [laps, bell] = mined.templates() else { panic!("{mined:?}") };
