@@ -64,7 +64,7 @@ fn threads_change_no_byte() {
 #[test]
 fn the_check_passes_the_fitted_reading_and_fails_the_printed_one() {
     let out = tempdir().unwrap();
-    let check = |args: &str| run(out.path(), &format!("figure4 --trials 60 --check {args}"));
+    let check = |args: &str| run(out.path(), &format!("figure4 --trials 100 --check {args}"));
     assert_eq!(check("--seed 2").0, Some(0));
     let (status, _, notes) = check("--set learner.hlrp.reading=printed");
     assert!(

@@ -4,7 +4,9 @@ use statrs::function::beta::checked_beta_reg;
 use crate::{Mean, Measure, Published, Results, Rounded, Summary};
 
 /// Fewer trials say too little about their spread for a mean to be tested.
-const LEAST_TRIALS_FOR_MEANS: u32 = 30;
+const LEAST_TRIALS_FOR_MEANS: u32 = 100;
+/// The tails are long, so the trials may have missed one that lies this many deviations out.
+const UNSEEN_OUTLIER: f64 = 12.0;
 /// The kurtosis of an exponential law. Waiting times have this much, even if a sample hides it.
 const LEAST_KURTOSIS: f64 = 9.0;
 
@@ -74,7 +76,11 @@ fn p_value(ours: &Summary, published: &Published, measure: Measure) -> Option<f6
     let theirs = *published.values.get(&measure)?;
     let least_sd = published.least_sd.get(&measure).copied().unwrap_or(0.0);
     let runs = (f64::from(ours.trials), f64::from(published.runs));
-    let one_sided = match ours.mean(measure) {
+    let widened = |mean: Mean| {
+        let outlier = UNSEEN_OUTLIER * mean.sd + mean.value;
+        Mean { sd: mean.sd.hypot(outlier / runs.0.sqrt()), ..mean }
+    };
+    let one_sided = match ours.mean(measure).map(widened) {
         None => fisher(ours, theirs.value as u64, published.runs.into()),
         Some(_) if ours.trials < LEAST_TRIALS_FOR_MEANS => None,
         Some(mean) if measure.is_total() => clustered_counts(mean, theirs.value, runs, least_sd),

@@ -50,7 +50,7 @@ fn markup_in_a_config_stays_text() {
 #[test]
 fn published_values_and_the_bound_stand_beside_ours() {
     let results =
-        run("trials = 40\n[target.blocks]\nalphabet = 2\nterminals = [10, 20]\n[learner.hlrp]\n\
+        run("trials = 100\n[target.blocks]\nalphabet = 2\nterminals = [10, 20]\n[learner.hlrp]\n\
                        [report]\nbound = 'theorem3'\n\
                        [[published]]\nterminals = 20\ncorrect = 12\npercent_used = 5.40");
     let table = Table::of(&results).plain();
