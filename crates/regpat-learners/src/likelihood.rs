@@ -7,13 +7,17 @@
 
 mod beam;
 mod chance;
+mod constants;
 mod copies;
 mod edits;
 mod fit;
+mod frame;
 mod inference;
 mod masking;
 mod outlook;
+mod prior;
 mod ranking;
+mod reading;
 mod sample;
 mod score;
 mod search;
@@ -57,7 +61,7 @@ pub struct Likelihood {
     pub max_examples: u64,
     /// The longest example that it weighs: 100,000 symbols.
     pub max_length: usize,
-    /// The most steps of searching, each about one look for a block in an example: 10⁹.
+    /// The most steps of searching, each about one look for a block in an example: 4·10⁹.
     pub max_work: u64,
 }
 
@@ -67,13 +71,13 @@ impl Default for Likelihood {
             delta: Probability(1e-4),
             max_examples: 100_000,
             max_length: 100_000,
-            max_work: 1_000_000_000,
+            max_work: 4_000_000_000,
         }
     }
 }
 
 impl Learner for Likelihood {
     fn learn(&self, told: &Told, source: &mut dyn Source) -> Outcome {
-        stopping::learn(self, &told.alphabet, source).into()
+        reading::learn(self, &told.alphabet, source).into()
     }
 }

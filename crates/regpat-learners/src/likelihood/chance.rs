@@ -4,24 +4,33 @@ use regpat_core::Alphabet;
 
 use super::shape::Token;
 
+/// Rarer blocks are given this probability in their waits' moments, which keeps those finite.
+const LEAST_PROBABILITY: f64 = 1e-100;
+
 /// The background: every symbol is drawn on its own, with a fixed probability.
-#[derive(Clone)]
+#[derive(PartialEq)]
 pub(super) struct Chance {
     symbols: Vec<Token>,
     probability: [f64; 256],
     log: [f64; 256],
+    least_wait: f64,
 }
 
 impl Chance {
     /// Probabilities in proportion to `weight`, which must be positive.
     pub(super) fn new(symbols: &[Token], weight: impl Fn(Token) -> f64) -> Self {
         let total: f64 = symbols.iter().map(|&symbol| weight(symbol)).sum();
-        let mut chance =
-            Self { symbols: symbols.to_vec(), probability: [1.0; 256], log: [0.0; 256] };
+        let mut chance = Self {
+            symbols: symbols.to_vec(),
+            probability: [1.0; 256],
+            log: [0.0; 256],
+            least_wait: f64::INFINITY,
+        };
         for &symbol in symbols {
             let probability = weight(symbol) / total;
             chance.probability[usize::from(symbol)] = probability;
             chance.log[usize::from(symbol)] = probability.ln();
+            chance.least_wait = chance.least_wait.min(1.0 / probability);
         }
         chance
     }
@@ -48,15 +57,34 @@ impl Chance {
         run.iter().map(|&symbol| self.log[usize::from(symbol)]).sum()
     }
 
+    /// The mean wait for the commonest symbol. One symbol more makes a block's wait about that many times longer.
+    pub(super) fn least_wait(&self) -> f64 {
+        self.least_wait
+    }
+
+    /// The mean of the wait for `block`.
+    #[inline]
+    pub(super) fn mean_wait(&self, block: &[Token]) -> f64 {
+        let probability: f64 = block.iter().map(|&symbol| self.probability(symbol)).product();
+        (1.0 + self.overlaps(block).map(|(_, weight)| weight).sum::<f64>())
+            / probability.max(LEAST_PROBABILITY)
+    }
+
     /// The law of the wait for `block`.
     pub(super) fn wait(&self, block: &[Token]) -> Wait {
         let mut overlaps = vec![(0, 1.0)];
         overlaps.extend(self.overlaps(block));
-        Wait { length: block.len(), log_probability: self.log_probability(block), overlaps }
+        Wait {
+            length: block.len(),
+            mean: self.mean_wait(block),
+            log_probability: self.log_probability(block),
+            overlaps,
+        }
     }
 
     /// A hash that is the same for blocks with the same law of waiting, and that can be added up
     /// over a pattern's blocks, whose order does not change the law.
+    #[inline]
     pub(super) fn class(&self, block: &[Token]) -> u64 {
         let mix = |hash: u64, word: u64| {
             let wide = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
@@ -71,7 +99,9 @@ impl Chance {
     fn overlaps<'a>(&'a self, block: &'a [Token]) -> impl Iterator<Item = (usize, f64)> + 'a {
         (1..block.len())
             .filter(move |&shift| block[shift..].iter().zip(block).all(|(a, b)| a == b))
-            .map(move |shift| (shift, self.log_probability(&block[block.len() - shift..]).exp()))
+            .map(move |shift| {
+                (shift, block[block.len() - shift..].iter().map(|&a| self.probability(a)).product())
+            })
     }
 }
 
@@ -81,51 +111,38 @@ impl Chance {
 /// D(z) = P·zˡ + (1 − z)·C(z), where C is the block's overlap polynomial (Guibas and Odlyzko).
 pub(super) struct Wait {
     pub length: usize,
+    pub mean: f64,
     pub log_probability: f64,
     /// The powers and coefficients of C.
     overlaps: Vec<(usize, f64)>,
 }
 
 impl Wait {
-    pub(super) fn mean(&self) -> f64 {
-        self.overlaps.iter().map(|&(_, weight)| weight).sum::<f64>() / self.probability()
-    }
-
     pub(super) fn variance(&self) -> f64 {
         let slope: f64 = self.overlaps.iter().map(|&(shift, weight)| shift as f64 * weight).sum();
-        let mean = self.mean();
-        mean * (mean + 1.0 - 2.0 * self.length as f64) + 2.0 * slope / self.probability()
+        let probability = self.log_probability.exp().max(LEAST_PROBABILITY);
+        self.mean * (self.mean + 1.0 - 2.0 * self.length as f64) + 2.0 * slope / probability
     }
 
     /// Divides a power series by D. That convolves it with this law, but for the factor P·zˡ, which
     /// is left to the caller because it would underflow.
     pub(super) fn convolve(&self, series: &mut [f64]) {
-        let probability = self.log_probability.exp();
-        // The steps of the quotient, which C acts on.
-        let mut steps = vec![0.0; if self.overlaps.len() > 1 { series.len() } else { 0 }];
-        let mut last = 0.0;
+        let mut taps = vec![0.0; self.length + 1];
+        taps[self.length] = self.log_probability.exp();
+        for &(shift, weight) in &self.overlaps {
+            taps[shift] += weight;
+            taps[shift + 1] -= weight;
+        }
+        let far: Vec<_> =
+            taps.iter().copied().enumerate().skip(2).filter(|&(_, tap)| tap != 0.0).collect();
+        let (near, mut last) = (taps[1], 0.0);
         for at in 0..series.len() {
-            let mut step = series[at];
-            if self.length == 1 {
-                last = step + (1.0 - probability) * last;
-            } else {
-                step -= at.checked_sub(self.length).map_or(0.0, |back| probability * series[back]);
-                for &(shift, weight) in
-                    self.overlaps[1..].iter().take_while(|&&(shift, _)| shift <= at)
-                {
-                    step -= weight * steps[at - shift];
-                }
-                if let Some(slot) = steps.get_mut(at) {
-                    *slot = step;
-                }
-                last += step;
+            let mut value = series[at];
+            for &(shift, tap) in &far {
+                value -= tap * series.get(at.wrapping_sub(shift)).unwrap_or(&0.0);
             }
+            last = value - near * last;
             series[at] = last;
         }
-    }
-
-    /// P, kept far enough from zero that the variance is finite.
-    fn probability(&self) -> f64 {
-        self.log_probability.exp().max(1e-100)
     }
 }

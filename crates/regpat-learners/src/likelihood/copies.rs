@@ -47,10 +47,13 @@ fn is_one_family(values: &[Vec<&[u8]>]) -> bool {
 /// For each text, whether a third of it stands in earlier texts, in stretches so long that one would
 /// do so by accident with probability `chance` at most.
 fn seen_before(texts: &[Vec<u8>], chance: f64) -> Vec<bool> {
-    let mut counts = [0.0f64; 256];
-    texts.iter().flatten().for_each(|&symbol| counts[usize::from(symbol)] += 1.0);
+    // Pairs of symbols show that real text keeps to digits here and to letters there, and so agrees more often.
+    let mut counts = vec![0.0f64; 1 << 16];
+    for pair in texts.iter().flat_map(|text| text.windows(2)) {
+        counts[usize::from(pair[0]) << 8 | usize::from(pair[1])] += 1.0;
+    }
     let total: f64 = counts.iter().sum();
-    let agreement: f64 = counts.iter().map(|count| (count / total).powi(2)).sum();
+    let agreement = counts.iter().map(|count| (count / total).powi(2)).sum::<f64>().sqrt();
     if total == 0.0 || agreement > 0.99 {
         return vec![false; texts.len()];
     }

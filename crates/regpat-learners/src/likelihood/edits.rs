@@ -29,12 +29,15 @@ pub(super) fn neighbours(sample: &Sample, chance: &Chance, shape: &Shape) -> Vec
             }
         }
         match tokens[at..] {
-            [a, GAP, b, ..] if a != b => {
-                editor.replace(at, 3, &[b, GAP, a]);
-                editor.replace(at, 2, &[GAP, a]);
-            }
-            [a, b, ..] if a != b => _ = editor.replace(at, 2, &[b, a]),
+            [a, GAP, b, ..] if a != b => _ = editor.replace(at, 3, &[b, GAP, a]),
+            // Over two symbols one join may change nothing where two do, as in 0*1*0.
+            [GAP, a, GAP, ..] if editor.binary => _ = editor.replace(at, 3, &[a]),
             _ => {}
+        }
+        if let [a, b, ..] = tokens[at..]
+            && a != b
+        {
+            editor.replace(at, 2, &[b, a]);
         }
         if right == Some(GAP)
             || right.is_some() && left != Some(GAP) && tokens.get(at + 1) != Some(&GAP)
@@ -88,14 +91,20 @@ impl<'a> Editor<'a> {
         for block in shape.blocks() {
             let rests = spans.iter().zip::<&Vec<u32>>(&starts[starts.len() - 1]);
             let next = rests.map(|(span, &start)| {
-                sample.after(Span { start, ..*span }, block).map_or(span.end, |rest| rest.start)
+                sample
+                    .scanner()
+                    .after(Span { start, ..*span }, block)
+                    .map_or(span.end, |rest| rest.start)
             });
             starts.push(next.collect());
         }
         for block in shape.blocks().rev() {
             let rests = spans.iter().zip::<&Vec<u32>>(&ends[ends.len() - 1]);
             let next = rests.map(|(span, &end)| {
-                sample.before(Span { end, ..*span }, block).map_or(span.start, |rest| rest.end)
+                sample
+                    .scanner()
+                    .before(Span { end, ..*span }, block)
+                    .map_or(span.start, |rest| rest.end)
             });
             ends.push(next.collect());
         }
@@ -133,7 +142,9 @@ impl<'a> Editor<'a> {
             let inner = self.sample.strip(Span { start, end }, prefix, suffix);
             inner
                 .and_then(|span| {
-                    blocks.clone().try_fold(span, |span, block| self.sample.after(span, block))
+                    blocks
+                        .clone()
+                        .try_fold(span, |span, block| self.sample.scanner().after(span, block))
                 })
                 .is_some()
         });

@@ -25,7 +25,7 @@ pub struct Fit {
     /// Whether the sample decides, and if not, why.
     pub verdict: Verdict,
     /// The probability that [`pattern`](Self::pattern) has exactly the true language, among the patterns
-    /// examined. `None` if there are near-copies, or if masking hides the pattern: the model covers neither.
+    /// examined. `None` if there are near-copies, if masking hides the pattern, or if no example is short enough to weigh.
     pub confidence: Option<f64>,
     /// The closest other patterns, likeliest first. They match the same examples. Unless the verdict is
     /// [`Verdict::Decided`], they may be likelier than the answer, and may hold chance symbols.
@@ -145,6 +145,10 @@ impl Likelihood {
             if indices.len() <= tolerated {
                 fit = rest;
             } else {
+                // With the strays in, the others' common constants made them look like near-copies.
+                if fit.near_copies > 0 && rest.near_copies == 0 {
+                    fit = task.infer_as_independent(&lines, None);
+                }
                 fit.strays = Some(Strays { indices, pattern: rest.pattern });
             }
         }

@@ -1,13 +1,15 @@
 //! From the distinct lines of a fixed sample to a pattern that matches them all, and a verdict.
 
-use regpat_core::Pattern;
+use regpat_core::{Alphabet, Pattern};
 
+use super::beam::Plan;
 use super::fit::{Candidate, Fit, Verdict};
 use super::ranking::{Ranking, Scored};
 use super::sample::Sample;
 use super::score::Scorer;
-use super::search::{Effort, search};
-use super::shape::{GAP, Shape, Token};
+use super::search::{Effort, Search};
+use super::shape::{Shape, Token};
+use super::stopping::{doubt, unexamined};
 use super::support::{avoid, avoids, supported};
 use super::{Likelihood, copies};
 
@@ -15,7 +17,7 @@ use super::{Likelihood, copies};
 const LINES: usize = 1 << 14;
 const SYMBOLS: usize = 1 << 21;
 /// The searches tried until one decides: the widths of the blind and the guided beams, and the examples.
-const EFFORTS: [(usize, usize, usize); 3] = [(2, 8, 256), (4, 32, 2048), (8, 128, LINES)];
+const EFFORTS: [(usize, usize, usize); 3] = [(2, 8, 256), (4, 24, 2048), (8, 64, LINES)];
 const RIVALS: usize = 3;
 
 /// What stays the same while the lines in question change.
@@ -28,21 +30,25 @@ impl Task<'_> {
     /// The fit of `lines`, which are distinct and shortest first. A `hint` must match them all.
     pub(super) fn infer(&self, lines: &[&[u8]], hint: Option<&Pattern>) -> Fit {
         let weighed = self.weighed(lines);
-        let mut work = self.settings.max_work / 2;
-        let mut fit = self.weigh(weighed, &lines[weighed.len()..], hint, &mut work);
+        let mut fit = self.infer_as_independent(lines, hint);
         let mut independent = weighed.to_vec();
         while let Some(originals) = copies::originals(&independent, &fit.pattern) {
             independent = originals;
             let hint = fit.pattern;
-            let mut work = self.settings.max_work / 16;
             fit = Fit {
                 verdict: Verdict::NearCopies,
                 confidence: None,
                 near_copies: weighed.len() - independent.len(),
-                ..self.weigh(&independent, lines, Some(&hint), &mut work)
+                ..self.weigh(&independent, lines, Some(&hint), self.settings.max_work / 64)
             };
         }
         fit
+    }
+
+    /// As [`infer`](Self::infer), but without looking for near-copies.
+    pub(super) fn infer_as_independent(&self, lines: &[&[u8]], hint: Option<&Pattern>) -> Fit {
+        let weighed = self.weighed(lines);
+        self.weigh(weighed, &lines[weighed.len()..], hint, self.settings.max_work / 8)
     }
 
     /// The first of `lines`, as many as are worth weighing.
@@ -62,21 +68,22 @@ impl Task<'_> {
         evidence: &[&[u8]],
         others: &[&[u8]],
         hint: Option<&Pattern>,
-        work: &mut u64,
+        work: u64,
     ) -> Fit {
-        let mut sample = Sample::new();
-        evidence.iter().for_each(|line| sample.push(line));
-        let symbols = symbols_of(&sample);
+        let mut search = Search::new(work);
+        let mut sample = Sample::of(evidence);
+        let symbols = sample.symbols();
         let mut kept: Vec<Shape> =
             hint.map(|hint| Shape::of(hint, symbols.len() == 2)).into_iter().collect();
         let mut verified: Vec<Pattern> = Vec::new();
-        for round in 0.. {
-            kept.retain(|shape| sample.is_matched_by(shape));
-            let (mut scorer, mut ranking) = self.rank(&sample, &symbols, kept, work);
-            let mut fit = self.conclude(&mut scorer, &mut ranking, work);
-            kept = ranking.ranked().iter().take(32).map(|scored| scored.shape.clone()).collect();
+        let mut rounds = 0;
+        loop {
+            rounds += 1;
+            let (mut scorer, mut ranking) = self.rank(&sample, &symbols, kept, &mut search);
+            let mut fit = self.conclude(&mut scorer, &mut ranking, &mut search.work);
+            kept = ranking.keepers();
 
-            let alphabet = regpat_core::Alphabet::all_bytes();
+            let alphabet = Alphabet::all_bytes();
             let mut witnesses = Vec::new();
             let mut holds = |pattern: &Pattern| {
                 if others.is_empty()
@@ -96,14 +103,13 @@ impl Task<'_> {
             let stands = holds(&fit.pattern);
             fit.rivals.retain(|rival| holds(&rival.pattern));
             // Rivals that only rare lines refute could keep this going for long, and they change little.
-            if witnesses.is_empty() || stands && round >= 2 {
+            if witnesses.is_empty() || stands && rounds > 2 {
                 return fit;
             }
             for &line in witnesses {
                 sample.push_witness(line);
             }
         }
-        unreachable!()
     }
 
     /// Searches harder and harder until the sample decides.
@@ -111,33 +117,29 @@ impl Task<'_> {
         &self,
         sample: &'s Sample,
         symbols: &[Token],
-        mut kept: Vec<Shape>,
-        work: &mut u64,
+        kept: Vec<Shape>,
+        search: &mut Search,
     ) -> (Scorer<'s>, Ranking) {
-        let mut scorer = Scorer::fitted(sample, symbols, kept.first().unwrap_or(&Shape::any()));
-        let mut ranking = Ranking::new();
-        ranking.add(&mut scorer, kept);
-        for (blind_width, width, examples) in EFFORTS {
-            search(
+        let mut scorer = Scorer::fitted(sample, symbols, &Shape::any());
+        let mut ranking = Ranking::of(&mut scorer, kept);
+        for (blind, guided, examples) in EFFORTS {
+            let plan = |width| Plan { width, examples, misses: 0 };
+            search.run(
                 &mut scorer,
                 &mut ranking,
-                Effort { blind_width, width, examples, misses: 0 },
-                work,
+                Effort { blind: plan(blind), blind_steps: u64::MAX, guided: plan(guided) },
             );
-            ranking.climb(&mut scorer, work);
             // The frequencies depend on the pattern.
-            scorer = Scorer::fitted(sample, symbols, &ranking.best().shape);
-            kept = ranking
-                .ranked()
-                .iter()
-                .take(32)
-                .chain(ranking.lead())
-                .map(|scored| scored.shape.clone())
-                .collect();
-            ranking = Ranking::new();
-            ranking.add(&mut scorer, kept);
-            ranking.climb(&mut scorer, work);
-            if ranking.doubt(&scorer, ranking.best()) < self.settings.delta.get() {
+            let refitted = Scorer::fitted(sample, symbols, &ranking.best().shape);
+            if refitted.chance != scorer.chance {
+                scorer = refitted;
+                ranking = Ranking::of(&mut scorer, ranking.keepers());
+                ranking.climb(&mut scorer, &mut search.work);
+            }
+            if doubt(&scorer, &ranking) < self.settings.delta.get() {
+                search.challenge(&mut scorer, &mut ranking, plan(guided));
+            }
+            if doubt(&scorer, &ranking) < self.settings.delta.get() {
                 break;
             }
         }
@@ -151,8 +153,7 @@ impl Task<'_> {
         let negatives =
             if avoids(&ranking.best().shape, self.negatives) { self.negatives } else { &[] };
         let examples: usize = scorer.sample.lengths().iter().map(|&(_, count)| count).sum();
-        let decided =
-            examples > 1 && ranking.doubt(scorer, ranking.best()) < self.settings.delta.get();
+        let decided = examples > 1 && doubt(scorer, ranking) < self.settings.delta.get();
         let answer = if decided {
             ranking.best().clone()
         } else {
@@ -160,13 +161,15 @@ impl Task<'_> {
         };
 
         let weight = |scored: &Scored| (scored.score - ranking.best().score).exp();
-        let total = weight(&answer) + ranking.rivals(scorer, &answer).map(weight).sum::<f64>();
+        let total = weight(&answer)
+            + unexamined(ranking.best())
+            + ranking.rivals(scorer, &answer).map(weight).sum::<f64>();
         let rivals = ranking.rivals(scorer, &answer).take(RIVALS);
         let chance = &scorer.chance;
         Fit {
             pattern: answer.shape.pattern(),
             verdict: if decided { Verdict::Decided } else { shortcoming(scorer, ranking) },
-            confidence: Some(weight(&answer) / total),
+            confidence: (examples > 0).then(|| weight(&answer) / total),
             rivals: rivals
                 .map(|rival| Candidate {
                     pattern: rival.shape.pattern(),
@@ -203,9 +206,4 @@ fn shortcoming(scorer: &Scorer, ranking: &Ranking) -> Verdict {
     let is_short_as_can_be =
         spans.len() >= 1000 || spans.len() >= 10 && median.len() <= 2 * shortest.len();
     if is_blunt && is_short_as_can_be { Verdict::TooLong } else { Verdict::TooFew }
-}
-
-/// The symbols that occur in `sample`.
-pub(super) fn symbols_of(sample: &Sample) -> Vec<Token> {
-    (0..GAP).filter(|&symbol| sample.counts()[usize::from(symbol)] > 0).collect()
 }

@@ -3,12 +3,18 @@
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use wide::f32x4;
 
 use super::chance::Chance;
-use super::shape::{Shape, Token};
+use super::shape::Token;
 
 /// Gains are added up as integers, in this many parts of a nat.
 pub(super) const NAT: f64 = 4096.0;
+
+/// The stages of a pattern share tables. They lie 2/`FINENESS` standard deviations of the rest apart.
+const FINENESS: f64 = 6.0;
+/// G never falls below this, so that a bad guess cannot veto the truth.
+const FLOOR: f64 = 1e-6;
 
 /// How many symbols the whole pattern is thought to need.
 #[derive(Clone, Copy, Debug)]
@@ -18,12 +24,13 @@ pub(super) struct Guess {
 }
 
 impl Guess {
-    /// The wait for the blocks of `shape`.
-    pub(super) fn like(shape: &Shape, chance: &Chance) -> Self {
-        let waits = shape.blocks().map(|block| chance.wait(block));
+    /// A little more than the wait for these blocks: a pattern that is partly wrong has to be shorter than
+    /// the truth to match.
+    pub(super) fn beyond<'b>(blocks: impl Iterator<Item = &'b [Token]>, chance: &Chance) -> Self {
+        let waits = blocks.map(|block| chance.wait(block));
         let (mean, variance) =
-            waits.fold((0.0, 0.0), |(m, v), wait| (m + wait.mean(), v + wait.variance()));
-        Self { mean, variance }
+            waits.fold((0.0, 0.0), |(m, v), wait| (m + wait.mean, v + wait.variance()));
+        Self { mean: mean + 0.5 * f64::sqrt(variance), variance }
     }
 
     /// The length that is `deviations` standard deviations above the mean.
@@ -43,11 +50,12 @@ pub(super) struct Outlook<'a> {
     size: usize,
     /// G and its log, by the stage of the pattern.
     rests: HashMap<u32, (Vec<f64>, Rc<[i32]>)>,
+    /// The table entries made so far.
+    pub entries: usize,
     steps: HashMap<(u32, u64), Step>,
 }
 
 /// The two terms of a block's gain, each by the symbols left.
-#[derive(Clone)]
 pub(super) struct Step {
     pub before: Rc<[i32]>,
     pub after: Rc<[i32]>,
@@ -65,52 +73,65 @@ impl<'a> Outlook<'a> {
             size: longest + 1,
             rests: HashMap::default(),
             steps: HashMap::default(),
+            entries: 0,
         }
     }
 
     /// The gain of `block`, when the mean wait for the pattern up to its end is `waited`.
-    pub(super) fn step(&mut self, block: &[Token], waited: f64) -> Step {
-        let Self { chance, guess, size, rests, steps } = self;
-        // Stages are a fixed part of a standard deviation apart, and each has one table.
+    pub(super) fn step(&mut self, block: &[Token], waited: f64) -> &Step {
+        let Self { chance, guess, size, rests, steps, entries } = self;
         let spread = guess.variance / guess.mean;
-        let fine = 16.0f64;
-        let stage = (fine * ((guess.mean - waited).max(0.0) / spread).sqrt()).round() as u32;
-        let step = steps.entry((stage, chance.class(block))).or_insert_with(|| {
+        let stage = (FINENESS * ((guess.mean - waited).max(0.0) / spread).sqrt() + 0.5) as u32;
+        steps.entry((stage, chance.class(block))).or_insert_with(|| {
             let (fits, after) = rests.entry(stage).or_insert_with(|| {
-                let mean = (f64::from(stage) / fine).powi(2) * spread + 0.25f64 * spread + 0.5;
-                let fits = gamma_distribution(
-                    mean,
-                    mean * spread * 1.0f64 + 0.1f64 * guess.variance.min(mean * mean * 10.0),
-                    *size,
-                );
-                let logs = fits.iter().map(|&fit| (fit.ln() * NAT) as i32).collect();
+                // Even at the guessed end a little may be left, and the guess is uncertain itself.
+                let mean = ((f64::from(stage) / FINENESS).powi(2) + 0.25) * spread + 0.5;
+                let variance = mean * spread + (0.05 * guess.variance).min(0.5 * mean * mean);
+                let fits = gamma_distribution(mean, variance, *size);
+                let logs = logs(&fits, 0, 0.0);
                 (fits, logs)
             });
+            *entries += *size;
             let wait = chance.wait(block);
             let mut series = fits[..size.saturating_sub(wait.length)].to_vec();
             wait.convolve(&mut series);
-            let logs = series.iter().map(|sum| ((sum.ln() + wait.log_probability) * NAT) as i32);
-            let before = std::iter::repeat_n(0, wait.length.min(*size)).chain(logs).collect();
+            let before = logs(&series, wait.length, wait.log_probability);
             Step { before, after: Rc::clone(after) }
-        });
-        step.clone()
+        })
     }
 }
 
-/// A gamma law's distribution function at 0, 1, …, `size` − 1, up to a factor. It has a floor, so that a
-/// bad guess cannot veto the truth.
-fn gamma_distribution(mean: f64, variance: f64, size: usize) -> Vec<f64> {
-    let (shape, rate) = (mean * mean / variance, mean / variance);
-    let peak = (shape / std::f64::consts::TAU).sqrt() / mean;
-    let mut sum = 1e-4f64;
-    let reach = mean + 8.0 * variance.sqrt();
-    let mut values = Vec::with_capacity(size);
-    for at in 0..size {
-        let x = at as f64 + 0.5;
-        if x < reach {
-            sum += peak * ((shape - 1.0) * (x / mean).ln() - rate * (x - mean)).exp();
-        }
-        values.push(sum);
+/// `zeros` zeros, then ln(value) + `offset` for each of `values`, in parts of a nat.
+fn logs(values: &[f64], zeros: usize, offset: f64) -> Rc<[i32]> {
+    let mut logs = vec![0; zeros];
+    logs.reserve(values.len() + 4);
+    for chunk in values.chunks(4) {
+        let lanes = f32x4::from(std::array::from_fn(|lane| {
+            chunk.get(lane).map_or(1.0, |&value| value as f32)
+        }));
+        logs.extend(((lanes.ln() + offset as f32) * NAT as f32).fast_round_int().to_array());
     }
+    logs.into()
+}
+
+/// A gamma law's distribution function at 0, 1, …, `size` − 1, up to a factor, above the floor.
+fn gamma_distribution(mean: f64, variance: f64, size: usize) -> Vec<f64> {
+    let shape = mean * mean / variance;
+    let peak = (shape / std::f64::consts::TAU).sqrt() / mean;
+    let mut sum = FLOOR;
+    let reach = mean + 8.0 * variance.sqrt();
+    let mut values = Vec::with_capacity(size + 4);
+    let mut x = f32x4::from([0.5, 1.5, 2.5, 3.5]) / mean as f32;
+    while values.len() < size.min(reach as usize) {
+        let density = ((shape - 1.0) as f32 * x.ln() - shape as f32 * (x - 1.0))
+            .max(f32x4::splat(-60.0))
+            .exp();
+        values.extend(density.to_array().map(|density| {
+            sum += peak * f64::from(density);
+            sum
+        }));
+        x += f32x4::splat(4.0 / mean as f32);
+    }
+    values.resize(size, sum);
     values
 }

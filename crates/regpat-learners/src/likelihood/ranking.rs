@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::edits::neighbours;
+use super::edits::{neighbours, wider};
 use super::score::Scorer;
 use super::shape::Shape;
 
@@ -17,13 +17,28 @@ pub(super) struct Scored {
 impl Scored {
     pub(super) fn new(scorer: &mut Scorer, shape: Shape) -> Self {
         let evidence = scorer.evidence(&shape);
-        Self { score: evidence - scorer.cost(&shape), evidence, shape }
+        Self { score: evidence - scorer.prior.cost(&shape), evidence, shape }
+    }
+
+    /// `*`, which the others are measured against.
+    pub(super) fn any() -> Self {
+        Self { shape: Shape::any(), evidence: 0.0, score: 0.0 }
+    }
+
+    /// The scores if the pattern need not match, but may miss up to `allowed` examples.
+    pub(super) fn but_for(self, scorer: &mut Scorer, allowed: usize) -> Option<Self> {
+        let evidence = scorer.evidence_but_for(&self.shape, allowed)?;
+        Some(Self { evidence, score: evidence - self.cost(), shape: self.shape })
+    }
+
+    pub(super) fn cost(&self) -> f64 {
+        self.evidence - self.score
     }
 
     /// How well the pattern shows where to search. While the sample is small, `*` has the best score and
-    /// tells nothing, so here the cost counts half.
+    /// tells nothing, so here the cost counts for little.
     pub(super) fn promise(&self) -> f64 {
-        self.evidence + self.score
+        self.evidence - 0.1 * self.cost()
     }
 }
 
@@ -36,13 +51,25 @@ pub(super) struct Ranking {
 }
 
 impl Ranking {
-    pub(super) fn new() -> Self {
-        let any = Scored { shape: Shape::any(), evidence: 0.0, score: 0.0 };
-        Self {
-            ranked: vec![any],
-            seen: HashSet::from_iter([Shape::any()]),
-            explored: HashSet::default(),
+    /// Those of `shapes` that match the sample. If the first does not, those a little wider than it that do.
+    pub(super) fn of(scorer: &mut Scorer, shapes: Vec<Shape>) -> Self {
+        let seen = HashSet::from_iter([Shape::any()]);
+        let mut ranking = Self { ranked: vec![Scored::any()], seen, explored: HashSet::default() };
+        let sample = scorer.sample;
+        let first = shapes.first().cloned();
+        ranking.add(scorer, shapes.into_iter().filter(|shape| sample.is_matched_by(shape)));
+        if let Some(refuted) = first.filter(|first| !ranking.has(first)) {
+            let wider = wider(&refuted, scorer.chance.is_binary());
+            ranking.add(scorer, wider.filter(|shape| sample.is_matched_by(shape)));
         }
+        ranking
+    }
+
+    /// The patterns worth scoring again when the sample has changed. Edits bring back the rest.
+    pub(super) fn keepers(&self) -> Vec<Shape> {
+        let top = &self.ranked[..self.ranked.len().min(4)];
+        let lead = self.lead().filter(|lead| top.iter().all(|scored| scored.shape != lead.shape));
+        top.iter().chain(lead).map(|scored| scored.shape.clone()).collect()
     }
 
     pub(super) fn best(&self) -> &Scored {
@@ -51,6 +78,14 @@ impl Ranking {
 
     pub(super) fn ranked(&self) -> &[Scored] {
         &self.ranked
+    }
+
+    pub(super) fn has(&self, shape: &Shape) -> bool {
+        self.seen.contains(shape)
+    }
+
+    pub(super) fn has_explored(&self, shape: &Shape) -> bool {
+        self.explored.contains(shape)
     }
 
     /// The most promising pattern that has a block.
@@ -62,7 +97,7 @@ impl Ranking {
 
     /// Adds `shapes`, which must match the sample.
     pub(super) fn add(&mut self, scorer: &mut Scorer, shapes: impl IntoIterator<Item = Shape>) {
-        let new: Vec<_> = shapes.into_iter().filter(|shape| !self.seen.contains(shape)).collect();
+        let new: Vec<_> = shapes.into_iter().filter(|shape| !self.has(shape)).collect();
         self.add_scored(new.into_iter().map(|shape| Scored::new(scorer, shape)));
     }
 
@@ -114,13 +149,5 @@ impl Ranking {
             other.shape != of.shape
                 && !(may_be_same && other.shape.pattern().same_language(&pattern, &alphabet))
         })
-    }
-
-    /// The odds against `of`, among the patterns examined. They are infinite if its neighbours are not.
-    pub(super) fn doubt(&self, scorer: &Scorer, of: &Scored) -> f64 {
-        if !self.explored.contains(&of.shape) {
-            return f64::INFINITY;
-        }
-        self.rivals(scorer, of).map(|rival| (rival.score - of.score).exp()).sum()
     }
 }

@@ -2,7 +2,7 @@
 
 use wide::u8x16;
 
-use super::shape::{Shape, Token};
+use super::shape::{GAP, Shape, Token};
 
 const LANES: usize = 16;
 /// Examples taken through a pattern side by side, so that their scans overlap in the processor.
@@ -35,10 +35,16 @@ impl Span {
 
 impl Sample {
     /// The most symbols that a sample can hold.
-    pub(super) const CAPACITY: usize = 1 << 30;
+    pub(super) const CAPACITY: usize = 1 << 28;
 
     pub(super) fn new() -> Self {
         Self { text: vec![0; 2 * LANES], spans: Vec::new(), lengths: Vec::new(), counts: [0; 256] }
+    }
+
+    pub(super) fn of(examples: &[&[u8]]) -> Self {
+        let mut sample = Self::new();
+        examples.iter().for_each(|example| sample.push(example));
+        sample
     }
 
     /// Adds an independent example.
@@ -75,12 +81,23 @@ impl Sample {
         &self.counts
     }
 
-    pub(super) fn symbols(&self) -> usize {
+    /// The symbols that occur in the independent examples.
+    pub(super) fn symbols(&self) -> Vec<Token> {
+        (0..GAP).filter(|&symbol| self.counts[usize::from(symbol)] > 0).collect()
+    }
+
+    pub(super) fn total_length(&self) -> usize {
         self.text.len() - 2 * LANES
     }
 
     pub(super) fn text(&self, span: Span) -> &[u8] {
         &self.text[span.start as usize..span.end as usize]
+    }
+
+    /// The example, if all are the same.
+    pub(super) fn only_word(&self) -> Option<&[u8]> {
+        let word = self.text(*self.spans.first()?);
+        self.spans.iter().all(|&span| self.text(span) == word).then_some(word)
     }
 
     pub(super) fn is_matched_by(&self, shape: &Shape) -> bool {
@@ -96,7 +113,7 @@ impl Sample {
             }
             for block in shape.blocks() {
                 for rest in &mut rests[..batch.len()] {
-                    *rest = rest.and_then(|span| self.after(span, block));
+                    *rest = rest.and_then(|span| self.scanner().after(span, block));
                 }
             }
             batch.iter().zip(rests).filter(|(_, rest)| rest.is_none()).map(|(&span, _)| span)
@@ -117,9 +134,19 @@ impl Sample {
         })
     }
 
+    pub(super) fn scanner(&self) -> Scanner<'_> {
+        Scanner(&self.text)
+    }
+}
+
+/// Looks for blocks in a sample's examples.
+#[derive(Clone, Copy)]
+pub(super) struct Scanner<'a>(&'a [u8]);
+
+impl Scanner<'_> {
     /// What follows the first `block` in `span`.
     #[inline(always)]
-    pub(super) fn after(&self, span: Span, block: &[Token]) -> Option<Span> {
+    pub(super) fn after(self, span: Span, block: &[Token]) -> Option<Span> {
         let (mut at, end) = (span.start as usize, span.end as usize);
         while at + block.len() <= end {
             let hits = self.hits(at, block);
@@ -134,7 +161,7 @@ impl Sample {
 
     /// What precedes the last `block` in `span`.
     #[inline(always)]
-    pub(super) fn before(&self, span: Span, block: &[Token]) -> Option<Span> {
+    pub(super) fn before(self, span: Span, block: &[Token]) -> Option<Span> {
         let (start, mut end) = (span.start as usize, span.end as usize);
         while start + block.len() <= end {
             let last = end - block.len();
@@ -150,11 +177,11 @@ impl Sample {
 
     /// Bit i says whether `block` starts at `at + i`.
     #[inline(always)]
-    fn hits(&self, at: usize, block: &[Token]) -> u16 {
+    fn hits(self, at: usize, block: &[Token]) -> u16 {
         let mut hits = u16::MAX;
         for (offset, &token) in block.iter().enumerate() {
             let lanes: [u8; LANES] =
-                self.text[at + offset..][..LANES].try_into().unwrap_or_default();
+                self.0[at + offset..at + offset + LANES].try_into().unwrap_or_default();
             hits &= u8x16::from_array(lanes).simd_eq(u8x16::splat(token as u8)).to_bitmask() as u16;
             if offset % 4 == 3 && hits == 0 {
                 break;

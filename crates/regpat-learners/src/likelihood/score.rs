@@ -7,11 +7,10 @@
 use foldhash::HashMap;
 
 use super::chance::Chance;
+use super::prior::Prior;
 use super::sample::Sample;
 use super::shape::{Shape, Token};
 
-/// What an anchored end costs: the prior odds against it are about 7 to 1.
-const ANCHOR_COST: f64 = 2.0;
 /// Tables start this low, to have the whole range of `f64` to grow in.
 const SCALE: f64 = 1e-300;
 /// The most table entries kept for reuse.
@@ -21,17 +20,35 @@ const CACHE_ENTRIES: usize = 1 << 22;
 pub(super) struct Scorer<'a> {
     pub sample: &'a Sample,
     pub chance: Chance,
+    pub prior: Prior,
     /// For a class of blocks: p by the symbols to spare, over the terminals' probability.
     tables: HashMap<u64, Vec<f64>>,
     /// The sum of the logs of a class's table over the examples, by the number of terminals.
     sums: HashMap<(u64, usize), f64>,
     examples: f64,
+    /// The most entries in a table. Much longer examples than most earn too little to be worth the time.
+    horizon: usize,
+    /// The entries in all tables.
+    cached: usize,
 }
 
 impl<'a> Scorer<'a> {
     pub(super) fn new(sample: &'a Sample, chance: Chance) -> Self {
         let examples = sample.lengths().iter().map(|&(_, count)| count as f64).sum();
-        Self { sample, chance, tables: HashMap::default(), sums: HashMap::default(), examples }
+        let spans = sample.spans();
+        let length = |at: usize| spans.get(at).map_or(0, |span| span.len());
+        let horizon =
+            length(spans.len().saturating_sub(1)).min(2 * length(spans.len() / 2) + 16) + 1;
+        Self {
+            sample,
+            prior: Prior::new(chance.symbols().len()),
+            chance,
+            tables: HashMap::default(),
+            sums: HashMap::default(),
+            examples,
+            horizon,
+            cached: 0,
+        }
     }
 
     /// A scorer with the symbols' frequencies fitted on the supposition that `shape` is the truth.
@@ -62,62 +79,54 @@ impl<'a> Scorer<'a> {
 
     /// −Σ ln p(n) over the examples.
     pub(super) fn evidence(&mut self, shape: &Shape) -> f64 {
-        let (mut class, mut terminals, mut log_probability) = (0u64, 0, 0.0);
-        for segment in shape.segments() {
-            terminals += segment.len();
-            log_probability += self.chance.log_probability(segment);
-        }
+        let (mut class, mut terminals) = (0u64, 0);
         for block in shape.blocks() {
             class = class.wrapping_add(self.chance.class(block));
+            terminals += block.len();
         }
-        let sum = match self.sums.get(&(class, terminals)) {
-            Some(&sum) => sum,
-            None => {
-                let lengths = self.sample.lengths();
-                let table = self.table(shape);
-                let log = |length: usize| table[length.saturating_sub(terminals)].ln() - SCALE.ln();
-                let sum = lengths.iter().map(|&(length, count)| count as f64 * log(length)).sum();
-                self.sums.insert((class, terminals), sum);
-                sum
-            }
-        };
-        // A table that overflows gives no evidence.
-        (-self.examples * log_probability - sum).max(0.0)
+        let anchors = shape.prefix().len() + shape.suffix().len();
+        let key = (class, terminals + anchors);
+        if !self.sums.contains_key(&key) {
+            let sum = self.blocks_evidence(shape, self.sample.lengths().iter().copied());
+            self.sums.insert(key, sum);
+        }
+        self.sums[&key] + self.examples * self.anchors_evidence(shape)
     }
 
     /// The evidence for `shape` if it may miss up to `allowed` examples. Those earn nothing, and saying
     /// which they are has a cost.
     pub(super) fn evidence_but_for(&mut self, shape: &Shape, allowed: usize) -> Option<f64> {
-        let missed: Vec<_> = self.sample.misses(shape).take(allowed + 1).collect();
-        if missed.is_empty() || missed.len() > allowed {
-            return missed.is_empty().then(|| self.evidence(shape));
-        }
+        let missed: Vec<_> =
+            self.sample.misses(shape).take(allowed + 1).map(|span| (span.len(), 1)).collect();
+        let count = missed.len();
+        (count <= allowed).then(|| {
+            let lost =
+                self.blocks_evidence(shape, missed) + count as f64 * self.anchors_evidence(shape);
+            self.evidence(shape) - lost - self.prior.choice_cost(self.sample.spans().len(), count)
+        })
+    }
+
+    /// What the anchors earn from each example, whatever its length.
+    fn anchors_evidence(&self, shape: &Shape) -> f64 {
+        -self.chance.log_probability(shape.prefix()) - self.chance.log_probability(shape.suffix())
+    }
+
+    /// What the blocks earn from so many examples of each length, in rising order. Beyond the table, p is 1.
+    fn blocks_evidence(
+        &mut self,
+        shape: &Shape,
+        lengths: impl IntoIterator<Item = (usize, usize)>,
+    ) -> f64 {
         let terminals: usize = shape.segments().map(<[Token]>::len).sum();
-        let log_probability: f64 =
-            shape.segments().map(|run| self.chance.log_probability(run)).sum();
+        let offset = shape.blocks().map(|block| self.chance.log_probability(block)).sum::<f64>()
+            - SCALE.ln();
         let table = self.table(shape);
-        let lost: f64 = missed
-            .iter()
-            .map(|span| {
-                SCALE.ln() - table[span.len().saturating_sub(terminals)].ln() - log_probability
-            })
-            .sum();
-        Some(self.evidence(shape) - lost - log_choose(self.sample.spans().len(), missed.len()))
-    }
-
-    /// Minus the log of the prior probability of `shape`, against that of `*`.
-    pub(super) fn cost(&self, shape: &Shape) -> f64 {
-        let (blocks, terminals) =
-            shape.blocks().fold((0, 0), |(n, sum), block| (n + 1, sum + block.len()));
-        let anchors = [shape.prefix(), shape.suffix()].into_iter().filter(|end| !end.is_empty());
-        let anchors = anchors.map(|end| ANCHOR_COST + self.run_cost(end.len()));
-        self.run_cost(terminals) + layout_cost(terminals, blocks) + anchors.sum::<f64>()
-    }
-
-    /// There are m terminals with probability 1/((m + 1)(m + 2)), and all symbols are alike.
-    pub(super) fn run_cost(&self, terminals: usize) -> f64 {
-        let m = terminals as f64;
-        ((m + 1.0) * (m + 2.0) / 2.0).ln() + m * (self.chance.symbols().len() as f64).ln()
+        let terms = lengths.into_iter().map_while(|(length, count)| {
+            let log = table.get(length.saturating_sub(terminals))?.ln() + offset;
+            // This also disposes of a table that has overflowed.
+            Some(-log.min(0.0) * count as f64)
+        });
+        terms.sum()
     }
 
     /// How many more of `symbol` the examples are expected to hold because they match `shape`. That is
@@ -134,8 +143,9 @@ impl<'a> Scorer<'a> {
 
     /// The table of `shape`'s blocks, built on the longest run of its first blocks that has one.
     fn table(&mut self, shape: &Shape) -> &[f64] {
-        let size = self.sample.lengths().last().map_or(0, |&(longest, _)| longest) + 1;
-        if self.tables.len() * size > CACHE_ENTRIES {
+        let size = self.horizon;
+        if self.cached >= CACHE_ENTRIES {
+            self.cached = 0;
             self.tables.clear();
         }
         let blocks: Vec<_> = shape.blocks().collect();
@@ -144,25 +154,20 @@ impl<'a> Scorer<'a> {
             classes.push(classes[known].wrapping_add(self.chance.class(block)));
         }
         let known = classes.iter().rposition(|class| self.tables.contains_key(class));
-        let mut table =
-            known.map_or_else(|| vec![SCALE; size], |at| self.tables[&classes[at]].clone());
+        let mut table = known.map_or_else(|| vec![SCALE], |at| self.tables[&classes[at]].clone());
         for (block, &class) in blocks.iter().zip(&classes[1..]).skip(known.unwrap_or(0)) {
-            self.chance.wait(block).convolve(&mut table);
-            if self.tables.len() * size < CACHE_ENTRIES {
+            // A table ends where it has levelled out.
+            let wait = self.chance.wait(block);
+            let needed = (table.len() as f64 + 18.0 * wait.mean).min(size as f64);
+            table.resize(needed as usize, table[table.len() - 1]);
+            wait.convolve(&mut table);
+            let level = table[table.len() - 1] * (1.0 - 1e-9);
+            table.truncate(table.partition_point(|&value| value < level) + 1);
+            if self.cached < CACHE_ENTRIES {
+                self.cached += table.len();
                 self.tables.insert(class, table.clone());
             }
         }
         self.tables.entry(classes[blocks.len()]).or_insert(table)
     }
-}
-
-/// The cost of cutting terminals into blocks. Every number of blocks is equally likely, and so is every
-/// way to cut that many: a pattern of single symbols pays little, and so does one of long blocks.
-pub(super) fn layout_cost(terminals: usize, blocks: usize) -> f64 {
-    if blocks == 0 { 0.0 } else { (terminals as f64).ln() + log_choose(terminals - 1, blocks - 1) }
-}
-
-/// The log of the binomial coefficient.
-pub(super) fn log_choose(n: usize, k: usize) -> f64 {
-    (0..k.min(n - k)).map(|i| ((n - i) as f64 / (i + 1) as f64).ln()).sum()
 }

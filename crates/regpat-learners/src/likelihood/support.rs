@@ -6,6 +6,7 @@ use super::edits::wider;
 use super::ranking::{Ranking, Scored};
 use super::score::Scorer;
 use super::shape::Shape;
+use super::stopping::unexamined;
 
 /// A terminal is kept if leaving it out loses this many nats: odds of 1,000 to 1.
 const MARGIN: f64 = 6.9;
@@ -38,7 +39,9 @@ pub(super) fn supported(
                 rival.witness_outside(&option.shape.pattern(), &alphabet).is_none()
             })
         };
-        let doubtful = options.first().filter(|option| option.score > current.score - MARGIN);
+        let doubtful = options.first().filter(|option| {
+            option.score > current.score - MARGIN || unexamined(&current).ln() > -MARGIN
+        });
         match doubtful
             .or_else(|| options.iter().take(32).find(includes))
             .or(options.first().filter(|_| !outside.is_empty()))
