@@ -1,9 +1,12 @@
 //! The likelihood learner, in three parts that can be read alone:
 //!
-//! - the score: [`score`], on the waiting times of [`chance`];
-//! - the search: [`search`] runs a [`beam`] guided by an [`outlook`], and a [`ranking`] climbs by [`edits`];
-//! - the decision: [`stopping`] on a source; [`fit`] and [`inference`] on a fixed sample, with [`support`],
-//!   [`copies`], [`masking`] and [`strays`].
+//! - the score: [`score`], from the waits of [`chance`] and the costs of [`prior`];
+//! - the search: [`search`] runs [`beam`]s inside a [`frame`], each guided by an [`outlook`], and a
+//!   [`ranking`] climbs by [`edits`];
+//! - the stopping rule: [`stopping`].
+//!
+//! [`reading`] puts them to work on a source. [`inference`] does so on a fixed sample, and [`fit`] deals with
+//! what real files hold: [`copies`], [`masking`] and [`strays`].
 
 mod beam;
 mod chance;
@@ -25,6 +28,8 @@ mod shape;
 mod stopping;
 mod strays;
 mod support;
+#[cfg(test)]
+mod tests;
 
 use regpat_core::Source;
 use serde::{Deserialize, Serialize};
@@ -59,9 +64,9 @@ pub struct Likelihood {
     pub delta: Probability,
     /// The most positive examples that it reads from a source, skipped ones included: 100,000.
     pub max_examples: u64,
-    /// The longest example that it weighs: 100,000 symbols.
+    /// The longest example that it weighs: 10⁶ symbols.
     pub max_length: usize,
-    /// The most steps of searching, each about one look for a block in an example: 4·10⁹.
+    /// The most steps of searching, each about one look for a symbol in an example: 4·10⁹.
     pub max_work: u64,
 }
 
@@ -70,7 +75,7 @@ impl Default for Likelihood {
         Self {
             delta: Probability(1e-4),
             max_examples: 100_000,
-            max_length: 100_000,
+            max_length: 1_000_000,
             max_work: 4_000_000_000,
         }
     }

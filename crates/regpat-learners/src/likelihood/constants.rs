@@ -4,17 +4,17 @@ use super::beam::LONGEST_BLOCK;
 use super::sample::{Sample, Span};
 use super::shape::{GAP, Shape, Token};
 
+/// Stretches this long are tried, end to end. A block that is too long for the beam holds one of them.
+const STRIDE: usize = LONGEST_BLOCK / 2;
+/// The most symbols of the shortest example that are tried, since each try may read a whole example.
+const MODEL: usize = 1 << 14;
+
 /// A pattern that matches the sample: the long stretches of the shortest example that all others have, in order.
 pub(super) fn long_constants(sample: &Sample, binary: bool) -> Shape {
-    const STRIDE: usize = LONGEST_BLOCK / 2;
     let mut rests = sample.spans().to_vec();
     let mut tokens = vec![GAP];
-    let model: Vec<Token> = rests
-        .first()
-        .map_or(&[][..], |&span| sample.text(span))
-        .iter()
-        .map(|&symbol| symbol.into())
-        .collect();
+    let shortest = rests.first().map_or(&[][..], |&span| sample.text(span));
+    let model: Vec<Token> = shortest.iter().take(MODEL).map(|&symbol| symbol.into()).collect();
     let (mut taken, mut at) = (0, 0);
     while at + STRIDE <= model.len() {
         let after = |rest: &Span, start: usize, end: usize| {

@@ -3,29 +3,34 @@
 use foldhash::{HashMap, HashSet};
 use regpat_core::Pattern;
 
-/// The chance that a given stretch is seen again by accident, when asking whether there are copies…
-const STRICT: f64 = 0.002;
-/// …and when weeding them out, where leaving one in does more harm than taking out too many.
-const LAX: f64 = 0.05;
+/// What makes a text a near-copy.
+struct Test {
+    /// Stretches count if they are so long that one is seen again by accident with this probability at most.
+    chance: f64,
+    /// The share of the text that stretches seen before must cover.
+    share: f64,
+}
+
+/// For asking whether there are copies.
+const STRICT: Test = Test { chance: 0.002, share: 0.5 };
+/// For weeding them out, where leaving one in does more harm than taking out too many.
+const LAX: Test = Test { chance: 0.05, share: 0.3 };
 
 /// If a good part of `lines` are near-copies, the others. `pattern` must match them all.
 pub(super) fn originals<'a>(lines: &[&'a [u8]], pattern: &Pattern) -> Option<Vec<&'a [u8]>> {
     let matcher = pattern.matcher();
     let values: Vec<Vec<&[u8]>> =
         lines.iter().map(|line| matcher.values(line).unwrap_or_default()).collect();
-    if is_one_family(&values) {
+    if lines.len() > 2 && is_one_family(&values) {
         return Some(vec![lines[0]]);
     }
     let free: Vec<Vec<u8>> = values.iter().map(|values| values.concat()).collect();
     let copies = seen_before(&free, STRICT).into_iter().filter(|&seen| seen).count();
-    (copies >= 2 && 10 * copies >= lines.len()).then(|| {
-        lines
-            .iter()
-            .zip(seen_before(&free, LAX))
-            .filter(|&(_, seen)| !seen)
-            .map(|(&line, _)| line)
-            .collect()
-    })
+    if copies < 2 || 10 * copies < lines.len() {
+        return None;
+    }
+    let originals = lines.iter().zip(seen_before(&free, LAX)).filter(|&(_, seen)| !seen);
+    Some(originals.map(|(&line, _)| line).collect())
 }
 
 /// Whether nearly every variable has a usual value. The pattern is then one string, with a variable
@@ -44,9 +49,8 @@ fn is_one_family(values: &[Vec<&[u8]>]) -> bool {
     10 * usual.len() >= 9 * variables && usual.iter().filter(|value| !value.is_empty()).count() >= 3
 }
 
-/// For each text, whether a third of it stands in earlier texts, in stretches so long that one would
-/// do so by accident with probability `chance` at most.
-fn seen_before(texts: &[Vec<u8>], chance: f64) -> Vec<bool> {
+/// For each text, whether much of it stands in earlier texts.
+fn seen_before(texts: &[Vec<u8>], Test { chance, share }: Test) -> Vec<bool> {
     // Pairs of symbols show that real text keeps to digits here and to letters there, and so agrees more often.
     let mut counts = vec![0.0f64; 1 << 16];
     for pair in texts.iter().flat_map(|text| text.windows(2)) {
@@ -69,7 +73,7 @@ fn seen_before(texts: &[Vec<u8>], chance: f64) -> Vec<bool> {
             end = start + stretch;
         }
         seen.extend(text.windows(stretch));
-        3 * covered > text.len()
+        covered as f64 > share * text.len() as f64
     });
     is_seen.collect()
 }

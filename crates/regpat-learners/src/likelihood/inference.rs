@@ -48,7 +48,7 @@ impl Task<'_> {
     /// As [`infer`](Self::infer), but without looking for near-copies.
     pub(super) fn infer_as_independent(&self, lines: &[&[u8]], hint: Option<&Pattern>) -> Fit {
         let weighed = self.weighed(lines);
-        self.weigh(weighed, &lines[weighed.len()..], hint, self.settings.max_work / 8)
+        self.weigh(weighed, &lines[weighed.len()..], hint, self.settings.max_work / 16)
     }
 
     /// The first of `lines`, as many as are worth weighing.

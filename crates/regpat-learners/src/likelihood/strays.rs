@@ -26,7 +26,7 @@ pub(super) fn fit_without(
 ) -> Option<Fit> {
     let few = (lines.len() / 50).max(3).min(lines.len() / 5);
     let allowed = few.max(tolerated).min(lines.len() / 2);
-    let mut search = Search::new(task.settings.max_work / 16);
+    let mut search = Search::new(task.settings.max_work / 32);
     let (mut hint, mut rest) = better_without(task, &mut search, lines, pattern, allowed)?;
     for _ in 1..ROUNDS {
         let allowed = allowed - (lines.len() - rest.len());
