@@ -129,15 +129,10 @@ impl Task<'_> {
                 &mut ranking,
                 Effort { blind: plan(blind), blind_steps: u64::MAX, guided: plan(guided) },
             );
-            // The frequencies depend on the pattern.
-            let refitted = Scorer::fitted(sample, symbols, &ranking.best().shape);
-            if refitted.chance != scorer.chance {
-                scorer = refitted;
-                ranking = Ranking::of(&mut scorer, ranking.keepers());
-                ranking.climb(&mut scorer, &mut search.work);
-            }
+            refit(&mut scorer, &mut ranking, &mut search.work);
             if doubt(&scorer, &ranking) < self.settings.delta.get() {
                 search.challenge(&mut scorer, &mut ranking, plan(guided));
+                refit(&mut scorer, &mut ranking, &mut search.work);
             }
             if doubt(&scorer, &ranking) < self.settings.delta.get() {
                 break;
@@ -188,6 +183,16 @@ impl Task<'_> {
             strays: None,
             matched_negatives: Vec::new(),
         }
+    }
+}
+
+/// Fits the frequencies to the best pattern, and scores all patterns by them.
+fn refit(scorer: &mut Scorer, ranking: &mut Ranking, work: &mut u64) {
+    let refitted = Scorer::fitted(scorer.sample, scorer.chance.symbols(), &ranking.best().shape);
+    if refitted.chance != scorer.chance {
+        *scorer = refitted;
+        ranking.rescore(scorer);
+        ranking.climb(scorer, work);
     }
 }
 

@@ -107,6 +107,13 @@ impl Ranking {
         self.ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
     }
 
+    /// Scores every pattern again, with other frequencies.
+    pub(super) fn rescore(&mut self, scorer: &mut Scorer) {
+        self.seen.clear();
+        let shapes: Vec<_> = self.ranked.drain(..).map(|scored| scored.shape).collect();
+        self.add(scorer, shapes);
+    }
+
     /// Strikes out the patterns that are not `admissible`, unless that is all of them.
     pub(super) fn retain(&mut self, admissible: impl Fn(&Shape) -> bool) {
         let kept: Vec<_> =

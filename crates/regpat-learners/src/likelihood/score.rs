@@ -57,13 +57,8 @@ impl<'a> Scorer<'a> {
         let count = |symbol: Token| sample.counts()[usize::from(symbol)] as f64;
         let mut scorer = Self::new(sample, Chance::new(symbols, |_| 1.0));
         for round in 0..3 {
-            let mut free = [0.0; 256];
-            for &symbol in symbols {
-                let planted = scorer.surplus(shape, symbol);
-                free[usize::from(symbol)] =
-                    (count(symbol) - planted).max(count(symbol) / 8.0) + 0.5;
-            }
-            let free = |symbol| free[usize::from(symbol)];
+            let surpluses = scorer.surpluses(shape);
+            let free = |a| (count(a) - surpluses[usize::from(a)]).max(count(a) / 8.0) + 0.5;
             let chance = Chance::new(symbols, free);
             let size = symbols.len() as f64;
             let total: f64 = symbols.iter().map(|&symbol| free(symbol)).sum();
@@ -129,16 +124,27 @@ impl<'a> Scorer<'a> {
         terms.sum()
     }
 
-    /// How many more of `symbol` the examples are expected to hold because they match `shape`. That is
+    /// How many more of each symbol the examples are expected to hold because they match `shape`. That is
     /// the slope of Σ ln p(n) in the log of the symbol's weight.
-    fn surplus(&mut self, shape: &Shape, symbol: Token) -> f64 {
+    fn surpluses(&mut self, shape: &Shape) -> [f64; 256] {
         const STEP: f64 = 1e-3;
-        if !shape.tokens().contains(&symbol) {
-            return 0.0;
+        let evidence = self.evidence(shape);
+        let chance = &self.chance;
+        let (used, unused): (Vec<Token>, Vec<Token>) =
+            chance.symbols().iter().partition(|a| shape.tokens().contains(a));
+        let mut surpluses = [0.0; 256];
+        for symbol in used {
+            let weight = |a| chance.probability(a) * if a == symbol { STEP.exp() } else { 1.0 };
+            let mut nudged = Self::new(self.sample, Chance::new(chance.symbols(), weight));
+            surpluses[usize::from(symbol)] = (evidence - nudged.evidence(shape)) / STEP;
         }
-        let weight = |a| self.chance.probability(a) * if a == symbol { STEP.exp() } else { 1.0 };
-        let mut nudged = Self::new(self.sample, Chance::new(self.chance.symbols(), weight));
-        (self.evidence(shape) - nudged.evidence(shape)) / STEP
+        // The lengths are given, so the symbols that the pattern lacks make room for the others.
+        let room = surpluses.iter().sum::<f64>()
+            / unused.iter().map(|&a| chance.probability(a)).sum::<f64>();
+        for symbol in unused {
+            surpluses[usize::from(symbol)] = -room * chance.probability(symbol);
+        }
+        surpluses
     }
 
     /// The table of `shape`'s blocks, built on the longest run of its first blocks that has one.

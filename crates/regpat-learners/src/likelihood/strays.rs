@@ -33,9 +33,13 @@ pub(super) fn fit_without(
         let Some(better) = better_without(task, &mut search, &rest, &hint, allowed) else { break };
         (hint, rest) = better;
     }
-    let fit = task.infer(&rest, Some(&hint));
-    let matcher = fit.pattern.matcher();
-    lines.iter().any(|line| !matcher.is_match(line)).then_some(fit)
+    let mut fit = task.infer(&rest, Some(&hint));
+    let matcher = hint.matcher();
+    let taken_out = lines.iter().filter(|line| !matcher.is_match(line));
+    let (let_back, strays): (Vec<&[u8]>, Vec<_>) =
+        taken_out.partition(|line| fit.pattern.is_match(line));
+    fit.rivals.retain(|rival| let_back.iter().all(|line| rival.pattern.is_match(line)));
+    (!strays.is_empty()).then_some(fit)
 }
 
 /// A pattern that misses from 1 to `allowed` of `lines`, and beats those that miss none by odds of 1 to δ
