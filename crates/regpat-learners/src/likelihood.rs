@@ -65,7 +65,7 @@ pub struct Likelihood {
     /// The most positive examples that it reads from a source, skipped ones included: 100,000.
     pub max_examples: u64,
     /// The longest example that it weighs: 10⁶ symbols.
-    pub max_length: usize,
+    pub longest_example: usize,
     /// The most steps of searching, each about one look for a symbol in an example: 4·10⁹.
     pub max_work: u64,
 }
@@ -75,7 +75,7 @@ impl Default for Likelihood {
         Self {
             delta: Probability(1e-4),
             max_examples: 100_000,
-            max_length: 1_000_000,
+            longest_example: 1_000_000,
             max_work: 4_000_000_000,
         }
     }

@@ -123,7 +123,7 @@ fn gives_up_at_each_limit() {
         Err(GaveUp::Limit("the work allowed ran out"))
     );
     assert_eq!(
-        outcome(Likelihood { max_length: 3, ..Likelihood::default() }),
+        outcome(Likelihood { longest_example: 3, ..Likelihood::default() }),
         Err(GaveUp::Limit("the examples allowed ran out"))
     );
     let outcome =

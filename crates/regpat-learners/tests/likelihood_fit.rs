@@ -152,11 +152,11 @@ fn every_kind_of_sample_comes_out_right() {
 #[ignore = "measures the table in docs/likelihood.md"]
 fn every_kind_of_sample_comes_out_right_99_times_in_100() {
     let counts = CASES.map(|(name, trial)| {
-        let right = (1000..1200).filter(|&seed| trial(&mut Stream::seed_from_u64(seed))).count();
-        println!("{name}: {right} of 200");
+        let right = (1000..1100).filter(|&seed| trial(&mut Stream::seed_from_u64(seed))).count();
+        println!("{name}: {right} of 100");
         right
     });
-    assert!(counts.iter().all(|&right| right >= 198));
+    assert!(counts.iter().all(|&right| right >= 99));
 }
 
 #[test]

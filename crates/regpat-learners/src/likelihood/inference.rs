@@ -56,7 +56,7 @@ impl Task<'_> {
         let mut symbols = 0;
         let count = lines.iter().take(LINES).take_while(|line| {
             symbols += line.len();
-            line.len() <= self.settings.max_length && symbols <= SYMBOLS
+            line.len() <= self.settings.longest_example && symbols <= SYMBOLS
         });
         &lines[..count.count()]
     }

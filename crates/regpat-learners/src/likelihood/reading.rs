@@ -27,7 +27,7 @@ pub(super) fn learn(
     let mut sample = Sample::new();
     let mut search = Search::new(settings.max_work);
     let mut kept = Vec::new();
-    let (mut wanted, mut max_len) = (FIRST_BATCH, settings.max_length);
+    let (mut wanted, mut max_len) = (FIRST_BATCH, settings.longest_example);
     // The best pattern after the last search, and the size of the sample then.
     let mut searched = (Shape::any(), 0);
     loop {
@@ -64,7 +64,7 @@ pub(super) fn learn(
         }
         kept = ranking.keepers();
         wanted = (wanted as f64 * stopping::growth(&search.guide, doubt, delta)).ceil() as usize;
-        max_len = longest_useful(&scorer, &search.guide.shape).min(settings.max_length);
+        max_len = longest_useful(&scorer, &search.guide.shape).min(settings.longest_example);
     }
 }
 
