@@ -22,7 +22,7 @@ const FAMILIES_IN_CLAN: usize = 1024;
 /// In a family that is too heavy, at most this many different words may follow one start.
 const MAX_CHOICES: usize = 256;
 /// A masked family is judged by the most shapes that it could ever have had. Few come near that.
-const SLACK: usize = 4;
+const SLACK: usize = 8;
 /// In a family that is too heavy, a longer word is masked.
 const MAX_WORD: usize = 64;
 
