@@ -9,19 +9,24 @@ const SETTINGS: [&str; 4] = ["learner", "alphabet", "block_length", "terminals"]
 const COUNTS: [&str; 3] = ["trials", "correct", "gave_up"];
 const MEANS: [Measure; 3] = [Measure::WithoutPause, Measure::WithPause, Measure::PercentUsed];
 const MORE: [&str; 4] = ["wrong_terminals", "wrong_variables", "upper_bound", "cell"];
-const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
-/// Puts `'` before text that a spreadsheet would run as a formula.
-pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
-    if text.starts_with(FORMULA_STARTS) { format!("'{text}").into() } else { text.into() }
+/// `cell`, after a `'` if a spreadsheet would run it as a formula. Numbers are left alone.
+pub fn disarmed(cell: Cow<[u8]>) -> Cow<[u8]> {
+    if is_formula(&cell) { [b"'", &cell[..]].concat().into() } else { cell }
 }
 
-/// A pattern is guarded by an escape instead, so that it still parses to itself.
-fn spreadsheet_pattern(pattern: &str) -> String {
-    match pattern.strip_prefix(FORMULA_STARTS) {
-        Some(rest) => format!(r"\x{:02X}{rest}", pattern.as_bytes()[0]),
-        None => pattern.to_owned(),
+/// A pattern is disarmed by an escape instead, so that it still parses to itself.
+fn disarmed_pattern(pattern: &str) -> String {
+    match pattern.as_bytes() {
+        bytes @ [first, ..] if is_formula(bytes) => format!(r"\x{first:02X}{}", &pattern[1..]),
+        _ => pattern.to_owned(),
     }
+}
+
+fn is_formula(cell: &[u8]) -> bool {
+    let is_number = str::from_utf8(cell).is_ok_and(|text| text.parse().is_ok_and(f64::is_finite));
+    matches!(cell.first(), Some(b'\t' | b'\r'))
+        || !is_number && matches!(cell.trim_ascii_start().first(), Some(b'=' | b'+' | b'-' | b'@'))
 }
 
 /// Whether `summary.csv` has a column of this name that a learner's parameter must not take.
@@ -40,20 +45,19 @@ pub(crate) fn write_summary(results: &Results, out: &mut dyn Write) -> io::Resul
         .chain(MEANS.map(Measure::name))
         .chain(axes.iter().copied())
         .chain(MORE)
-        .map(|name| spreadsheet_text(name).into_owned())
+        .map(str::to_owned)
         .collect();
     for measure in Measure::ALL {
         header.extend(["low", "high"].map(|end| format!("{}_{end}", measure.name())));
     }
     header.extend(MEANS.map(|measure| format!("{}_sd", measure.name())));
-    csv.write_record(header)?;
+    csv.write_record(header.iter().map(|name| disarmed(name.as_bytes().into())))?;
 
     for (row, cell) in results.rows.iter().zip(1..) {
         let (summary, settings) = (&row.summary, &row.settings);
-        let setting = |name: &&str| match (settings.text(name), settings.number(name)) {
-            (text, Some(_)) => text,
-            (text, None) if *name == "pattern" => spreadsheet_pattern(&text),
-            (text, None) => spreadsheet_text(&text).into_owned(),
+        let setting = |name: &&str| match *name {
+            "pattern" => disarmed_pattern(&settings.text(name)),
+            _ => settings.text(name),
         };
         let optional = |value: Option<f64>| value.map(number).unwrap_or_default();
         let mut record: Vec<String> = SETTINGS.iter().map(setting).collect();
@@ -68,7 +72,7 @@ pub(crate) fn write_summary(results: &Results, out: &mut dyn Write) -> io::Resul
             record.extend([low, high].map(optional));
         }
         record.extend(MEANS.map(|measure| optional(summary.mean(measure).map(|mean| mean.sd))));
-        csv.write_record(record)?;
+        csv.write_record(record.iter().map(|cell| disarmed(cell.as_bytes().into())))?;
     }
     csv.flush()
 }
@@ -92,8 +96,8 @@ pub(crate) fn write_trials(trials: &[Trial], out: &mut dyn Write) -> io::Result<
         csv.serialize((
             trial.id.cell,
             trial.id.trial,
-            spreadsheet_pattern(&trial.target),
-            trial.hypothesis.as_deref().map(spreadsheet_pattern),
+            disarmed_pattern(&trial.target),
+            trial.hypothesis.as_deref().map(disarmed_pattern),
             trial.repetitions,
             trial.without_pause,
             trial.with_pause,

@@ -39,7 +39,7 @@ mod trial;
 
 pub use check::{Check, Comparison};
 pub use config::ConfigError;
-pub use csv_files::spreadsheet_text;
+pub use csv_files::disarmed;
 pub use error::Error;
 pub use folder::Folder;
 pub use journal::{Journal, Start};

@@ -81,7 +81,7 @@ fn mistakes_are_marked_and_explained() {
 
 #[test]
 fn overrides_change_values_and_get_carets_of_their_own() {
-    let sweep = parse(BASE, &["learner.hlrp.reading=printed", "target.blocks.alphabet = [2, 3]"]);
+    let sweep = parse(BASE, &["learner.hlrp.reading=printed", "alphabet = [2, 3]"]);
     let cell =
         |settings: &regpat_harness::Settings| settings.text("alphabet") + &settings.text("reading");
     assert_eq!(sweep.unwrap().cells().map(cell).collect::<Vec<_>>(), ["2printed", "3printed"]);

@@ -27,9 +27,9 @@ impl Options {
         let mut lines = vec![("cell", describe(settings, &sweep.axes()))];
         lines.extend(account(&replay));
         let shown = lines.iter().filter(|(_, value)| !value.is_empty());
-        Ok(Terminal::print(
+        Terminal::print(
             &shown.map(|(name, value)| format!("{name:<15}{value}\n")).collect::<String>(),
-        )?)
+        )
     }
 }
 

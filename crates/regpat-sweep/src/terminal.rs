@@ -2,6 +2,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::Mutex;
 
+use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
 use tracing::{Level, Subscriber};
 
@@ -45,11 +46,11 @@ impl Terminal {
     }
 
     /// Writes to standard output. If its reader has gone, the work goes on without it.
-    pub fn print(text: &str) -> io::Result<()> {
+    pub(crate) fn print(text: &str) -> anyhow::Result<()> {
         let mut out = io::stdout().lock();
         match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            result => result,
+            result => result.context("cannot write the output"),
         }
     }
 

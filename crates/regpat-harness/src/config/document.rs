@@ -39,7 +39,9 @@ impl Document {
         let mut root = self.normalise(Spanned::new(0..0, DeValue::Table(table.into_inner())), 0)?;
         for part in &self.parts[1..] {
             let (path, value) = self.parse_override(part)?;
-            assign(&mut root, &path, &value)?;
+            if !matches!(&path[..], [key] if replace(&mut root, key.get_ref(), &value)) {
+                assign(&mut root, &path, &value)?;
+            }
         }
 
         // People write budgets as 4e7, which an integer field would refuse.
@@ -123,6 +125,27 @@ impl Document {
         };
         Ok(Spanned::new(span, value))
     }
+}
+
+/// Gives `key` this value wherever the config has it, but in published rows. Says if there was one.
+fn replace<'d>(node: &mut Node<'d>, key: &str, value: &Node<'d>) -> bool {
+    let mut found = false;
+    match node.get_mut() {
+        DeValue::Array(items) => {
+            items.iter_mut().for_each(|item| found |= replace(item, key, value))
+        }
+        DeValue::Table(table) => {
+            if let Some(old) = table.get_mut(key) {
+                *old = value.clone();
+                return true;
+            }
+            for (_, inner) in table.iter_mut().filter(|(name, _)| name.get_ref() != "published") {
+                found |= replace(inner, key, value);
+            }
+        }
+        _ => {}
+    }
+    found
 }
 
 /// Sets `path` to `value`, in every table of a list that lies on the way.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use anyhow::Result;
 use clap::Args;
+use regpat_harness::disarmed;
 use serde::{Serialize, Serializer};
 
 use crate::terminal::print;
@@ -158,13 +159,4 @@ fn push_without_tabs(mut text: &[u8], out: &mut Vec<u8>) {
         text = &text[tab + 1..];
     }
     out.extend(text);
-}
-
-/// `cell`, after a `'` if a spreadsheet would take it for a formula.
-fn disarmed(cell: Cow<[u8]>) -> Cow<[u8]> {
-    let is_number =
-        || str::from_utf8(&cell).is_ok_and(|text| text.parse().is_ok_and(f64::is_finite));
-    let is_formula = matches!(cell.first(), Some(b'\t' | b'\r'))
-        || matches!(cell.trim_ascii_start().first(), Some(b'=' | b'+' | b'-' | b'@'));
-    if is_formula && !is_number() { [b"'", &cell[..]].concat().into() } else { cell }
 }
