@@ -25,3 +25,7 @@ pub use learn::{Evidence, LearnError, LearnOptions, Learned, Method, Strays, lea
 pub use regpat_core::{Alphabet, Comparison, Matcher, ParseError, Pattern};
 pub use regpat_templates::{Mined, Miner, Template, TemplateId, TemplateSet, mine};
 pub use {regpat_learners as learners, regpat_templates as templates};
+
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct Readme;
