@@ -40,6 +40,9 @@ pub enum Stop {
     /// The sample has ended, or the count of draws would pass `u128::MAX`.
     #[error("the examples ran out")]
     Exhausted,
+    /// A simulated source cannot tally the ballot, whose blocks are far rarer than the target's.
+    #[error("the blocks voted on are too rare to simulate")]
+    TooRare,
 }
 
 /// A [`Source`] that reads a stored sample once, in order. It has no pauses.

@@ -20,6 +20,8 @@ pub struct Check {
     pub comparisons: Vec<Comparison>,
     /// The sweeps that have published rows, none of which could be compared.
     pub unmatched: Vec<String>,
+    /// The published values beside a cell that has too few trials to test them.
+    pub untested: usize,
 }
 
 /// One of our values beside the published one.
@@ -41,7 +43,7 @@ impl Check {
 
     /// Compares every row that has a published one.
     pub fn of<'r>(sweeps: impl IntoIterator<Item = &'r Results>) -> Self {
-        let mut check = Self { comparisons: Vec::new(), unmatched: Vec::new() };
+        let mut check = Self { comparisons: Vec::new(), unmatched: Vec::new(), untested: 0 };
         for results in sweeps {
             let before = check.comparisons.len();
             for (index, row) in results.rows.iter().enumerate() {
@@ -51,7 +53,11 @@ impl Check {
                     Some(Comparison { sweep: results.name.clone(), row: index, measure, p_value })
                 }));
             }
-            if results.has_published && check.comparisons.len() == before {
+            let published = results.rows.iter().filter_map(|row| row.published.as_ref());
+            let values: usize = published.map(|published| published.values.len()).sum();
+            let compared = check.comparisons.len() - before;
+            check.untested += values - compared;
+            if compared == 0 && (values > 0 || results.unmatched_published > 0) {
                 check.unmatched.push(results.name.clone());
             }
         }

@@ -7,12 +7,11 @@ mod published;
 mod source;
 mod target;
 
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::settings::toml_key;
 use crate::sweep::Cell;
-use crate::{Layout, Registry, Settings, Sweep};
+use crate::{Layout, Registry, Settings, Sweep, Threshold};
 use document::Document;
 pub use fault::ConfigError;
 pub(crate) use fault::Fault;
@@ -25,33 +24,34 @@ const MAX_CELLS: usize = 10_000;
 /// The most trials in a sweep, whose rows are all kept in memory.
 const MAX_TRIALS: u64 = 10_000_000;
 
+const TOP_KEYS: [&str; 9] = [
+    "title",
+    "description",
+    "seed",
+    "trials",
+    "report",
+    "target",
+    "source",
+    "learner",
+    "published",
+];
+
+/// The top-level values that hold no axes.
 #[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
+#[serde(default)]
 struct Top {
     title: Option<String>,
     description: Option<String>,
-    #[serde(default = "one")]
     seed: u64,
-    #[serde(default = "thousand")]
     trials: u64,
-    #[serde(default, skip_serializing)]
+    #[serde(skip_serializing)]
     report: Layout,
-    #[serde(default, rename = "target", skip_serializing)]
-    _target: IgnoredAny,
-    #[serde(default, rename = "source", skip_serializing)]
-    _source: IgnoredAny,
-    #[serde(default, rename = "learner", skip_serializing)]
-    _learner: IgnoredAny,
-    #[serde(default, rename = "published", skip_serializing)]
-    _published: IgnoredAny,
 }
 
-fn one() -> u64 {
-    1
-}
-
-fn thousand() -> u64 {
-    1000
+impl Default for Top {
+    fn default() -> Self {
+        Self { title: None, description: None, seed: 1, trials: 1000, report: Layout::default() }
+    }
 }
 
 pub(crate) fn parse(
@@ -81,6 +81,7 @@ fn build(
     document: &Document,
     registry: &Registry,
 ) -> Result<Sweep, Fault> {
+    root.allow_only("key", &TOP_KEYS)?;
     let top: Top = root.read()?;
     let targets = root.kinds("target", &target::KINDS)?;
     let sources = root.tables("source")?.unwrap_or_else(|| vec![root.empty()]);
@@ -124,7 +125,7 @@ fn build(
             format!("trials must be from 1 to {most}: a sweep has at most {MAX_TRIALS} in all");
         return Err(root.blame("trials", cause));
     }
-    let has_published = published::attach(root, document, &mut cells)?;
+    let unmatched_published = published::attach(root, document, &mut cells)?;
     check_layout(&top.report, root, &cells)?;
     Ok(Sweep {
         name: name.to_owned(),
@@ -134,7 +135,7 @@ fn build(
         trials: top.trials as u32,
         layout: top.report,
         learners: learners.into_iter().map(|learner| learner.value.learner).collect(),
-        has_published,
+        unmatched_published,
         cells,
         resolved,
     })
@@ -144,11 +145,16 @@ fn check_layout(layout: &Layout, root: &Section, cells: &[Cell]) -> Result<(), F
     let Some(report) = root.tables("report")?.and_then(|mut tables| tables.pop()) else {
         return Ok(());
     };
-    let threshold = layout.threshold.as_ref().map(|threshold| &threshold.axis);
-    for (key, setting) in [("x", layout.x.as_ref()), ("threshold", threshold)] {
-        if let Some(setting) = setting {
-            check_setting(setting, cells).map_err(|cause| report.blame(key, cause))?;
-        }
+    if let Some(x) = &layout.x {
+        check_setting(x, cells).map_err(|cause| report.blame("x", cause))?;
+    }
+    let Some(Threshold { axis, share }) = &layout.threshold else { return Ok(()) };
+    check_setting(axis, cells).map_err(|cause| report.blame("threshold", cause))?;
+    if !cells.iter().any(|cell| cell.settings.number(axis).is_some()) {
+        return Err(report.blame("threshold", format!("the values of `{axis}` are not numbers")));
+    }
+    if !(0.0..=1.0).contains(share) {
+        return Err(report.blame("threshold", "the share must be from 0 to 1"));
     }
     Ok(())
 }

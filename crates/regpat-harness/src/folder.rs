@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, Results, Shard, Sweep, Trial, csv_files};
 
+const LOCK: &str = "lock";
+
 /// One run's hold on an output folder.
 ///
 /// Files are first written to a hidden, locked work folder, and moved into place only when all are
@@ -29,7 +31,7 @@ impl Folder {
         let part = shard.map(|shard| format!(".{}", shard.stem())).unwrap_or_default();
         let work = out.join(format!(".{}{part}.unfinished", sweep.name()));
         fs::create_dir_all(&work).map_err(Error::io(out))?;
-        let (results, path) = (out.join(sweep.name()), work.join("lock"));
+        let (results, path) = (out.join(sweep.name()), work.join(LOCK));
         let lock = File::create(&path).map_err(Error::io(&path))?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => return Err(Error::Busy(results)),
@@ -86,9 +88,15 @@ impl Folder {
         for path in self.obsolete.iter().filter(|path| path.exists()) {
             fs::remove_file(path).map_err(Error::io(path))?;
         }
-        // On NFS a file that is still open keeps its folder from being removed.
+        for entry in self.work.read_dir().map_err(Error::io(&self.work))?.flatten() {
+            if entry.file_name() != LOCK {
+                fs::remove_file(entry.path()).map_err(Error::io(&entry.path()))?;
+            }
+        }
+        // An open file can keep its folder from going. If the next run has moved in, it stays.
         drop(self.lock);
-        fs::remove_dir_all(&self.work).map_err(Error::io(&self.work))
+        let _ = fs::remove_file(self.work.join(LOCK)).and_then(|()| fs::remove_dir(&self.work));
+        Ok(())
     }
 
     pub(crate) fn out(&self) -> &Path {

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use regpat_learners::{Lrp, Probability, bounds};
+use regpat_learners::{Lrp, bounds};
 use serde::{Deserialize, Serialize};
 
 use crate::sweep::Cell;
@@ -26,8 +26,8 @@ pub struct Results {
     pub axes: Vec<String>,
     /// How to show it.
     pub layout: Layout,
-    /// Whether the config had published rows, even if none described a cell.
-    pub has_published: bool,
+    /// The config's published rows that describe no cell.
+    pub unmatched_published: usize,
     /// One row a cell.
     pub rows: Vec<Row>,
 }
@@ -74,7 +74,7 @@ pub struct Threshold {
     /// A setting whose values are numbers.
     pub axis: String,
     /// The share that counts as success.
-    pub share: Probability,
+    pub share: f64,
 }
 
 impl Sweep {
@@ -96,7 +96,7 @@ impl Sweep {
             trials: self.trials,
             axes: self.axes(),
             layout: self.layout.clone(),
-            has_published: self.has_published,
+            unmatched_published: self.unmatched_published,
             rows: self.cells.iter().zip(trials.chunks(self.trials as usize)).map(row).collect(),
         }
     }

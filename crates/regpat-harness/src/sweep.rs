@@ -24,7 +24,7 @@ pub struct Sweep {
     pub(crate) layout: Layout,
     pub(crate) learners: Vec<Box<dyn Learner>>,
     pub(crate) cells: Vec<Cell>,
-    pub(crate) has_published: bool,
+    pub(crate) unmatched_published: usize,
     pub(crate) resolved: String,
 }
 

@@ -90,6 +90,9 @@ fn overrides_change_values_and_get_carets_of_their_own() {
         message.ends_with(" 1 | learner.hlrp.margin=[1, 0]\n   |                         ^"),
         "{message}"
     );
+    let blocks = parse(&BASE.replace("terminals", "blocks"), &["blocks=7"]).unwrap();
+    assert!(blocks.resolved().contains("terminals = 7"));
+    assert!(refusal(BASE, &["margin=3"]).contains("whole path"));
     assert!(refusal(BASE, &["margin"]).contains("KEY=VALUE"));
     assert!(refusal(BASE, &["trials.x=1"]).contains("not a table"));
 }

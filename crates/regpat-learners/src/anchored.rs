@@ -13,6 +13,7 @@ const MAX_DRAWS: u128 = 10_u128.pow(37);
 ///
 /// It cuts off the ends that the first examples have in common, t symbols in all, and has the inner
 /// learner work on what is left of those and all later examples, with pol′(n) = |Σ|ᵗ·pol(n + t).
+/// The draws for those first examples come on top of the inner learner's own limits.
 ///
 /// ```
 /// use regpat_core::{Alphabet, Examples};

@@ -80,7 +80,7 @@ impl Learner for Lrp {
 
     fn check(&self, told: &Told, terminals: usize) -> Result<(), Unfit> {
         let ballot = self.first_ballot(told)?;
-        self.plan(told, ballot.block_length(), terminals).countable().map(drop)
+        self.plan(told, ballot.block_length(), terminals, 0).countable().map(drop)
     }
 
     fn assumes_open_ends(&self) -> bool {
@@ -129,9 +129,10 @@ impl Lrp {
         let patience = if let Size::Draws(draws) = self.size { draws.get() } else { MAX_SIZE };
         let mut shortest = source.next_positive(MAX_SHORTEST, patience as u128)?.len();
         loop {
-            let plan = self.plan(told, c, shortest);
+            let spent = source.draws() - start;
+            let plan = self.plan(told, c, shortest, spent);
             debug!(shortest, steps = plan.steps, batch = plan.batch, "planned");
-            let left = (plan.search.min(MAX_SIZE) as u128).saturating_sub(source.draws() - start);
+            let left = (plan.search.min(MAX_SIZE) as u128).saturating_sub(spent);
             // Nothing is shorter than the empty string, so reading on could change nothing.
             let Some(shorter) = shortest.checked_sub(1) else { return Ok(plan) };
             match source.next_positive(shorter, left) {
@@ -142,7 +143,7 @@ impl Lrp {
         }
     }
 
-    fn plan(&self, told: &Told, c: usize, shortest: usize) -> Plan {
+    fn plan(&self, told: &Told, c: usize, shortest: usize, spent: u128) -> Plan {
         let n = shortest / c + 1;
         let batch = match self.size {
             Size::Theorem1 => {
@@ -150,7 +151,7 @@ impl Lrp {
             }
             Size::Theorem3 => bounds::theorem3(shortest, self.delta) / (shortest.max(1) + 2) as f64,
             Size::Draws(draws) => {
-                let search = (draws.get() * SEARCH_SHARE).ceil();
+                let search = (draws.get() * SEARCH_SHARE).ceil().max(spent as f64);
                 return Plan {
                     search,
                     batch: ((draws.get() - search) / n as f64).floor(),

@@ -68,6 +68,17 @@ fn it_reads_what_theorem_1_asks_for_and_one_batch_more() {
 }
 
 #[test]
+fn it_never_draws_more_than_a_given_size() {
+    let (target, distribution) = ("*0*1*1*".parse().unwrap(), Distribution::new(binary()));
+    for seed in 0..500 {
+        let stream = Stream::seed_from_u64(seed);
+        let mut source = SkippingSource::new(&target, &distribution, stream).unwrap();
+        with_draws(30.0).learn(&told(), &mut source);
+        assert!(source.draws() <= 30, "seed {seed}");
+    }
+}
+
+#[test]
 fn it_learns_from_a_stored_sample() {
     let target: Pattern = "*1*0*0*".parse().unwrap();
     let mut sampler = Sampler::new(&target, &binary().into(), Lengths::default(), 100).unwrap();

@@ -2,7 +2,7 @@
 
 use regpat_harness::{Bound, Check, Comparison, Measure, Results, Row, Settings};
 
-use crate::numbers::{SCIENTIFIC_FROM, grouped, readable};
+use crate::numbers::{SCIENTIFIC_FROM, exact, grouped, readable};
 use crate::table::{Cell, Column, Role, Table};
 
 /// The unit of the bounds in the paper's Figure 1.
@@ -62,7 +62,7 @@ pub(crate) fn setting_columns(rows: &[&Row], axes: &[String]) -> Vec<Column> {
 
 /// A setting as it is shown, which for a large number is not as it is typed.
 pub(crate) fn setting(settings: &Settings, name: &str) -> String {
-    settings.number(name).filter(|&x| x >= 1000.0).map_or_else(|| settings.text(name), readable)
+    settings.number(name).filter(|&x| x >= 1000.0).map_or_else(|| settings.text(name), exact)
 }
 
 /// Names a cell by its values on these axes, as in `alphabet 2, terminals 10`.

@@ -61,7 +61,7 @@ fn section(results: &Results, check: &Check) -> Markup {
         @if differing > 0 {
             p.verdict.off { (differing) " of " (compared) " published values differ by more than chance explains" }
         } @else if compared > 0 {
-            p.verdict { "Agrees with all " (compared) " published values" }
+            p.verdict { "Agrees with all " (compared) " published values tested" }
         }
         @let table = html! { div.scroll { (Table::checked(results, check).html()) } };
         @if let Some(threshold) = Table::threshold(results) {

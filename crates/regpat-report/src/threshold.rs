@@ -23,7 +23,7 @@ pub(crate) struct Group<'r> {
 impl<'r> Thresholds<'r> {
     pub(crate) fn of(results: &'r Results) -> Option<Self> {
         let threshold = results.layout.threshold.as_ref()?;
-        let (axis, share) = (&threshold.axis, threshold.share.get());
+        let (axis, share) = (&threshold.axis, threshold.share);
         let axes: Vec<String> =
             results.axes.iter().filter(|other| *other != axis).cloned().collect();
         let key =

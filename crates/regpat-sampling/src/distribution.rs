@@ -43,8 +43,8 @@ impl Distribution {
 
     /// Checks that `target` has examples, and that they are short enough for the sources.
     pub fn check(&self, target: &Pattern) -> Result<(), Error> {
-        let typical = typical_length(target, &self.frequencies)?;
-        Error::check_size(target.terminal_count(), typical.min(self.lengths.max() as f64))?;
+        check_terminals(target, &self.frequencies)?;
+        self.check_size(target.terminal_count(), target.blocks())?;
         // A lower bound on the chance of a positive example, but for a small factor.
         let ends = self.frequencies.of_word(&[target.prefix(), target.suffix()].concat());
         let shortest = target.terminal_count();
@@ -52,17 +52,25 @@ impl Distribution {
             self.lengths.weight(shortest)
         } else {
             let blocks = self.frequencies.of_word(&target.blocks().concat());
-            let long = shortest + typical as usize;
+            let long = shortest
+                .saturating_add(typical_length(target.blocks(), &self.frequencies) as usize);
             self.lengths.tail(long).max(blocks * self.lengths.tail(shortest))
         };
         if ends * mass >= LEAST_MASS { Ok(()) } else { Err(Error::TooRare) }
     }
+
+    /// Checks that tables for `terminals` states can follow examples until they hold `blocks`.
+    pub(crate) fn check_size(&self, terminals: usize, blocks: &[Vec<u8>]) -> Result<(), Error> {
+        let typical = typical_length(blocks, &self.frequencies);
+        Error::check_size(terminals, typical.min(self.lengths.max() as f64))
+    }
 }
 
-/// About how many random symbols it takes to see the target's blocks, one after another.
-pub(crate) fn typical_length(target: &Pattern, frequencies: &Frequencies) -> Result<f64, Error> {
-    match frequencies.alphabet().missing_from(target) {
-        Some(terminal) => Err(Error::Terminal(terminal)),
-        None => Ok(target.blocks().iter().map(|block| 1.0 / frequencies.of_word(block)).sum()),
-    }
+pub(crate) fn check_terminals(target: &Pattern, frequencies: &Frequencies) -> Result<(), Error> {
+    frequencies.alphabet().missing_from(target).map_or(Ok(()), |byte| Err(Error::Terminal(byte)))
+}
+
+/// About how many random symbols it takes to see `blocks`, one after another.
+pub(crate) fn typical_length(blocks: &[Vec<u8>], frequencies: &Frequencies) -> f64 {
+    blocks.iter().map(|block| 1.0 / frequencies.of_word(block)).sum()
 }

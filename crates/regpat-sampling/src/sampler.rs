@@ -1,7 +1,7 @@
 use rand::RngExt;
 use regpat_core::{Frequencies, Pattern};
 
-use crate::distribution::{LEAST_MASS, typical_length};
+use crate::distribution::{LEAST_MASS, check_terminals, typical_length};
 use crate::variates::first_where;
 use crate::words::Words;
 use crate::{Error, Lengths, MAX_EXAMPLE_LENGTH, Stream};
@@ -64,7 +64,8 @@ impl Sampler {
         let ends = prefix.len() + suffix.len();
         let longest_match = if pattern.variable_count() == 0 { ends } else { usize::MAX };
         let max_len = max_len.min(lengths.max()).min(longest_match);
-        let typical = typical_length(pattern, frequencies)?.min(max_len as f64);
+        check_terminals(pattern, frequencies)?;
+        let typical = typical_length(pattern.blocks(), frequencies).min(max_len as f64);
         Error::check_size(pattern.terminal_count(), typical)?;
 
         let words = Words::new(pattern.blocks(), frequencies, max_len.saturating_sub(ends));

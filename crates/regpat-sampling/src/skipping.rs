@@ -119,6 +119,10 @@ impl Source for SkippingSource {
     }
 
     fn tally(&mut self, ballot: &Ballot, draws: u128) -> Result<Tally, Stop> {
+        let blocks = ballot.blocks();
+        self.distribution
+            .check_size(self.target.terminal_count(), blocks)
+            .or(Err(Stop::TooRare))?;
         self.count(draws)?;
         let positives = binomial(draws, self.positive, &mut self.stream);
         self.used += positives;

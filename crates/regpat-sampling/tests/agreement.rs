@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use rand::SeedableRng;
-use regpat_core::{Alphabet, Ballot, Frequencies, Pattern, Pol, Source};
+use regpat_core::{Alphabet, Ballot, Frequencies, Pattern, Pol, Source, Stop};
 use regpat_sampling::{
     Distribution, Lengths, PlainSource, Presentation, Sampler, SkippingSource, Stream, Targets,
 };
@@ -205,5 +205,8 @@ fn impossible_requests_are_refused() {
     assert!(sampler("*abcdefgh*", 7).unwrap_err().contains("no string"));
     assert!(sampler("abc*", 2).unwrap_err().contains("no string"));
     assert!(sampler("*abcdefgh*", usize::MAX).unwrap_err().contains("the limit is 200000"));
+    let mut ballot = Ballot::new(Alphabet::of_size(2).unwrap(), 4).unwrap();
+    ballot.push(b"0000".to_vec());
+    assert_eq!(skipping("*1111*", &skewed(&[0.01, 0.99])).tally(&ballot, 30), Err(Stop::TooRare));
     assert!(sampler("*a-b*", 10).unwrap_err().contains("`-` is not in the alphabet"));
 }

@@ -139,10 +139,21 @@ fn report_check(results: &[Results]) -> bool {
         for comparison in check.disagreements().filter(|c| c.sweep == sweep.name) {
             Terminal::note(disagreement(sweep, comparison));
         }
+        if let rows @ 1.. = sweep.unmatched_published {
+            Terminal::note(format_args!(
+                "{}: published rows that describe no cell: {rows}",
+                sweep.name
+            ));
+        }
+    }
+    if let values @ 1.. = check.untested {
+        Terminal::note(format_args!(
+            "Published values that need 100 trials to be tested: {values}"
+        ));
     }
     let (compared, differing) = (check.comparisons.len(), check.disagreements().count());
     Terminal::note(if check.passes() {
-        format!("Check passed: all {compared} published values agree, at a false-alarm rate of 1%.")
+        format!("Check passed: the {compared} values compared agree, at a false-alarm rate of 1%.")
     } else if differing > 0 {
         format!(
             "Check failed: {differing} of {compared} published values differ by more than chance explains."

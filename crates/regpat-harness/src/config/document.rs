@@ -7,7 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::grid::{Node, Section};
-use super::{ConfigError, Fault};
+use super::{ConfigError, Fault, TOP_KEYS};
 
 /// The most keys in the path of an override.
 const MAX_DEPTH: usize = 16;
@@ -39,8 +39,14 @@ impl Document {
         let mut root = self.normalise(Spanned::new(0..0, DeValue::Table(table.into_inner())), 0)?;
         for part in &self.parts[1..] {
             let (path, value) = self.parse_override(part)?;
-            if !matches!(&path[..], [key] if replace(&mut root, key.get_ref(), &value)) {
-                assign(&mut root, &path, &value)?;
+            match &path[..] {
+                [key] if !TOP_KEYS.contains(&key.get_ref().as_str()) => {
+                    if !replace(&mut root, "", key.get_ref(), &value) {
+                        let cause = "the config lacks this key, so give its whole path, as in learner.hlrp.margin";
+                        return Err(Fault::new(key.span(), cause));
+                    }
+                }
+                _ => assign(&mut root, &path, &value)?,
             }
         }
 
@@ -128,19 +134,21 @@ impl Document {
 }
 
 /// Gives `key` this value wherever the config has it, but in published rows. Says if there was one.
-fn replace<'d>(node: &mut Node<'d>, key: &str, value: &Node<'d>) -> bool {
+fn replace<'d>(node: &mut Node<'d>, name: &str, key: &str, value: &Node<'d>) -> bool {
     let mut found = false;
     match node.get_mut() {
         DeValue::Array(items) => {
-            items.iter_mut().for_each(|item| found |= replace(item, key, value))
+            items.iter_mut().for_each(|item| found |= replace(item, name, key, value))
         }
         DeValue::Table(table) => {
-            if let Some(old) = table.get_mut(key) {
+            // `[target.blocks]` is a table, and has a key `blocks` too.
+            if let Some(old) = table.get_mut(key).filter(|_| name != "target") {
                 *old = value.clone();
                 return true;
             }
-            for (_, inner) in table.iter_mut().filter(|(name, _)| name.get_ref() != "published") {
-                found |= replace(inner, key, value);
+            for (name, inner) in table.iter_mut().filter(|(name, _)| name.get_ref() != "published")
+            {
+                found |= replace(inner, name.get_ref(), key, value);
             }
         }
         _ => {}

@@ -83,10 +83,10 @@ impl Fault {
             let (found, expected) = message.rsplit_once(", expected ").unwrap_or((message, ""));
             let expected = match expected {
                 "" => String::new(),
-                "usize" | "u64" => ", expected a whole number, 0 or more".to_owned(),
+                "usize" | "u64" => ", expected a whole number from 0 to 1.8e19".to_owned(),
                 "u32" => format!(", expected a whole number from 0 to {}", u32::MAX),
                 "a nonzero usize" | "a nonzero u64" => {
-                    ", expected a whole number, 1 or more".to_owned()
+                    ", expected a whole number from 1 to 1.8e19".to_owned()
                 }
                 "a nonzero u32" => format!(", expected a whole number from 1 to {}", u32::MAX),
                 "f64" => ", expected a number".to_owned(),

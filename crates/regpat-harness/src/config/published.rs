@@ -15,14 +15,14 @@ use crate::{Measure, Published, Rounded};
 const RUNS: u32 = 1000;
 const KEYS: [&str; 3] = ["runs", "least_sd", "upper_bound"];
 
-/// Gives each published row to the cells that it describes. Says whether there were any rows.
+/// Gives each published row to the cells that it describes. Counts the rows that describe none.
 pub(super) fn attach(
     root: &Section,
     document: &Document,
     cells: &mut [Cell],
-) -> Result<bool, Fault> {
-    let Some(rows) = root.tables("published")? else { return Ok(false) };
-    for mut row in rows {
+) -> Result<usize, Fault> {
+    let mut unmatched = 0;
+    for mut row in root.tables("published")?.unwrap_or_default() {
         let header = row.empty();
         let published = take_values(&mut row, document)?;
         let mut selectors = Vec::new();
@@ -41,13 +41,15 @@ pub(super) fn attach(
             };
             selectors.iter().all(holds)
         };
-        for cell in cells.iter_mut().filter(describes) {
+        let described: Vec<_> = cells.iter_mut().filter(describes).collect();
+        unmatched += usize::from(described.is_empty());
+        for cell in described {
             if cell.published.replace(published.clone()).is_some() {
                 return Err(header.blame("", "an earlier published row describes the same cell"));
             }
         }
     }
-    Ok(true)
+    Ok(unmatched)
 }
 
 /// Takes the published values out of `row`, which leaves the settings that say where they belong.
