@@ -35,11 +35,12 @@ pub fn write_templates(templates: &[Template], mut out: impl Write) -> io::Resul
     Ok(())
 }
 
-/// The patterns of a template file, in order. Blank lines, a byte order mark and CRLF are fine.
+/// The patterns of a template file, in order. Blank lines, a byte order mark and CRLF are fine,
+/// and blanks at a line's end, which nobody can see, are dropped.
 ///
 /// ```
-/// let patterns = regpat_templates::parse_templates(b"# jobs\njob * started\n\njob * failed\n")?;
-/// assert_eq!(patterns.len(), 2);
+/// let patterns = regpat_templates::parse_templates(b"# jobs\njob * started  \n\njob * failed\n")?;
+/// assert_eq!(patterns, ["job * started".parse().unwrap(), "job * failed".parse().unwrap()]);
 /// # Ok::<(), regpat_templates::TemplateFileError>(())
 /// ```
 ///
@@ -51,7 +52,9 @@ pub fn parse_templates(text: &[u8]) -> Result<Vec<Pattern>, TemplateFileError> {
     lines(text)
         .zip(1..)
         .filter(|(text, _)| !is_blank(text) && !text.starts_with(b"#"))
-        .map(|(text, line)| Pattern::parse(text).map_err(|cause| TemplateFileError { line, cause }))
+        .map(|(text, line)| {
+            Pattern::parse(text.trim_ascii_end()).map_err(|cause| TemplateFileError { line, cause })
+        })
         .collect()
 }
 

@@ -59,6 +59,12 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     }
     let mined = mine(&sources, threads)?;
     ensure!(!mined.templates().is_empty(), args.input.nothing_to_learn());
+    if let lines @ 1.. = mined.given_up() {
+        let lines = terminal::counted(lines as usize, "line");
+        terminal::note(format_args!(
+            "{lines} varied too much to be told apart, and got the template `*`"
+        ));
+    }
     if let Some(saving) = saving {
         saving.write(mined.templates())?;
     }
