@@ -5,8 +5,8 @@
 //!   [`ranking`] climbs by [`edits`];
 //! - the stopping rule: [`stopping`].
 //!
-//! [`reading`] puts them to work on a source. [`inference`] does so on a fixed sample, and [`fit`] deals with
-//! what real files hold: [`copies`], [`masking`] and [`strays`].
+//! [`reading`] puts them to work on a source. [`inference`] does so on a fixed sample, and [`fit`]
+//! deals with what real files hold: [`copies`], [`masking`] and [`strays`].
 
 mod beam;
 mod chance;
@@ -39,10 +39,10 @@ use crate::{Learner, Outcome, Probability, Told};
 
 /// Learns any regular pattern by weighing how unlikely the examples are to match it by chance.
 ///
-/// It is told the alphabet alone. On a [`Source`] it reads until the odds against its best pattern are
-/// below δ. On a fixed sample, [`fit`](Self::fit) gives the best pattern, its confidence and its rivals.
-/// The odds are among the patterns that it examined: they are measured to be right, not proved so.
-/// It is deterministic.
+/// It is told the alphabet alone. On a [`Source`] it reads until the odds against its best pattern
+/// are below δ. On a fixed sample, [`fit`](Self::fit) gives the best pattern, its confidence and
+/// its rivals. The odds are among the patterns that it examined: they are measured to be right, not
+/// proved so. It is deterministic.
 ///
 /// ```
 /// use rand::SeedableRng;

@@ -17,8 +17,8 @@ const REPORTED: usize = 4;
 const BEHIND: f64 = 16.0;
 /// A block that loses this many nats is not made longer.
 const POOR_GAIN: f64 = 3.0;
-/// When the best score has fallen by so many nats, the beam has lost the truth. It narrows, and goes on only
-/// to see how long a pattern fits, until the score has fallen by the second number.
+/// When the best score has fallen by so many nats, the beam has lost the truth. It narrows, and
+/// goes on only to see how long a pattern fits, until the score has fallen by the second number.
 const LOST: [f64; 2] = [20.0, 100.0];
 /// The steps that a beam may take besides two for each symbol and unit of width.
 const FREE_STEPS: u64 = 5_000_000;
@@ -36,8 +36,9 @@ pub(super) struct Plan {
     pub misses: usize,
 }
 
-/// The most promising patterns for each number of terminals, best first. They match the examples that
-/// `plan` looks at, which may not be all. The two directions fail on different samples. The search takes its steps from `work`, and ends when none are left.
+/// The most promising patterns for each number of terminals, best first. They match the examples
+/// that `plan` looks at, which may not be all. The two directions fail on different samples. The
+/// search takes its steps from `work`, and ends when none are left.
 pub(super) fn search(
     frame: &Frame,
     chance: &Chance,
@@ -130,7 +131,8 @@ impl<'a> Beam<'a> {
         plan: Plan,
         shortest: usize,
     ) -> Self {
-        // A block's wait varies about as much as it is long, so a small variance rules out long waits.
+        // A block's wait varies about as much as it is long, so a small variance rules out long
+        // waits.
         let spread = guess.variance / guess.mean;
         let is_free = 24.0 * spread > shortest as f64;
         let longest = sample.spans().last().map_or(0, |span| span.len());
@@ -207,8 +209,8 @@ impl<'a> Beam<'a> {
         tokens
     }
 
-    /// Tries after `node` every block that is the current block and one symbol more, then longer ones.
-    /// The current block first ends at `reached`, and leaves `misses` examples out.
+    /// Tries after `node` every block that is the current block and one symbol more, then longer
+    /// ones. The current block first ends at `reached`, and leaves `misses` examples out.
     fn extend(&mut self, node: &Node, reached: &[u32], misses: usize) {
         let followers = self.followers(reached, misses);
         for &symbol in followers.as_deref().unwrap_or(self.chance.symbols()) {
@@ -289,7 +291,8 @@ impl<'a> Beam<'a> {
         });
     }
 
-    /// Keeps `node`, whose trail still lacks the current block, if it is among the best of its size.
+    /// Keeps `node`, whose trail still lacks the current block, if it is among the best of its
+    /// size.
     fn offer(&mut self, mut node: Node) {
         while self.buckets.len() < self.block.len() {
             self.buckets.push_back(Bucket { nodes: Vec::new(), bar: f64::NEG_INFINITY });
@@ -313,8 +316,8 @@ impl<'a> Beam<'a> {
 }
 
 impl Bucket {
-    /// Keeps the best `width` nodes, best first. Nodes with the same cursors have the same future, so
-    /// only the best of them stays.
+    /// Keeps the best `width` nodes, best first. Nodes with the same cursors have the same future,
+    /// so only the best of them stays.
     fn prune(&mut self, width: usize, spare: &mut Vec<Vec<u32>>) {
         self.nodes.sort_by(|a, b| b.merit.total_cmp(&a.merit));
         let mut sums: Vec<u32> = Vec::with_capacity(width);
@@ -358,7 +361,8 @@ struct Scan<'a> {
 }
 
 impl Scan<'_> {
-    /// Moves the cursors past `block`. Returns the gain and the examples missed, unless those are too many.
+    /// Moves the cursors past `block`. Returns the gain and the examples missed, unless those are
+    /// too many.
     #[inline(never)]
     fn run(&mut self, block: impl AsRef<[Token]>) -> Option<(f64, usize)> {
         let block = block.as_ref();

@@ -57,7 +57,8 @@ impl Chance {
         run.iter().map(|&symbol| self.log[usize::from(symbol)]).sum()
     }
 
-    /// The mean wait for the commonest symbol. One symbol more makes a block's wait about that many times longer.
+    /// The mean wait for the commonest symbol. One symbol more makes a block's wait about that many
+    /// times longer.
     pub(super) fn least_wait(&self) -> f64 {
         self.least_wait
     }

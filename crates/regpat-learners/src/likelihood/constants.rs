@@ -4,12 +4,15 @@ use super::beam::LONGEST_BLOCK;
 use super::sample::{Sample, Span};
 use super::shape::{GAP, Shape, Token};
 
-/// Stretches this long are tried, end to end. A block that is too long for the beam holds one of them.
+/// Stretches this long are tried, end to end. A block that is too long for the beam holds one of
+/// them.
 const STRIDE: usize = LONGEST_BLOCK / 2;
-/// The most symbols of the shortest example that are tried, since each try may read a whole example.
+/// The most symbols of the shortest example that are tried, since each try may read a whole
+/// example.
 const MODEL: usize = 1 << 14;
 
-/// A pattern that matches the sample: the long stretches of the shortest example that all others have, in order.
+/// A pattern that matches the sample: the long stretches of the shortest example that all others
+/// have, in order.
 pub(super) fn long_constants(sample: &Sample, binary: bool) -> Shape {
     let mut rests = sample.spans().to_vec();
     let mut tokens = vec![GAP];
@@ -37,7 +40,8 @@ pub(super) fn long_constants(sample: &Sample, binary: bool) -> Shape {
     Shape::new(tokens, binary)
 }
 
-/// The greatest number up to `limit` that `holds`, which 0 does, and every number below one that does.
+/// The greatest number up to `limit` that `holds`, which 0 does, and every number below one that
+/// does.
 fn most(limit: usize, holds: impl Fn(usize) -> bool) -> usize {
     let numbers: Vec<usize> = (1..=limit).collect();
     numbers.partition_point(|&number| holds(number))

@@ -5,7 +5,8 @@ use regpat_core::Pattern;
 
 /// What makes a text a near-copy.
 struct Test {
-    /// Stretches count if they are so long that one is seen again by accident with this probability at most.
+    /// Stretches count if they are so long that one is seen again by accident with this probability
+    /// at most.
     chance: f64,
     /// The share of the text that stretches seen before must cover.
     share: f64,
@@ -51,7 +52,8 @@ fn is_one_family(values: &[Vec<&[u8]>]) -> bool {
 
 /// For each text, whether much of it stands in earlier texts.
 fn seen_before(texts: &[Vec<u8>], Test { chance, share }: Test) -> Vec<bool> {
-    // Pairs of symbols show that real text keeps to digits here and to letters there, and so agrees more often.
+    // Pairs of symbols show that real text keeps to digits here and to letters there, and so agrees
+    // more often.
     let mut counts = vec![0.0f64; 1 << 16];
     for pair in texts.iter().flat_map(|text| text.windows(2)) {
         counts[usize::from(pair[0]) << 8 | usize::from(pair[1])] += 1.0;

@@ -4,8 +4,9 @@ use super::chance::Chance;
 use super::sample::{Sample, Span};
 use super::shape::{GAP, Shape, Token};
 
-/// Every pattern that matches the sample and comes from `shape`, which must match it too, by putting
-/// in, taking out, changing or swapping terminals, or by joining or splitting blocks. There may be repeats.
+/// Every pattern that matches the sample and comes from `shape`, which must match it too, by
+/// putting in, taking out, changing or swapping terminals, or by joining or splitting blocks. There
+/// may be repeats.
 pub(super) fn neighbours(sample: &Sample, chance: &Chance, shape: &Shape) -> Vec<Shape> {
     let mut editor = Editor::new(sample, shape, chance.is_binary());
     let tokens = shape.tokens();
@@ -121,7 +122,8 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// Puts `new` in place of `removed` tokens from `at` on. Keeps the result if it matches, and says so.
+    /// Puts `new` in place of `removed` tokens from `at` on. Keeps the result if it matches, and
+    /// says so.
     fn replace(&mut self, at: usize, removed: usize, new: &[Token]) -> bool {
         let (before, after) = (&self.tokens[..at], &self.tokens[at + removed..]);
         let from = before.iter().rposition(|&token| token == GAP).unwrap_or(0);

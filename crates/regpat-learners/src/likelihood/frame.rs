@@ -21,7 +21,8 @@ pub(super) struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    /// The common prefix and suffix of the examples that `plan` looks at, but for those that it may miss.
+    /// The common prefix and suffix of the examples that `plan` looks at, but for those that it may
+    /// miss.
     pub(super) fn of_anchors(sample: &'a Sample, chance: &Chance, plan: Plan) -> Self {
         let Plan { examples, misses, .. } = plan;
         let mut middles: Vec<_> =

@@ -16,7 +16,8 @@ use super::{Likelihood, copies};
 /// The most lines, and symbols, that are weighed. The shortest carry nearly all the evidence.
 const LINES: usize = 1 << 14;
 const SYMBOLS: usize = 1 << 21;
-/// The searches tried until one decides: the widths of the blind and the guided beams, and the examples.
+/// The searches tried until one decides: the widths of the blind and the guided beams, and the
+/// examples.
 const EFFORTS: [(usize, usize, usize); 3] = [(2, 8, 256), (4, 24, 2048), (8, 64, LINES)];
 const RIVALS: usize = 3;
 
@@ -61,8 +62,8 @@ impl Task<'_> {
         &lines[..count.count()]
     }
 
-    /// Fits the lines that give `evidence`. Whatever it reports matches the `others` too: those that
-    /// refute a pattern join the sample as witnesses, and it starts again.
+    /// Fits the lines that give `evidence`. Whatever it reports matches the `others` too: those
+    /// that refute a pattern join the sample as witnesses, and it starts again.
     fn weigh(
         &self,
         evidence: &[&[u8]],
@@ -102,7 +103,8 @@ impl Task<'_> {
             };
             let stands = holds(&fit.pattern);
             fit.rivals.retain(|rival| holds(&rival.pattern));
-            // Rivals that only rare lines refute could keep this going for long, and they change little.
+            // Rivals that only rare lines refute could keep this going for long, and they change
+            // little.
             if witnesses.is_empty() || stands && rounds > 2 {
                 return fit;
             }
@@ -196,8 +198,8 @@ fn refit(scorer: &mut Scorer, ranking: &mut Ranking, work: &mut u64) {
     }
 }
 
-/// Why the sample does not decide. It is too long if its examples hardly ever tell the best pattern from
-/// its closest rival, and more of them would not bring shorter ones.
+/// Why the sample does not decide. It is too long if its examples hardly ever tell the best pattern
+/// from its closest rival, and more of them would not bring shorter ones.
 fn shortcoming(scorer: &Scorer, ranking: &Ranking) -> Verdict {
     let (spans, best) = (scorer.sample.spans(), ranking.best());
     let (Some(shortest), Some(median)) = (spans.first(), spans.get(spans.len() / 2)) else {

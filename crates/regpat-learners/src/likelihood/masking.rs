@@ -3,7 +3,8 @@
 /// The symbols looked at, from examples spread over the sample.
 const SYMBOLS: usize = 1 << 20;
 
-/// Whether the examples are letters, of the same kinds in both cases, with case changing only now and then.
+/// Whether the examples are letters, of the same kinds in both cases, with case changing only now
+/// and then.
 pub(super) fn is_masked(examples: &[&[u8]]) -> bool {
     let stride = examples.iter().map(|example| example.len()).sum::<usize>() / SYMBOLS + 1;
     let mut counts = [0.0f64; 256];

@@ -11,7 +11,8 @@ use super::shape::Token;
 /// Gains are added up as integers, in this many parts of a nat.
 pub(super) const NAT: f64 = 4096.0;
 
-/// The stages of a pattern share tables. They lie 2/`FINENESS` standard deviations of the rest apart.
+/// The stages of a pattern share tables. They lie 2/`FINENESS` standard deviations of the rest
+/// apart.
 const FINENESS: f64 = 6.0;
 /// G never falls below this, so that a bad guess cannot veto the truth.
 const FLOOR: f64 = 1e-6;
@@ -24,8 +25,8 @@ pub(super) struct Guess {
 }
 
 impl Guess {
-    /// A little more than the wait for these blocks: a pattern that is partly wrong has to be shorter than
-    /// the truth to match.
+    /// A little more than the wait for these blocks: a pattern that is partly wrong has to be
+    /// shorter than the truth to match.
     pub(super) fn beyond<'b>(blocks: impl Iterator<Item = &'b [Token]>, chance: &Chance) -> Self {
         let waits = blocks.map(|block| chance.wait(block));
         let (mean, variance) =
@@ -39,11 +40,13 @@ impl Guess {
     }
 }
 
-/// Tables for the gain of a block: the log of how much likelier the wait for it is if the block comes next.
+/// Tables for the gain of a block: the log of how much likelier the wait for it is if the block
+/// comes next.
 ///
-/// With G(r) the guessed chance that the rest of the pattern fits into r symbols, an example that has
-/// r symbols left before the block and s after it gains ln G(s) − ln Σ f(t)·G(r − t), where f is the law
-/// of the wait for the block. Whatever the guess, a block that is not there gains nothing on average.
+/// With G(r) the guessed chance that the rest of the pattern fits into r symbols, an example that
+/// has r symbols left before the block and s after it gains ln G(s) − ln Σ f(t)·G(r − t), where f
+/// is the law of the wait for the block. Whatever the guess, a block that is not there gains
+/// nothing on average.
 pub(super) struct Outlook<'a> {
     chance: &'a Chance,
     guess: Guess,

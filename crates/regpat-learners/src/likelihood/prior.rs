@@ -25,14 +25,16 @@ impl Prior {
         anchors + self.symbols_cost(terminals) + self.layout_cost(terminals, blocks)
     }
 
-    /// There are m terminals with probability 1/((m + 1)(m + 2)), and all symbols are equally likely.
+    /// There are m terminals with probability 1/((m + 1)(m + 2)), and all symbols are equally
+    /// likely.
     pub(super) fn symbols_cost(&self, terminals: usize) -> f64 {
         let m = terminals as f64;
         ((m + 1.0) * (m + 2.0) / 2.0).ln() + m * self.symbol_cost
     }
 
-    /// The cost of cutting terminals into blocks. Every number of blocks is equally likely, and so is every
-    /// way to cut that many: a pattern of single symbols pays little, and so does one of long blocks.
+    /// The cost of cutting terminals into blocks. Every number of blocks is equally likely, and so
+    /// is every way to cut that many: a pattern of single symbols pays little, and so does one of
+    /// long blocks.
     pub(super) fn layout_cost(&mut self, terminals: usize, blocks: usize) -> f64 {
         if blocks == 0 {
             return 0.0;

@@ -35,8 +35,8 @@ impl Scored {
         self.evidence - self.score
     }
 
-    /// How well the pattern shows where to search. While the sample is small, `*` has the best score and
-    /// tells nothing, so here the cost counts for little.
+    /// How well the pattern shows where to search. While the sample is small, `*` has the best
+    /// score and tells nothing, so here the cost counts for little.
     pub(super) fn promise(&self) -> f64 {
         self.evidence - 0.1 * self.cost()
     }
@@ -51,7 +51,8 @@ pub(super) struct Ranking {
 }
 
 impl Ranking {
-    /// Those of `shapes` that match the sample. If the first does not, those a little wider than it that do.
+    /// Those of `shapes` that match the sample. If the first does not, those a little wider than it
+    /// that do.
     pub(super) fn of(scorer: &mut Scorer, shapes: Vec<Shape>) -> Self {
         let seen = HashSet::from_iter([Shape::any()]);
         let mut ranking = Self { ranked: vec![Scored::any()], seen, explored: HashSet::default() };
@@ -150,7 +151,8 @@ impl Ranking {
     ) -> impl Iterator<Item = &'a Scored> + use<'a> {
         let (pattern, alphabet) = (of.shape.pattern(), scorer.chance.alphabet());
         self.ranked.iter().filter(move |other| {
-            // Only over two symbols has a language several patterns, and they have the same evidence.
+            // Only over two symbols has a language several patterns, and they have the same
+            // evidence.
             let may_be_same = alphabet.size() == 2
                 && (other.evidence - of.evidence).abs() < 1e-6 * (1.0 + of.evidence);
             other.shape != of.shape

@@ -13,7 +13,8 @@ use super::{Likelihood, stopping};
 use crate::GaveUp;
 
 const FIRST_BATCH: usize = 32;
-/// A good pattern that stays the best is searched from again when the sample has grown by this factor.
+/// A good pattern that stays the best is searched from again when the sample has grown by this
+/// factor.
 const STALE: f64 = 1.6;
 
 /// Reads until the odds against the best pattern are below δ.
@@ -93,8 +94,8 @@ fn read(
     Err(GaveUp::Limit("the examples allowed ran out"))
 }
 
-/// Beams widen with the sample, so that the early searches, which mostly fail, cost little. Blind guesses
-/// get a share of the work `done`.
+/// Beams widen with the sample, so that the early searches, which mostly fail, cost little. Blind
+/// guesses get a share of the work `done`.
 fn effort(scorer: &Scorer, search: &Search, done: u64) -> Effort {
     let spans = scorer.sample.spans();
     let reach = Guess::beyond(search.guide.shape.blocks(), &scorer.chance).reach(1.5);
@@ -107,8 +108,8 @@ fn effort(scorer: &Scorer, search: &Search, done: u64) -> Effort {
     }
 }
 
-/// The length beyond which examples tell nothing. The guide may be far too general, so the spread of the
-/// shortest examples has its say too.
+/// The length beyond which examples tell nothing. The guide may be far too general, so the spread
+/// of the shortest examples has its say too.
 fn longest_useful(scorer: &Scorer, guide: &Shape) -> usize {
     let spans = scorer.sample.spans();
     let by_sample = spans[0].len() + 5 * (spans[FIRST_BATCH / 2].len() - spans[0].len());

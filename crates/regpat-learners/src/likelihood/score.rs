@@ -1,7 +1,7 @@
 //! The score of a pattern: the evidence for it, less its cost, in nats.
 //!
-//! Given its length n, an example is a random string on condition that it matches. So a pattern that
-//! matches makes it 1/p(n) times as likely as `*` does, where p(n) is the chance that n random
+//! Given its length n, an example is a random string on condition that it matches. So a pattern
+//! that matches makes it 1/p(n) times as likely as `*` does, where p(n) is the chance that n random
 //! symbols match.
 
 use foldhash::HashMap;
@@ -26,7 +26,8 @@ pub(super) struct Scorer<'a> {
     /// The sum of the logs of a class's table over the examples, by the number of terminals.
     sums: HashMap<(u64, usize), f64>,
     examples: f64,
-    /// The most entries in a table. Much longer examples than most earn too little to be worth the time.
+    /// The most entries in a table. Much longer examples than most earn too little to be worth the
+    /// time.
     horizon: usize,
     /// The entries in all tables.
     cached: usize,
@@ -88,8 +89,8 @@ impl<'a> Scorer<'a> {
         self.sums[&key] + self.examples * self.anchors_evidence(shape)
     }
 
-    /// The evidence for `shape` if it may miss up to `allowed` examples. Those earn nothing, and saying
-    /// which they are has a cost.
+    /// The evidence for `shape` if it may miss up to `allowed` examples. Those earn nothing, and
+    /// saying which they are has a cost.
     pub(super) fn evidence_but_for(&mut self, shape: &Shape, allowed: usize) -> Option<f64> {
         let missed: Vec<_> =
             self.sample.misses(shape).take(allowed + 1).map(|span| (span.len(), 1)).collect();
@@ -106,7 +107,8 @@ impl<'a> Scorer<'a> {
         -self.chance.log_probability(shape.prefix()) - self.chance.log_probability(shape.suffix())
     }
 
-    /// What the blocks earn from so many examples of each length, in rising order. Beyond the table, p is 1.
+    /// What the blocks earn from so many examples of each length, in rising order. Beyond the
+    /// table, p is 1.
     fn blocks_evidence(
         &mut self,
         shape: &Shape,
@@ -124,8 +126,8 @@ impl<'a> Scorer<'a> {
         terms.sum()
     }
 
-    /// How many more of each symbol the examples are expected to hold because they match `shape`. That is
-    /// the slope of Σ ln p(n) in the log of the symbol's weight.
+    /// How many more of each symbol the examples are expected to hold because they match `shape`.
+    /// That is the slope of Σ ln p(n) in the log of the symbol's weight.
     fn surpluses(&mut self, shape: &Shape) -> [f64; 256] {
         const STEP: f64 = 1e-3;
         let evidence = self.evidence(shape);

@@ -11,8 +11,9 @@ use super::ranking::{Ranking, Scored};
 use super::score::Scorer;
 use super::shape::Shape;
 
-/// Blind guesses at the pattern's mean wait, in lengths of the shortest example, each with its standard
-/// deviation as a share of the mean. The longer the blocks, the further a short example lies below the mean.
+/// Blind guesses at the pattern's mean wait, in lengths of the shortest example, each with its
+/// standard deviation as a share of the mean. The longer the blocks, the further a short example
+/// lies below the mean.
 const GUESSES: [(f64, f64); 6] =
     [(1.2, 0.1), (1.7, 0.2), (2.5, 0.3), (5.0, 0.45), (0.8, 0.3), (0.4, 0.4)];
 /// The patterns that one beam adds to the ranking.
@@ -70,7 +71,8 @@ impl Search {
                 }
                 ranking.climb(scorer, &mut self.work);
             }
-            // A new pattern that beats `*`, but not by much, may be right in part, and gives a better guess.
+            // A new pattern that beats `*`, but not by much, may be right in part, and gives a
+            // better guess.
             let best = ranking.best();
             if best.shape == guide
                 || best.score <= 0.0
@@ -117,7 +119,8 @@ impl Search {
         }
     }
 
-    /// Runs a beam on the guess that the truth is like `guide`, in the other direction than the last one.
+    /// Runs a beam on the guess that the truth is like `guide`, in the other direction than the
+    /// last one.
     fn follow(&mut self, scorer: &mut Scorer, ranking: &mut Ranking, guide: &Shape, plan: Plan) {
         self.backward = !self.backward;
         let frame = Frame::of_anchors(scorer.sample, &scorer.chance, plan);
@@ -144,8 +147,8 @@ impl Search {
         }
     }
 
-    /// Searches again for two thirds of `shape`, with the third at one end fixed, and then the other. A beam
-    /// goes astray where much of the pattern is still ahead, and in a window less is.
+    /// Searches again for two thirds of `shape`, with the third at one end fixed, and then the
+    /// other. A beam goes astray where much of the pattern is still ahead, and in a window less is.
     fn repair(&mut self, scorer: &mut Scorer, ranking: &mut Ranking, shape: &Shape, plan: Plan) {
         let blocks = shape.blocks().count();
         let plan = Plan { width: width_for(shape, plan) / 2 + 4, ..plan };
@@ -156,7 +159,8 @@ impl Search {
         }
     }
 
-    /// Searches again for the blocks of `shape` in `window`, in the other direction than the last beam.
+    /// Searches again for the blocks of `shape` in `window`, in the other direction than the last
+    /// beam.
     fn rework(
         &mut self,
         scorer: &mut Scorer,
@@ -230,8 +234,8 @@ fn is_nearly_good(pattern: &Scored) -> bool {
         && (0.85..2.0).contains(&(pattern.evidence / pattern.cost()))
 }
 
-/// The runs of blocks between those that make up much of the variance of the wait. Next to such blocks the
-/// others hardly show, until those are fixed.
+/// The runs of blocks between those that make up much of the variance of the wait. Next to such
+/// blocks the others hardly show, until those are fixed.
 fn weak_runs(shape: &Shape, chance: &Chance) -> Vec<Range<usize>> {
     let variances: Vec<f64> = shape.blocks().map(|block| chance.wait(block).variance()).collect();
     let mean = variances.iter().sum::<f64>() / variances.len() as f64;

@@ -1,4 +1,5 @@
-//! The stopping rule: how much doubt is left about the best pattern, and how many more examples should end it.
+//! The stopping rule: how much doubt is left about the best pattern, and how many more examples
+//! should end it.
 
 use super::ranking::{Ranking, Scored};
 use super::score::Scorer;
@@ -19,9 +20,10 @@ pub(super) fn doubt(scorer: &Scorer, ranking: &Ranking) -> f64 {
 
 /// The odds against `pattern` from rivals that the search has missed.
 ///
-/// A search that has lost the truth can end on a pattern that is right in part and that no edit improves.
-/// The longer the pattern, the better such a one can score. So the rivals unseen are given a score of
-/// the pattern's cost beyond what the search covers, which is above that of the wrong patterns measured.
+/// A search that has lost the truth can end on a pattern that is right in part and that no edit
+/// improves. The longer the pattern, the better such a one can score. So the rivals unseen are
+/// given a score of the pattern's cost beyond what the search covers, which is above that of the
+/// wrong patterns measured.
 pub(super) fn unexamined(pattern: &Scored) -> f64 {
     if pattern.cost() > 0.0 {
         ((pattern.cost() - COVERED_COST).max(0.0) - pattern.score).exp()

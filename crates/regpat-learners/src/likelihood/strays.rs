@@ -16,8 +16,8 @@ const EXAMPLES: usize = 2048;
 /// The most times that strays are taken out, each time with a better pattern.
 const ROUNDS: usize = 4;
 
-/// The fit of all but a few of `lines`, or all but `tolerated`, if it is far better than `pattern`, which
-/// matches them all. The lines are distinct, and shortest first.
+/// The fit of all but a few of `lines`, or all but `tolerated`, if it is far better than `pattern`,
+/// which matches them all. The lines are distinct, and shortest first.
 pub(super) fn fit_without(
     task: &Task,
     lines: &[&[u8]],
@@ -42,8 +42,8 @@ pub(super) fn fit_without(
     (!strays.is_empty()).then_some(fit)
 }
 
-/// A pattern that misses from 1 to `allowed` of `lines`, and beats those that miss none by odds of 1 to δ
-/// even so; and the lines that it matches.
+/// A pattern that misses from 1 to `allowed` of `lines`, and beats those that miss none by odds of
+/// 1 to δ even so; and the lines that it matches.
 fn better_without<'a>(
     task: &Task,
     search: &mut Search,

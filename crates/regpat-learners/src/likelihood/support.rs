@@ -52,8 +52,8 @@ pub(super) fn supported(
     }
 }
 
-/// Looks for patterns that match no negative, by editing the one that matches the fewest. If there are
-/// any, the ranking keeps only those.
+/// Looks for patterns that match no negative, by editing the one that matches the fewest. If there
+/// are any, the ranking keeps only those.
 pub(super) fn avoid(
     scorer: &mut Scorer,
     ranking: &mut Ranking,
