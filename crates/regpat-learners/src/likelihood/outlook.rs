@@ -34,6 +34,14 @@ impl Guess {
         Self { mean: mean + 0.5 * f64::sqrt(variance), variance }
     }
 
+    /// The wait for single symbols, if the `shortest` example lies about two standard deviations below it.
+    pub(super) fn of_single_symbols(shortest: usize, chance: &Chance) -> Self {
+        let spread = (chance.symbols().len() as f64 - 1.0).max(1.0);
+        let length = shortest.max(1) as f64;
+        let mean = length + 2.4 * (spread * length).sqrt();
+        Self { mean, variance: spread * mean }
+    }
+
     /// The length that is `deviations` standard deviations above the mean.
     pub(super) fn reach(self, deviations: f64) -> f64 {
         self.mean + deviations * self.variance.sqrt()

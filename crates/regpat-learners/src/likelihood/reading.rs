@@ -100,9 +100,11 @@ fn effort(scorer: &Scorer, search: &Search, done: u64) -> Effort {
     let spans = scorer.sample.spans();
     let reach = Guess::beyond(search.guide.shape.blocks(), &scorer.chance).reach(1.5);
     let telling = spans.partition_point(|span| span.len() as f64 <= reach);
+    // A poor guide must not keep the beams narrow for good.
+    let telling = telling.max(spans.len() / 16);
     let width = ((telling as f64 * 0.3) as usize).clamp(4, 64);
     Effort {
-        blind: Plan { width: (width / 16).max(2), examples: (spans.len() / 3).max(64), misses: 0 },
+        blind: Plan { width: (width / 16).max(2), examples: (spans.len() / 2).max(64), misses: 0 },
         blind_steps: 50_000 + done / 32 + 3 * scorer.sample.total_length() as u64,
         guided: Plan { width, examples: spans.len(), misses: 0 },
     }

@@ -132,6 +132,9 @@ impl Search {
         let frame = Frame::of_anchors(scorer.sample, &scorer.chance, effort.blind);
         let shortest =
             frame.middles.get(effort.blind.misses - frame.misses).map_or(0, |middle| middle.len());
+        // Single symbols are cheap to try, and the shortest example tells well how long they take.
+        let guess = Guess::of_single_symbols(shortest, &scorer.chance);
+        self.beam(scorer, ranking, &frame, guess, effort.blind);
         for (index, (factor, deviation)) in GUESSES.into_iter().enumerate() {
             if self.blind_steps[index] <= effort.blind_steps {
                 let (mean, work) = (factor * shortest.max(1) as f64, self.work);
