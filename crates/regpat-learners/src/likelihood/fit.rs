@@ -102,10 +102,12 @@ impl Likelihood {
     /// Learns from a fixed sample, finding the alphabet and the symbols' frequencies in it.
     ///
     /// ```
-    /// use regpat_learners::Likelihood;
+    /// use regpat_learners::{Likelihood, Verdict};
     ///
-    /// let fit = Likelihood::default().fit(&["id=7;ok", "id=42;ok", "id=913;ok", "id=5;ok", "id=60;ok"])?;
+    /// let lines: Vec<String> = (1..=100).map(|n| format!("id={};ok", n * n)).collect();
+    /// let fit = Likelihood::default().fit(&lines)?;
     /// assert_eq!(fit.pattern.to_string(), "id=*;ok");
+    /// assert_eq!(fit.verdict, Verdict::Decided);
     /// # Ok::<(), regpat_learners::FitError>(())
     /// ```
     pub fn fit<T: AsRef<[u8]>>(&self, examples: &[T]) -> Result<Fit, FitError> {
