@@ -119,6 +119,9 @@ struct Beam<'a> {
     /// Buffers to use again for cursors.
     spare: Vec<Vec<u32>>,
     steps: u64,
+    /// The work at which even the node in hand is dropped. In very long examples one has
+    /// millions of blocks.
+    cutoff: u64,
     /// The gain that a block needs to be made longer.
     least_gain: f64,
 }
@@ -149,6 +152,7 @@ impl<'a> Beam<'a> {
             block: Vec::new(),
             spare: Vec::new(),
             steps: 0,
+            cutoff: 0,
             least_gain: -POOR_GAIN,
         }
     }
@@ -167,6 +171,7 @@ impl<'a> Beam<'a> {
             cursors,
         };
         self.buckets.push_back(Bucket { nodes: vec![root], bar: 0.0 });
+        self.cutoff = work.saturating_mul(2);
         let mut found = Vec::new();
         let mut peak = 0.0f64;
         while let Some(mut bucket) = self.buckets.pop_front() {
@@ -271,6 +276,7 @@ impl<'a> Beam<'a> {
         self.steps += (scan.looks as f64 * effort) as u64 + BATCH as u64;
         let Some((gain, misses)) = found else { return self.spare.push(cursors) };
         if gain > self.least_gain
+            && self.work() < self.cutoff
             && self.block.len() < LONGEST_BLOCK
             && wait * self.chance.least_wait() <= self.longest_wait
         {
