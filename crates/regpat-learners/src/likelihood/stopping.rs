@@ -5,7 +5,7 @@ use super::ranking::{Ranking, Scored};
 use super::score::Scorer;
 
 /// The search seldom misses a pattern that costs up to this many nats.
-const COVERED_COST: f64 = 25.0;
+const COVERED_COST: f64 = 18.0;
 
 /// The odds against the best pattern. A learner answers when they are below δ.
 pub(super) fn doubt(scorer: &Scorer, ranking: &Ranking) -> f64 {
