@@ -17,7 +17,7 @@ const LEAST_KURTOSIS: f64 = 9.0;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Check {
     /// Every published value that was compared.
-    pub comparisons: Vec<Comparison>,
+    pub comparisons: Vec<Compared>,
     /// The sweeps that have published rows, none of which could be compared.
     pub unmatched: Vec<String>,
     /// The published values beside a cell that has too few trials to test them.
@@ -26,7 +26,7 @@ pub struct Check {
 
 /// One of our values beside the published one.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Comparison {
+pub struct Compared {
     /// The sweep's name.
     pub sweep: String,
     /// The row's index in its results.
@@ -50,7 +50,7 @@ impl Check {
                 let Some(published) = &row.published else { continue };
                 check.comparisons.extend(Measure::ALL.into_iter().filter_map(|measure| {
                     let p_value = p_value(&row.summary, published, measure)?;
-                    Some(Comparison { sweep: results.name.clone(), row: index, measure, p_value })
+                    Some(Compared { sweep: results.name.clone(), row: index, measure, p_value })
                 }));
             }
             let published = results.rows.iter().filter_map(|row| row.published.as_ref());
@@ -65,7 +65,7 @@ impl Check {
     }
 
     /// The comparisons that fail.
-    pub fn disagreements(&self) -> impl Iterator<Item = &Comparison> {
+    pub fn disagreements(&self) -> impl Iterator<Item = &Compared> {
         let level = Self::FALSE_ALARM / self.comparisons.len() as f64;
         self.comparisons.iter().filter(move |comparison| comparison.p_value < level)
     }

@@ -37,7 +37,7 @@ mod summary;
 mod sweep;
 mod trial;
 
-pub use check::{Check, Comparison};
+pub use check::{Check, Compared};
 pub use config::ConfigError;
 pub use csv_files::disarmed;
 pub use error::Error;

@@ -2,13 +2,14 @@
 
 use rand::SeedableRng;
 use regpat_core::{Alphabet, Examples, Pattern};
-use regpat_learners::{Anchored, Descriptive, Hlrp, Learner, Lrp, Shortest, Told};
+use regpat_learners::{Anchored, Descriptive, Hlrp, Learner, Likelihood, Lrp, Shortest, Told};
 use regpat_sampling::{Distribution, Lengths, Sampler, SkippingSource, Stream, Targets};
 
 fn learners() -> Vec<(&'static str, Box<dyn Learner>)> {
     let examples = 5000.try_into().unwrap();
     vec![
         ("hlrp", Box::new(Hlrp { max_draws: u64::MAX.try_into().unwrap(), ..Hlrp::default() })),
+        ("likelihood", Box::new(Likelihood::default())),
         ("lrp", Box::new(Lrp::default())),
         ("shortest", Box::new(Shortest { examples, max_length: 20, ..Shortest::default() })),
         (

@@ -128,7 +128,7 @@ const CASES: [Case; 12] = [
         let target = target(&dna(), 3, stream);
         let mut lines = draw(&target, &dna(), paper(), 2000, stream);
         lines.insert(0, b"run 7, lane 2".to_vec());
-        fit(&lines).strays.is_some_and(|strays| strays.indices == [0] && strays.pattern == target)
+        fit(&lines).strays.is_some_and(|strays| strays.lines == [0] && strays.pattern == target)
     }),
     ("4% cut in half, and tolerated", |stream| {
         let target = target(&dna(), 3, stream);
@@ -137,7 +137,7 @@ const CASES: [Case; 12] = [
         let fit = Likelihood::default()
             .fit_with(&lines, &FitOptions { tolerate: 0.05, ..Default::default() })
             .unwrap();
-        fit.pattern == target && fit.tolerated.iter().all(|&index| index < 80)
+        fit.pattern == target && fit.missed.iter().all(|&index| index < 80)
     }),
 ];
 
@@ -211,7 +211,7 @@ fn lines_too_many_to_weigh_still_have_to_match() {
         draw(&parse("*AC*GT*"), &dna(), exactly(20), 20_000, &mut Stream::seed_from_u64(1));
     lines.push(b"AC".repeat(20));
     let fit = fit(&lines);
-    assert_eq!((fit.pattern, fit.strays.unwrap().indices), (parse("*AC*"), vec![20_000]));
+    assert_eq!((fit.pattern, fit.strays.unwrap().lines), (parse("*AC*"), vec![20_000]));
 }
 
 #[test]
@@ -246,9 +246,9 @@ proptest! {
     ) {
         let negatives: Vec<&[u8]> = negatives.iter().map(|line| line.as_bytes()).collect();
         let fit = Likelihood::default().fit_with(&lines, &FitOptions { tolerate, negatives: &negatives }).unwrap();
-        prop_assert!(fit.tolerated.len() as f64 <= tolerate * lines.len() as f64 + 1e-6);
+        prop_assert!(fit.missed.len() as f64 <= tolerate * lines.len() as f64 + 1e-6);
         prop_assert!(fit.confidence.is_none_or(|confidence| (0.0..=1.0).contains(&confidence)));
-        for (index, line) in lines.iter().enumerate().filter(|(index, _)| !fit.tolerated.contains(index)) {
+        for (index, line) in lines.iter().enumerate().filter(|(index, _)| !fit.missed.contains(index)) {
             prop_assert!(fit.pattern.is_match(line.as_bytes()), "line {index}");
             prop_assert!(fit.rivals.iter().all(|rival| rival.pattern.is_match(line.as_bytes())));
         }

@@ -1,6 +1,6 @@
 //! What a table's columns are, and how rows and values are named.
 
-use regpat_harness::{Bound, Check, Comparison, Measure, Results, Row, Settings};
+use regpat_harness::{Bound, Check, Compared, Measure, Results, Row, Settings};
 
 use crate::numbers::{SCIENTIFIC_FROM, exact, grouped, readable};
 use crate::table::{Cell, Column, Role, Table};
@@ -25,7 +25,7 @@ impl Table {
                 continue;
             }
             let mut ours: Vec<_> = rows.iter().map(|row| estimate(row, measure)).collect();
-            let here = |c: &&Comparison| c.sweep == results.name && c.measure == measure;
+            let here = |c: &&Compared| c.sweep == results.name && c.measure == measure;
             check.disagreements().filter(here).for_each(|c| ours[c.row].disagrees = true);
             columns.push(Column::new(heading(measure), Role::Value, ours));
             if is_published {
@@ -78,7 +78,7 @@ pub fn describe(settings: &Settings, axes: &[String]) -> String {
 }
 
 /// A sentence on a comparison that was made on `results`.
-pub fn disagreement(results: &Results, comparison: &Comparison) -> String {
+pub fn disagreement(results: &Results, comparison: &Compared) -> String {
     let (row, measure) = (&results.rows[comparison.row], comparison.measure);
     format!(
         "{} ({}): {} is {}, published {} (p = {:.0e})",

@@ -177,14 +177,14 @@ pub enum LearnError {
 fn by_likelihood(examples: &[&[u8]], options: &LearnOptions) -> Result<Learned, LearnError> {
     let &LearnOptions { tolerate, negatives, .. } = options;
     let fit = Likelihood::default().fit_with(examples, &FitOptions { tolerate, negatives })?;
-    let strays = fit.strays.clone().map(|learners::Strays { indices, pattern }| Strays {
-        share: indices.len() as f64 / examples.len() as f64,
-        lines: indices,
+    let strays = fit.strays.clone().map(|learners::Strays { lines, pattern }| Strays {
+        share: lines.len() as f64 / examples.len() as f64,
+        lines,
         pattern,
     });
     Ok(Learned {
         pattern: fit.pattern.clone(),
-        missed: fit.tolerated.clone(),
+        missed: fit.missed.clone(),
         strays,
         evidence: Evidence::Likelihood(Box::new(fit)),
     })

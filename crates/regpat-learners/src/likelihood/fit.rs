@@ -20,7 +20,7 @@ pub struct FitOptions<'a> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fit {
-    /// The answer. It matches every example but the [`tolerated`](Self::tolerated). Unless the
+    /// The answer. It matches every example but the [`missed`](Self::missed). Unless the
     /// verdict is [`Verdict::Decided`], it holds only the terminals that the evidence supports, and
     /// may be `*`.
     pub pattern: Pattern,
@@ -47,7 +47,7 @@ pub struct Fit {
     /// upper-case forms.
     pub unmasked: Option<Pattern>,
     /// The examples that the pattern misses, as [`FitOptions::tolerate`] allows.
-    pub tolerated: Vec<usize>,
+    pub missed: Vec<usize>,
     /// A few examples, not tolerated, that make the pattern far more general than the rest would.
     pub strays: Option<Strays>,
     /// The negatives that the pattern matches. There are some only if no pattern found avoids them
@@ -82,7 +82,7 @@ pub struct Candidate {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Strays {
     /// Their indices, repeats included.
-    pub indices: Vec<usize>,
+    pub lines: Vec<usize>,
     /// The pattern that the other examples give.
     pub pattern: Pattern,
 }
@@ -134,7 +134,7 @@ impl Likelihood {
         };
         let matcher = fit.pattern.matcher();
         fit.matched_negatives = indices(options.negatives, |negative| matcher.is_match(negative));
-        fit.tolerated = indices(&examples, |example| !matcher.is_match(example));
+        fit.missed = indices(&examples, |example| !matcher.is_match(example));
         Ok(fit)
     }
 
@@ -159,7 +159,7 @@ impl Likelihood {
                 if fit.near_copies > 0 && rest.near_copies == 0 {
                     fit = task.infer_as_independent(&lines, None);
                 }
-                fit.strays = Some(Strays { indices, pattern: rest.pattern });
+                fit.strays = Some(Strays { lines: indices, pattern: rest.pattern });
             }
         }
         Fit { distinct: lines.len(), ..fit }

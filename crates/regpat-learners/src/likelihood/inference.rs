@@ -181,7 +181,7 @@ impl Task<'_> {
             distinct: 0,
             near_copies: 0,
             unmasked: None,
-            tolerated: Vec::new(),
+            missed: Vec::new(),
             strays: None,
             matched_negatives: Vec::new(),
         }
