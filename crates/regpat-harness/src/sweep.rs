@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -6,6 +7,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use rayon::prelude::*;
 use regpat_learners::{Learner, Told, Unfit};
 use regpat_sampling::Distribution;
+use serde_json::Value;
 
 use crate::config::{self, Method, Source, Target};
 use crate::registry::Configured;
@@ -91,10 +93,14 @@ impl Sweep {
                 names.push(name);
             }
         }
-        // That one learner lacks another's parameter does not make the parameter an axis.
+        // That two learners differ in a parameter does not make the parameter an axis.
         let varies = |name: &&str| {
-            let mut values = self.cells().filter_map(|settings| settings.0.get(*name));
-            values.next().is_some_and(|first| values.any(|value| value != first))
+            let mut firsts = HashMap::new();
+            self.cells().any(|settings| {
+                let (learner, value) = (settings.get("learner"), settings.get(name));
+                let group = learner.filter(|_| *name != "learner").and_then(Value::as_str);
+                *firsts.entry(group).or_insert(value) != value
+            })
         };
         names.into_iter().filter(varies).map(str::to_owned).collect()
     }

@@ -116,15 +116,19 @@ impl Plot {
         let across: Vec<String> =
             axes.iter().filter(|axis| !along.contains(axis)).cloned().collect();
         let groups = group_by(rows.iter().zip(places), |(row, _)| describe(row.0, &across));
-        let series = |group: Vec<(&(&Settings, Marks), f64)>| {
-            let mut points: Vec<_> = group.iter().map(|(row, x)| (*x, row.1)).collect();
+        // Within a category the series stand side by side, so that none hides another.
+        let count = groups.len() as f64;
+        let spread = if x.is_categorical { 0.66 / count } else { 0.0 };
+        let series = |(group, index): (Vec<(&(&Settings, Marks), f64)>, u32)| {
+            let shift = spread * (f64::from(index) - (count - 1.0) / 2.0);
+            let mut points: Vec<_> = group.iter().map(|(row, x)| (x + shift, row.1)).collect();
             points.sort_by(|a, b| a.0.total_cmp(&b.0));
             Series { name: describe(group[0].0.0, &across), points }
         };
         let centres = rows.iter().flat_map(|(_, m)| [m.value, m.published, m.bound]).flatten();
         let ends = rows.iter().filter_map(|(_, marks)| marks.interval).flat_map(<[f64; 2]>::from);
         let y = Axis::of_values(centres.collect(), ends.collect(), may_be_logarithmic);
-        Self { name, title, x, y, series: groups.into_iter().map(series).collect() }
+        Self { name, title, x, y, series: groups.into_iter().zip(0..).map(series).collect() }
     }
 }
 

@@ -21,7 +21,7 @@ pub(super) struct Axis {
     is_logarithmic: bool,
     /// In logarithms, if the axis is.
     range: Range<f64>,
-    ticks: Vec<(f64, String)>,
+    pub(super) ticks: Vec<(f64, String)>,
 }
 
 impl Axis {
@@ -80,10 +80,6 @@ impl Axis {
         let margin = 0.02 * f64::from(last - first);
         let range = f64::from(first) - margin..f64::from(last) + margin;
         Self { title: String::new(), is_categorical: false, is_logarithmic: true, range, ticks }
-    }
-
-    pub(super) fn tick_count(&self) -> usize {
-        self.ticks.len()
     }
 
     /// The characters in the longest label.

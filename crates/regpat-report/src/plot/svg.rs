@@ -1,4 +1,5 @@
 use plotters::coord::Shift;
+use plotters::coord::ranged1d::ValueFormatter;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
@@ -44,7 +45,7 @@ impl Plot {
         let legend = self.legend(width);
         let legend_height = legend.last().map_or(0, |(.., (_, y))| y + LEGEND_ROW);
         let label_height =
-            if self.has_upright_labels() { self.x.label_width() * CHARACTER } else { 12 };
+            if self.has_upright_labels() { self.x.label_width() * (CHARACTER - 1) } else { 12 };
         let height = if self.is_wide() { 340 } else { 280 } + label_height as i32 + legend_height;
 
         let mut svg = String::new();
@@ -61,11 +62,11 @@ impl Plot {
     }
 
     pub(crate) fn is_wide(&self) -> bool {
-        self.x.is_categorical && self.x.tick_count() > 12
+        self.x.is_categorical && self.x.ticks.len() > 12
     }
 
     fn has_upright_labels(&self) -> bool {
-        self.x.is_categorical && self.x.tick_count() * (self.x.label_width() + 1) * CHARACTER > 340
+        self.x.is_categorical && self.x.ticks.len() * (self.x.label_width() + 1) * CHARACTER > 340
     }
 
     fn draw_chart(&self, area: &Area, label_height: u32) -> Drawn {
@@ -78,17 +79,23 @@ impl Plot {
             .x_label_area_size(label_height + 32)
             .y_label_area_size((self.y.label_width() * CHARACTER + 16) as u32)
             .build_cartesian_2d(self.x.clone(), self.y.clone())?;
-        let upright = FONT.into_font().transform(FontTransform::Rotate90).color(&INK);
-        let upright = upright.pos(Pos::new(HPos::Left, VPos::Center));
+        let is_upright = self.has_upright_labels();
         (chart.configure_mesh().disable_x_mesh())
             .light_line_style(TRANSPARENT)
             .bold_line_style(GRID)
             .axis_style(INK)
             .label_style(text.clone())
-            .x_label_style(if self.has_upright_labels() { upright } else { text.clone() })
+            .x_label_formatter(&|x| if is_upright { String::new() } else { self.x.format_ext(x) })
             .axis_desc_style(text)
             .x_desc(printable(&self.x.title).collect::<String>())
             .draw()?;
+        // Plotters centres a label on its tick, which would run an upright one across the axis.
+        let upright = FONT.into_font().transform(FontTransform::Rotate90).color(&INK);
+        let upright = upright.pos(Pos::new(HPos::Left, VPos::Center));
+        for (place, label) in self.x.ticks.iter().filter(|_| is_upright) {
+            let (x, y) = chart.backend_coord(&(*place, self.y.range().start));
+            area.draw_text(label, &upright, (x, y + 9))?;
+        }
 
         for (Series { points, .. }, colour) in self.series.iter().zip(COLOURS.into_iter().cycle()) {
             let marked = |mark: fn(&Marks) -> Option<f64>| {
