@@ -1,4 +1,5 @@
 mod poll;
+mod votes;
 
 use std::num::{NonZeroU32, NonZeroU64};
 

@@ -1,8 +1,10 @@
 use regpat_core::{Source, Stop};
 use wide::u8x16;
 
-/// Lets a search load 16 bytes at any place.
-const PADDING: [u8; 16] = [0; 16];
+/// A search looks at one vector, and at the byte after it.
+const WINDOW: usize = 17;
+/// Lets a search start at any place.
+const PADDING: [u8; WINDOW] = [0; WINDOW];
 
 /// Examples stored end to end. Places in them are offsets into the one text.
 #[derive(Clone, Debug)]
@@ -39,9 +41,9 @@ impl Words {
     #[inline]
     pub(crate) fn push(&mut self, word: &[u8]) {
         self.text.truncate(self.symbol_count());
-        self.text.extend(word);
+        self.text.extend_from_slice(word);
         self.bounds.push(self.text.len());
-        self.text.extend(PADDING);
+        self.text.extend_from_slice(&PADDING);
     }
 
     #[inline]
@@ -76,19 +78,37 @@ impl Words {
 }
 
 /// The place just after the first `symbol` in `text[from..end]`, where `text` is [`Words::text`].
-///
-/// The symbol is nearly always close, so one comparison beats a call to `memchr`.
 #[inline]
 pub(crate) fn past(text: &[u8], symbol: u8, from: usize, end: usize) -> Option<usize> {
-    let window = u8x16::from_array(*text.get(from..from + 16)?.as_array()?);
-    let offset = match window.simd_eq(u8x16::splat(symbol)).to_bitmask() {
-        0 => far(symbol, &text[from..end]),
-        near => near.trailing_zeros() as usize,
-    };
-    (from + offset < end).then_some(from + offset + 1)
+    past_unbounded(text, symbol, from, end).map(|(place, _)| place).filter(|&place| place <= end)
+}
+
+/// Like [`past`], but with the byte at that place, and with a place beyond `end` for a miss.
+///
+/// The symbol is nearly always close, so one comparison beats a call to `memchr`.
+#[inline(always)]
+pub(crate) fn past_unbounded(
+    text: &[u8],
+    symbol: u8,
+    from: usize,
+    end: usize,
+) -> Option<(usize, u8)> {
+    let window: &[u8; WINDOW] = text.get(from..from + WINDOW)?.as_array()?;
+    let near = u8x16::from_array(*window.first_chunk()?).simd_eq(u8x16::splat(symbol));
+    Some(match near.to_bitmask() as u16 {
+        0 => {
+            let place = from + far(symbol, &text[from..end]) + 1;
+            (place, text[place])
+        }
+        near => {
+            let offset = near.trailing_zeros() as usize + 1;
+            (from + offset, window[offset])
+        }
+    })
 }
 
 #[cold]
-fn far(symbol: u8, text: &[u8]) -> usize {
-    memchr::memchr(symbol, text).unwrap_or(text.len())
+#[inline(never)]
+fn far(symbol: u8, rest: &[u8]) -> usize {
+    memchr::memchr(symbol, rest).unwrap_or(rest.len())
 }

@@ -2,7 +2,7 @@ use rand::RngExt;
 use regpat_core::{Frequencies, Pattern};
 
 use crate::distribution::{LEAST_MASS, check_terminals, typical_length};
-use crate::variates::first_where;
+use crate::variates::{count_at_most, first_where};
 use crate::words::Words;
 use crate::{Error, Lengths, MAX_EXAMPLE_LENGTH, Stream};
 
@@ -97,7 +97,7 @@ impl Sampler {
         let max_len = max_len.min(self.max_len);
         let goal = stream.random::<f64>() * self.mass(max_len);
         let tabled = &self.masses[..max_len.min(self.horizon())];
-        let mut length = tabled.partition_point(|&mass| mass <= goal);
+        let mut length = count_at_most(tabled, goal);
         if length == tabled.len() {
             length = first_where(length..max_len, |n| self.mass(n) > goal);
         }

@@ -1,10 +1,10 @@
+use std::ops::Range;
+
 use regpat_core::Alphabet;
 
+use super::votes::{Counter, Votes};
 use super::{Hlrp, Reading};
-use crate::words::{Words, past};
-
-/// Where a word that has ended casts its vote, after the 256 bytes.
-const END: usize = 256;
+use crate::words::Words;
 
 /// HLRP's stopping test, kept up to date as words are added.
 ///
@@ -12,15 +12,18 @@ const END: usize = 256;
 /// failed test says how many words must come before it could succeed. The answers are the same.
 pub(super) struct Poll<'a> {
     hlrp: &'a Hlrp,
-    symbols: &'a [u8],
+    counter: Counter<'a>,
     /// Level i votes on terminal i + 1. A word waits at the deepest level that it has reached.
     levels: Vec<Level>,
+    /// Dropped levels, whose room is used again.
+    spare: Vec<Level>,
 }
 
 struct Level {
-    votes: [u32; END + 1],
-    /// Where the words that have voted here stood. Winners are often overtaken, and then the votes
-    /// are taken up again from here.
+    votes: Votes,
+    /// The first so many words have voted here.
+    reached: usize,
+    /// Where they stood. Winners are often overtaken, and then the votes are taken up from here.
     cursors: Vec<u32>,
     /// g, if the pattern ends here.
     margin: u32,
@@ -32,7 +35,7 @@ struct Level {
 
 impl<'a> Poll<'a> {
     pub(super) fn new(hlrp: &'a Hlrp, alphabet: &'a Alphabet) -> Self {
-        Self { hlrp, symbols: alphabet.symbols(), levels: Vec::new() }
+        Self { hlrp, counter: Counter::new(alphabet), spare: Vec::new(), levels: Vec::new() }
     }
 
     /// The terminals, if every vote is won; if not, the fewest further words that could win them.
@@ -42,8 +45,8 @@ impl<'a> Poll<'a> {
         let mut depth = 0;
         loop {
             let level = &mut self.levels[depth];
-            let (leader, lead) = level.leader(self.symbols);
-            let (margin, ends) = (level.margin, level.votes[END]);
+            let (leader, lead) = self.counter.leader(&level.votes);
+            let (margin, ends) = (level.margin, level.votes.ends());
             let earlier_lack = margin.saturating_sub(least_lead);
             let lead_lack = margin.saturating_sub(lead);
             let mut lack = earlier_lack.max(margin.saturating_sub(ends));
@@ -61,7 +64,7 @@ impl<'a> Poll<'a> {
             }
             if level.passed.replace(leader) != Some(leader) {
                 level.stuck = false;
-                self.levels.truncate(depth + 1);
+                self.spare.extend(self.levels.drain(depth + 1..));
             }
             if self.levels[depth].stuck || self.advance(depth, leader, words).is_none() {
                 self.levels[depth].stuck = true;
@@ -74,53 +77,49 @@ impl<'a> Poll<'a> {
 
     /// Has the new words vote at level 0.
     fn admit(&mut self, words: &Words) {
-        self.open(0);
+        let new = self.open(0, words.len());
         let level = &mut self.levels[0];
-        for (&start, &end) in words.starts().iter().zip(words.ends()).skip(level.cursors.len()) {
-            level.cursors.push(start as u32);
-            level.votes[class(words.text(), start, end)] += 1;
+        for word in new {
+            let (start, end) = (words.starts()[word], words.ends()[word]);
+            level.cursors[word] = start as u32;
+            self.counter.add(&mut level.votes, words.text(), start, end);
         }
     }
 
     /// Moves the words that wait at `depth` past `symbol`, and has them vote at the next level.
+    #[inline]
     fn advance(&mut self, depth: usize, symbol: u8, words: &Words) -> Option<()> {
-        self.open(depth + 1);
+        let waiting = self.open(depth + 1, words.len());
         let [level, next, ..] = &mut self.levels[depth..] else { return None };
-        let (text, first) = (words.text(), next.cursors.len());
-        next.cursors.extend_from_slice(&level.cursors[first..]);
-        for (cursor, &end) in next.cursors[first..].iter_mut().zip(&words.ends()[first..]) {
-            let moved = past(text, symbol, *cursor as usize, end)?;
-            next.votes[class(text, moved, end)] += 1;
-            *cursor = moved as u32;
-        }
-        Some(())
+        let from = (&level.cursors[waiting.clone()], &words.ends()[waiting.clone()]);
+        self.counter.add_past(
+            &mut next.votes,
+            (words.text(), symbol),
+            from,
+            &mut next.cursors[waiting],
+        )
     }
 
-    #[inline]
-    fn open(&mut self, depth: usize) {
+    /// Lets the first `words` reach level `depth`, and gives those that are new there.
+    #[inline(always)]
+    fn open(&mut self, depth: usize, words: usize) -> Range<usize> {
         if depth == self.levels.len() {
-            let (votes, margin) = ([0; END + 1], self.hlrp.margin_for(depth));
-            self.levels.push(Level { votes, cursors: vec![], margin, passed: None, stuck: false });
+            let (votes, cursors) =
+                self.spare.pop().map(|old| (old.votes, old.cursors)).unwrap_or_default();
+            let (votes, margin) = (self.counter.cleared(votes), self.hlrp.margin_for(depth));
+            self.levels.push(Level {
+                votes,
+                reached: 0,
+                cursors,
+                margin,
+                passed: None,
+                stuck: false,
+            });
         }
-    }
-}
-
-#[inline]
-fn class(text: &[u8], cursor: usize, end: usize) -> usize {
-    if cursor == end { END } else { text[cursor].into() }
-}
-
-impl Level {
-    /// The symbol with the most votes, and its lead over the next.
-    #[inline]
-    fn leader(&self, symbols: &[u8]) -> (u8, u32) {
-        // Packing the votes above the symbol lets plain maxima, which do not branch, find both.
-        let (mut first, mut second) = (0, 0);
-        for &symbol in symbols {
-            let entry = u64::from(self.votes[usize::from(symbol)]) << 8 | u64::from(symbol);
-            second = entry.min(first).max(second);
-            first = entry.max(first);
+        let level = &mut self.levels[depth];
+        if level.cursors.len() < words {
+            level.cursors.resize(words * 3 / 2 + 100, 0);
         }
-        (first as u8, ((first >> 8) - (second >> 8)) as u32)
+        std::mem::replace(&mut level.reached, words)..words
     }
 }

@@ -3,9 +3,12 @@ use regpat_core::Alphabet;
 
 use crate::Stream;
 use crate::symbols::Symbols;
+use crate::variates::count_at_most;
 
 /// The binary digits of the density with which the hits are first scattered.
 const DENSITY_BITS: u32 = 5;
+/// The set bits in each number of four bits.
+const ONES: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
 /// Writes matching strings when each block is one letter and all symbols are equally likely.
 ///
@@ -25,7 +28,7 @@ pub(super) struct Letters {
     hits: Vec<u64>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 struct Quad {
     wanted: [u8; 4],
     hit: [u8; 4],
@@ -34,15 +37,12 @@ struct Quad {
 impl Letters {
     pub(super) fn new(letters: &[u8], alphabet: &Alphabet) -> Self {
         let symbols = alphabet.symbols();
-        let quad = |mut found: usize, hits: usize| {
-            let mut quad = Quad::default();
-            for place in 0..4 {
-                let hit = hits >> place & 1;
-                quad.wanted[place] = letters.get(found).copied().unwrap_or_default();
-                quad.hit[place] = hit as u8 * u8::MAX;
-                found += hit;
-            }
-            quad
+        let padded = [letters, &[0; 3]].concat();
+        let quads = |next: &[u8; 4]| {
+            std::array::from_fn(|hits| Quad {
+                wanted: [0, 1, 3, 7].map(|before| next[usize::from(ONES[hits & before])]),
+                hit: [1, 2, 4, 8].map(|place| if hits & place == 0 { 0 } else { u8::MAX }),
+            })
         };
         Self {
             letters: letters.to_vec(),
@@ -50,18 +50,23 @@ impl Letters {
             symbols: Symbols::uniform(symbols.to_vec()),
             misses: Symbols::uniform(symbols[1..].to_vec()),
             spare: symbols[0],
-            quads: (0..letters.len()).map(|n| std::array::from_fn(|hits| quad(n, hits))).collect(),
+            quads: padded.array_windows().map(quads).collect(),
             hits: Vec::new(),
         }
     }
 
-    /// The negative binomial distribution function, by way of logarithms since |Σ|⁻ᵐ underflows.
+    /// The negative binomial distribution function, in logarithms while its terms would underflow.
     pub(super) fn shares(&self) -> impl Iterator<Item = f64> {
         let (m, hit) = (self.letters.len() as f64, 1.0 / self.size as f64);
-        let (mut n, mut ln_mass, mut share) = (m, m * hit.ln(), 0.0);
+        let (mut n, mut ln_mass, mut mass, mut share) = (m, m * hit.ln(), 0.0, 0.0);
         let from_m = std::iter::repeat_with(move || {
-            share += ln_mass.exp();
-            ln_mass += (n / (n - m + 1.0) * (1.0 - hit)).ln();
+            let growth = n / (n - m + 1.0) * (1.0 - hit);
+            if share < 1e-300 {
+                mass = ln_mass.exp();
+                ln_mass += growth.ln();
+            }
+            share += mass;
+            mass *= growth;
             n += 1.0;
             share
         });
@@ -80,7 +85,7 @@ impl Letters {
         };
         let longest = length.min(shares.len() - 1);
         let goal = stream.random::<f64>() * shares[longest];
-        let before_last = shares[..longest].partition_point(|&share| share <= goal) - 1;
+        let before_last = count_at_most(&shares[..longest], goal) - 1;
         self.scatter(self.letters.len() - 1, before_last, stream);
 
         let start = word.len();
@@ -118,7 +123,6 @@ impl Letters {
 
     /// Turns random misses into the string with these hits, sixteen places at a time.
     fn spell(&self, misses: &mut [u8]) {
-        const ONES: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
         let mut found = 0;
         for (index, chunk) in misses.as_chunks_mut::<16>().0.iter_mut().enumerate() {
             let bits = self.hits[index / 4] >> (index % 4 * 16);
