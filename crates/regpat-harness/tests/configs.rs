@@ -160,7 +160,7 @@ fn the_resolved_config_gives_the_same_sweep() {
     assert_eq!(sweep.cells().len(), 5 * 2 * 3);
     assert_eq!(
         sweep.axes().join(" "),
-        "learner target alphabet terminals prefix suffix pattern lengths size"
+        "learner target alphabet block_length terminals prefix suffix pattern lengths size"
     );
     assert_eq!((sweep.resolved(), sweep.run()), (again.resolved(), again.run()));
 }

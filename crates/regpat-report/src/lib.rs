@@ -1,4 +1,4 @@
-//! A sweep's [`Results`](regpat_harness::Results) as tables, plots and a page.
+//! A sweep's [`Results`] as tables, plots and a page.
 //!
 //! Everything here gives text, and touches no file. Whatever users wrote in their config stays text
 //! in each format.

@@ -43,6 +43,8 @@ struct Marks {
     bound: Option<f64>,
 }
 
+type Marked<'r> = (&'r Settings, Marks);
+
 impl Plot {
     /// A plot of each measure that is not zero throughout, and of the config's threshold.
     pub fn all(results: &Results) -> Vec<Self> {
@@ -105,7 +107,7 @@ impl Plot {
     fn new(
         name: &'static str,
         title: String,
-        rows: &[(&Settings, Marks)],
+        rows: &[Marked],
         axes: &[String],
         wanted_x: Option<&String>,
         may_be_logarithmic: bool,
@@ -119,7 +121,7 @@ impl Plot {
         // Within a category the series stand side by side, so that none hides another.
         let count = groups.len() as f64;
         let spread = if x.is_categorical { 0.66 / count } else { 0.0 };
-        let series = |(group, index): (Vec<(&(&Settings, Marks), f64)>, u32)| {
+        let series = |(group, index): (Vec<(&Marked, f64)>, u32)| {
             let shift = spread * (f64::from(index) - (count - 1.0) / 2.0);
             let mut points: Vec<_> = group.iter().map(|(row, x)| (x + shift, row.1)).collect();
             points.sort_by(|a, b| a.0.total_cmp(&b.0));
