@@ -42,6 +42,7 @@ impl Docs {
         wanted.retain(|path, text| fs::read_to_string(path).ok().as_ref() != Some(text));
         for (path, text) in &wanted {
             ensure!(!self.check, "{} is out of date; run `cargo xtask docs`", path.display());
+            fs::create_dir_all(in_workspace("docs/plots"))?;
             fs::write(path, text).with_context(|| path.display().to_string())?;
             Terminal::note(format_args!("wrote {}", path.display()));
         }
