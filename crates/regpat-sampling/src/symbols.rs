@@ -36,15 +36,6 @@ impl Symbols {
         word.resize(start + count, self.symbols[0]);
         if let Some(weights) = &self.weights {
             word[start..].fill_with(|| self.symbols[stream.sample(weights)]);
-        } else if let [zero, one] = self.symbols[..] {
-            // The same symbols as below, but no bit waits for a multiplication.
-            for batch in word[start..].chunks_mut(64) {
-                let mut bits = stream.next_u64();
-                for symbol in batch {
-                    *symbol = if bits >> 63 == 0 { zero } else { one };
-                    bits <<= 1;
-                }
-            }
         } else if self.symbols.len() > 1 {
             for batch in word[start..].chunks_mut(self.batch) {
                 let mut fraction = stream.next_u64();
