@@ -84,3 +84,31 @@ fn it_stops_at_the_same_word_with_the_same_terminals() {
     }
     assert!(endings.iter().all(|&runs| runs > 50), "at once, again, never: {endings:?}");
 }
+
+/// From eight symbols on, the votes fill several vectors, and a symbol is often far away.
+#[test]
+fn it_agrees_on_large_alphabets() {
+    let hlrp = Hlrp {
+        margin: 3.try_into().unwrap(),
+        max_words: 200.try_into().unwrap(),
+        itf: false,
+        ..Hlrp::default()
+    };
+    let mut answers = 0;
+    for (seed, size) in (0..120).zip([8, 9, 17, 40].into_iter().cycle()) {
+        let (alphabet, mut stream) =
+            (Alphabet::of_size(size).unwrap(), Stream::seed_from_u64(seed));
+        let target = Targets::blocks(alphabet.clone(), 1, 2).unwrap().draw(&mut stream);
+        let told = Told::new(alphabet.clone());
+        let mut source =
+            SkippingSource::new(&target, &Distribution::new(alphabet), stream).unwrap();
+        let mut twin = source.clone();
+
+        let outcome = hlrp.learn(&told, &mut source);
+        answers += usize::from(outcome.hypothesis.is_ok());
+        let found = (outcome.hypothesis.ok(), outcome.repetitions);
+        assert_eq!(found, by_definition(&hlrp, &told, &mut twin), "seed {seed}");
+        assert_eq!(source.counts(), twin.counts(), "seed {seed}");
+    }
+    assert!(answers > 60, "{answers}");
+}
