@@ -29,11 +29,13 @@ mod ballot;
 mod compare;
 mod format;
 mod frequencies;
+mod lines;
 mod matcher;
 mod needle;
 mod pattern;
 mod pol;
 mod source;
+mod strays;
 mod syntax;
 
 pub use alphabet::{Alphabet, AlphabetError};
@@ -41,8 +43,17 @@ pub use automaton::{Automaton, State};
 pub use ballot::{Ballot, BallotError, Tally, Vote};
 pub use compare::Comparison;
 pub use frequencies::{Frequencies, FrequenciesError};
+pub use lines::{is_blank, lines, without_line_end};
 pub use matcher::Matcher;
 pub use pattern::Pattern;
 pub use pol::{Pol, PolError};
 pub use source::{Counts, Examples, Source, Stop};
+pub use strays::{Strays, Tolerance, ToleranceError};
 pub use syntax::ParseError;
+
+/// The last field of a struct of options, which callers leave to `..Default::default()`.
+///
+/// So the struct can gain options. `#[non_exhaustive]` would forbid that syntax too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NonExhaustive;

@@ -1,8 +1,7 @@
 use std::ops::Range;
 
-use memchr::{memchr, memrchr};
-
 use crate::Pattern;
+use crate::lines::line_around;
 use crate::needle::Needle;
 
 /// A [`Pattern`] prepared for matching, in time linear in the text. Preparing it costs one copy.
@@ -35,8 +34,7 @@ impl Matcher {
         Some(values)
     }
 
-    /// The places of the lines of `text` that match. LF ends a line, and CRs at a line's end are no
-    /// part of it.
+    /// The places of the [`lines`](crate::lines()) of `text` that match.
     ///
     /// This is faster than testing each line, since it looks only at those with the longest constant.
     ///
@@ -56,14 +54,10 @@ impl Matcher {
             while next < text.len() {
                 let clue =
                     longest.as_ref().map_or(Some(next), |longest| longest.find(text, next))?;
-                let start = memrchr(b'\n', &text[next..clue]).map_or(next, |at| next + at + 1);
-                let mut end = memchr(b'\n', &text[clue..]).map_or(text.len(), |at| clue + at);
-                next = end + 1;
-                while end > start && text[end - 1] == b'\r' {
-                    end -= 1;
-                }
-                if self.is_match(&text[start..end]) {
-                    return Some(start..end);
+                let line;
+                (line, next) = line_around(text, next, clue);
+                if self.is_match(&text[line.clone()]) {
+                    return Some(line);
                 }
             }
             None
