@@ -2,6 +2,7 @@
 //!
 //! - A [`Pattern`] parses, prints, and [compares](Pattern::compare) its language with another's.
 //! - A [`Matcher`] tests strings in linear time and gives the variables' values.
+//! - A [`Template`] is a pattern with a [`Slot`] for each variable: what the examples put there.
 //! - An [`Automaton`] is a pattern's language as a table, for exact calculations.
 //! - A [`Source`] hands examples to a learner and counts them.
 //!
@@ -34,9 +35,11 @@ mod matcher;
 mod needle;
 mod pattern;
 mod pol;
+mod slot;
 mod source;
 mod strays;
 mod syntax;
+mod template;
 
 pub use alphabet::{Alphabet, AlphabetError};
 pub use automaton::{Automaton, State};
@@ -47,9 +50,11 @@ pub use lines::{is_blank, lines, without_line_end};
 pub use matcher::Matcher;
 pub use pattern::Pattern;
 pub use pol::{Pol, PolError};
+pub use slot::{Lengths, Slot, SlotKind};
 pub use source::{Counts, Examples, Source, Stop};
 pub use strays::{Strays, Tolerance, ToleranceError};
 pub use syntax::ParseError;
+pub use template::{Reads, Template, TemplateId};
 
 /// The last field of a struct of options, which callers leave to `..Default::default()`.
 ///

@@ -42,6 +42,7 @@ mod values;
 
 pub use file::{TemplateFileError, parse_templates, write_templates};
 pub use learn::{LearnOptions, Learned, Strays, learn};
-pub use mine::{Labeler, Mined, Miner, Template, TemplateId, mine};
+pub use mine::{Labeler, Mined, Miner, mine};
+pub use regpat_core::{Template, TemplateId};
 pub use set::TemplateSet;
 pub use text::is_text;

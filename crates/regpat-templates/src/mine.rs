@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::{Mutex, PoisonError};
-use std::{fmt, panic, thread};
+use std::{panic, thread};
 
 use foldhash::HashMap;
-use regpat_core::Pattern;
-use xxhash_rust::xxh3::xxh3_64;
+use regpat_core::{Pattern, Template};
 
 use crate::blur::{ANYTHING, Blur};
 use crate::lines::{is_blank, lines};
@@ -139,12 +138,10 @@ impl Miner {
         for (label, (pattern, members)) in members.into_iter().enumerate() {
             members.iter().for_each(|&shape| labels[shape] = label);
             let example = members.iter().map(|&shape| &shapes[shape].1.example).min();
-            templates.push(Template {
-                id: TemplateId::of(&pattern),
-                pattern,
-                count: count(&members),
-                example: example.cloned().unwrap_or_default(),
-            });
+            let mut template = Template::new(pattern, []);
+            template.count = count(&members);
+            template.example = example.cloned().unwrap_or_default();
+            templates.push(template);
         }
         let given_up =
             shapes.iter().find(|(shape, _)| **shape == *ANYTHING).map_or(0, |(_, seen)| seen.count);
@@ -197,35 +194,5 @@ impl Labeler<'_> {
         write_shape(line, &mut self.shape);
         let Mined { labels, blur, .. } = self.mined;
         labels.get(&self.shape[..]).or_else(|| labels.get(&blur.apply(&self.shape)?)).copied()
-    }
-}
-
-/// A mined template.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Template {
-    /// The id of `pattern`.
-    pub id: TemplateId,
-    /// A pattern that each of the template's lines matches.
-    pub pattern: Pattern,
-    /// The number of its lines.
-    pub count: u64,
-    /// The first of its lines in byte order.
-    pub example: Vec<u8>,
-}
-
-/// A hash of a template's text, the same in every run. It prints as 12 hex digits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TemplateId(u64);
-
-impl TemplateId {
-    /// The id of `pattern`.
-    pub fn of(pattern: &Pattern) -> Self {
-        Self(xxh3_64(pattern.to_string().as_bytes()) >> 16)
-    }
-}
-
-impl fmt::Display for TemplateId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{:012x}", self.0))
     }
 }
