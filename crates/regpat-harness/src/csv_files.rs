@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use regpat_core::{disarmed, disarmed_text};
+
 use crate::{Measure, Results, Settings, Trial};
 
 const SETTINGS: [&str; 4] = ["learner", "alphabet", "block_length", "terminals"];
@@ -10,23 +12,12 @@ const COUNTS: [&str; 3] = ["trials", "correct", "gave_up"];
 const MEANS: [Measure; 3] = [Measure::WithoutPause, Measure::WithPause, Measure::PercentUsed];
 const MORE: [&str; 4] = ["wrong_terminals", "wrong_variables", "upper_bound", "cell"];
 
-/// `cell`, after a `'` if a spreadsheet would run it as a formula. Numbers are left alone.
-pub fn disarmed(cell: Cow<[u8]>) -> Cow<[u8]> {
-    if is_formula(&cell) { [b"'", &cell[..]].concat().into() } else { cell }
-}
-
-/// A pattern is disarmed by an escape instead, so that it still parses to itself.
+/// A pattern is disarmed by an escape, so that it still parses to itself.
 fn disarmed_pattern(pattern: &str) -> String {
-    match pattern.as_bytes() {
-        bytes @ [first, ..] if is_formula(bytes) => format!(r"\x{first:02X}{}", &pattern[1..]),
-        _ => pattern.to_owned(),
+    match disarmed_text(pattern.as_bytes().into()) {
+        Cow::Borrowed(_) => pattern.to_owned(),
+        Cow::Owned(_) => format!(r"\x{:02X}{}", pattern.as_bytes()[0], &pattern[1..]),
     }
-}
-
-fn is_formula(cell: &[u8]) -> bool {
-    let is_number = str::from_utf8(cell).is_ok_and(|text| text.parse().is_ok_and(f64::is_finite));
-    matches!(cell.first(), Some(b'\t' | b'\r'))
-        || !is_number && matches!(cell.trim_ascii_start().first(), Some(b'=' | b'+' | b'-' | b'@'))
 }
 
 /// Whether `summary.csv` has a column of this name that a learner's parameter must not take.

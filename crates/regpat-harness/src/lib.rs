@@ -39,7 +39,6 @@ mod trial;
 
 pub use check::{Check, Compared};
 pub use config::ConfigError;
-pub use csv_files::disarmed;
 pub use error::Error;
 pub use folder::Folder;
 pub use journal::{Journal, Start};

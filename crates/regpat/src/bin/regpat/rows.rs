@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use anyhow::Result;
 use clap::Args;
-use regpat_harness::disarmed;
+use regpat_core::disarmed;
 use serde::{Serialize, Serializer};
 
 use crate::terminal::print;
