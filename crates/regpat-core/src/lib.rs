@@ -35,6 +35,7 @@ mod matcher;
 mod needle;
 mod pattern;
 mod pol;
+mod reads;
 mod slot;
 mod source;
 mod spreadsheet;
@@ -51,12 +52,13 @@ pub use lines::{is_blank, lines, without_line_end};
 pub use matcher::Matcher;
 pub use pattern::Pattern;
 pub use pol::{Pol, PolError};
+pub use reads::{Gap, Rate, Reads, ReadsError};
 pub use slot::{Lengths, Slot, SlotKind};
 pub use source::{Counts, Examples, Source, Stop};
 pub use spreadsheet::{disarmed, disarmed_text};
 pub use strays::{Strays, Tolerance, ToleranceError};
 pub use syntax::ParseError;
-pub use template::{Reads, Template, TemplateId};
+pub use template::{Template, TemplateId};
 
 /// The last field of a struct of options, which callers leave to `..Default::default()`.
 ///

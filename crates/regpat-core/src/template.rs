@@ -4,7 +4,7 @@ use std::fmt;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Pattern, Slot};
+use crate::{Pattern, Reads, Slot};
 
 /// A pattern with a [`Slot`] for each variable, and the records that it stands for.
 ///
@@ -39,29 +39,6 @@ impl Template {
         let slots = slots.take(pattern.variable_count()).collect();
         let id = TemplateId::of(&pattern);
         Self { id, pattern, slots, reads: None, count: 0, example: Vec::new() }
-    }
-}
-
-/// How the reads of a [`Template`] depart from its pattern.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Reads {
-    /// A whole number, so that a template comes back from a file as it was.
-    errors_in_a_million: u32,
-    /// Whether a read may also be the reverse complement.
-    pub both_strands: bool,
-}
-
-impl Reads {
-    /// `error_rate` is held between 0 and 1, and rounded to six decimals.
-    pub fn new(error_rate: f64, both_strands: bool) -> Self {
-        let errors_in_a_million = (error_rate.clamp(0.0, 1.0) * 1e6).round() as u32;
-        Self { errors_in_a_million, both_strands }
-    }
-
-    /// The substitutions, insertions and deletions for each terminal.
-    pub fn error_rate(self) -> f64 {
-        f64::from(self.errors_in_a_million) / 1e6
     }
 }
 
