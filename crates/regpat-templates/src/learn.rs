@@ -1,13 +1,13 @@
 //! One template for lines of one kind.
 
 use foldhash::{HashMap, HashSet};
-use regpat_core::Pattern;
+use regpat_core::{NonExhaustive, Pattern, Tolerance};
 
-use crate::draft;
-use crate::lexer::tokens;
-use crate::lines::is_blank;
-use crate::token::{Kind, Token};
-use crate::values::{has_extension, numbers, values};
+use crate::lex::lexer::tokens;
+use crate::lex::token::{Kind, Token};
+use crate::lex::values::{has_extension, numbers, values};
+use crate::merge::draft;
+use regpat_core::is_blank;
 
 /// The share of the lines that may be named as strays. One line always may.
 const STRAY_SHARE: f64 = 0.05;
@@ -16,7 +16,7 @@ const MIN_LINES_FOR_STRAYS: usize = 4;
 
 /// One template for `lines`, which come without their line ends. None if all are blank.
 ///
-/// Blank lines are skipped, and repeated lines count once.
+/// Blank lines are skipped.
 ///
 /// ```
 /// use regpat_templates::{LearnOptions, learn};
@@ -26,29 +26,21 @@ const MIN_LINES_FOR_STRAYS: usize = 4;
 /// assert_eq!(learned.pattern.to_string(), "* paid * EUR to shop *");
 /// assert_eq!(learned.widened, [b"7"]);
 /// ```
-pub fn learn(lines: &[impl AsRef<[u8]>], options: &LearnOptions) -> Option<Learned> {
-    let lines: Vec<&[u8]> = lines.iter().map(AsRef::as_ref).collect();
-    let mut distinct: Vec<_> = lines.iter().copied().filter(|line| !is_blank(line)).collect();
-    distinct.sort_unstable();
-    distinct.dedup();
-    let share = |share: f64| (share * distinct.len() as f64 + 1e-9) as usize;
-    let misses = |pattern: &Pattern| {
-        let matcher = pattern.matcher();
-        let misses = |&at: &usize| !is_blank(lines[at]) && !matcher.is_match(lines[at]);
-        (0..lines.len()).filter(misses).collect::<Vec<_>>()
-    };
+pub fn learn(lines: &[impl AsRef<[u8]>], options: &LearnOptions) -> Option<Generalization> {
+    let mut lines: Vec<_> =
+        lines.iter().map(AsRef::as_ref).filter(|line| !is_blank(line)).collect();
+    lines.sort_unstable();
+    let distinct = lines.chunk_by(|a, b| a == b).count();
 
-    let tolerated = share(options.tolerate);
-    let (pattern, widened) = template(&typical(&distinct, tolerated), options.literal)?;
-    let few = share(STRAY_SHARE).max(1);
-    let strays = (distinct.len() >= MIN_LINES_FOR_STRAYS && few > tolerated)
-        .then(|| typical(&distinct, few))
-        .filter(|rest| rest.len() < distinct.len())
-        .and_then(|rest| template(&rest, options.literal))
-        .filter(|(rest, _)| rest.terminal_count() > 2 * pattern.terminal_count() + 2)
-        .map(|(pattern, _)| Strays { lines: misses(&pattern), pattern });
-    let missed = if tolerated > 0 { misses(&pattern) } else { Vec::new() };
-    Some(Learned { pattern, widened, missed, strays })
+    let tolerated = options.tolerate.of(lines.len());
+    let (pattern, widened) = template(&typical(&lines, tolerated), options.literal)?;
+    let few = ((STRAY_SHARE * lines.len() as f64) as usize).max(1);
+    let without_strays = (distinct >= MIN_LINES_FOR_STRAYS && few > tolerated)
+        .then(|| typical(&lines, few))
+        .filter(|rest| rest.len() < lines.len())
+        .and_then(|rest| Some(template(&rest, options.literal)?.0))
+        .filter(|rest| rest.terminal_count() > 2 * pattern.terminal_count() + 2);
+    Some(Generalization { pattern, widened, without_strays })
 }
 
 /// How to [`learn`]. The default suits most lines.
@@ -56,35 +48,29 @@ pub fn learn(lines: &[impl AsRef<[u8]>], options: &LearnOptions) -> Option<Learn
 pub struct LearnOptions {
     /// Keep constants that look like values, and do not widen them.
     pub literal: bool,
-    /// The share of the different lines, from 0 to 1, that the template may miss.
-    pub tolerate: f64,
+    /// The share of the lines that the template may miss.
+    pub tolerate: Tolerance,
+    /// Leave this to `..Default::default()`.
+    pub _non_exhaustive: NonExhaustive,
 }
 
 /// What [`learn`] found.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Learned {
-    /// Matches every line that is not blank or in `missed`.
+#[non_exhaustive]
+pub struct Generalization {
+    /// Matches every line that is not blank, but for those that [`LearnOptions::tolerate`] allows.
     pub pattern: Pattern,
     /// The constants that every line has, but that became variables since they look like values.
     pub widened: Vec<Vec<u8>>,
-    /// The lines, by index, that [`LearnOptions::tolerate`] let the pattern miss.
-    pub missed: Vec<usize>,
-    /// A few lines that make the pattern far more general than the rest would.
-    pub strays: Option<Strays>,
-}
-
-/// A few lines unlike the rest.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Strays {
-    /// The lines, by index.
-    pub lines: Vec<usize>,
-    /// The template of the rest.
-    pub pattern: Pattern,
+    /// The far narrower pattern that the lines give without a few of them, if there is one.
+    pub without_strays: Option<Pattern>,
 }
 
 /// The template of `lines`, and the constants that were widened in it.
 fn template(lines: &[&[u8]], literal: bool) -> Option<(Pattern, Vec<Vec<u8>>)> {
-    let is_one_value = are_single_values(lines);
+    let mut lines = lines.to_vec();
+    lines.dedup();
+    let is_one_value = are_single_values(&lines);
     let mut shared = cut(lines.first()?, is_one_value);
     let mut covered = draft::covered(&shared);
     for line in lines {

@@ -20,29 +20,18 @@
 //! A prior masks what looks like a value, which leaves a line's *shape*. Shapes with the same words
 //! share a template. One score then decides where differing words are values too.
 
-mod align;
-mod blur;
-mod bytes;
-mod draft;
-mod file;
-mod header;
 mod learn;
-mod lexer;
-mod lexicon;
-mod lines;
+mod lex;
 mod merge;
 mod mine;
-mod outline;
-mod score;
 mod set;
-mod shapes;
+mod shape;
 mod text;
-mod token;
-mod values;
 
-pub use file::{TemplateFileError, parse_templates, write_templates};
-pub use learn::{LearnOptions, Learned, Strays, learn};
+pub use learn::{Generalization, LearnOptions, learn};
 pub use mine::{Labeler, Mined, Miner, mine};
 pub use regpat_core::{Template, TemplateId};
 pub use set::TemplateSet;
+pub use set::file::{TemplateFileError, parse_templates, write_templates};
+pub use set::update::{NotATemplateFile, update_templates};
 pub use text::is_text;

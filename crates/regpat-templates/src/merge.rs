@@ -1,13 +1,19 @@
 //! Merges shapes into templates, in rounds.
 
+mod align;
+pub(crate) mod draft;
+mod header;
+mod outline;
+mod score;
+
 use foldhash::{HashMap, HashSet};
 
-use crate::draft::join;
-use crate::header::Header;
-use crate::outline::{Cut, Outline, Spread, wording};
-use crate::score::{Member, THRESHOLD, score};
-use crate::shapes::MAX_VARIETY;
-use crate::token::{Kind, Token};
+use crate::lex::token::{Kind, Token};
+use crate::merge::draft::join;
+use crate::merge::header::Header;
+use crate::merge::outline::{Cut, Outline, Spread, wording};
+use crate::merge::score::{Member, THRESHOLD, score};
+use crate::shape::table::MAX_VARIETY;
 
 /// A round makes only the merges that score at least this share of its best.
 const ROUND_SHARE: f64 = 0.6;

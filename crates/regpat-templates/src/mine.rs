@@ -9,12 +9,12 @@ use std::{panic, thread};
 use foldhash::HashMap;
 use regpat_core::{Pattern, Template};
 
-use crate::blur::{ANYTHING, Blur};
-use crate::lines::{is_blank, lines};
+use crate::merge::draft;
 use crate::merge::{Group, merge};
-use crate::shapes::Shapes;
-use crate::values::{Shape, write_shape};
-use crate::{draft, lexer};
+use crate::shape::Shape;
+use crate::shape::blur::Blur;
+use crate::shape::table::Shapes;
+use regpat_core::{is_blank, lines};
 
 /// The templates of `lines`, which come without their line ends. Blank lines are skipped.
 pub fn mine(lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Mined {
@@ -43,7 +43,7 @@ pub fn mine(lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Mined {
 #[derive(Clone, Debug, Default)]
 pub struct Miner {
     shapes: Shapes,
-    shape: Vec<u8>,
+    shape: Shape,
 }
 
 impl Miner {
@@ -55,7 +55,7 @@ impl Miner {
     /// Adds one line, without its line end. A blank line is skipped.
     pub fn add(&mut self, line: &[u8]) {
         if !is_blank(line) {
-            write_shape(line, &mut self.shape);
+            self.shape.read(line);
             self.shapes.add(&self.shape, line);
         }
     }
@@ -121,13 +121,16 @@ impl Miner {
     pub fn finish(self) -> Mined {
         let (shapes, blur) = self.shapes.finish();
         let groups = shapes.iter().enumerate().map(|(number, (shape, seen))| Group {
-            tokens: draft::widen(lexer::of_shape(shape)),
+            tokens: draft::widen(shape.tokens()),
             shapes: vec![number],
             variety: seen.variety(),
         });
         let mut members: BTreeMap<Pattern, Vec<usize>> = BTreeMap::new();
         for group in merge(groups) {
-            members.entry(draft::pattern(&group.tokens)).or_default().extend(group.shapes);
+            members
+                .entry(Shape::unescape(&draft::pattern(&group.tokens)))
+                .or_default()
+                .extend(group.shapes);
         }
         let count = |members: &[usize]| members.iter().map(|&shape| shapes[shape].1.count).sum();
         let mut members: Vec<_> = members.into_iter().collect();
@@ -144,7 +147,7 @@ impl Miner {
             templates.push(template);
         }
         let given_up =
-            shapes.iter().find(|(shape, _)| **shape == *ANYTHING).map_or(0, |(_, seen)| seen.count);
+            shapes.iter().find(|(shape, _)| shape.is_given_up()).map_or(0, |(_, seen)| seen.count);
         let labels = shapes.into_iter().map(|(shape, _)| shape).zip(labels).collect();
         Mined { templates, given_up, labels, blur }
     }
@@ -172,7 +175,7 @@ impl Mined {
 
     /// Prepares a second pass over the mined lines. Each thread takes its own labeler.
     pub fn labeler(&self) -> Labeler<'_> {
-        Labeler { mined: self, shape: Vec::new() }
+        Labeler { mined: self, shape: Shape::default() }
     }
 }
 
@@ -180,7 +183,7 @@ impl Mined {
 #[derive(Clone, Debug)]
 pub struct Labeler<'m> {
     mined: &'m Mined,
-    shape: Vec<u8>,
+    shape: Shape,
 }
 
 impl Labeler<'_> {
@@ -191,8 +194,8 @@ impl Labeler<'_> {
         if is_blank(line) {
             return None;
         }
-        write_shape(line, &mut self.shape);
+        self.shape.read(line);
         let Mined { labels, blur, .. } = self.mined;
-        labels.get(&self.shape[..]).or_else(|| labels.get(&blur.apply(&self.shape)?)).copied()
+        labels.get(&self.shape).or_else(|| labels.get(&blur.apply(&self.shape)?)).copied()
     }
 }

@@ -1,5 +1,8 @@
 //! Labels lines with the most specific of many templates.
 
+pub(crate) mod file;
+pub(crate) mod update;
+
 use std::cmp::Reverse;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};

@@ -2,18 +2,21 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Dxsm;
-use regpat_templates::{LearnOptions, Learned, is_text, learn};
+use regpat_core::Tolerance;
+use regpat_templates::{Generalization, LearnOptions, is_text, learn};
 
-const DEFAULT: LearnOptions = LearnOptions { literal: false, tolerate: 0.0 };
+fn tolerating(share: f64) -> LearnOptions {
+    LearnOptions { tolerate: Tolerance::new(share).unwrap(), ..Default::default() }
+}
 
-fn learned(lines: &[&str], options: LearnOptions) -> Learned {
+fn learned(lines: &[&str], options: LearnOptions) -> Generalization {
     learn(lines, &options).unwrap()
 }
 
 #[track_caller]
 fn check(lines: &[&str], expected: &str) {
     assert!(is_text(lines));
-    assert_eq!(learned(lines, DEFAULT).pattern.to_string(), expected);
+    assert_eq!(learned(lines, LearnOptions::default()).pattern.to_string(), expected);
 }
 
 #[test]
@@ -50,11 +53,11 @@ fn no_chance_letters_or_digits_stay_inside_values() {
 #[test]
 fn constants_that_look_like_values_are_widened_unless_literal() {
     let lines = ["ada ran 5 laps at 192.0.2.7", "dov ran 12 laps at 192.0.2.7"];
-    let wide = learned(&lines, DEFAULT);
+    let wide = learned(&lines, LearnOptions::default());
     assert_eq!(wide.pattern.to_string(), "* ran * laps at *");
     assert_eq!(wide.widened, [b"192.0.2.7"]);
 
-    let literal = learned(&lines, LearnOptions { literal: true, ..DEFAULT });
+    let literal = learned(&lines, LearnOptions { literal: true, ..LearnOptions::default() });
     assert_eq!(literal.pattern.to_string(), "* ran * laps at 192.0.2.7");
     assert!(literal.widened.is_empty());
 }
@@ -64,30 +67,33 @@ const TITLED: [&str; 6] =
 
 #[test]
 fn a_stray_line_is_named_with_the_template_of_the_rest() {
-    let found = learned(&TITLED, DEFAULT);
-    assert!(found.pattern.is_match(TITLED[0].as_bytes()) && found.missed.is_empty());
-    let strays = found.strays.unwrap();
-    assert_eq!((strays.lines, strays.pattern.to_string()), (vec![0], "* ran * laps".into()));
-    assert_eq!(learned(&TITLED[1..], DEFAULT).strays, None);
+    let found = learned(&TITLED, LearnOptions::default());
+    assert!(found.pattern.is_match(TITLED[0].as_bytes()));
+    let strays = found.without_strays.unwrap();
+    assert_eq!((strays.misses(&TITLED), strays.to_string()), (vec![0], "* ran * laps".into()));
+    assert_eq!(learned(&TITLED[1..], LearnOptions::default()).without_strays, None);
 }
 
 #[test]
 fn tolerance_lets_that_share_miss_and_no_more() {
-    let found = learned(&TITLED, LearnOptions { tolerate: 0.2, ..DEFAULT });
-    assert_eq!((found.missed, found.pattern.to_string()), (vec![0], "* ran * laps".into()));
-    assert!(learned(&TITLED, LearnOptions { tolerate: 0.19, ..DEFAULT }).missed.is_empty());
+    let found = learned(&TITLED, tolerating(0.2));
+    assert_eq!(
+        (found.pattern.misses(&TITLED), found.pattern.to_string()),
+        (vec![0], "* ran * laps".into())
+    );
+    assert!(learned(&TITLED, tolerating(0.19)).pattern.misses(&TITLED).is_empty());
 }
 
 #[test]
 fn whitespace_that_varies_leaves_every_line_matching() {
     let lines = ["7  .", "7 .", "7 ada."];
-    let matcher = learned(&lines, DEFAULT).pattern.matcher();
+    let matcher = learned(&lines, LearnOptions::default()).pattern.matcher();
     assert!(lines.iter().all(|line| matcher.is_match(line.as_bytes())));
 }
 
 #[test]
 fn blank_lines_teach_nothing() {
-    assert_eq!(learn(&["", " \t"], &DEFAULT), None);
+    assert_eq!(learn(&["", " \t"], &LearnOptions::default()), None);
 }
 
 #[test]
@@ -107,4 +113,12 @@ fn random_symbols_are_not_text_even_under_a_title() {
             assert!(!is_text(&lines), "{alphabet} {lengths:?}");
         }
     }
+}
+
+#[test]
+fn each_repeat_counts_towards_the_tolerance() {
+    let titles = [&TITLED[..], &["Race results"]].concat();
+    assert!(learned(&titles, tolerating(0.2)).pattern.misses(&titles).is_empty());
+    let laps = [&TITLED[..], &["jun ran 3 laps"; 15]].concat();
+    assert_eq!(learned(&laps, tolerating(0.05)).pattern.misses(&laps), [0]);
 }

@@ -239,3 +239,8 @@ fn templates_come_most_frequent_first_with_counts_examples_and_ids() {
     let labels = ["lap 77", "bell", "", "gong"].map(|line| mined.labeler().label(line.as_bytes()));
     assert_eq!(labels, [Some(0), Some(1), None, None]);
 }
+
+#[test]
+fn no_byte_of_a_line_is_taken_for_a_variable() {
+    check(&[b"Ha\xFFes\nleft \xC0\x80"], &[r"Ha\xFFes\nleft \xC0\x80"]);
+}

@@ -6,7 +6,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use regpat_core::Pattern;
+use regpat_core::{Pattern, Tolerance, is_blank};
 use regpat_templates::*;
 
 /// Pieces that meet every rule of the prior, and that collide often.
@@ -54,6 +54,7 @@ const PIECES: &[&[u8]] = &[
     b"@",
     b"\0",
     b"\xFF",
+    b"\xC0",
     b"\xE5",
     b"\xC3\xA9",
     b"\xE9\x97\xA8",
@@ -76,10 +77,6 @@ fn log() -> impl Strategy<Value = Vec<Vec<u8>>> {
 
 fn pattern() -> impl Strategy<Value = Pattern> {
     vec("[ab# ]{0,3}|(abba ){3}[ab]", 1..4).prop_map(Pattern::from_constants)
-}
-
-fn is_blank(line: &[u8]) -> bool {
-    line.trim_ascii().is_empty()
 }
 
 proptest! {
@@ -123,17 +120,17 @@ proptest! {
     }
 
     #[test]
-    fn a_learned_template_matches_all_lines_but_those_it_names(
-        lines in log(), literal: bool, tolerate in select(&[0.0, 0.3, 1.0][..])
+    fn a_learned_template_matches_all_lines_but_those_it_may_miss(
+        lines in log(), literal: bool, tolerate in select(&[0.0, 0.3, 0.9][..])
     ) {
-        let Some(learned) = learn(&lines, &LearnOptions { literal, tolerate }) else {
+        let tolerate = Tolerance::new(tolerate).unwrap();
+        let options = LearnOptions { literal, tolerate, ..Default::default() };
+        let Some(learned) = learn(&lines, &options) else {
             prop_assert!(lines.iter().all(|line| is_blank(line)));
             return Ok(());
         };
-        prop_assert!(tolerate > 0.0 || learned.missed.is_empty());
-        for (at, line) in lines.iter().enumerate().filter(|(_, line)| !is_blank(line)) {
-            prop_assert_eq!(learned.pattern.is_match(line), !learned.missed.contains(&at));
-        }
+        let examples = lines.iter().filter(|line| !is_blank(line)).count();
+        prop_assert!(learned.pattern.misses(&lines).len() <= tolerate.of(examples));
     }
 
     #[test]

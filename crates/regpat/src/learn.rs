@@ -1,7 +1,5 @@
 //! One pattern for a list of examples, by the learner that suits them.
 
-use std::collections::HashSet;
-
 use regpat_core::Pattern;
 use regpat_learners::{Fit, FitError, FitOptions, GaveUp, Likelihood};
 
@@ -193,16 +191,18 @@ fn by_likelihood(examples: &[&[u8]], options: &LearnOptions) -> Result<Learned, 
 /// If the template matches a negative, the literal one may not.
 fn by_template(examples: &[&[u8]], options: &LearnOptions) -> Result<Learned, LearnError> {
     let &LearnOptions { tolerate, negatives, literal, .. } = options;
-    let found = templates::learn(examples, &templates::LearnOptions { literal, tolerate });
-    let templates::Learned { pattern, widened, missed, strays } =
-        found.ok_or(LearnError::NoExamples)?;
+    let tolerate = regpat_core::Tolerance::new(tolerate).unwrap_or_default();
+    let settings = templates::LearnOptions { literal, tolerate, ..Default::default() };
+    let templates::Generalization { pattern, widened, without_strays, .. } =
+        templates::learn(examples, &settings).ok_or(LearnError::NoExamples)?;
     if !literal && !matching(&pattern, negatives, true).is_empty() {
         return by_template(examples, &LearnOptions { literal: true, ..*options });
     }
-    let strays = strays.map(|templates::Strays { lines, pattern }| {
-        let odd: HashSet<_> = lines.iter().map(|&index| examples[index]).collect();
-        let all: HashSet<_> = examples.iter().collect();
-        Strays { lines, pattern, share: odd.len() as f64 / all.len() as f64 }
+    let missed = pattern.misses(examples);
+    let strays = without_strays.map(|pattern| {
+        let regpat_core::Strays { lines, pattern, share, .. } =
+            regpat_core::Strays::missed_by(pattern, examples);
+        Strays { lines, pattern, share }
     });
     Ok(Learned { pattern, evidence: Evidence::Template { widened }, missed, strays })
 }

@@ -9,12 +9,10 @@
 use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::values::{MASK, Shape};
+use crate::shape::{BLURRED, MASK, Shape};
 
-/// Stands for a masked word. It is no part of UTF-8.
-pub(crate) const BLURRED: u8 = 0xFF;
 /// The shape of the lines that were given up.
-pub(crate) const ANYTHING: &[u8] = &[MASK, BLURRED, MASK];
+const ANYTHING: &[u8] = &[MASK, BLURRED, MASK];
 /// The weight of a shape beside its length.
 const OVERHEAD: usize = 64;
 /// A clan may weigh as much as this many full families.
@@ -43,6 +41,13 @@ pub(crate) struct Blur {
 /// The kinds of a family's first bytes, and its number of values.
 type Clan = ([u8; 4], usize);
 
+impl Shape {
+    /// Whether this stands for the lines that were given up.
+    pub(crate) fn is_given_up(&self) -> bool {
+        self.0 == ANYTHING
+    }
+}
+
 impl Blur {
     pub(crate) fn new(budget: usize) -> Self {
         let (crowded, masked, lost) = Default::default();
@@ -50,13 +55,13 @@ impl Blur {
     }
 
     /// The coarser shape that stands for `shape`, if any does.
-    pub(crate) fn apply(&self, shape: &[u8]) -> Option<Shape> {
+    pub(crate) fn apply(&self, Shape(shape): &Shape) -> Option<Shape> {
         if self.crowded.is_empty() && self.lost.is_empty() || shape == ANYTHING {
             return None;
         }
         let family = family(shape);
         if self.lost.contains(&clan(&family)) {
-            return Some(ANYTHING.into());
+            return Some(Shape(ANYTHING.into()));
         }
         let mut start = xxh3_64(&family);
         let blurred = mask_words(shape, |word| {
@@ -64,7 +69,7 @@ impl Blur {
             start = extend(start, word, is_masked);
             is_masked
         });
-        (blurred != shape).then(|| blurred.into())
+        (blurred != *shape).then_some(Shape(blurred))
     }
 
     /// Gives up what `other` gave up, too.

@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::blur::{Blur, weight};
-use crate::values::Shape;
+use crate::shape::Shape;
+use crate::shape::blur::{Blur, weight};
 
 /// The most that the shapes may weigh: about 100,000 of usual length.
 const BUDGET: usize = 16 << 20;
@@ -44,11 +44,11 @@ impl Shapes {
     }
 
     /// Counts `line`, which has this shape.
-    pub(crate) fn add(&mut self, shape: &[u8], line: &[u8]) {
+    pub(crate) fn add(&mut self, shape: &Shape, line: &[u8]) {
         if let Some(seen) = self.seen.get_mut(shape) {
             return seen.add(line);
         }
-        let shape = self.blur.apply(shape).unwrap_or_else(|| shape.into());
+        let shape = self.blur.apply(shape).unwrap_or_else(|| shape.clone());
         self.insert(shape, Seen { count: 1, example: line.to_vec(), lines: vec![xxh3_64(line)] });
         if self.weight > self.limit {
             self.fit();
@@ -82,12 +82,12 @@ impl Shapes {
         if let Some(ours) = self.seen.get_mut(&shape) {
             return ours.merge(seen);
         }
-        self.weight += weight(&shape);
+        self.weight += weight(&shape.0);
         self.seen.insert(shape, seen);
     }
 
     fn fit(&mut self) {
-        self.blur.fit(self.seen.keys().map(|shape| &shape[..]));
+        self.blur.fit(self.seen.keys().map(|shape| &shape.0[..]));
         self.weight = 0;
         for (shape, seen) in std::mem::take(&mut self.seen) {
             self.insert(self.blur.apply(&shape).unwrap_or(shape), seen);
@@ -155,14 +155,15 @@ mod tests {
         for part in shapes.chunks(shapes.len().div_ceil(tables)) {
             let mut table = Shapes::new(Blur::new(SMALL));
             for shape in part {
-                table.add(shape, shape);
+                table.add(&Shape(shape.clone()), shape);
                 assert!(table.weight <= 2 * SMALL);
             }
             all.take(&mut table);
         }
         let (kept, blur) = all.finish();
         for shape in shapes {
-            let shape = blur.apply(shape).unwrap_or_else(|| shape[..].into());
+            let shape = Shape(shape.clone());
+            let shape = blur.apply(&shape).unwrap_or(shape);
             assert!(kept.binary_search_by_key(&&shape, |(shape, _)| shape).is_ok());
         }
         let row = |(shape, seen): (_, Seen)| (shape, seen.count, seen.example, seen.lines.len());
@@ -179,7 +180,7 @@ mod tests {
                 [(&b"\n bell"[..], 1), (b"\n in \xFF", 8000), (b"\n out \xFF", 8000)]
             {
                 assert!(
-                    expected.iter().any(|row| (&row.0[..], row.1) == (shape, count)),
+                    expected.iter().any(|row| (&row.0.0[..], row.1) == (shape, count)),
                     "{noise}"
                 );
             }

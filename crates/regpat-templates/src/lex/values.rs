@@ -4,34 +4,9 @@
 
 use std::ops::Range;
 
-use crate::bytes::{CHUNK, DIGIT, FENCE, HEX, JOINER, LETTER, SLASH, UNDER};
-use crate::bytes::{all, chunk_end, find_clue, is, run_end, run_start};
-use crate::lexicon::sense;
-
-/// A line with its values masked.
-pub(crate) type Shape = Box<[u8]>;
-
-/// Stands for a value in a shape. No line holds this byte.
-pub(crate) const MASK: u8 = b'\n';
-
-/// Replaces `shape` with `line`, its values masked. A line that is one value is looked into.
-pub(crate) fn write_shape(line: &[u8], shape: &mut Vec<u8>) {
-    mask(line, values(line), shape);
-    if shape.trim_ascii().is_empty() {
-        mask(line, numbers(line), shape);
-    }
-}
-
-fn mask(line: &[u8], values: impl Iterator<Item = Range<usize>>, shape: &mut Vec<u8>) {
-    shape.clear();
-    let mut copied = 0;
-    for value in values {
-        shape.extend_from_slice(&line[copied..value.start]);
-        shape.push(MASK);
-        copied = value.end;
-    }
-    shape.extend_from_slice(&line[copied..]);
-}
+use crate::lex::bytes::{CHUNK, DIGIT, FENCE, HEX, JOINER, LETTER, SLASH, UNDER};
+use crate::lex::bytes::{all, chunk_end, find_clue, is, run_end, run_start};
+use crate::lex::lexicon::sense;
 
 /// Where `line` holds values, in order.
 pub(crate) fn values(line: &[u8]) -> impl Iterator<Item = Range<usize>> {

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use regpat_core::{ParseError, Pattern};
 
 use crate::Template;
-use crate::lines::{is_blank, lines};
+use regpat_core::{is_blank, lines};
 
-const HEADER: &str = "\
+pub(crate) const HEADER: &str = "\
 # regpat templates: one pattern a line. A line that starts with # is a comment.
 # * is a variable. \\* and \\\\ are literal, \\x23 is a # and \\x20 a space.
 ";
@@ -21,18 +21,20 @@ const HEADER: &str = "\
 /// Those of `out`.
 pub fn write_templates(templates: &[Template], mut out: impl Write) -> io::Result<()> {
     out.write_all(HEADER.as_bytes())?;
-    for Template { id, pattern, count, .. } in templates {
-        let mut text = pattern.to_string();
-        if text.ends_with(' ') {
-            text.replace_range(text.len() - 1.., r"\x20");
-        }
-        if let Some(first @ (b'#' | b' ')) = text.bytes().next() {
-            text.replace_range(..1, &format!(r"\x{first:02X}"));
-        }
-        let lines = if *count == 1 { "line" } else { "lines" };
-        writeln!(out, "\n# {id}: {count} {lines}\n{text}")?;
+    templates.iter().try_for_each(|template| write!(out, "\n{}", entry(template)))
+}
+
+/// A template's two lines in a file.
+pub(crate) fn entry(Template { id, pattern, count, .. }: &Template) -> String {
+    let mut text = pattern.to_string();
+    if text.ends_with(' ') {
+        text.replace_range(text.len() - 1.., r"\x20");
     }
-    Ok(())
+    if let Some(first @ (b'#' | b' ')) = text.bytes().next() {
+        text.replace_range(..1, &format!(r"\x{first:02X}"));
+    }
+    let lines = if *count == 1 { "line" } else { "lines" };
+    format!("# {id}: {count} {lines}\n{text}\n")
 }
 
 /// The patterns of a template file, in order. Blank lines, a byte order mark and CRLF are fine,

@@ -7,9 +7,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::lexicon::Sense;
-use crate::outline::wording;
-use crate::token::{JOINERS, Kind, Token};
+use crate::lex::lexicon::Sense;
+use crate::lex::token::{JOINERS, Kind, Token};
+use crate::merge::outline::wording;
 
 /// The score from which a place is a variable.
 pub(crate) const THRESHOLD: f64 = 1.4;
@@ -50,7 +50,7 @@ impl Place {
         let mut place = Self { words: BTreeMap::new(), variable: 0 };
         for member in members {
             match member.fillers[hole] {
-                Some(Words { hash, prior }) => {
+                Some(Filler { hash, prior }) => {
                     place.words.entry(hash).or_insert((prior, 0)).1 += member.variety;
                 }
                 None => place.variable = place.variable.max(member.variety.clamp(least, most)),
@@ -80,7 +80,7 @@ pub(crate) struct Member {
     pub(crate) number: usize,
     pub(crate) holes: Vec<Range<usize>>,
     /// What it has in each hole; None for a variable.
-    pub(crate) fillers: Vec<Option<Words>>,
+    pub(crate) fillers: Vec<Option<Filler>>,
     /// How many different lines it has.
     variety: usize,
     /// The evidence that lies in how much of the template the cut leaves.
@@ -101,11 +101,11 @@ impl Member {
             let (before, after) = (&tokens[..hole.start], &tokens[hole.end..]);
             let inside = &tokens[hole.clone()];
             let size = if is_enclosed(before, after) { 1.0 } else { size(inside) };
-            let words = inside
-                .iter()
-                .any(|token| token.kind == Kind::Word)
-                .then(|| Words { hash: wording(inside), prior: Prior::new(before, inside, after) });
-            if size > MAX_VALUE_WORDS || size > 1.0 && words.is_some_and(Words::is_unlikely) {
+            let words = inside.iter().any(|token| token.kind == Kind::Word).then(|| Filler {
+                hash: wording(inside),
+                prior: Prior::new(before, inside, after),
+            });
+            if size > MAX_VALUE_WORDS || size > 1.0 && words.is_some_and(Filler::is_unlikely) {
                 return None;
             }
             fillers.push(words);
@@ -120,12 +120,12 @@ impl Member {
 
 /// The words in a hole.
 #[derive(Clone, Copy)]
-pub(crate) struct Words {
+pub(crate) struct Filler {
     pub(crate) hash: u64,
     prior: Prior,
 }
 
-impl Words {
+impl Filler {
     /// Whether the prior speaks against a value.
     pub(crate) fn is_unlikely(self) -> bool {
         self.prior.odds < 0.0

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::token::{Kind, Token};
+use crate::lex::token::{Kind, Token};
 
 /// The largest table that an alignment fills. Between two longer stretches, nothing is shared.
 const MAX_CELLS: usize = 1 << 22;

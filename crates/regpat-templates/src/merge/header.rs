@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::outline::{Cut, Outline, Spread, wording};
-use crate::score::Member;
-use crate::token::{Kind, Token};
+use crate::lex::token::{Kind, Token};
+use crate::merge::outline::{Cut, Outline, Spread, wording};
+use crate::merge::score::Member;
 
 /// A word that gives way to others before messages of this many layouts is in the header.
 const LAYOUTS: usize = 3;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use crate::token::{JOINERS, Kind, QUOTES, Token};
+use crate::lex::token::{JOINERS, Kind, QUOTES, Token};
 
 /// The most cuts of each kind that are tried in one template.
 const MAX_RUNS: usize = 32;

@@ -2,8 +2,8 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::lexer::is_unspaced;
-use crate::lexicon::{Sense, sense};
+use crate::lex::lexicon::{Sense, sense};
+use crate::lex::script::is_unspaced;
 
 /// The marks that join words and values into one compound.
 pub(crate) const JOINERS: &[u8] = b"-.:";

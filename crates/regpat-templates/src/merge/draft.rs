@@ -2,9 +2,9 @@
 
 use regpat_core::{Matcher, Pattern};
 
-use crate::align::align;
-use crate::token::{Kind, Token};
-use crate::values::MASK;
+use crate::lex::token::{Kind, Token};
+use crate::merge::align::align;
+use crate::shape::MASK;
 
 /// From this many tokens on, matching is much cheaper than aligning, and is tried first.
 const LONG: usize = 64;

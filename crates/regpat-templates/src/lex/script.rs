@@ -1,0 +1,48 @@
+//! The classes of characters, in any script.
+
+/// Whether `text` starts with a letter of a script without spaces.
+pub(crate) fn is_unspaced(text: &[u8]) -> bool {
+    class_at(text, 0).0 == Class::Unspaced
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Class {
+    Letter,
+    /// A letter of a script without spaces, where each is a word.
+    Unspaced,
+    /// A digit outside ASCII.
+    Numeral,
+    Space,
+    Mark,
+}
+
+/// The class and width of the character at `at`. A byte that is not UTF-8 is a letter.
+pub(crate) fn class_at(text: &[u8], at: usize) -> (Class, usize) {
+    match text.get(at) {
+        Some(byte) if byte.is_ascii_alphanumeric() || *byte == b'_' => (Class::Letter, 1),
+        Some(byte) if byte.is_ascii_whitespace() => (Class::Space, 1),
+        None | Some(..0x80) => (Class::Mark, 1),
+        Some(_) => {
+            let bytes = &text[at..text.len().min(at + 4)];
+            let c = bytes.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+            c.map_or((Class::Letter, 1), |c| (class_of(c), c.len_utf8()))
+        }
+    }
+}
+
+fn class_of(c: char) -> Class {
+    match c {
+        _ if c.is_numeric() => Class::Numeral,
+        // Thai, Lao, Tibetan, Myanmar, Khmer; kana; Han.
+        '\u{E00}'..='\u{109F}' | '\u{1780}'..='\u{17FF}' => Class::Unspaced,
+        '\u{3040}'..='\u{30FF}' | '\u{FF66}'..='\u{FF9F}' => Class::Unspaced,
+        '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFF}' => {
+            Class::Unspaced
+        }
+        // Accents, and the signs and joiners inside Indic and Arabic words, are not alphabetic.
+        '\u{300}'..='\u{36F}' | '\u{900}'..='\u{963}' | '\u{970}'..='\u{DFF}' => Class::Letter,
+        '\u{200C}' | '\u{200D}' => Class::Letter,
+        _ if c.is_alphabetic() => Class::Letter,
+        _ => Class::Mark,
+    }
+}
