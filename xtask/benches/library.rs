@@ -1,9 +1,10 @@
 //! Times the entry points of the core, sampling and learner crates as the targets grow tenfold.
+//!
+//! The targets have three symbols and blocks of two. Each argument is a number of terminals.
 
-use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::cell::Cell;
 
-use anyhow::Result;
+use divan::{Bencher, black_box};
 use rand::SeedableRng;
 use regpat_core::{Alphabet, Pattern};
 use regpat_learners::{Descriptive, Hlrp, Learner, Likelihood, Lrp, Shortest, Told};
@@ -11,65 +12,67 @@ use regpat_sampling::{Distribution, Lengths, Sampler, SkippingSource, Stream, Ta
 
 const TERMINALS: [usize; 3] = [6, 12, 120];
 const BLOCK_LENGTH: usize = 2;
-const PATIENCE: Duration = Duration::from_millis(300);
 
-fn main() -> Result<()> {
-    let alphabet = Alphabet::of_size(3)?;
-    let distribution = Distribution::new(alphabet.clone());
-    let (frequencies, told) = (&distribution.frequencies, Told::new(alphabet.clone()));
-    let told = told.with_block_length(BLOCK_LENGTH);
-    let [small, usual, large] = TERMINALS;
-    println!(
-        "| Mean µs; 3 symbols, blocks of 2 | {small} terminals | {usual} | {large} |\n|---|--:|--:|--:|"
-    );
-
-    let row = |name: &str, job: &dyn Fn(&Pattern, Stream) -> Result<()>| {
-        print!("| {name} |");
-        for terminals in TERMINALS {
-            let targets =
-                Targets::blocks(alphabet.clone(), BLOCK_LENGTH, terminals / BLOCK_LENGTH)?;
-            let (mut spent, mut runs) = (Duration::ZERO, 0);
-            while spent < PATIENCE || runs < 3 {
-                let mut stream = Stream::seed_from_u64(runs);
-                let (target, start) = (targets.draw(&mut stream), Instant::now());
-                job(&target, stream)?;
-                (spent, runs) = (spent + start.elapsed(), runs + 1);
-            }
-            print!(" {:.1} |", spent.as_secs_f64() * 1e6 / runs as f64);
-        }
-        println!();
-        anyhow::Ok(())
-    };
-    row("print and parse", &|target, _| keep(target.to_string().parse::<Pattern>()?))?;
-    row("compare with its letters", &|target, _| {
-        let letters = Pattern::from_blocks(target.terminals().map(|terminal| [terminal]));
-        keep(target.compare(&letters, &alphabet))
-    })?;
-    row("shares of 1,000 lengths", &|target, _| keep(target.shares(frequencies).nth(999)))?;
-    row("new skipping source", &|target, stream| {
-        keep(SkippingSource::new(target, &distribution, stream)?)
-    })?;
-    row("sample 1,000 short examples", &|target, mut stream| {
-        let max_len = 2 * target.terminal_count();
-        let mut sampler = Sampler::new(target, frequencies, Lengths::default(), max_len)?;
-        (0..1000).try_for_each(|_| keep(sampler.draw(&mut stream)))
-    })?;
-    let learners: [(&str, &dyn Learner); 5] = [
-        ("likelihood", &Likelihood::default()),
-        ("hlrp", &Hlrp::default()),
-        ("lrp", &Lrp::default()),
-        ("shortest", &Shortest::default()),
-        ("descriptive", &Descriptive::default()),
-    ];
-    for (name, learner) in learners {
-        row(&format!("a trial of {name}"), &|target, stream| {
-            keep(learner.learn(&told, &mut SkippingSource::new(target, &distribution, stream)?))
-        })?;
-    }
-    Ok(())
+fn main() {
+    divan::Divan::default().max_time(std::time::Duration::from_secs(1)).config_with_args().main();
 }
 
-fn keep<T>(value: T) -> Result<()> {
-    black_box(value);
-    Ok(())
+fn alphabet() -> Alphabet {
+    Alphabet::of_size(3).unwrap()
+}
+
+/// Times `job` on one seeded target after another.
+fn on_targets<T>(bencher: Bencher, terminals: usize, job: impl Fn(&Pattern, Stream) -> T) {
+    let targets = Targets::blocks(alphabet(), BLOCK_LENGTH, terminals / BLOCK_LENGTH).unwrap();
+    let seed = Cell::new(0);
+    let draw = || {
+        let mut stream = Stream::seed_from_u64(seed.replace(seed.get() + 1));
+        (targets.draw(&mut stream), stream)
+    };
+    bencher.with_inputs(draw).bench_local_values(|(target, stream)| job(&target, stream));
+}
+
+#[divan::bench(args = TERMINALS)]
+fn print_and_parse(bencher: Bencher, terminals: usize) {
+    on_targets(bencher, terminals, |target, _| target.to_string().parse::<Pattern>().unwrap());
+}
+
+#[divan::bench(args = TERMINALS)]
+fn compare_with_its_letters(bencher: Bencher, terminals: usize) {
+    let alphabet = alphabet();
+    on_targets(bencher, terminals, |target, _| {
+        let letters = Pattern::from_blocks(target.terminals().map(|terminal| [terminal]));
+        target.compare(&letters, &alphabet)
+    });
+}
+
+#[divan::bench(args = TERMINALS)]
+fn shares_of_1000_lengths(bencher: Bencher, terminals: usize) {
+    let frequencies = alphabet().into();
+    on_targets(bencher, terminals, |target, _| target.shares(&frequencies).nth(999));
+}
+
+#[divan::bench(args = TERMINALS)]
+fn new_skipping_source(bencher: Bencher, terminals: usize) {
+    let law = Distribution::new(alphabet());
+    on_targets(bencher, terminals, |target, stream| SkippingSource::new(target, &law, stream));
+}
+
+#[divan::bench(args = TERMINALS)]
+fn sample_1000_short_examples(bencher: Bencher, terminals: usize) {
+    let frequencies = alphabet().into();
+    on_targets(bencher, terminals, |target, mut stream| {
+        let mut sampler =
+            Sampler::new(target, &frequencies, Lengths::default(), 2 * terminals).unwrap();
+        (0..1000).for_each(|_| _ = black_box(sampler.draw(&mut stream)));
+    });
+}
+
+#[divan::bench(types = [Likelihood, Hlrp, Lrp, Shortest, Descriptive], args = TERMINALS)]
+fn a_trial<L: Learner + Default>(bencher: Bencher, terminals: usize) {
+    let law = Distribution::new(alphabet());
+    let told = Told::new(alphabet()).with_block_length(BLOCK_LENGTH);
+    on_targets(bencher, terminals, |target, stream| {
+        L::default().learn(&told, &mut SkippingSource::new(target, &law, stream).unwrap())
+    });
 }

@@ -13,7 +13,7 @@ use regpat_harness::{Folder, Registry, Results, Sweep};
 use regpat_sweep::Terminal;
 
 use crate::figures::{OUT, find};
-use crate::in_workspace;
+use crate::workspace::in_workspace;
 
 const START: &str = "<!-- generated: ";
 const END: &str = "<!-- end -->";

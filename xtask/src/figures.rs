@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 use regpat_sweep::{Options, Registry};
 
-use crate::in_workspace;
+use crate::workspace::in_workspace;
 
 const PAPER: [&str; 4] = ["figure1", "figure2", "figure3", "figure4"];
 pub(crate) const OUT: &str = "target/figures";

@@ -1,80 +1,91 @@
-//! The matcher's throughput beside that of the regex crate and wildmatch, as a Markdown table.
+//! The matcher's throughput beside that of the regex crate and wildmatch.
 //!
-//! Each engine tests every line of a corpus, and all must count the same matches. Patterns are cut
-//! from random lines, so some lines match. Each time is the best of five.
+//! Each engine tests every line of a corpus against some patterns, and all must count the same
+//! matches. Patterns are cut from random lines, so some lines match.
 
-use std::hint::black_box;
-use std::time::Instant;
+use std::fmt;
 
+use divan::Bencher;
+use divan::counter::BytesCount;
 use fastrand::Rng;
 use regex::bytes::RegexBuilder;
 use regpat_core::Pattern;
 use wildmatch::WildMatch;
 
 const CORPUS_BYTES: usize = 1 << 20;
-const PATTERNS_A_ROW: usize = 12;
-const RUNS: usize = 5;
+const PATTERNS_A_CASE: usize = 12;
 
 fn main() {
+    divan::Divan::default().sample_count(5).sample_size(1).config_with_args().main();
+}
+
+#[derive(Clone, Copy)]
+struct Case {
+    kind: &'static str,
+    length: usize,
+    blocks: usize,
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, {} a line, {} blocks", self.kind, self.length, self.blocks)
+    }
+}
+
+fn cases() -> impl Iterator<Item = Case> {
+    let lines = ["text", "DNA"].map(|kind| [30, 100, 1000, 100_000].map(|length| (kind, length)));
+    let cases = |(kind, length)| [1, 2, 4].map(|blocks| Case { kind, length, blocks });
+    lines.into_iter().flatten().flat_map(cases)
+}
+
+#[divan::bench(args = cases())]
+fn regpat(bencher: Bencher, case: Case) {
+    time(bencher, case, Pattern::matcher, |matcher, line| matcher.is_match(line.as_bytes()));
+}
+
+#[divan::bench(args = cases())]
+fn regex(bencher: Bencher, case: Case) {
+    // Without `^.*` and `.*$` the regex crate can stop early and search for literals: its best form.
+    let prepare = |pattern: &Pattern| {
+        let regex = String::from_utf8(pattern.to_regex()).unwrap();
+        let mut builder = RegexBuilder::new(&regex.replace("^.*", "").replace(".*$", ""));
+        builder.unicode(false).dot_matches_new_line(true).build().unwrap()
+    };
+    time(bencher, case, prepare, |regex, line| regex.is_match(line.as_bytes()));
+}
+
+#[divan::bench(args = cases())]
+fn wildmatch(bencher: Bencher, case: Case) {
+    time(bencher, case, |pattern| WildMatch::new(&pattern.to_string()), WildMatch::matches);
+}
+
+fn time<E>(
+    bencher: Bencher,
+    case: Case,
+    prepare: impl Fn(&Pattern) -> E,
+    is_match: impl Fn(&E, &str) -> bool,
+) {
     let mut rng = Rng::with_seed(1);
     let words: Vec<String> = (0..5000).map(|_| word(&mut rng)).collect();
-    println!("| Lines | Symbols a line | Blocks | regpat, MB/s | × regex | × wildmatch |");
-    println!("|---|--:|--:|--:|--:|--:|");
-    let (mut one, mut more) = (Vec::new(), Vec::new());
-    for kind in ["text", "DNA"] {
-        for length in [30, 100, 1000, 100_000] {
-            let line = |_| match kind {
-                "text" => sentence(&words, length, &mut rng),
-                _ => letters(b"ACGT", length, &mut rng),
-            };
-            let lines: Vec<String> = (0..CORPUS_BYTES / length).map(line).collect();
-            for blocks in [1, 2, 4] {
-                let speeds = |_| speeds(&pattern(&lines, blocks, &mut rng), &lines);
-                let row: Vec<_> = (0..PATTERNS_A_ROW).map(speeds).collect();
-                print_row(&format!("{kind} | {length} | {blocks}"), &row);
-                if blocks == 1 { &mut one } else { &mut more }.extend(row);
-            }
-        }
-    }
-    print_row("all | | 1", &one);
-    print_row("all | | 2 and 4", &more);
-}
-
-/// Prints the geometric means.
-fn print_row(label: &str, speeds: &[[f64; 3]]) {
-    let [ours, regex, wildmatch] = [0, 1, 2].map(|engine| {
-        (speeds.iter().map(|speeds| speeds[engine].ln()).sum::<f64>() / speeds.len() as f64).exp()
-    });
-    println!("| {label} | {ours:.0} | {:.1} | {:.1} |", ours / regex, ours / wildmatch);
-}
-
-/// Megabytes a second for regpat, regex and wildmatch.
-fn speeds(pattern: &Pattern, lines: &[String]) -> [f64; 3] {
-    let matcher = pattern.matcher();
-    // Without `^.*` and `.*$` the regex crate can stop early and search for literals: its best form.
-    let regex =
-        String::from_utf8(pattern.to_regex()).unwrap().replace("^.*", "").replace(".*$", "");
-    let regex =
-        RegexBuilder::new(&regex).unicode(false).dot_matches_new_line(true).build().unwrap();
-    let wildmatch = WildMatch::new(&pattern.to_string());
-    let runs = [
-        time(lines, |line| matcher.is_match(line.as_bytes())),
-        time(lines, |line| regex.is_match(line.as_bytes())),
-        time(lines, |line| wildmatch.matches(line)),
-    ];
-    assert!(runs.iter().all(|run| run.0 == runs[0].0), "the engines disagree on {pattern}");
-    let megabytes = lines.iter().map(String::len).sum::<usize>() as f64 / 1e6;
-    runs.map(|(_, seconds)| megabytes / seconds)
-}
-
-/// The number of matches, and the seconds of the best run.
-fn time(lines: &[String], is_match: impl Fn(&str) -> bool) -> (usize, f64) {
-    let run = |_| {
-        let start = Instant::now();
-        let count = black_box(lines).iter().filter(|line| is_match(line)).count();
-        (black_box(count), start.elapsed().as_secs_f64())
+    let line = |_| match case.kind {
+        "text" => sentence(&words, case.length, &mut rng),
+        _ => letters(b"ACGT", case.length, &mut rng),
     };
-    (0..RUNS).map(run).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap()
+    let lines: Vec<String> = (0..CORPUS_BYTES / case.length).map(line).collect();
+    let patterns: Vec<_> =
+        (0..PATTERNS_A_CASE).map(|_| pattern(&lines, case.blocks, &mut rng)).collect();
+    let engines: Vec<E> = patterns.iter().map(prepare).collect();
+
+    let count = |engine: &E| lines.iter().filter(|line| is_match(engine, line)).count();
+    for (pattern, engine) in patterns.iter().zip(&engines) {
+        let matcher = pattern.matcher();
+        let ours = lines.iter().filter(|line| matcher.is_match(line.as_bytes())).count();
+        assert_eq!(count(engine), ours, "the engines disagree on {pattern}");
+    }
+    let bytes = PATTERNS_A_CASE * lines.iter().map(String::len).sum::<usize>();
+    bencher
+        .counter(BytesCount::new(bytes))
+        .bench_local(|| engines.iter().map(count).sum::<usize>());
 }
 
 /// Blocks of 2 to 12 symbols, one from each equal part of a random line.

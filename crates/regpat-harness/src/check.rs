@@ -1,6 +1,7 @@
 use statrs::distribution::{ContinuousCDF, DiscreteCDF, Hypergeometric, StudentsT};
 use statrs::function::beta::checked_beta_reg;
 
+use crate::results::interval::LARGE;
 use crate::{Mean, Measure, Published, Results, Rounded, Summary};
 
 /// Fewer trials say too little about their spread for a mean to be tested.
@@ -127,6 +128,6 @@ fn log_means(ours: Mean, theirs: Rounded, (n, runs): (f64, f64), least_sd: f64) 
     let spread = (ours.sd / ours.value).max(least_sd / ours.value.midpoint(nearest));
     let t = (ours.value / nearest).ln().abs() / (spread * (1.0 / n + 1.0 / runs).sqrt());
     let freedom = 2.0 * n / (ours.kurtosis.max(LEAST_KURTOSIS) - 1.0);
-    let law = StudentsT::new(0.0, 1.0, freedom).ok()?;
+    let law = StudentsT::new(0.0, 1.0, freedom.min(LARGE)).ok()?;
     Some(if t.is_finite() { law.sf(t) } else { 0.0 })
 }

@@ -1,26 +1,23 @@
 //! From a config's text to a [`Sweep`]. Every mistake is found here, before any trial runs.
 
-mod document;
-mod fault;
-mod grid;
 mod published;
-mod source;
-mod target;
 
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::{Deserialize, Serialize};
 
+use crate::document::{Document, Fault, MAX_CELLS, Section, expand_kinds, unknown};
+use crate::grid::target::{self, Target};
+use crate::grid::{Cell, setting_names, source};
+use crate::origin::Origin;
 use crate::settings::toml_key;
-use crate::sweep::Cell;
-use crate::{Layout, Registry, Settings, Sweep, Threshold};
-use document::Document;
-pub use fault::ConfigError;
-pub(crate) use fault::Fault;
-pub(crate) use grid::Section;
-pub(crate) use source::{Method, Source};
-pub(crate) use target::Target;
+use crate::{ConfigError, Error, Layout, Registry, Settings, Sweep, Threshold};
 
-/// The most cells in a grid.
-const MAX_CELLS: usize = 10_000;
+/// The largest config, in bytes: room for the resolved form of the largest grid.
+const MAX_CONFIG: u64 = 4 << 20;
 /// The most trials in a sweep, whose rows are all kept in memory.
 const MAX_TRIALS: u64 = 10_000_000;
 
@@ -54,20 +51,45 @@ impl Default for Top {
     }
 }
 
-pub(crate) fn parse(
-    name: &str,
-    file: &str,
-    text: &str,
-    overrides: &[String],
-    registry: &Registry,
-) -> Result<Sweep, ConfigError> {
-    let document = Document::new(file, text, overrides);
-    (document.read(|root| build(name, &root, &document, registry)))
-        .map_err(|fault| document.explain(&fault))
+impl Sweep {
+    /// Reads the config at `path`, with `overrides` of the form `KEY=VALUE`.
+    pub fn load(path: &Path, overrides: &[String], registry: &Registry) -> Result<Self, Error> {
+        let file = File::open(path).map_err(Error::io(path))?;
+        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
+        let mut bytes = Vec::new();
+        text.take(MAX_CONFIG + 1).read_to_end(&mut bytes).map_err(Error::io(path))?;
+        if bytes.len() as u64 > MAX_CONFIG {
+            return Err(Error::stored(path, "a config may have at most 4 MiB"));
+        }
+        let file = path.display().to_string();
+        Self::parse(&file, &decode(&file, bytes)?, overrides, registry)
+    }
+
+    /// Reads a config's text. The stem of `file` names the sweep, and errors cite it.
+    pub fn parse(
+        file: &str,
+        text: &str,
+        overrides: &[String],
+        registry: &Registry,
+    ) -> Result<Self, Error> {
+        let document = Document::new(file, text, overrides);
+        let sweep = document.read(&TOP_KEYS, |root| build(file, &root, &document, registry));
+        Ok(sweep.map_err(|fault| document.explain(&fault))?)
+    }
+}
+
+/// The stem of `file`, fit to name a folder: not hidden, not `..`, and without the dots and spaces
+/// at its end that Windows would drop.
+fn name_of(file: &str) -> String {
+    let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
+    match stem.trim_start_matches('.').trim_end_matches(['.', ' ']) {
+        "" => "sweep".to_owned(),
+        name => name.to_owned(),
+    }
 }
 
 /// Refuses a file that is not UTF-8, at the first byte that is wrong.
-pub(crate) fn decode(file: &str, bytes: Vec<u8>) -> Result<String, ConfigError> {
+fn decode(file: &str, bytes: Vec<u8>) -> Result<String, ConfigError> {
     String::from_utf8(bytes).map_err(|error| {
         let at = error.utf8_error().valid_up_to();
         let fault = Fault::new(at..at + 1, "this is not UTF-8 text; save the file as UTF-8");
@@ -76,7 +98,7 @@ pub(crate) fn decode(file: &str, bytes: Vec<u8>) -> Result<String, ConfigError> 
 }
 
 fn build(
-    name: &str,
+    file: &str,
     root: &Section,
     document: &Document,
     registry: &Registry,
@@ -91,13 +113,13 @@ fn build(
     let mut resolve = |table: &str, settings: &Settings| {
         resolved += &format!("\n[[{table}]]\n{}", settings.to_toml());
     };
-    let targets = grid::expand_kinds(targets, MAX_CELLS, Target::read)?;
+    let targets = expand_kinds(targets, MAX_CELLS, Target::read)?;
     targets.iter().for_each(|t| resolve(&format!("target.{}", t.value.kind), &t.value.resolved));
     let sources = sources.into_iter().map(|section| ("source", section)).collect();
-    let sources = grid::expand_kinds(sources, MAX_CELLS / targets.len(), |_, s| source::read(s))?;
+    let sources = expand_kinds(sources, MAX_CELLS / targets.len(), |_, s| source::read(s))?;
     sources.iter().for_each(|source| resolve("source", &source.value.settings));
     let room = MAX_CELLS / targets.len() / sources.len();
-    let learners = grid::expand_kinds(learners, room, |name, s| registry.build(name, s))?;
+    let learners = expand_kinds(learners, room, |name, s| registry.build(name, s))?;
     for learner in learners.iter().map(|choice| &choice.value) {
         resolve(&format!("learner.{}", toml_key(&learner.name)), &learner.settings);
     }
@@ -128,8 +150,9 @@ fn build(
     let unmatched_published = published::attach(root, document, &mut cells)?;
     check_layout(&top.report, root, &cells)?;
     Ok(Sweep {
-        name: name.to_owned(),
-        title: top.title.unwrap_or_else(|| name.to_owned()),
+        name: name_of(file),
+        origin: Origin::of(file),
+        title: top.title.unwrap_or_else(|| name_of(file)),
         description: top.description.unwrap_or_default(),
         seed: top.seed,
         trials: top.trials as u32,
@@ -161,9 +184,8 @@ fn check_layout(layout: &Layout, root: &Section, cells: &[Cell]) -> Result<(), F
 
 /// Some cell must have a setting of this name.
 fn check_setting(name: &str, cells: &[Cell]) -> Result<(), String> {
-    let names = || cells.iter().flat_map(|cell| cell.settings.0.keys().map(String::as_str));
-    if names().any(|known| known == name) {
+    if setting_names(cells).any(|known| known == name) {
         return Ok(());
     }
-    Err(fault::unknown("setting", name, names()))
+    Err(unknown("setting", name, setting_names(cells)))
 }

@@ -5,6 +5,7 @@ use crate::ConfigError;
 
 /// Why a sweep could not be read, run or stored.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The config is wrong.
     #[error(transparent)]
@@ -25,6 +26,22 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// The run would replace a file that is not its own.
+    #[error("{}: {cause}; move it, or choose another folder", path.display())]
+    Occupied {
+        /// The file or folder.
+        path: PathBuf,
+        /// Whose it is.
+        cause: String,
+    },
+    /// The sweep cannot be run in the memory or the time that there is.
+    #[error("{sweep}: {cause}")]
+    TooLarge {
+        /// The sweep's name.
+        sweep: String,
+        /// The estimate, and what it is for.
+        cause: String,
+    },
     /// Another process is running the same sweep into the same folder.
     #[error("{}: another run is writing this sweep; wait for it, or choose another folder", .0.display())]
     Busy(PathBuf),
@@ -33,6 +50,10 @@ pub enum Error {
 impl Error {
     pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
         |cause| Self::Io { path: path.to_owned(), cause }
+    }
+
+    pub(crate) fn occupied(path: &Path, cause: impl ToString) -> Self {
+        Self::Occupied { path: path.to_owned(), cause: cause.to_string() }
     }
 
     pub(crate) fn stored(path: &Path, cause: impl ToString) -> Self {

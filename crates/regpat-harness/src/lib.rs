@@ -24,32 +24,29 @@
 
 mod check;
 mod config;
-mod csv_files;
+mod document;
 mod error;
-mod folder;
-mod journal;
-mod published;
+mod estimate;
+mod format;
+mod grid;
+mod origin;
 mod registry;
 mod results;
 mod settings;
 mod shard;
-mod summary;
+mod store;
 mod sweep;
 mod trial;
 
 pub use check::{Check, Compared};
-pub use config::ConfigError;
+pub use document::ConfigError;
 pub use error::Error;
-pub use folder::Folder;
-pub use journal::{Journal, Start};
-pub use published::{Measure, Published, Rounded};
 pub use registry::Registry;
-pub use results::{Bound, Layout, Results, Row, Threshold};
+pub use results::{
+    Bound, Layout, Mean, Measure, Published, Results, Rounded, Row, Summary, Threshold,
+};
 pub use settings::Settings;
 pub use shard::Shard;
-pub use summary::{Mean, Summary};
+pub use store::{Folder, Journal, Start};
 pub use sweep::Sweep;
 pub use trial::{Replay, Trial, TrialId, Verdict};
-
-/// The version of the stored formats: `record.json` and shard files.
-const FORMAT: u32 = 1;

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::de::value::{Error as UnitError, UnitDeserializer};
 
 use crate::Settings;
-use crate::config::{Fault, Section};
+use crate::document::{Fault, Section};
 
 /// The key, in any learner's table, that turns the wrapper of Theorem 2 on or off.
 const ANCHORED: &str = "anchored";

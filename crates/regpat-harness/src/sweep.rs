@@ -1,24 +1,18 @@
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use rayon::prelude::*;
-use regpat_learners::{Learner, Told, Unfit};
-use regpat_sampling::Distribution;
+use regpat_learners::Learner;
 use serde_json::Value;
 
-use crate::config::{self, Method, Source, Target};
-use crate::registry::Configured;
-use crate::{Error, Layout, Published, Registry, Settings, Trial, TrialId, csv_files};
-
-/// The largest config, in bytes.
-const MAX_CONFIG: u64 = 4 << 20;
+use crate::format::FORMAT;
+use crate::grid::Cell;
+use crate::origin::Origin;
+use crate::{Layout, Replay, Results, Row, Settings, Shard, Summary, Trial, TrialId};
 
 /// A checked config: every target × every source × every learner, and the trials for each.
 pub struct Sweep {
     pub(crate) name: String,
+    pub(crate) origin: Origin,
     pub(crate) title: String,
     pub(crate) description: String,
     pub(crate) seed: u64,
@@ -30,46 +24,7 @@ pub struct Sweep {
     pub(crate) resolved: String,
 }
 
-/// One point of the grid.
-pub(crate) struct Cell {
-    pub(crate) target: Target,
-    pub(crate) distribution: Distribution,
-    pub(crate) method: Method,
-    /// An index into the sweep's learners.
-    pub(crate) learner: usize,
-    pub(crate) anchored: bool,
-    pub(crate) told: Told,
-    pub(crate) settings: Settings,
-    pub(crate) published: Option<Published>,
-}
-
 impl Sweep {
-    /// Reads the config at `path`, with `overrides` of the form `KEY=VALUE`.
-    pub fn load(path: &Path, overrides: &[String], registry: &Registry) -> Result<Self, Error> {
-        let file = File::open(path).map_err(Error::io(path))?;
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
-        let mut bytes = Vec::new();
-        text.take(MAX_CONFIG + 1).read_to_end(&mut bytes).map_err(Error::io(path))?;
-        if bytes.len() as u64 > MAX_CONFIG {
-            return Err(Error::stored(path, "a config may have at most 4 MiB"));
-        }
-        let file = path.display().to_string();
-        Self::parse(&file, &config::decode(&file, bytes)?, overrides, registry)
-    }
-
-    /// Reads a config's text. The stem of `file` names the sweep, and errors cite it.
-    pub fn parse(
-        file: &str,
-        text: &str,
-        overrides: &[String],
-        registry: &Registry,
-    ) -> Result<Self, Error> {
-        let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
-        // The name becomes a folder, which must be neither hidden nor `..`.
-        let name = Some(stem.trim_start_matches('.')).filter(|name| !name.is_empty());
-        Ok(config::parse(name.unwrap_or("sweep"), file, text, overrides, registry)?)
-    }
-
     /// The config's file stem.
     pub fn name(&self) -> &str {
         &self.name
@@ -117,6 +72,23 @@ impl Sweep {
         cells.flat_map(move |cell| (1..=trials).map(move |trial| TrialId { cell, trial }))
     }
 
+    /// The trials of `shard`, or all of them, in order.
+    pub fn trial_ids_in(
+        &self,
+        shard: Option<Shard>,
+    ) -> impl Iterator<Item = TrialId> + Send + use<> {
+        let Shard { number, count } = shard.unwrap_or(Shard::WHOLE);
+        self.trial_ids().skip(number as usize - 1).step_by(count as usize)
+    }
+
+    /// Runs one trial; `None` if there is no such cell. It gives the same row every time.
+    pub fn trial(&self, id: TrialId) -> Option<Replay> {
+        let cell = self.cells.get(id.cell.checked_sub(1)? as usize)?;
+        let _span = tracing::debug_span!("trial", %id).entered();
+        let task = cell.open(self.seed, id.trial, cell.method);
+        Some(cell.run(id, &*self.learners[cell.learner], task))
+    }
+
     /// Runs every trial on rayon's threads. For a run that survives being killed, use a
     /// [`Journal`](crate::Journal).
     pub fn run(&self) -> Vec<Trial> {
@@ -126,55 +98,31 @@ impl Sweep {
         trials
     }
 
+    /// Sums up all of this sweep's trials, in order.
+    pub fn summarise(&self, trials: &[Trial]) -> Results {
+        let row = |(cell, trials): (&Cell, &[Trial])| Row {
+            settings: cell.settings.clone(),
+            summary: Summary::of(trials),
+            upper_bound: self.layout.bound.and_then(|bound| cell.upper_bound(bound)),
+            published: cell.published.clone(),
+        };
+        Results {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            name: self.name.clone(),
+            title: self.title.clone(),
+            description: self.description.clone(),
+            seed: self.seed,
+            trials: self.trials,
+            axes: self.axes(),
+            layout: self.layout.clone(),
+            unmatched_published: self.unmatched_published,
+            rows: self.cells.iter().zip(trials.chunks(self.trials as usize)).map(row).collect(),
+        }
+    }
+
     /// Tells this sweep's trials from those of any other.
     pub(crate) fn fingerprint(&self) -> String {
         format!("{:032x}", xxhash_rust::xxh3::xxh3_128(self.resolved.as_bytes()))
-    }
-}
-
-impl Cell {
-    pub(crate) fn new(
-        target: &Target,
-        source: &Source,
-        distribution: &Distribution,
-        learner: &Configured,
-        index: usize,
-    ) -> Self {
-        let mut settings = Settings::default();
-        settings.set("learner", learner.name.as_str());
-        settings.0.extend(target.settings.0.clone().into_iter().chain(source.settings.0.clone()));
-        for (name, value) in &learner.settings.0 {
-            let taken = settings.0.contains_key(name) || csv_files::is_column(name);
-            settings
-                .set(&if taken { format!("learner_{name}") } else { name.clone() }, value.clone());
-        }
-        let needs_wrapper = || learner.learner.assumes_open_ends() && target.shape().is_anchored();
-        Self {
-            target: target.clone(),
-            distribution: distribution.clone(),
-            method: source.method,
-            learner: index,
-            anchored: learner.anchored.unwrap_or_else(needs_wrapper),
-            told: Told {
-                alphabet: target.alphabet.clone(),
-                block_length: target.block_length,
-                pol: distribution.lengths.pol().unwrap_or_default(),
-            },
-            settings,
-            published: None,
-        }
-    }
-
-    /// What a learner is told once the targets' ends are trimmed, and the terminals that are left.
-    pub(crate) fn trimmed(&self) -> (Told, usize) {
-        let shape = self.target.shape();
-        let ends = shape.prefix().len() + shape.suffix().len();
-        let pol = self.told.pol.after_trimming(self.told.alphabet.size(), ends);
-        (Told { pol, ..self.told.clone() }, shape.terminal_count() - ends)
-    }
-
-    pub(crate) fn check(&self, learner: &Configured) -> Result<(), Unfit> {
-        let (told, terminals) = self.trimmed();
-        learner.learner.check(if self.anchored { &told } else { &self.told }, terminals)
     }
 }

@@ -1,14 +1,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use regpat_core::{Alphabet, Pattern, Source};
-use regpat_learners::{Anchored, GaveUp, Learner};
-use regpat_sampling::{PlainSource, SkippingSource, Stream};
+use regpat_core::{Alphabet, Pattern};
+use regpat_learners::GaveUp;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_128_with_seed;
-
-use crate::Sweep;
-use crate::config::Method;
 
 /// Names a trial, as the first two columns of `trials.csv` do. As text, `CELL:TRIAL`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
@@ -65,52 +60,6 @@ pub struct Replay {
     pub target: Pattern,
     /// The learner's answer.
     pub hypothesis: Result<Pattern, GaveUp>,
-}
-
-impl Sweep {
-    /// Runs one trial; `None` if there is no such cell. It gives the same row every time.
-    pub fn trial(&self, id: TrialId) -> Option<Replay> {
-        let cell = self.cells.get(id.cell.checked_sub(1)? as usize)?;
-        let _span = tracing::debug_span!("trial", %id).entered();
-        // The cell's place is no part of the key, so every learner and source meets the same targets.
-        let key = format!("{}\n{}\n{}", self.seed, id.trial, cell.target.key());
-        let hash = |purpose| xxh3_128_with_seed(key.as_bytes(), purpose);
-        let target = cell.target.draw(&mut Stream::new(hash(0), hash(1)));
-        let stream = Stream::new(hash(2), hash(3));
-
-        let checked = "the config's check covers the hardest target";
-        let source: &mut dyn Source = match cell.method {
-            Method::Plain => {
-                &mut PlainSource::new(&target, &cell.distribution, stream).expect(checked)
-            }
-            Method::Skipping => {
-                &mut SkippingSource::new(&target, &cell.distribution, stream).expect(checked)
-            }
-        };
-        let learner = &*self.learners[cell.learner];
-        let learner: &dyn Learner = if cell.anchored { &Anchored::new(learner) } else { learner };
-        let outcome = learner.learn(&cell.told, source);
-
-        let alphabet = cell.told.alphabet.clone();
-        let verdict = match &outcome.hypothesis {
-            Ok(found) if target.same_language(found, &alphabet) => Verdict::Correct,
-            Ok(found) if target.terminals().eq(found.terminals()) => Verdict::WrongVariables,
-            Ok(_) => Verdict::WrongTerminals,
-            Err(_) => Verdict::GaveUp,
-        };
-        let counts = source.counts();
-        let row = Trial {
-            id,
-            target: target.to_string(),
-            hypothesis: outcome.hypothesis.as_ref().ok().map(Pattern::to_string),
-            verdict,
-            repetitions: outcome.repetitions,
-            without_pause: counts.positives,
-            with_pause: counts.draws,
-            used: counts.used,
-        };
-        Some(Replay { row, alphabet, target, hypothesis: outcome.hypothesis })
-    }
 }
 
 impl fmt::Display for Verdict {

@@ -126,6 +126,7 @@ fn another_config_or_executable_starts_afresh_and_a_finished_run_is_not_resumed(
     assert_eq!(run_uncommitted(out, &small(2)).0, Start::Afresh("the executable has changed"));
     Folder::open(out, &small(2), None).unwrap().commit().unwrap();
     assert_eq!(run_uncommitted(out, &small(2)).0, Start::New);
+    assert_eq!(run_uncommitted(out, &small(1)).0, Start::Resumed(14), "it was only set aside");
 }
 
 #[test]

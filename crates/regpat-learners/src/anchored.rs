@@ -1,9 +1,11 @@
 use regpat_core::{Ballot, Counts, Examples, Pattern, Source, Stop, Tally};
 use tracing::debug;
 
-use crate::words::Words;
-use crate::{Learner, Outcome, Told, Unfit};
+use crate::store::Store;
+use crate::{Demand, Learner, Outcome, Told, Unfit};
 
+/// The examples that show the ends; [`Anchored::new`] says why this many.
+const EXAMPLES: usize = 200;
 /// Longer examples are not used for finding the common ends.
 const MAX_LENGTH: usize = 1 << 20;
 /// Long ends make examples rare, so the wait for them is bounded only by what can be counted.
@@ -35,7 +37,7 @@ impl<L: Learner> Anchored<L> {
     /// Finds the ends from 200 examples. A symbol that nine examples in ten share is then taken for
     /// a constant once in 10⁹ times.
     pub fn new(inner: L) -> Self {
-        Self { inner, examples: 200 }
+        Self { inner, examples: EXAMPLES }
     }
 
     /// Finds the ends from this many examples, one at least.
@@ -47,7 +49,7 @@ impl<L: Learner> Anchored<L> {
 
 impl<L: Learner> Learner for Anchored<L> {
     fn learn(&self, told: &Told, source: &mut dyn Source) -> Outcome {
-        let words = match Words::read(source, self.examples, MAX_LENGTH, MAX_DRAWS) {
+        let words = match Store::read(source, self.examples, MAX_LENGTH, MAX_DRAWS) {
             Ok(words) => words,
             Err(stop) => return Err(stop.into()).into(),
         };
@@ -68,6 +70,10 @@ impl<L: Learner> Learner for Anchored<L> {
 
     fn check(&self, told: &Told, terminals: usize) -> Result<(), Unfit> {
         self.inner.check(told, terminals)
+    }
+
+    fn demand(&self, told: &Told, terminals: usize) -> Demand {
+        self.inner.demand(told, terminals)
     }
 }
 

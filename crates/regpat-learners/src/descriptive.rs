@@ -4,9 +4,9 @@ use regpat_core::{Alphabet, Pattern, Source};
 use serde::{Deserialize, Serialize};
 use tracing::debug;
 
+use crate::store::{Store, past};
 use crate::variables::drop_needless;
-use crate::words::{Words, past};
-use crate::{GaveUp, Learner, Outcome, Shortest, Told};
+use crate::{Demand, GaveUp, Learner, Outcome, Shortest, Told};
 
 /// The baseline after Shinohara's descriptive patterns: start from `*`, and specialise until no
 /// step keeps every example.
@@ -47,6 +47,11 @@ impl Learner for Descriptive {
         self.specialise(told, source).into()
     }
 
+    fn demand(&self, _: &Told, terminals: usize) -> Demand {
+        // Its end, its limit, and a cursor for each terminal.
+        Demand::keeping(self.examples.get(), self.max_length, terminals + 2, self.max_draws)
+    }
+
     fn assumes_open_ends(&self) -> bool {
         true
     }
@@ -55,7 +60,7 @@ impl Learner for Descriptive {
 impl Descriptive {
     fn specialise(&self, told: &Told, source: &mut dyn Source) -> Result<Pattern, GaveUp> {
         let words =
-            Words::read(source, self.examples.get(), self.max_length, self.max_draws.into())?;
+            Store::read(source, self.examples.get(), self.max_length, self.max_draws.into())?;
         let terminals = maximal_common_subsequence(&words, &told.alphabet);
         debug!(terminals = %terminals.escape_ascii(), read = words.len(), "no terminal fits");
         Ok(drop_needless(&terminals, &words).expect("every word holds a common subsequence"))
@@ -63,7 +68,7 @@ impl Descriptive {
 }
 
 /// Fills the last open variable from its left, and when nothing fits there, moves to the one before.
-fn maximal_common_subsequence(words: &Words, alphabet: &Alphabet) -> Vec<u8> {
+fn maximal_common_subsequence(words: &Store, alphabet: &Alphabet) -> Vec<u8> {
     let text = words.text();
     // Terminals left of the open variable, each with its leftmost end in every word.
     let mut before: Vec<(u8, Vec<usize>)> = Vec::new();

@@ -7,10 +7,10 @@ use regpat_core::{Pattern, Source, Stop};
 use serde::{Deserialize, Serialize};
 use tracing::debug;
 
+use crate::store::Store;
 use crate::variables::drop_needless;
-use crate::words::Words;
-use crate::{AtLeast, GaveUp, Learner, Outcome, Told};
-use poll::Poll;
+use crate::{AtLeast, Demand, GaveUp, Learner, Outcome, Told};
+use poll::{Poll, Rule};
 
 /// The paper's heuristic learner (Section 4), with its constants as defaults.
 ///
@@ -103,6 +103,14 @@ impl Learner for Hlrp {
         }
     }
 
+    fn demand(&self, _: &Told, terminals: usize) -> Demand {
+        // Winning takes `margin` words at least, each with a cursor of half a word for each terminal.
+        let words = self.margin.min(self.max_words).get() as usize;
+        let words = words.min(self.max_symbols as usize / terminals.max(1));
+        let max_length = self.max_length.min(self.cutoff(terminals));
+        Demand::keeping(words, max_length, 1 + terminals / 2, self.max_draws.get())
+    }
+
     fn assumes_open_ends(&self) -> bool {
         true
     }
@@ -111,8 +119,8 @@ impl Learner for Hlrp {
 impl Hlrp {
     fn attempt(&self, told: &Told, source: &mut dyn Source) -> Result<Pattern, GaveUp> {
         let last_draw = source.draws().saturating_add(self.max_draws.get().into());
-        let mut words = Words::new();
-        let mut poll = Poll::new(self, &told.alphabet);
+        let mut words = Store::new();
+        let mut poll = Poll::new(self.rule(), &told.alphabet);
         let (mut cutoff, mut next_count) = (self.max_length, 0);
         loop {
             let word = match source.next_positive(cutoff, last_draw - source.draws()) {
@@ -146,13 +154,15 @@ impl Hlrp {
         scaled.saturating_add(usize::from(self.reading == Reading::Fitted))
     }
 
-    /// g(m).
-    fn margin_for(&self, terminals: usize) -> u32 {
-        let growth = self.margin_growth.get() * (terminals.max(1) as f64).ln();
-        self.margin.get().saturating_add(growth as u32)
+    fn rule(&self) -> Rule {
+        Rule {
+            margin: self.margin.get(),
+            growth: self.margin_growth.get(),
+            votes_past_the_end: self.reading == Reading::Fitted,
+        }
     }
 
-    fn place_variables(&self, terminals: &[u8], words: &Words, told: &Told) -> Pattern {
+    fn place_variables(&self, terminals: &[u8], words: &Store, told: &Told) -> Pattern {
         debug!(terminals = %terminals.escape_ascii(), stored = words.len(), "every vote is won");
         let binary = told.alphabet.size() == 2;
         let block_length = told.block_length.filter(|_| binary && self.reblock).unwrap_or(1);

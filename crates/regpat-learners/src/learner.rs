@@ -15,6 +15,12 @@ pub trait Learner: Sync {
         Ok(())
     }
 
+    /// What a run on such targets would keep in memory, so that a sweep that cannot fit is refused.
+    fn demand(&self, told: &Told, terminals: usize) -> Demand {
+        let _ = (told, terminals);
+        Demand::default()
+    }
+
     /// Whether the learner assumes a variable at each end of the target, and so needs the wrapper
     /// of Theorem 2 for targets with a constant prefix or suffix.
     fn assumes_open_ends(&self) -> bool {
@@ -29,6 +35,10 @@ impl<L: Learner + ?Sized> Learner for &L {
 
     fn check(&self, told: &Told, terminals: usize) -> Result<(), Unfit> {
         (**self).check(told, terminals)
+    }
+
+    fn demand(&self, told: &Told, terminals: usize) -> Demand {
+        (**self).demand(told, terminals)
     }
 
     fn assumes_open_ends(&self) -> bool {
@@ -57,6 +67,28 @@ impl Told {
     #[must_use]
     pub fn with_block_length(self, block_length: usize) -> Self {
         Self { block_length: Some(block_length), ..self }
+    }
+}
+
+/// The least that a run of a [`Learner`] needs. The default claims nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Demand {
+    /// The examples that it keeps, if the draws allowed bring so many.
+    pub examples: f64,
+    /// The longest of them.
+    pub max_length: usize,
+    /// The bytes that it keeps for each, besides the symbols.
+    pub overhead: f64,
+    /// The draws that it allows for finding them.
+    pub max_draws: f64,
+}
+
+impl Demand {
+    /// It keeps `examples` of up to `max_length` symbols, and `places` indices for each.
+    pub fn keeping(examples: usize, max_length: usize, places: usize, max_draws: u64) -> Self {
+        let overhead = (places * size_of::<usize>()) as f64;
+        Self { examples: examples as f64, max_length, overhead, max_draws: max_draws as f64 }
     }
 }
 

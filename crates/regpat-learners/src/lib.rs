@@ -29,13 +29,13 @@ mod likelihood;
 mod lrp;
 mod parameters;
 mod shortest;
+mod store;
 mod variables;
-mod words;
 
 pub use anchored::Anchored;
 pub use descriptive::Descriptive;
 pub use hlrp::{Hlrp, Reading};
-pub use learner::{GaveUp, Learner, Outcome, Told, Unfit};
+pub use learner::{Demand, GaveUp, Learner, Outcome, Told, Unfit};
 pub use likelihood::{Candidate, Fit, FitError, FitOptions, Likelihood, Strays, Verdict};
 pub use lrp::{Lrp, Size};
 pub use parameters::{AtLeast, Probability, RangeError};

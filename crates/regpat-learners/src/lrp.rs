@@ -11,7 +11,8 @@ use crate::{AtLeast, GaveUp, Learner, Outcome, Probability, Told, Unfit, bounds}
 const MAX_SIZE: f64 = 1e38;
 /// Longer examples are not looked at for the shortest one.
 const MAX_SHORTEST: usize = 1 << 20;
-/// The share of a sample of the user's size in which the shortest example is sought.
+/// The share of a sample of the user's size in which the shortest example is sought. It is a
+/// choice, not a fit: the search only bounds the steps, so most of the sample is left for the votes.
 const SEARCH_SHARE: f64 = 0.125;
 
 /// The paper's Algorithm LRP (Section 3), which is right with probability 1 − δ (Theorem 1).

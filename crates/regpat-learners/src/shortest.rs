@@ -4,9 +4,9 @@ use regpat_core::{Pattern, Source};
 use serde::{Deserialize, Serialize};
 use tracing::debug;
 
+use crate::store::Store;
 use crate::variables::drop_needless;
-use crate::words::Words;
-use crate::{GaveUp, Learner, Outcome, Told};
+use crate::{Demand, GaveUp, Learner, Outcome, Told};
 
 /// The trivial baseline at the end of the paper's Section 4: the shortest example is taken for the
 /// terminals, and the variables are placed as in [`Hlrp`](crate::Hlrp).
@@ -46,6 +46,11 @@ impl Learner for Shortest {
         self.guess(told, source).into()
     }
 
+    fn demand(&self, _: &Told, _: usize) -> Demand {
+        // Its end, and two cursors.
+        Demand::keeping(self.examples.get(), self.max_length, 3, self.max_draws)
+    }
+
     fn assumes_open_ends(&self) -> bool {
         true
     }
@@ -54,7 +59,7 @@ impl Learner for Shortest {
 impl Shortest {
     fn guess(&self, told: &Told, source: &mut dyn Source) -> Result<Pattern, GaveUp> {
         let words =
-            Words::read(source, self.examples.get(), self.max_length, self.max_draws.into())?;
+            Store::read(source, self.examples.get(), self.max_length, self.max_draws.into())?;
         let shortest = words.iter().min_by_key(|word| word.len()).unwrap_or_default();
         debug!(shortest = %shortest.escape_ascii(), read = words.len(), "terminals");
         let in_blocks = (told.block_length.filter(|&c| c > 0 && told.alphabet.size() == 2))

@@ -2,11 +2,11 @@
 
 use regpat_core::Pattern;
 
-use crate::words::{Words, past};
+use crate::store::{Store, past};
 
 /// The paper's ITF: puts a variable between each two terminals, then drops, from left to right,
 /// each that no word needs. `None` if some word lacks the terminals.
-pub(crate) fn drop_needless(terminals: &[u8], words: &Words) -> Option<Pattern> {
+pub(crate) fn drop_needless(terminals: &[u8], words: &Store) -> Option<Pattern> {
     let text = words.text();
     let holds =
         |rest: &[u8], from, end| rest.iter().try_fold(from, |at, &a| past(text, a, at, end));
@@ -42,7 +42,7 @@ pub(crate) fn drop_needless(terminals: &[u8], words: &Words) -> Option<Pattern> 
     Some(Pattern::from_blocks(blocks))
 }
 
-/// The place just after the first `block` in `text[from..end]`. Words are too short for `memmem`'s
+/// The place just after the first `block` in `text[from..end]`. Store are too short for `memmem`'s
 /// set-up to pay.
 fn find(text: &[u8], block: &[u8], mut from: usize, end: usize) -> Option<usize> {
     loop {
@@ -88,7 +88,7 @@ mod tests {
             terminals in vec(0..3u8, 0..7),
             sample in vec(vec(0..3u8, 0..60), 1..4),
         ) {
-            let mut words = Words::new();
+            let mut words = Store::new();
             sample.iter().for_each(|word| words.push(word));
             prop_assert_eq!(drop_needless(&terminals, &words), by_definition(&terminals, &sample));
         }

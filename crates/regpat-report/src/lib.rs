@@ -18,6 +18,7 @@
 //! ```
 
 mod columns;
+mod groups;
 mod numbers;
 mod page;
 mod plot;
@@ -29,7 +30,7 @@ pub use page::page;
 pub use plot::Plot;
 pub use table::Table;
 
-use regpat_harness::Results;
+use regpat_harness::{Measure, Results};
 
 /// The files that show a sweep, by name. `None` stands for one that these results have no use for.
 pub fn files(results: &Results) -> Vec<(String, Option<String>)> {
@@ -45,4 +46,10 @@ pub fn files(results: &Results) -> Vec<(String, Option<String>)> {
         files.push((format!("{name}.svg"), plot.map(Plot::svg)));
     }
     files
+}
+
+/// The names of the [`files`] that any results may need.
+pub fn usual_files() -> Vec<String> {
+    let plots = Measure::ALL.map(|measure| format!("{}.svg", measure.name()));
+    ["table.md", "table.tex"].map(str::to_owned).into_iter().chain(plots).collect()
 }

@@ -3,12 +3,10 @@
 mod axis;
 mod svg;
 
-use std::collections::HashMap;
-use std::hash::Hash;
-
 use regpat_harness::{Measure, Results, Row, Settings};
 
 use crate::columns::{describe, setting};
+use crate::groups::group_by;
 use crate::threshold::Thresholds;
 use axis::Axis;
 
@@ -48,11 +46,7 @@ type Marked<'r> = (&'r Settings, Marks);
 impl Plot {
     /// A plot of each measure that is not zero throughout, and of the config's threshold.
     pub fn all(results: &Results) -> Vec<Self> {
-        let shown = |measure: &Measure| {
-            *measure == Measure::Correct
-                || results.rows.iter().any(|r| r.summary.value(*measure) > 0.0)
-        };
-        let measures = Measure::ALL.into_iter().filter(shown);
+        let measures = Measure::ALL.into_iter().filter(|&measure| results.shows(measure));
         let mut plots = Vec::from_iter(Self::of_threshold(results));
         plots.extend(measures.map(|measure| Self::of(results, measure)));
         plots
@@ -178,18 +172,4 @@ fn place(rows: &[&Settings], along: &[String]) -> (Axis, Vec<f64>) {
     };
     let places = rows.iter().map(&mut place).collect();
     (Axis::of_categories(title, labels), places)
-}
-
-/// The items with equal keys, in the order in which the keys first come.
-pub(crate) fn group_by<T, K: Hash + Eq>(
-    items: impl Iterator<Item = T>,
-    key: impl Fn(&T) -> K,
-) -> Vec<Vec<T>> {
-    let (mut groups, mut places) = (Vec::<Vec<T>>::new(), HashMap::new());
-    for item in items {
-        let place = *places.entry(key(&item)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(place + 1), Vec::new);
-        groups[place].push(item);
-    }
-    groups
 }

@@ -1,3 +1,4 @@
+use comfy_table::{CellAlignment, ContentLineStyle, TableStyle};
 use maud::{Markup, html};
 
 use crate::numbers::SUPERSCRIPTS;
@@ -50,20 +51,23 @@ impl Column {
 impl Table {
     /// A GitHub-flavoured Markdown table.
     pub fn markdown(&self) -> String {
-        let mut lines = self.padded(markdown_text, true);
-        let rule = |(heading, column): (&String, &Column)| match column.role {
-            Role::Setting => "-".repeat(heading.chars().count()),
-            _ => format!("{:->1$}", ":", heading.chars().count()),
+        let table = self.laid_out(markdown_text, true, '|');
+        let rule = |(width, column): (u16, &Column)| match column.role {
+            Role::Setting => "-".repeat(width.max(1).into()),
+            _ => format!("{:->1$}", ":", usize::from(width)),
         };
-        lines.insert(1, lines[0].iter().zip(&self.columns).map(rule).collect());
-        lines.iter().map(|cells| format!("| {} |\n", cells.join(" | "))).collect()
+        // The library's own rule does not say how a column is aligned.
+        let rules = table.column_max_content_widths().into_iter().zip(&self.columns).map(rule);
+        let mut lines: Vec<_> = table.lines().map(|line| format!("|{line}|\n")).collect();
+        lines.insert(1, format!("| {} |\n", rules.collect::<Vec<_>>().join(" | ")));
+        lines.concat()
     }
 
     /// A bare `tabular`, which needs the `booktabs` package and no other.
     pub fn latex(&self) -> String {
         let align = |column: &Column| if column.role == Role::Setting { 'l' } else { 'r' };
-        let line = |cells: Vec<String>| cells.join(" & ") + " \\\\\n";
-        let mut lines = self.padded(latex_text, true).into_iter().map(line);
+        let table = self.laid_out(latex_text, true, '&');
+        let mut lines = table.lines().map(|line| format!("{}\\\\\n", &line[1..]));
         format!(
             "\\begin{{tabular}}{{{}}}\n\\toprule\n{}\\midrule\n{}\\bottomrule\n\\end{{tabular}}\n",
             self.columns.iter().map(align).collect::<String>(),
@@ -74,8 +78,9 @@ impl Table {
 
     /// Aligned columns for a terminal, without the intervals.
     pub fn plain(&self) -> String {
-        let lines = self.padded(|text| printable(text).collect(), false);
-        lines.iter().map(|cells| cells.join("  ").trim_end().to_owned() + "\n").collect()
+        let mut table = self.laid_out(|text| printable(text).collect(), false, ' ');
+        table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 1)));
+        table.trim_fmt() + "\n"
     }
 
     /// A published value shares its heading with ours, to keep the table narrow.
@@ -102,26 +107,30 @@ impl Table {
         self.columns.first().map_or(0, |column| column.cells.len())
     }
 
-    /// The headings and then each row, escaped and padded to the columns' widths.
-    fn padded(&self, escape: fn(&str) -> String, intervals: bool) -> Vec<Vec<String>> {
-        let mut lines = vec![Vec::new(); self.height() + 1];
-        for column in &self.columns {
-            let text = |cell: &Cell| match &cell.interval {
-                Some(interval) if intervals => escape(&format!("{} {interval}", cell.text)),
-                _ => escape(&cell.text),
-            };
-            let heading = escape(&column.heading);
-            let texts: Vec<_> =
-                [heading].into_iter().chain(column.cells.iter().map(text)).collect();
-            let width = texts.iter().map(|text| text.chars().count()).fold(3, usize::max).min(200);
-            for (line, text) in lines.iter_mut().zip(texts) {
-                line.push(match column.role {
-                    Role::Setting => format!("{text:<width$}"),
-                    _ => format!("{text:>width$}"),
-                });
+    /// The headings and then each row, escaped and aligned, with `separator` between the columns.
+    fn laid_out(
+        &self,
+        escape: fn(&str) -> String,
+        intervals: bool,
+        separator: char,
+    ) -> comfy_table::Table {
+        let text = |cell: &Cell| match &cell.interval {
+            Some(interval) if intervals => escape(&format!("{} {interval}", cell.text)),
+            _ => escape(&cell.text),
+        };
+        let mut table = comfy_table::Table::new();
+        let line = ContentLineStyle::none().junction(separator);
+        table.load_style(TableStyle::new().header_lines(line).content_lines(line));
+        table.set_header(self.columns.iter().map(|column| escape(&column.heading)));
+        for row in 0..self.height() {
+            table.add_row(self.columns.iter().map(|column| text(&column.cells[row])));
+        }
+        for (laid, column) in table.column_iter_mut().zip(&self.columns) {
+            if column.role != Role::Setting {
+                laid.set_cell_alignment(CellAlignment::Right);
             }
         }
-        lines
+        table
     }
 }
 

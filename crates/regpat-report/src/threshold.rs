@@ -3,6 +3,7 @@
 use regpat_harness::{Results, Row};
 
 use crate::columns::{setting, setting_columns};
+use crate::groups::group_by;
 use crate::numbers::readable;
 use crate::table::{Column, Role, Table};
 
@@ -40,8 +41,7 @@ impl<'r> Thresholds<'r> {
                 least: rows.iter().take_while(succeeds).last().map(|row| row.1),
             }
         };
-        let groups =
-            crate::plot::group_by(measured, |(row, _)| key(row)).into_iter().map(group).collect();
+        let groups = group_by(measured, |(row, _)| key(row)).into_iter().map(group).collect();
         let heading =
             format!("least {} for {}% correct", axis.replace('_', " "), readable(share * 100.0));
         Some(Self { heading, axes, groups })

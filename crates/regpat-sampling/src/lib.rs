@@ -31,11 +31,11 @@ mod lengths;
 mod plain;
 mod sampler;
 mod skipping;
+mod strings;
 mod symbols;
 mod targets;
 mod variates;
 mod votes;
-mod words;
 
 pub use distribution::{Distribution, Presentation};
 pub use error::Error;

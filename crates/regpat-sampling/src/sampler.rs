@@ -2,8 +2,8 @@ use rand::RngExt;
 use regpat_core::{Frequencies, Pattern};
 
 use crate::distribution::{LEAST_MASS, check_terminals, typical_length};
+use crate::strings::Strings;
 use crate::variates::{count_at_most, first_where};
-use crate::words::Words;
 use crate::{Error, Lengths, MAX_EXAMPLE_LENGTH, Stream};
 
 /// Draws positive examples of a pattern, however rare they are among all strings.
@@ -27,7 +27,7 @@ use crate::{Error, Lengths, MAX_EXAMPLE_LENGTH, Stream};
 pub struct Sampler {
     prefix: Vec<u8>,
     suffix: Vec<u8>,
-    words: Words,
+    strings: Strings,
     lengths: Lengths,
     /// The chance of a length up to n with blocks that match, as far as the shares go.
     /// Masses here leave out the chance of the prefix and suffix, which could underflow.
@@ -68,14 +68,14 @@ impl Sampler {
         let typical = typical_length(pattern.blocks(), frequencies).min(max_len as f64);
         Error::check_size(pattern.terminal_count(), typical)?;
 
-        let words = Words::new(pattern.blocks(), frequencies, max_len.saturating_sub(ends));
+        let strings = Strings::new(pattern.blocks(), frequencies, max_len.saturating_sub(ends));
         let mut masses = vec![0.0; ends];
         let mut mass = 0.0;
-        for (share, length) in words.shares().iter().zip(ends..) {
+        for (share, length) in strings.shares().iter().zip(ends..) {
             mass += share * lengths.weight(length);
             masses.push(mass);
         }
-        Ok(Self { prefix, suffix, words, lengths, masses, max_len, word: Vec::new() })
+        Ok(Self { prefix, suffix, strings, lengths, masses, max_len, word: Vec::new() })
     }
 
     /// From this length on, the blocks are certain to be found or the length law has ended.
@@ -102,7 +102,7 @@ impl Sampler {
             length = first_where(length..max_len, |n| self.mass(n) > goal);
         }
         self.word.clone_from(&self.prefix);
-        self.words.write(length - self.prefix.len() - self.suffix.len(), &mut self.word, stream);
+        self.strings.write(length - self.prefix.len() - self.suffix.len(), &mut self.word, stream);
         self.word.extend(&self.suffix);
         &self.word
     }

@@ -87,6 +87,11 @@ impl SkippingSource {
         })
     }
 
+    /// The chance that a draw is a positive example.
+    pub fn positive_chance(&self) -> f64 {
+        self.positive
+    }
+
     fn gaps(&mut self, max_len: usize) -> Geometric {
         if let Some((_, gaps)) = self.wanted.filter(|&(length, _)| length == max_len) {
             return gaps;

@@ -4,8 +4,11 @@ use regpat_core::{Alphabet, Frequencies, Pattern};
 
 use crate::{Error, Stream};
 
+/// Fifty times the paper's longest target; the sampling tables grow with its square.
 const MAX_TERMINALS: usize = 5_000;
+/// Longer ends would make examples too rare for their draws to be counted.
 const MAX_END: usize = 100;
+/// The paper's Setting 2.
 const LONGEST_MIXED_BLOCK: usize = 4;
 
 /// A law of random patterns, whose terminals are independent and uniform.

@@ -4,10 +4,9 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use regpat_harness::{Check, Folder, Journal, Registry, Results, Shard, Start, Sweep, Trial};
 use regpat_report::{Table, describe, disagreement};
+use same_file::Handle;
 
 use crate::{Options, Terminal};
-
-const PAGE: &str = "index.html";
 
 impl Options {
     /// Runs the sweeps at these paths. All are checked before the first trial.
@@ -19,7 +18,7 @@ impl Options {
         let mut sweeps: Vec<Sweep> = Vec::new();
         for path in configs {
             let sweep = Sweep::load(path, &self.overrides(), registry)?;
-            if sweeps.iter().any(|other| other.name() == sweep.name()) {
+            if sweeps.iter().any(|other| is_same_name(other.name(), sweep.name())) {
                 bail!(
                     "{}: another config has this name, and would share its folder",
                     path.display()
@@ -27,24 +26,44 @@ impl Options {
             }
             sweeps.push(sweep);
         }
+        refuse_printing_into(configs)?;
         if self.dry_run {
             Terminal::print(&sweeps.iter().map(grid).collect::<String>())?;
             return Ok(ExitCode::SUCCESS);
         }
         let threads = self.threads.map_or(0, usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        self.check_outputs(configs, &sweeps)?;
+        for sweep in sweeps.iter().filter(|_| !self.merge) {
+            sweep.check_cost(self.shard, pool.current_num_threads())?;
+        }
         if let Some(shard) = self.shard {
             pool.install(|| sweeps.iter().try_for_each(|sweep| self.run_shard(sweep, shard)))?;
             return Ok(ExitCode::SUCCESS);
         }
         let results =
             pool.install(|| sweeps.iter().map(|s| self.run_whole(s)).collect::<Result<Vec<_>>>())?;
-        Terminal::note(format_args!("Tables and plots: {}", self.out().join(PAGE).display()));
+        Terminal::note(format_args!(
+            "Tables and plots: {}",
+            self.out().join(Folder::PAGE).display()
+        ));
         Ok(if !self.check || report_check(&results) {
             ExitCode::SUCCESS
         } else {
             ExitCode::FAILURE
         })
+    }
+
+    /// Refuses to replace a config, or any file that the sweeps did not write.
+    fn check_outputs(&self, configs: &[PathBuf], sweeps: &[Sweep]) -> Result<()> {
+        for sweep in sweeps {
+            let resolved = self.out().join(sweep.name()).join(Folder::RESOLVED);
+            if let Some(config) = configs.iter().find(|config| is_same(config, &resolved)) {
+                bail!("{}: this config is also an output; copy it elsewhere", config.display());
+            }
+            Folder::check(&self.out(), sweep, self.shard, &regpat_report::usual_files())?;
+        }
+        Ok(())
     }
 
     fn run_shard(&self, sweep: &Sweep, shard: Shard) -> Result<()> {
@@ -69,18 +88,36 @@ impl Options {
         let results = sweep.summarise(&trials);
         folder.write_results(sweep, &results, &trials)?;
         for (name, content) in regpat_report::files(&results) {
-            match content {
-                Some(content) => folder.write(&name, &content)?,
-                None => folder.remove(&name),
-            }
+            content.map_or(Ok(()), |content| folder.write(&name, &content))?;
         }
-        folder.write_shared(PAGE, &regpat_report::page(&with_stored(&results, &out)))?;
+        folder.write_page(&regpat_report::page(&with_stored(&results, &out)))?;
         folder.commit()?;
         let table = Table::threshold(&results).unwrap_or_else(|| Table::of(&results));
         let title: String = results.title.chars().filter(|c| !c.is_control()).collect();
         Terminal::print(&format!("{title}\n\n{}\n", table.plain()))?;
         Ok(results)
     }
+}
+
+/// Whether two names would be one folder on Windows or macOS, which ignore case.
+fn is_same_name(a: &str, b: &str) -> bool {
+    a.to_lowercase() == b.to_lowercase()
+}
+
+fn is_same(a: &Path, b: &Path) -> bool {
+    // Opening a pipe, as the comparison does, could wait for ever.
+    let is_stored = |path: &Path| path.is_file() || path.is_dir();
+    is_stored(a) && is_stored(b) && same_file::is_same_file(a, b).unwrap_or(false)
+}
+
+fn refuse_printing_into(configs: &[PathBuf]) -> Result<()> {
+    let Ok(stdout) = Handle::stdout() else { return Ok(()) };
+    for config in configs.iter().filter(|config| config.is_file()) {
+        if Handle::from_path(config).is_ok_and(|config| config == stdout) {
+            bail!("{}: this config is also the standard output", config.display());
+        }
+    }
+    Ok(())
 }
 
 fn run_trials(folder: &Folder, sweep: &Sweep, shard: Option<Shard>) -> Result<Vec<Trial>> {
@@ -109,7 +146,7 @@ fn with_stored(new: &Results, out: &Path) -> Vec<Results> {
     for entry in out.read_dir().into_iter().flatten().flatten() {
         let (name, record) =
             (entry.file_name().to_string_lossy().into_owned(), entry.path().join(Results::FILE));
-        if name != new.name && record.is_file() {
+        if !is_same(&entry.path(), &out.join(&new.name)) && record.is_file() {
             match Results::load(&record) {
                 Ok(mut results) => {
                     // Its folder may have been renamed, to keep it from being replaced.

@@ -5,10 +5,8 @@ use std::num::NonZeroU32;
 
 use serde_json::Value;
 
-use super::document::Document;
-use super::fault::unknown;
-use super::{Fault, Section, check_setting, grid};
-use crate::sweep::Cell;
+use crate::document::{self, Document, Fault, Section, unknown};
+use crate::grid::{Cell, setting_names};
 use crate::{Measure, Published, Rounded};
 
 /// The paper's runs a row.
@@ -27,13 +25,11 @@ pub(super) fn attach(
         let published = take_values(&mut row, document)?;
         let mut selectors = Vec::new();
         for (key, span, node) in row.entries() {
-            if check_setting(key, cells).is_err() {
-                let settings =
-                    cells.iter().flat_map(|cell| cell.settings.0.keys().map(String::as_str));
-                let known = settings.chain(KEYS).chain(Measure::ALL.map(Measure::name));
+            if !setting_names(cells).any(|known| known == key) {
+                let known = setting_names(cells).chain(KEYS).chain(Measure::ALL.map(Measure::name));
                 return Err(Fault::new(span, unknown("key", key, known)));
             }
-            selectors.push((key, grid::read::<Value>(node.clone())?));
+            selectors.push((key, document::read::<Value>(node.clone())?));
         }
         let describes = |cell: &&mut Cell| {
             let holds = |(key, wanted): &(&str, Value)| {

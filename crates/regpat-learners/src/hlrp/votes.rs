@@ -6,7 +6,7 @@
 use regpat_core::Alphabet;
 use wide::u32x8;
 
-use crate::words::past_unbounded;
+use crate::store::past_unbounded;
 
 const LANES: usize = 8;
 /// The vote of a word that has ended. Every other is a byte.

@@ -6,6 +6,7 @@ use plotters::coord::types::RangedCoordf64;
 use crate::numbers::{SCIENTIFIC_FROM, grouped, power_of_ten, readable};
 use crate::table::printable;
 
+// These three are what a plot of the usual width has room for.
 const MAX_TICKS: usize = 8;
 const MAX_CATEGORY_LABELS: usize = 40;
 const MAX_LABEL: usize = 24;

@@ -1,26 +1,31 @@
 //! A config's text and its `--set` overrides, as one tree whose spans lead back to them.
 
+mod fault;
+mod section;
+
 use std::collections::HashMap;
 use std::ops::Range;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::grid::{Node, Section};
-use super::{ConfigError, Fault, TOP_KEYS};
+pub use fault::ConfigError;
+pub(crate) use fault::{Fault, unknown};
+use section::visit;
+pub(crate) use section::{MAX_CELLS, Node, Section, expand_kinds, read};
 
-/// The most keys in the path of an override.
+/// The most keys in the path of an override: far more than a config has, and safe to recurse on.
 const MAX_DEPTH: usize = 16;
 
 /// The file and then each override, end to end, so that a span tells which of them it lies in.
-pub(super) struct Document {
+pub(crate) struct Document {
     file: String,
     text: String,
     parts: Vec<Range<usize>>,
 }
 
 impl Document {
-    pub(super) fn new(file: &str, text: &str, overrides: &[String]) -> Self {
+    pub(crate) fn new(file: &str, text: &str, overrides: &[String]) -> Self {
         let mut document = Self { file: file.to_owned(), text: String::new(), parts: Vec::new() };
         for part in [text].into_iter().chain(overrides.iter().map(String::as_str)) {
             document.parts.push(document.text.len()..document.text.len() + part.len());
@@ -29,9 +34,11 @@ impl Document {
         document
     }
 
-    /// Parses, applies the overrides, and hands the tree to `build`.
-    pub(super) fn read<T>(
+    /// Parses, applies the overrides, and hands the tree to `build`. An override whose key is one
+    /// word, and none of `top_keys`, applies wherever the config has that key.
+    pub(crate) fn read<T>(
         &self,
+        top_keys: &[&str],
         build: impl FnOnce(Section) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let table = DeTable::parse(&self.text[self.parts[0].clone()])
@@ -40,7 +47,7 @@ impl Document {
         for part in &self.parts[1..] {
             let (path, value) = self.parse_override(part)?;
             match &path[..] {
-                [key] if !TOP_KEYS.contains(&key.get_ref().as_str()) => {
+                [key] if !top_keys.contains(&key.get_ref().as_str()) => {
                     if !replace(&mut root, "", key.get_ref(), &value) {
                         let cause = "the config lacks this key, so give its whole path, as in learner.hlrp.margin";
                         return Err(Fault::new(key.span(), cause));
@@ -67,11 +74,11 @@ impl Document {
     }
 
     /// The text as it was written.
-    pub(super) fn text(&self, span: Range<usize>) -> &str {
+    pub(crate) fn text(&self, span: Range<usize>) -> &str {
         self.text.get(span).unwrap_or_default()
     }
 
-    pub(super) fn explain(&self, fault: &Fault) -> ConfigError {
+    pub(crate) fn explain(&self, fault: &Fault) -> ConfigError {
         let index = self.parts.iter().rposition(|part| part.start <= fault.span.start).unwrap_or(0);
         let part = &self.parts[index];
         let file = if index == 0 { self.file.clone() } else { format!("{} with --set", self.file) };
@@ -174,13 +181,5 @@ fn assign<'d>(
             assign(table.entry(key).or_insert(empty), rest, value)
         }
         _ => Err(Fault::new(key.span(), "the key before this one is not a table")),
-    }
-}
-
-pub(super) fn visit<'d>(node: &mut Node<'d>, action: &mut impl FnMut(&mut Node<'d>)) {
-    match node.get_mut() {
-        DeValue::Array(items) => items.iter_mut().for_each(|item| visit(item, action)),
-        DeValue::Table(table) => table.iter_mut().for_each(|(_, value)| visit(value, action)),
-        _ => action(node),
     }
 }

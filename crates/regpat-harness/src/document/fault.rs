@@ -23,7 +23,7 @@ pub struct ConfigError {
 }
 
 impl ConfigError {
-    pub(super) fn new(file: &str, text: &str, span: Range<usize>, cause: &str) -> Self {
+    pub(crate) fn new(file: &str, text: &str, span: Range<usize>, cause: &str) -> Self {
         let start = text.floor_char_boundary(span.start);
         let before = text[..start].rsplit('\n').next().unwrap_or_default();
         let after = text[start..].lines().next().unwrap_or_default();
@@ -59,8 +59,8 @@ impl std::error::Error for ConfigError {}
 /// A mistake at some bytes of a [`Document`](super::Document).
 #[derive(Debug)]
 pub(crate) struct Fault {
-    pub(super) span: Range<usize>,
-    pub(super) cause: String,
+    pub(crate) span: Range<usize>,
+    pub(crate) cause: String,
 }
 
 impl Fault {
@@ -69,7 +69,7 @@ impl Fault {
     }
 
     /// Words serde's message for a config's author, with the nearest right name.
-    pub(super) fn from_toml(error: &toml::de::Error, fallback: Range<usize>) -> Self {
+    pub(crate) fn from_toml(error: &toml::de::Error, fallback: Range<usize>) -> Self {
         let message = error.message();
         let (subject, expected) = (message.rsplit_once("`, expected "))
             .or_else(|| message.rsplit_once("`, there are no "))

@@ -5,12 +5,8 @@ use std::io::{self, Write};
 
 use regpat_core::{disarmed, disarmed_text};
 
-use crate::{Measure, Results, Settings, Trial};
-
-const SETTINGS: [&str; 4] = ["learner", "alphabet", "block_length", "terminals"];
-const COUNTS: [&str; 3] = ["trials", "correct", "gave_up"];
-const MEANS: [Measure; 3] = [Measure::WithoutPause, Measure::WithPause, Measure::PercentUsed];
-const MORE: [&str; 4] = ["wrong_terminals", "wrong_variables", "upper_bound", "cell"];
+use crate::results::columns::{COUNTS, MEANS, MORE, SETTINGS};
+use crate::{Measure, Results, Trial};
 
 /// A pattern is disarmed by an escape, so that it still parses to itself.
 fn disarmed_pattern(pattern: &str) -> String {
@@ -18,13 +14,6 @@ fn disarmed_pattern(pattern: &str) -> String {
         Cow::Borrowed(_) => pattern.to_owned(),
         Cow::Owned(_) => format!(r"\x{:02X}{}", pattern.as_bytes()[0], &pattern[1..]),
     }
-}
-
-/// Whether `summary.csv` has a column of this name that a learner's parameter must not take.
-pub(crate) fn is_column(name: &str) -> bool {
-    let measures = Measure::ALL.map(Measure::name);
-    let of_measure = measures.iter().any(|measure| name.starts_with(measure));
-    of_measure || COUNTS.contains(&name) || MORE.contains(&name) || Settings::TARGET.contains(&name)
 }
 
 pub(crate) fn write_summary(results: &Results, out: &mut dyn Write) -> io::Result<()> {

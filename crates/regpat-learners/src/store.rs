@@ -8,13 +8,13 @@ const PADDING: [u8; WINDOW] = [0; WINDOW];
 
 /// Examples stored end to end. Places in them are offsets into the one text.
 #[derive(Clone, Debug)]
-pub(crate) struct Words {
+pub(crate) struct Store {
     text: Vec<u8>,
     /// Word i runs from `bounds[i]` to `bounds[i + 1]`.
     bounds: Vec<usize>,
 }
 
-impl Words {
+impl Store {
     pub(crate) fn new() -> Self {
         Self { text: PADDING.to_vec(), bounds: vec![0] }
     }
@@ -77,7 +77,7 @@ impl Words {
     }
 }
 
-/// The place just after the first `symbol` in `text[from..end]`, where `text` is [`Words::text`].
+/// The place just after the first `symbol` in `text[from..end]`, where `text` is [`Store::text`].
 #[inline]
 pub(crate) fn past(text: &[u8], symbol: u8, from: usize, end: usize) -> Option<usize> {
     past_unbounded(text, symbol, from, end).map(|(place, _)| place).filter(|&place| place <= end)

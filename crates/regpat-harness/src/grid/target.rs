@@ -5,20 +5,20 @@ use regpat_sampling::{Distribution, Stream, Targets};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Fault, Section};
 use crate::Settings;
+use crate::document::{Fault, Section};
 
-pub(super) const KINDS: [&str; 3] = ["blocks", "mixed", "fixed"];
+pub(crate) const KINDS: [&str; 3] = ["blocks", "mixed", "fixed"];
 
 /// The targets of a cell.
 #[derive(Clone, Debug)]
 pub(crate) struct Target {
-    pub(super) kind: &'static str,
+    pub(crate) kind: &'static str,
     pub(crate) alphabet: Alphabet,
     pub(crate) block_length: Option<usize>,
     law: Law,
     /// The table with its defaults written out.
-    pub(super) resolved: Settings,
+    pub(crate) resolved: Settings,
     /// The same for every kind, as columns.
     pub(crate) settings: Settings,
 }
@@ -61,7 +61,7 @@ struct Fixed {
 }
 
 impl Target {
-    pub(super) fn read(kind: &str, section: &Section) -> Result<Self, Fault> {
+    pub(crate) fn read(kind: &str, section: &Section) -> Result<Self, Fault> {
         match kind {
             "blocks" => Self::blocks(section.read()?, section),
             "mixed" => Self::mixed(section.read()?, section),
@@ -107,8 +107,8 @@ impl Target {
     fn new(kind: &'static str, alphabet: Alphabet, block_length: Option<usize>, law: Law) -> Self {
         let (resolved, settings) = Default::default();
         let mut target = Self { kind, alphabet, block_length, law, resolved, settings };
-        let shape = target.shape();
-        let (prefix, suffix) = (shape.prefix().len(), shape.suffix().len());
+        let specimen = target.specimen();
+        let (prefix, suffix) = (specimen.prefix().len(), specimen.suffix().len());
         let Self { alphabet, law, resolved, settings, .. } = &mut target;
         if Alphabet::of_size(alphabet.size()).as_ref() == Ok(alphabet) {
             resolved.set("alphabet", alphabet.size());
@@ -118,7 +118,7 @@ impl Target {
         settings.set("target", kind);
         settings.0.extend(resolved.0.clone());
         settings.set("block_length", block_length);
-        settings.set("terminals", shape.terminal_count() - prefix - suffix);
+        settings.set("terminals", specimen.terminal_count() - prefix - suffix);
         settings.set("prefix", prefix);
         settings.set("suffix", suffix);
         if let Law::Fixed(pattern) = law {
@@ -138,7 +138,7 @@ impl Target {
     }
 
     /// A pattern with as many terminals as every target has, in its ends and in its blocks.
-    pub(crate) fn shape(&self) -> Pattern {
+    pub(crate) fn specimen(&self) -> Pattern {
         self.draw(&mut Stream::new(0, 0))
     }
 
@@ -147,7 +147,7 @@ impl Target {
         Settings::TARGET.map(|name| self.settings.text(name)).join("\n")
     }
 
-    pub(super) fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         let named = |name: &&String| !["0", ""].contains(&&*self.resolved.text(name));
         let pairs = self.resolved.0.keys().filter(named);
         pairs
@@ -157,7 +157,7 @@ impl Target {
     }
 
     /// Every target must be one that the sources can serve.
-    pub(super) fn check(
+    pub(crate) fn check(
         &self,
         distribution: &Distribution,
         section: &Section,

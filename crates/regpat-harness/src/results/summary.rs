@@ -1,10 +1,8 @@
 use serde::{Deserialize, Serialize};
-use statrs::distribution::{Beta, ContinuousCDF, StudentsT};
 
-use crate::{Measure, Trial, Verdict};
-
-/// The mass outside each end of a 95% interval.
-const TAIL: f64 = 0.025;
+use super::interval::{clopper_pearson, student};
+use super::published::Measure;
+use crate::{Trial, Verdict};
 
 /// A cell's trials, summed up. Runs that gave up count in every figure.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -77,11 +75,10 @@ impl Summary {
     pub fn interval(&self, measure: Measure) -> Option<(f64, f64)> {
         let (n, value) = (f64::from(self.trials), self.value(measure));
         let Some(mean) = self.mean(measure) else {
-            let quantile = |a, b, p| Beta::new(a, b).ok().map(|beta| n * beta.inverse_cdf(p));
-            let low = quantile(value, n - value + 1.0, TAIL).unwrap_or(0.0);
-            return Some((low, quantile(value + 1.0, n - value, 1.0 - TAIL).unwrap_or(n)));
+            let (low, high) = clopper_pearson(self.correct, self.trials);
+            return Some((n * low, n * high));
         };
-        let t = StudentsT::new(0.0, 1.0, n - 1.0).ok()?.inverse_cdf(1.0 - TAIL);
+        let t = student(n - 1.0)?;
         let half = t * mean.sd / n.sqrt() * if measure.is_total() { n } else { 1.0 };
         Some(((value - half).max(0.0), value + half))
     }

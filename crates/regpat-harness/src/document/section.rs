@@ -6,11 +6,12 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::document::visit;
-use super::fault::unknown;
-use super::{Fault, MAX_CELLS};
+use super::fault::{Fault, unknown};
 
-pub(super) type Node<'d> = Spanned<DeValue<'d>>;
+/// The most cells in a grid. With more, a report is unreadable and checking the config is slow.
+pub(crate) const MAX_CELLS: usize = 10_000;
+
+pub(crate) type Node<'d> = Spanned<DeValue<'d>>;
 
 /// A table of the config, which knows where each of its values was written.
 #[derive(Clone)]
@@ -22,13 +23,13 @@ pub(crate) struct Section<'d> {
 }
 
 /// What one choice from a section's lists was read as.
-pub(super) struct Choice<'d, T> {
-    pub(super) value: T,
-    pub(super) section: Section<'d>,
+pub(crate) struct Choice<'d, T> {
+    pub(crate) value: T,
+    pub(crate) section: Section<'d>,
 }
 
 /// Expands each named section and reads each choice, if there are no more than `room`.
-pub(super) fn expand_kinds<'d, T>(
+pub(crate) fn expand_kinds<'d, T>(
     sections: Vec<(&str, Section<'d>)>,
     room: usize,
     read: impl Fn(&str, &Section<'d>) -> Result<T, Fault>,
@@ -51,7 +52,7 @@ fn too_many(span: Range<usize>) -> Fault {
 }
 
 impl<'d> Section<'d> {
-    pub(super) fn new(node: Node<'d>, text: &'d str) -> Result<Self, Fault> {
+    pub(crate) fn new(node: Node<'d>, text: &'d str) -> Result<Self, Fault> {
         let span = node.span();
         match node.into_inner() {
             DeValue::Table(table) => Ok(Self { span, table, text }),
@@ -62,7 +63,7 @@ impl<'d> Section<'d> {
     }
 
     /// A table with no keys, for one that was left out.
-    pub(super) fn empty(&self) -> Self {
+    pub(crate) fn empty(&self) -> Self {
         Self { span: self.span.clone(), table: DeTable::new(), text: self.text }
     }
 
@@ -96,14 +97,14 @@ impl<'d> Section<'d> {
     }
 
     /// The table `[key]`, or the tables `[[key]]`.
-    pub(super) fn tables(&self, key: &str) -> Result<Option<Vec<Self>>, Fault> {
+    pub(crate) fn tables(&self, key: &str) -> Result<Option<Vec<Self>>, Fault> {
         let Some(node) = self.table.get(key) else { return Ok(None) };
         let tables = items(node)?.iter().map(|node| Self::new(node.clone(), self.text));
         tables.collect::<Result<_, _>>().map(Some)
     }
 
     /// The tables `[key.kind]`, each with its kind. There must be one at least.
-    pub(super) fn kinds<'k>(
+    pub(crate) fn kinds<'k>(
         &self,
         key: &str,
         known: &[&'k str],
@@ -167,7 +168,7 @@ fn items<'n, 'd>(node: &'n Node<'d>) -> Result<&'n [Node<'d>], Fault> {
 }
 
 /// Deserialises `node`. A keyword that is refused gets another try in lower case.
-pub(super) fn read<T: DeserializeOwned>(mut node: Node<'_>) -> Result<T, Fault> {
+pub(crate) fn read<T: DeserializeOwned>(mut node: Node<'_>) -> Result<T, Fault> {
     loop {
         let error = match T::deserialize(node.clone().into_deserializer()) {
             Ok(value) => return Ok(value),
@@ -187,5 +188,14 @@ pub(super) fn read<T: DeserializeOwned>(mut node: Node<'_>) -> Result<T, Fault> 
         if !changed {
             return Err(Fault::from_toml(&error, node.span()));
         }
+    }
+}
+
+/// Applies `action` to every value under `node` that is neither a list nor a table.
+pub(super) fn visit<'d>(node: &mut Node<'d>, action: &mut impl FnMut(&mut Node<'d>)) {
+    match node.get_mut() {
+        DeValue::Array(items) => items.iter_mut().for_each(|item| visit(item, action)),
+        DeValue::Table(table) => table.iter_mut().for_each(|(_, value)| visit(value, action)),
+        _ => action(node),
     }
 }

@@ -4,11 +4,12 @@ use regpat_core::{Frequencies, Pol};
 use regpat_sampling::{Distribution, Lengths, Presentation};
 use serde::{Deserialize, Serialize};
 
-use super::{Fault, Section, Target};
+use super::target::Target;
 use crate::Settings;
+use crate::document::{Fault, Node, Section};
 
 /// How a cell's examples are drawn, for any alphabet.
-pub(crate) struct Source {
+pub(crate) struct Supply {
     lengths: Lengths,
     frequencies: RawFrequencies,
     presentation: Presentation,
@@ -17,7 +18,7 @@ pub(crate) struct Source {
 }
 
 /// Which source makes the draws. Both have one law.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Method {
     #[default]
@@ -60,9 +61,8 @@ enum RawFrequencies {
     Weights(Vec<f64>),
 }
 
-pub(super) fn read(section: &Section) -> Result<Source, Fault> {
-    let is_number =
-        |node: &super::grid::Node| node.get_ref().is_float() || node.get_ref().is_integer();
+pub(crate) fn read(section: &Section) -> Result<Supply, Fault> {
+    let is_number = |node: &Node| node.get_ref().is_float() || node.get_ref().is_integer();
     if section.entries().any(|(key, _, node)| key == "frequencies" && is_number(node)) {
         let cause = "a list is an axis of the grid; write frequencies = { weights = [0.6, 0.4] }";
         return Err(section.blame("frequencies", cause));
@@ -79,11 +79,11 @@ pub(super) fn read(section: &Section) -> Result<Source, Fault> {
     };
     let settings = Settings::of(&raw).expect("plain values");
     let Raw { frequencies, presentation, method, .. } = raw;
-    Ok(Source { lengths, frequencies, presentation, method, settings })
+    Ok(Supply { lengths, frequencies, presentation, method, settings })
 }
 
-impl Source {
-    pub(super) fn distribution(
+impl Supply {
+    pub(crate) fn distribution(
         &self,
         target: &Target,
         section: &Section,

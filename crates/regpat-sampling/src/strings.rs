@@ -11,7 +11,7 @@ use letters::Letters;
 
 /// The strings that match `*α₁*…*αₘ*`, for lengths up to a limit.
 #[derive(Clone, Debug)]
-pub(crate) struct Words {
+pub(crate) struct Strings {
     /// The chance that n random symbols match. It ends at the limit, or where it reaches 1.
     shares: Vec<f64>,
     writer: Writer,
@@ -23,7 +23,7 @@ enum Writer {
     Blocks(Blocks),
 }
 
-impl Words {
+impl Strings {
     pub(crate) fn new(blocks: &[Vec<u8>], frequencies: &Frequencies, max_len: usize) -> Self {
         if frequencies.is_uniform() && blocks.iter().all(|block| block.len() == 1) {
             let letters = Letters::new(&blocks.concat(), frequencies.alphabet());

@@ -1,0 +1,147 @@
+//! What a sweep would cost, so that one that cannot end is refused before it starts.
+
+use regpat_sampling::{Presentation, SkippingSource, Stream};
+use sysinfo::System;
+
+use crate::grid::Cell;
+use crate::grid::source::Method;
+use crate::{Error, Shard, Sweep, Trial, TrialId};
+
+/// The draws a second of a source that makes each, rounded up from the rates that
+/// docs/performance.md gives, so that an estimate errs towards running.
+const DRAWS_A_SECOND: f64 = 7e7;
+const SECONDS_A_YEAR: f64 = 365.25 * 86_400.0;
+/// The examples that are drawn to see how long they are. Lengths are skewed, so it takes some.
+const PILOT_EXAMPLES: u32 = 64;
+/// A sweep that needs less than this is not worth asking the system about.
+const SURELY_FITS: f64 = 64e6;
+
+/// An estimate for the whole sweep, with the cell that adds most to it.
+#[derive(Default)]
+struct Cost {
+    total: f64,
+    worst: (f64, u32),
+}
+
+impl Sweep {
+    /// Refuses, with the estimate, a run of the sweep or of one shard that would not fit in this
+    /// machine's memory on `threads` threads, or would take a year of one core's time.
+    pub fn check_cost(&self, shard: Option<Shard>, threads: usize) -> Result<(), Error> {
+        let refuse = |cause| Err(Error::TooLarge { sweep: self.name.clone(), cause });
+        let trials = f64::from(self.trials) / f64::from(shard.unwrap_or(Shard::WHOLE).count);
+        let (mut rows, mut at_work) = (Cost::default(), Cost::default());
+        for (cell, number) in self.cells.iter().zip(1..) {
+            rows.add(number, trials * row_bytes(cell));
+            at_work.add(number, self.learner_bytes(cell));
+        }
+        let (learner, cell) = at_work.worst;
+        let at_once = (threads as f64).min(trials.ceil());
+        if let Some(room) = shortage(rows.total + learner * at_once) {
+            return refuse(format!(
+                "it needs about {} of memory, {room}: {} for its rows, and {} for each of the \
+                 {at_once} trials of cell {cell} that would run at once",
+                gigabytes(rows.total + learner * at_once),
+                gigabytes(rows.total),
+                gigabytes(learner),
+            ));
+        }
+
+        let mut draws = Cost::default();
+        for (cell, number) in self.cells.iter().zip(1..) {
+            draws.add(number, trials * self.draws_made(cell, number));
+        }
+        match draws.total / DRAWS_A_SECOND / SECONDS_A_YEAR {
+            years if years < 1.0 => Ok(()),
+            years => refuse(format!(
+                "it would take about {} years of one core to make {:.1e} draws one by one, most \
+                 of all in cell {}; method = \"skipping\" has the same law and does not make them",
+                rounded(years),
+                draws.total,
+                draws.worst.1,
+            )),
+        }
+    }
+
+    /// The memory that a trial's learner fills with examples, if it says how many it keeps.
+    fn learner_bytes(&self, cell: &Cell) -> f64 {
+        let (told, terminals) = cell.trimmed();
+        let demand = self.learners[cell.learner].demand(&told, terminals);
+        let most = demand.examples * (demand.max_length as f64 + demand.overhead);
+        if most < SURELY_FITS {
+            return most;
+        }
+        let (_, mut source) = cell.open(self.seed, 1, Method::Skipping);
+        let (mut symbols, mut examples) = (0.0, 0.0);
+        for _ in 0..PILOT_EXAMPLES {
+            let left = (demand.max_draws as u128).saturating_sub(source.draws());
+            let Ok(example) = source.next_positive(demand.max_length, left) else { return 0.0 };
+            (symbols, examples) = (symbols + example.len() as f64, examples + 1.0);
+        }
+        let kept = demand.examples.min(examples * demand.max_draws / source.draws() as f64);
+        kept * (symbols / examples + demand.overhead)
+    }
+
+    /// The draws that a trial's source would make one by one. A trial on the skipping source tells.
+    fn draws_made(&self, cell: &Cell, number: u32) -> f64 {
+        if cell.method == Method::Skipping {
+            return 0.0;
+        }
+        let (id, learner) = (TrialId { cell: number, trial: 1 }, &*self.learners[cell.learner]);
+        let pilot = cell.run(id, learner, cell.open(self.seed, id.trial, Method::Skipping));
+        // Without pauses, the plain source still draws the strings that it throws away.
+        let mut text = cell.distribution.clone();
+        let is_pause_free = std::mem::take(&mut text.presentation) == Presentation::PauseFree;
+        let source = SkippingSource::new(&pilot.target, &text, Stream::new(0, 0));
+        let kept = source.ok().filter(|_| is_pause_free).map_or(1.0, |s| s.positive_chance());
+        pilot.row.with_pause as f64 / kept
+    }
+}
+
+impl Cost {
+    fn add(&mut self, cell: u32, cost: f64) {
+        self.total += cost;
+        if cost >= self.worst.0 {
+            self.worst = (cost, cell);
+        }
+    }
+}
+
+/// A row holds the target and the hypothesis as text, with a `*` between their blocks.
+fn row_bytes(cell: &Cell) -> f64 {
+    (size_of::<Trial>() + 2 * cell.target.specimen().to_string().len()) as f64
+}
+
+/// Says what there is, if that is less than `bytes` of memory.
+fn shortage(bytes: f64) -> Option<String> {
+    if bytes < SURELY_FITS {
+        return None;
+    }
+    if let Some(memory) = machine_memory().filter(|&memory| bytes > memory as f64) {
+        return Some(format!("and there are {}", gigabytes(memory as f64)));
+    }
+    // Reserving touches no page, and meets any limit that was set on this process.
+    let mut probe = Vec::<u8>::new();
+    let is_refused = probe.try_reserve_exact(bytes as usize).is_err();
+    std::hint::black_box(probe);
+    is_refused.then(|| "more than this process may take".to_owned())
+}
+
+/// The bytes of memory in the machine, or in the container if that has fewer.
+fn machine_memory() -> Option<u64> {
+    let mut system = System::new().ok()?;
+    system.refresh_memory();
+    let memory = system.cgroup_limits().map_or(system.total_memory(), |group| group.total_memory);
+    (memory > 0).then_some(memory)
+}
+
+fn gigabytes(bytes: f64) -> String {
+    format!("{} GB", rounded(bytes / 1e9))
+}
+
+fn rounded(value: f64) -> String {
+    match value {
+        ..10.0 => format!("{value:.1}"),
+        ..1e6 => format!("{value:.0}"),
+        _ => format!("{value:.1e}"),
+    }
+}

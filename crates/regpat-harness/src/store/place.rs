@@ -1,0 +1,93 @@
+//! Where a run's files go, and whether they may.
+
+use std::path::{Path, PathBuf};
+
+use super::ledger::{Ledger, STRANGER, is_own_page};
+use super::log::Header;
+use crate::origin::Origin;
+use crate::{Error, Shard, Sweep};
+
+pub(super) const PAGE: &str = "index.html";
+pub(super) const SHARD_EXTENSION: &str = "shard";
+
+/// The paths of one run's files, and the config that it runs.
+#[derive(Debug)]
+pub(super) struct Place {
+    pub(super) results: PathBuf,
+    pub(super) page: PathBuf,
+    pub(super) shard: PathBuf,
+    pub(super) origin: Origin,
+    pub(super) fingerprint: String,
+}
+
+impl Place {
+    pub(super) fn new(out: &Path, sweep: &Sweep, shard: Option<Shard>) -> Self {
+        Self {
+            results: out.join(sweep.name()),
+            page: out.join(PAGE),
+            shard: shard_folder(out, sweep).join(shard_file(shard.unwrap_or(Shard::WHOLE))),
+            origin: sweep.origin.clone(),
+            fingerprint: sweep.fingerprint(),
+        }
+    }
+
+    /// The folder's ledger, if the files of these names may be written there.
+    pub(super) fn check_results<'n>(
+        &self,
+        mut names: impl Iterator<Item = &'n str>,
+    ) -> Result<Ledger, Error> {
+        if self.results.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PAGE)) {
+            return Err(Error::stored(&self.results, "the page has this name; rename the config"));
+        }
+        let ledger = Ledger::of(&self.results)?;
+        if ledger.files.iter().any(|(name, _)| exists(&self.results.join(name))) {
+            self.check_owner(&self.results, ledger.origin.as_ref(), &ledger.sweep)?;
+        }
+        names.try_for_each(|name| match self.results.join(name) {
+            path if exists(&path) && !ledger.has(&self.results, name) => {
+                Err(Error::occupied(&path, STRANGER))
+            }
+            _ => Ok(()),
+        })?;
+        Ok(ledger)
+    }
+
+    pub(super) fn check_page(&self) -> Result<(), Error> {
+        let is_free = !exists(&self.page) || is_own_page(&self.page);
+        if is_free { Ok(()) } else { Err(Error::occupied(&self.page, STRANGER)) }
+    }
+
+    pub(super) fn check_shard(&self) -> Result<(), Error> {
+        match Header::read(&self.shard) {
+            _ if !exists(&self.shard) => Ok(()),
+            Ok(old) if !self.shard.is_symlink() => {
+                self.check_owner(&self.shard, old.origin.as_ref(), &old.sweep)
+            }
+            _ => Err(Error::occupied(&self.shard, STRANGER)),
+        }
+    }
+
+    /// Refuses to replace other trials than ours, unless our config gave them before an edit.
+    fn check_owner(&self, path: &Path, origin: Option<&Origin>, sweep: &str) -> Result<(), Error> {
+        match origin.filter(|&old| sweep != self.fingerprint && !self.origin.continues(old)) {
+            Some(other) => {
+                let cause = format!("this holds the results of another config, {}", other.real);
+                Err(Error::occupied(path, cause))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+pub(super) fn shard_folder(out: &Path, sweep: &Sweep) -> PathBuf {
+    out.join(format!("{}.shards", sweep.name()))
+}
+
+pub(super) fn shard_file(shard: Shard) -> String {
+    format!("{}.{SHARD_EXTENSION}", shard.stem())
+}
+
+/// Whether anything has this name, even a link to nothing.
+fn exists(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
