@@ -1,40 +1,21 @@
-//! The likelihood learner, in three parts that can be read alone:
+//! The likelihood learner, in three parts. Each knows only those before it:
 //!
-//! - the score: [`score`], from the waits of [`chance`] and the costs of [`prior`];
-//! - the search: [`search`] runs [`beam`]s inside a [`frame`], each guided by an [`outlook`], and a
-//!   [`ranking`] climbs by [`edits`];
-//! - the stopping rule: [`stopping`].
+//! - [`model`] says what a pattern is worth on a sample;
+//! - [`search`] finds the patterns that are worth the most;
+//! - [`decide`] says when to answer, and with what.
 //!
-//! [`reading`] puts them to work on a source. [`inference`] does so on a fixed sample, and [`fit`]
-//! deals with what real files hold: [`copies`], [`masking`] and [`strays`].
+//! Their numbers are in [`tuning`].
 
-mod beam;
-mod chance;
-mod constants;
-mod copies;
-mod edits;
-mod fit;
-mod frame;
-mod inference;
-mod masking;
-mod outlook;
-mod prior;
-mod ranking;
-mod reading;
-mod sample;
-mod score;
+mod decide;
+mod model;
 mod search;
-mod shape;
-mod stopping;
-mod strays;
-mod support;
-#[cfg(test)]
-mod tests;
+mod tuning;
 
 use regpat_core::Source;
+pub use regpat_core::Strays;
 use serde::{Deserialize, Serialize};
 
-pub use self::fit::{Candidate, Fit, FitError, FitOptions, Strays, Verdict};
+pub use self::decide::{Candidate, Fit, FitError, FitOptions, Verdict};
 use crate::{Learner, Outcome, Probability, Told};
 
 /// Learns any regular pattern by weighing how unlikely the examples are to match it by chance.
@@ -83,6 +64,6 @@ impl Default for Likelihood {
 
 impl Learner for Likelihood {
     fn learn(&self, told: &Told, source: &mut dyn Source) -> Outcome {
-        reading::learn(self, &told.alphabet, source).into()
+        decide::learn(self, &told.alphabet, source).into()
     }
 }

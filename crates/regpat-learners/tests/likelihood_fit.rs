@@ -245,7 +245,7 @@ proptest! {
         tolerate in prop_oneof![Just(0.0), 0.0..1.0],
     ) {
         let negatives: Vec<&[u8]> = negatives.iter().map(|line| line.as_bytes()).collect();
-        let fit = Likelihood::default().fit_with(&lines, &FitOptions { tolerate, negatives: &negatives }).unwrap();
+        let fit = Likelihood::default().fit_with(&lines, &FitOptions { tolerate, negatives: &negatives, ..Default::default() }).unwrap();
         prop_assert!(fit.missed.len() as f64 <= tolerate * lines.len() as f64 + 1e-6);
         prop_assert!(fit.confidence.is_none_or(|confidence| (0.0..=1.0).contains(&confidence)));
         for (index, line) in lines.iter().enumerate().filter(|(index, _)| !fit.missed.contains(index)) {

@@ -1,27 +1,29 @@
 //! The patterns one edit away from a given one that still match every example.
 
-use super::chance::Chance;
-use super::sample::{Sample, Span};
-use super::shape::{GAP, Shape, Token};
+use crate::likelihood::model::{Background, Element, Hypothesis, Sample, Span, Spelling, VARIABLE};
 
-/// Every pattern that matches the sample and comes from `shape`, which must match it too, by
+/// Every pattern that matches the sample and comes from `hypothesis`, which must match it too, by
 /// putting in, taking out, changing or swapping terminals, or by joining or splitting blocks. There
 /// may be repeats.
-pub(super) fn neighbours(sample: &Sample, chance: &Chance, shape: &Shape) -> Vec<Shape> {
-    let mut editor = Editor::new(sample, shape, chance.is_binary());
-    let tokens = shape.tokens();
-    for at in 0..=tokens.len() {
-        let (left, right) = (at.checked_sub(1).map(|at| tokens[at]), tokens.get(at).copied());
-        for &a in chance.symbols() {
+pub(crate) fn neighbours(
+    sample: &Sample,
+    background: &Background,
+    hypothesis: &Hypothesis,
+) -> Vec<Hypothesis> {
+    let mut editor = Editor::new(sample, hypothesis, background.spelling());
+    let elements = hypothesis.elements();
+    for at in 0..=elements.len() {
+        let (left, right) = (at.checked_sub(1).map(|at| elements[at]), elements.get(at).copied());
+        for &a in background.symbols() {
             // Each of these matches less than the one before it.
-            if editor.replace(at, 0, &[GAP, a, GAP]) {
-                if left != Some(GAP) {
-                    editor.replace(at, 0, &[a, GAP]);
+            if editor.replace(at, 0, &[VARIABLE, a, VARIABLE]) {
+                if left != Some(VARIABLE) {
+                    editor.replace(at, 0, &[a, VARIABLE]);
                 }
-                if right != Some(GAP) {
-                    editor.replace(at, 0, &[GAP, a]);
+                if right != Some(VARIABLE) {
+                    editor.replace(at, 0, &[VARIABLE, a]);
                 }
-                if left != Some(GAP) && right != Some(GAP) {
+                if left != Some(VARIABLE) && right != Some(VARIABLE) {
                     editor.replace(at, 0, &[a]);
                 }
             }
@@ -29,67 +31,73 @@ pub(super) fn neighbours(sample: &Sample, chance: &Chance, shape: &Shape) -> Vec
                 editor.replace(at, 1, &[a]);
             }
         }
-        match tokens[at..] {
-            [a, GAP, b, ..] if a != b => _ = editor.replace(at, 3, &[b, GAP, a]),
-            // Over two symbols one join may change nothing where two do, as in 0*1*0.
-            [GAP, a, GAP, ..] if editor.binary => _ = editor.replace(at, 3, &[a]),
+        match elements[at..] {
+            [a, VARIABLE, b, ..] if a != b => _ = editor.replace(at, 3, &[b, VARIABLE, a]),
+            [VARIABLE, a, VARIABLE, ..] if editor.spelling.has_idle_joins() => {
+                _ = editor.replace(at, 3, &[a])
+            }
             _ => {}
         }
-        if let [a, b, ..] = tokens[at..]
+        if let [a, b, ..] = elements[at..]
             && a != b
         {
             editor.replace(at, 2, &[b, a]);
         }
-        if right == Some(GAP)
-            || right.is_some() && left != Some(GAP) && tokens.get(at + 1) != Some(&GAP)
+        if right == Some(VARIABLE)
+            || right.is_some() && left != Some(VARIABLE) && elements.get(at + 1) != Some(&VARIABLE)
         {
             editor.replace(at, 1, &[]);
         }
     }
-    editor.found.extend(wider(shape, chance.is_binary()));
+    editor.found.extend(wider(hypothesis, background.spelling()));
     editor.found
 }
 
 /// The patterns with one terminal turned into a variable, or with one variable more.
-pub(super) fn wider(shape: &Shape, binary: bool) -> impl Iterator<Item = Shape> {
-    let tokens = shape.tokens();
-    let is_gap = |at: usize| tokens.get(at) == Some(&GAP);
-    let blanks = (0..tokens.len()).filter(move |&at| !is_gap(at)).map(|at| (at, at + 1));
-    let splits = (0..=tokens.len()).filter(move |&at| !is_gap(at) && !is_gap(at.wrapping_sub(1)));
+pub(crate) fn wider(
+    hypothesis: &Hypothesis,
+    spelling: Spelling,
+) -> impl Iterator<Item = Hypothesis> {
+    let elements = hypothesis.elements();
+    let is_variable = |at: usize| elements.get(at) == Some(&VARIABLE);
+    let blanks = (0..elements.len()).filter(move |&at| !is_variable(at)).map(|at| (at, at + 1));
+    let splits = (0..=elements.len())
+        .filter(move |&at| !is_variable(at) && !is_variable(at.wrapping_sub(1)));
     blanks.chain(splits.map(|at| (at, at))).map(move |(from, to)| {
-        Shape::new([&tokens[..from], &[GAP], &tokens[to..]].concat(), binary)
+        spelling
+            .canonical(Hypothesis::new([&elements[..from], &[VARIABLE], &elements[to..]].concat()))
     })
 }
 
 /// Tests an edit on the segments that it touches alone, in the room that the others leave.
 struct Editor<'a> {
     sample: &'a Sample,
-    tokens: &'a [Token],
-    binary: bool,
-    /// The segment that each place between tokens belongs to.
+    elements: &'a [Element],
+    spelling: Spelling,
+    /// The segment that each place between elements belongs to.
     segment_at: Vec<usize>,
     /// For each segment and example, the earliest start that the segments before it allow.
     starts: Vec<Vec<u32>>,
     /// For each segment and example, the latest end that the segments after it allow.
     ends: Vec<Vec<u32>>,
-    window: Vec<Token>,
-    found: Vec<Shape>,
+    window: Vec<Element>,
+    found: Vec<Hypothesis>,
 }
 
 impl<'a> Editor<'a> {
-    fn new(sample: &'a Sample, shape: &'a Shape, binary: bool) -> Self {
-        let tokens = shape.tokens();
+    fn new(sample: &'a Sample, hypothesis: &'a Hypothesis, spelling: Spelling) -> Self {
+        let elements = hypothesis.elements();
         let mut segment_at = vec![0];
-        for (at, &token) in tokens.iter().enumerate() {
-            segment_at.push(segment_at[at] + usize::from(token == GAP));
+        for (at, &element) in elements.iter().enumerate() {
+            segment_at.push(segment_at[at] + usize::from(element == VARIABLE));
         }
         let spans = sample.spans();
-        let (prefix, suffix) = (shape.prefix().len() as u32, shape.suffix().len() as u32);
+        let (prefix, suffix) = (hypothesis.prefix().len() as u32, hypothesis.suffix().len() as u32);
         let mut starts =
             Vec::from([0, prefix].map(|skip| spans.iter().map(|span| span.start + skip).collect()));
         let mut ends =
             Vec::from([0, suffix].map(|skip| spans.iter().map(|span| span.end - skip).collect()));
-        for block in shape.blocks() {
+        for block in hypothesis.blocks() {
             let rests = spans.iter().zip::<&Vec<u32>>(&starts[starts.len() - 1]);
             let next = rests.map(|(span, &start)| {
                 sample
@@ -99,7 +107,7 @@ impl<'a> Editor<'a> {
             });
             starts.push(next.collect());
         }
-        for block in shape.blocks().rev() {
+        for block in hypothesis.blocks().rev() {
             let rests = spans.iter().zip::<&Vec<u32>>(&ends[ends.len() - 1]);
             let next = rests.map(|(span, &end)| {
                 sample
@@ -112,8 +120,8 @@ impl<'a> Editor<'a> {
         ends.reverse();
         Self {
             sample,
-            tokens,
-            binary,
+            elements,
+            spelling,
             segment_at,
             starts,
             ends,
@@ -122,18 +130,19 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// Puts `new` in place of `removed` tokens from `at` on. Keeps the result if it matches, and
+    /// Puts `new` in place of `removed` elements from `at` on. Keeps the result if it matches, and
     /// says so.
-    fn replace(&mut self, at: usize, removed: usize, new: &[Token]) -> bool {
-        let (before, after) = (&self.tokens[..at], &self.tokens[at + removed..]);
-        let from = before.iter().rposition(|&token| token == GAP).unwrap_or(0);
-        let to = after.iter().position(|&token| token == GAP).map_or(after.len(), |gap| gap + 1);
+    fn replace(&mut self, at: usize, removed: usize, new: &[Element]) -> bool {
+        let (before, after) = (&self.elements[..at], &self.elements[at + removed..]);
+        let from = before.iter().rposition(|&element| element == VARIABLE).unwrap_or(0);
+        let to =
+            after.iter().position(|&element| element == VARIABLE).map_or(after.len(), |at| at + 1);
         self.window.clear();
         for part in [&before[from..], new, &after[..to]] {
             self.window.extend(part);
         }
         // The window takes in the variables around it, so it is a pattern of its own.
-        let mut segments = self.window.split(|&token| token == GAP);
+        let mut segments = self.window.split(|&element| element == VARIABLE);
         let (Some(prefix), Some(suffix)) = (segments.next(), segments.next_back()) else {
             return false;
         };
@@ -151,7 +160,8 @@ impl<'a> Editor<'a> {
                 .is_some()
         });
         if fits {
-            self.found.push(Shape::new([before, new, after].concat(), self.binary));
+            self.found
+                .push(self.spelling.canonical(Hypothesis::new([before, new, after].concat())));
         }
         fits
     }

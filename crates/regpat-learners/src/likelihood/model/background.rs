@@ -2,25 +2,26 @@
 
 use regpat_core::Alphabet;
 
-use super::shape::Token;
+use super::hypothesis::Element;
+use super::spelling::Spelling;
 
 /// Rarer blocks are given this probability in their waits' moments, which keeps those finite.
 const LEAST_PROBABILITY: f64 = 1e-100;
 
 /// The background: every symbol is drawn on its own, with a fixed probability.
 #[derive(PartialEq)]
-pub(super) struct Chance {
-    symbols: Vec<Token>,
+pub(crate) struct Background {
+    symbols: Vec<Element>,
     probability: [f64; 256],
     log: [f64; 256],
     least_wait: f64,
 }
 
-impl Chance {
+impl Background {
     /// Probabilities in proportion to `weight`, which must be positive.
-    pub(super) fn new(symbols: &[Token], weight: impl Fn(Token) -> f64) -> Self {
+    pub(crate) fn new(symbols: &[Element], weight: impl Fn(Element) -> f64) -> Self {
         let total: f64 = symbols.iter().map(|&symbol| weight(symbol)).sum();
-        let mut chance = Self {
+        let mut background = Self {
             symbols: symbols.to_vec(),
             probability: [1.0; 256],
             log: [0.0; 256],
@@ -28,51 +29,51 @@ impl Chance {
         };
         for &symbol in symbols {
             let probability = weight(symbol) / total;
-            chance.probability[usize::from(symbol)] = probability;
-            chance.log[usize::from(symbol)] = probability.ln();
-            chance.least_wait = chance.least_wait.min(1.0 / probability);
+            background.probability[usize::from(symbol)] = probability;
+            background.log[usize::from(symbol)] = probability.ln();
+            background.least_wait = background.least_wait.min(1.0 / probability);
         }
-        chance
+        background
     }
 
-    pub(super) fn symbols(&self) -> &[Token] {
+    pub(crate) fn symbols(&self) -> &[Element] {
         &self.symbols
     }
 
-    pub(super) fn alphabet(&self) -> Alphabet {
+    pub(crate) fn alphabet(&self) -> Alphabet {
         let bytes: Vec<u8> = self.symbols.iter().map(|&symbol| symbol as u8).collect();
         Alphabet::new(bytes).unwrap_or_else(|_| Alphabet::all_bytes())
     }
 
-    pub(super) fn is_binary(&self) -> bool {
-        self.symbols.len() == 2
+    pub(crate) fn spelling(&self) -> Spelling {
+        Spelling::over(&self.symbols)
     }
 
-    pub(super) fn probability(&self, symbol: Token) -> f64 {
+    pub(crate) fn probability(&self, symbol: Element) -> f64 {
         self.probability[usize::from(symbol)]
     }
 
     /// The log of the probability that `run` stands at a given place.
-    pub(super) fn log_probability(&self, run: &[Token]) -> f64 {
+    pub(crate) fn log_probability(&self, run: &[Element]) -> f64 {
         run.iter().map(|&symbol| self.log[usize::from(symbol)]).sum()
     }
 
     /// The mean wait for the commonest symbol. One symbol more makes a block's wait about that many
     /// times longer.
-    pub(super) fn least_wait(&self) -> f64 {
+    pub(crate) fn least_wait(&self) -> f64 {
         self.least_wait
     }
 
     /// The mean of the wait for `block`.
     #[inline]
-    pub(super) fn mean_wait(&self, block: &[Token]) -> f64 {
+    pub(crate) fn mean_wait(&self, block: &[Element]) -> f64 {
         let probability: f64 = block.iter().map(|&symbol| self.probability(symbol)).product();
         (1.0 + self.overlaps(block).map(|(_, weight)| weight).sum::<f64>())
             / probability.max(LEAST_PROBABILITY)
     }
 
     /// The law of the wait for `block`.
-    pub(super) fn wait(&self, block: &[Token]) -> Wait {
+    pub(crate) fn wait(&self, block: &[Element]) -> Wait {
         let mut overlaps = vec![(0, 1.0)];
         overlaps.extend(self.overlaps(block));
         Wait {
@@ -86,7 +87,7 @@ impl Chance {
     /// A hash that is the same for blocks with the same law of waiting, and that can be added up
     /// over a pattern's blocks, whose order does not change the law.
     #[inline]
-    pub(super) fn class(&self, block: &[Token]) -> u64 {
+    pub(crate) fn class(&self, block: &[Element]) -> u64 {
         let mix = |hash: u64, word: u64| {
             let wide = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
             (wide as u64 ^ (wide >> 64) as u64).wrapping_add(0x2545_f491_4f6c_dd1d)
@@ -97,7 +98,7 @@ impl Chance {
     }
 
     /// Each shift at which `block` overlaps itself, with the probability of the symbols left over.
-    fn overlaps<'a>(&'a self, block: &'a [Token]) -> impl Iterator<Item = (usize, f64)> + 'a {
+    fn overlaps<'a>(&'a self, block: &'a [Element]) -> impl Iterator<Item = (usize, f64)> + 'a {
         (1..block.len())
             .filter(move |&shift| block[shift..].iter().zip(block).all(|(a, b)| a == b))
             .map(move |shift| {
@@ -110,7 +111,7 @@ impl Chance {
 ///
 /// For a block of length l and probability P, its generating function is P·zˡ / D(z), with
 /// D(z) = P·zˡ + (1 − z)·C(z), where C is the block's overlap polynomial (Guibas and Odlyzko).
-pub(super) struct Wait {
+pub(crate) struct Wait {
     pub length: usize,
     pub mean: f64,
     pub log_probability: f64,
@@ -119,7 +120,7 @@ pub(super) struct Wait {
 }
 
 impl Wait {
-    pub(super) fn variance(&self) -> f64 {
+    pub(crate) fn variance(&self) -> f64 {
         let slope: f64 = self.overlaps.iter().map(|&(shift, weight)| shift as f64 * weight).sum();
         let probability = self.log_probability.exp().max(LEAST_PROBABILITY);
         self.mean * (self.mean + 1.0 - 2.0 * self.length as f64) + 2.0 * slope / probability
@@ -127,7 +128,7 @@ impl Wait {
 
     /// Divides a power series by D. That convolves it with this law, but for the factor P·zˡ, which
     /// is left to the caller because it would underflow.
-    pub(super) fn convolve(&self, series: &mut [f64]) {
+    pub(crate) fn convolve(&self, series: &mut [f64]) {
         let mut taps = vec![0.0; self.length + 1];
         taps[self.length] = self.log_probability.exp();
         for &(shift, weight) in &self.overlaps {

@@ -1,33 +1,32 @@
 //! The cost of a pattern: minus the log of its prior probability, against that of `*`.
 
-use super::shape::Shape;
-
-/// What an anchored end costs: the odds against one are about 7 to 1.
-const ANCHOR_COST: f64 = 2.0;
+use super::hypothesis::Hypothesis;
+use crate::likelihood::tuning::score::ANCHOR_COST;
 
 /// A prior that favours no number of terminals and no length of block by much.
-pub(super) struct Prior {
+pub(crate) struct Prior {
     symbol_cost: f64,
     log_factorials: Vec<f64>,
 }
 
 impl Prior {
     /// For an alphabet of `size` symbols.
-    pub(super) fn new(size: usize) -> Self {
+    pub(crate) fn new(size: usize) -> Self {
         Self { symbol_cost: (size.max(2) as f64).ln(), log_factorials: vec![0.0] }
     }
 
-    pub(super) fn cost(&mut self, shape: &Shape) -> f64 {
+    pub(crate) fn cost(&mut self, hypothesis: &Hypothesis) -> f64 {
         let (blocks, terminals) =
-            shape.blocks().fold((0, 0), |(n, sum), block| (n + 1, sum + block.len()));
-        let anchors = [shape.prefix(), shape.suffix()].into_iter().filter(|end| !end.is_empty());
+            hypothesis.blocks().fold((0, 0), |(n, sum), block| (n + 1, sum + block.len()));
+        let anchors =
+            [hypothesis.prefix(), hypothesis.suffix()].into_iter().filter(|end| !end.is_empty());
         let anchors: f64 = anchors.map(|end| ANCHOR_COST + self.symbols_cost(end.len())).sum();
         anchors + self.symbols_cost(terminals) + self.layout_cost(terminals, blocks)
     }
 
     /// There are m terminals with probability 1/((m + 1)(m + 2)), and all symbols are equally
     /// likely.
-    pub(super) fn symbols_cost(&self, terminals: usize) -> f64 {
+    pub(crate) fn symbols_cost(&self, terminals: usize) -> f64 {
         let m = terminals as f64;
         ((m + 1.0) * (m + 2.0) / 2.0).ln() + m * self.symbol_cost
     }
@@ -35,7 +34,7 @@ impl Prior {
     /// The cost of cutting terminals into blocks. Every number of blocks is equally likely, and so
     /// is every way to cut that many: a pattern of single symbols pays little, and so does one of
     /// long blocks.
-    pub(super) fn layout_cost(&mut self, terminals: usize, blocks: usize) -> f64 {
+    pub(crate) fn layout_cost(&mut self, terminals: usize, blocks: usize) -> f64 {
         if blocks == 0 {
             return 0.0;
         }
@@ -46,7 +45,7 @@ impl Prior {
     }
 
     /// The cost of saying which `chosen` of `all` examples are meant.
-    pub(super) fn choice_cost(&mut self, all: usize, chosen: usize) -> f64 {
+    pub(crate) fn choice_cost(&mut self, all: usize, chosen: usize) -> f64 {
         self.log_factorial(all) - self.log_factorial(chosen) - self.log_factorial(all - chosen)
     }
 

@@ -2,32 +2,25 @@
 
 use regpat_core::{Alphabet, Pattern};
 
-use super::beam::Plan;
-use super::fit::{Candidate, Fit, Verdict};
-use super::ranking::{Ranking, Scored};
-use super::sample::Sample;
-use super::score::Scorer;
-use super::search::{Effort, Search};
-use super::shape::{Shape, Token};
+use super::answer::{Candidate, Fit, Verdict};
+use super::copies;
+use super::round::Round;
 use super::stopping::{doubt, unexamined};
 use super::support::{avoid, avoids, supported};
-use super::{Likelihood, copies};
-
-/// The most lines, and symbols, that are weighed. The shortest carry nearly all the evidence.
-const LINES: usize = 1 << 14;
-const SYMBOLS: usize = 1 << 21;
-/// The searches tried until one decides: the widths of the blind and the guided beams, and the
-/// examples.
-const EFFORTS: [(usize, usize, usize); 3] = [(2, 8, 256), (4, 24, 2048), (8, 64, LINES)];
-const RIVALS: usize = 3;
+use crate::Likelihood;
+use crate::likelihood::model::{Element, Hypothesis, Sample, Scorer, Spelling};
+use crate::likelihood::search::{Effort, Plan, Ranking, Scored, Search};
+use crate::likelihood::tuning::fitting::{
+    BLUNT, EFFORTS, LINES, RIVALS, SYMBOLS, WITNESSES, WORK_SHARE,
+};
 
 /// What stays the same while the lines in question change.
-pub(super) struct Task<'a> {
+pub(super) struct Inference<'a> {
     pub settings: &'a Likelihood,
     pub negatives: &'a [&'a [u8]],
 }
 
-impl Task<'_> {
+impl Inference<'_> {
     /// The fit of `lines`, which are distinct and shortest first. A `hint` must match them all.
     pub(super) fn infer(&self, lines: &[&[u8]], hint: Option<&Pattern>) -> Fit {
         let weighed = self.weighed(lines);
@@ -40,7 +33,12 @@ impl Task<'_> {
                 verdict: Verdict::NearCopies,
                 confidence: None,
                 near_copies: weighed.len() - independent.len(),
-                ..self.weigh(&independent, lines, Some(&hint), self.settings.max_work / 64)
+                ..self.weigh(
+                    &independent,
+                    lines,
+                    Some(&hint),
+                    self.settings.max_work / WORK_SHARE / 4,
+                )
             };
         }
         fit
@@ -49,7 +47,7 @@ impl Task<'_> {
     /// As [`infer`](Self::infer), but without looking for near-copies.
     pub(super) fn infer_as_independent(&self, lines: &[&[u8]], hint: Option<&Pattern>) -> Fit {
         let weighed = self.weighed(lines);
-        self.weigh(weighed, &lines[weighed.len()..], hint, self.settings.max_work / 16)
+        self.weigh(weighed, &lines[weighed.len()..], hint, self.settings.max_work / WORK_SHARE)
     }
 
     /// The first of `lines`, as many as are worth weighing.
@@ -74,8 +72,10 @@ impl Task<'_> {
         let mut search = Search::new(work);
         let mut sample = Sample::of(evidence);
         let symbols = sample.symbols();
-        let mut kept: Vec<Shape> =
-            hint.map(|hint| Shape::of(hint, symbols.len() == 2)).into_iter().collect();
+        let mut kept: Vec<Hypothesis> = hint
+            .map(|hint| Spelling::over(&symbols).canonical(Hypothesis::of(hint)))
+            .into_iter()
+            .collect();
         let mut verified: Vec<Pattern> = Vec::new();
         let mut rounds = 0;
         loop {
@@ -95,7 +95,8 @@ impl Task<'_> {
                     return true;
                 }
                 let (matcher, known) = (pattern.matcher(), witnesses.len());
-                witnesses.extend(others.iter().filter(|line| !matcher.is_match(line)).take(16));
+                witnesses
+                    .extend(others.iter().filter(|line| !matcher.is_match(line)).take(WITNESSES));
                 if witnesses.len() == known {
                     verified.push(pattern.clone());
                 }
@@ -118,25 +119,17 @@ impl Task<'_> {
     fn rank<'s>(
         &self,
         sample: &'s Sample,
-        symbols: &[Token],
-        kept: Vec<Shape>,
+        symbols: &[Element],
+        kept: Vec<Hypothesis>,
         search: &mut Search,
     ) -> (Scorer<'s>, Ranking) {
-        let mut scorer = Scorer::fitted(sample, symbols, &Shape::any());
+        let mut scorer = Scorer::fitted(sample, symbols, &Hypothesis::any());
         let mut ranking = Ranking::of(&mut scorer, kept);
+        let round = Round { delta: self.settings.delta.get(), searches: true, refits: true };
         for (blind, guided, examples) in EFFORTS {
             let plan = |width| Plan { width, examples, misses: 0 };
-            search.run(
-                &mut scorer,
-                &mut ranking,
-                Effort { blind: plan(blind), blind_steps: u64::MAX, guided: plan(guided) },
-            );
-            refit(&mut scorer, &mut ranking, &mut search.work);
-            if doubt(&scorer, &ranking) < self.settings.delta.get() {
-                search.challenge(&mut scorer, &mut ranking, plan(guided));
-                refit(&mut scorer, &mut ranking, &mut search.work);
-            }
-            if doubt(&scorer, &ranking) < self.settings.delta.get() {
+            let effort = Effort { blind: plan(blind), blind_steps: u64::MAX, guided: plan(guided) };
+            if round.run(search, &mut scorer, &mut ranking, |_, _| effort) < round.delta {
                 break;
             }
         }
@@ -148,13 +141,13 @@ impl Task<'_> {
             avoid(scorer, ranking, self.negatives, work);
         }
         let negatives =
-            if avoids(&ranking.best().shape, self.negatives) { self.negatives } else { &[] };
+            if avoids(&ranking.best().hypothesis, self.negatives) { self.negatives } else { &[] };
         let examples: usize = scorer.sample.lengths().iter().map(|&(_, count)| count).sum();
         let decided = examples > 1 && doubt(scorer, ranking) < self.settings.delta.get();
         let answer = if decided {
             ranking.best().clone()
         } else {
-            supported(scorer, ranking, |shape| avoids(shape, negatives))
+            supported(scorer, ranking, |hypothesis| avoids(hypothesis, negatives))
         };
 
         let weight = |scored: &Scored| (scored.score - ranking.best().score).exp();
@@ -162,21 +155,21 @@ impl Task<'_> {
             + unexamined(ranking.best())
             + ranking.rivals(scorer, &answer).map(weight).sum::<f64>();
         let rivals = ranking.rivals(scorer, &answer).take(RIVALS);
-        let chance = &scorer.chance;
+        let background = &scorer.background;
         Fit {
-            pattern: answer.shape.pattern(),
+            pattern: answer.hypothesis.pattern(),
             verdict: if decided { Verdict::Decided } else { shortcoming(scorer, ranking) },
             confidence: (examples > 0).then(|| weight(&answer) / total),
             rivals: rivals
                 .map(|rival| Candidate {
-                    pattern: rival.shape.pattern(),
+                    pattern: rival.hypothesis.pattern(),
                     probability: weight(rival) / total,
                 })
                 .collect(),
-            frequencies: chance
+            frequencies: background
                 .symbols()
                 .iter()
-                .map(|&symbol| (symbol as u8, chance.probability(symbol)))
+                .map(|&symbol| (symbol as u8, background.probability(symbol)))
                 .collect(),
             distinct: 0,
             near_copies: 0,
@@ -185,16 +178,6 @@ impl Task<'_> {
             strays: None,
             matched_negatives: Vec::new(),
         }
-    }
-}
-
-/// Fits the frequencies to the best pattern, and scores all patterns by them.
-fn refit(scorer: &mut Scorer, ranking: &mut Ranking, work: &mut u64) {
-    let refitted = Scorer::fitted(scorer.sample, scorer.chance.symbols(), &ranking.best().shape);
-    if refitted.chance != scorer.chance {
-        *scorer = refitted;
-        ranking.rescore(scorer);
-        ranking.climb(scorer, work);
     }
 }
 
@@ -209,7 +192,7 @@ fn shortcoming(scorer: &Scorer, ranking: &Ranking) -> Verdict {
         .rivals(scorer, best)
         .next()
         .map_or(f64::INFINITY, |rival| (rival.evidence - best.evidence).abs());
-    let is_blunt = gap < 1e-3 * spans.len() as f64;
+    let is_blunt = gap < BLUNT * spans.len() as f64;
     let is_short_as_can_be =
         spans.len() >= 1000 || spans.len() >= 10 && median.len() <= 2 * shortest.len();
     if is_blunt && is_short_as_can_be { Verdict::TooLong } else { Verdict::TooFew }

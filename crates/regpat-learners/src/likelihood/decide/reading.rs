@@ -2,35 +2,30 @@
 
 use regpat_core::{Alphabet, Pattern, Source, Stop};
 
-use super::beam::Plan;
-use super::outlook::Guess;
-use super::ranking::Ranking;
-use super::sample::Sample;
-use super::score::Scorer;
-use super::search::{Effort, Search};
-use super::shape::{Shape, Token};
-use super::{Likelihood, stopping};
-use crate::GaveUp;
-
-const FIRST_BATCH: usize = 32;
-/// A good pattern that stays the best is searched from again when the sample has grown by this
-/// factor.
-const STALE: f64 = 1.6;
+use super::round::Round;
+use super::stopping;
+use crate::likelihood::model::{Element, Hypothesis, Sample, Scorer};
+use crate::likelihood::search::{Effort, Guess, Plan, Ranking, Search};
+use crate::likelihood::tuning::reading::{
+    BLIND_EXAMPLES, BLIND_NARROWER, BLIND_STEPS, FIRST_BATCH, LEAST_TELLING, STALE, TELLING_REACH,
+    USEFUL_REACH, USEFUL_SPARE, USEFUL_SPREAD, WIDTH_PER_EXAMPLE, WIDTHS,
+};
+use crate::{GaveUp, Likelihood};
 
 /// Reads until the odds against the best pattern are below δ.
-pub(super) fn learn(
+pub(crate) fn learn(
     settings: &Likelihood,
     alphabet: &Alphabet,
     source: &mut dyn Source,
 ) -> Result<Pattern, GaveUp> {
-    let symbols: Vec<Token> = alphabet.symbols().iter().map(|&symbol| symbol.into()).collect();
+    let symbols: Vec<Element> = alphabet.symbols().iter().map(|&symbol| symbol.into()).collect();
     let delta = settings.delta.get();
     let mut sample = Sample::new();
     let mut search = Search::new(settings.max_work);
     let mut kept = Vec::new();
     let (mut wanted, mut max_len) = (FIRST_BATCH, settings.longest_example);
-    // The best pattern after the last search, and the size of the sample then.
-    let mut searched = (Shape::any(), 0);
+    // The size of the sample at the last search.
+    let mut searched_at = 0;
     loop {
         while sample.spans().len() < wanted {
             read(settings, source, max_len, &mut sample)?;
@@ -38,34 +33,33 @@ pub(super) fn learn(
         if let Some(word) = sample.only_word() {
             return Ok(Pattern::from_constants([word]));
         }
-        let mut scorer = Scorer::fitted(&sample, &symbols, &search.guide.shape);
+        let mut scorer = Scorer::fitted(&sample, &symbols, &search.guide.hypothesis);
         let mut ranking = Ranking::of(&mut scorer, kept);
         ranking.climb(&mut scorer, &mut search.work);
         let best = ranking.best();
         let stands =
-            best.shape == searched.0 && best.score > 0.0 && stopping::unexamined(best) < 1.0;
-        if !stands || wanted as f64 > STALE * searched.1 as f64 {
-            let effort = effort(&scorer, &search, settings.max_work - search.work);
-            search.run(&mut scorer, &mut ranking, effort);
-            searched = (ranking.best().shape.clone(), wanted);
+            best.hypothesis == search.found && best.score > 0.0 && stopping::unexamined(best) < 1.0;
+        let searches = !stands || wanted as f64 > STALE * searched_at as f64;
+        let doubt = Round { delta, searches, refits: false }.run(
+            &mut search,
+            &mut scorer,
+            &mut ranking,
+            |scorer, search| effort(scorer, search, settings.max_work - search.work),
+        );
+        if searches {
+            searched_at = wanted;
         }
-
-        if stopping::doubt(&scorer, &ranking) < delta {
-            let plan = effort(&scorer, &search, 0).guided;
-            search.challenge(&mut scorer, &mut ranking, plan);
-        }
-        let doubt = stopping::doubt(&scorer, &ranking);
         let best = ranking.best();
-        tracing::debug!(examples = wanted, best = %best.shape.pattern(), score = best.score, doubt, "checkpoint");
+        tracing::debug!(examples = wanted, best = %best.hypothesis.pattern(), score = best.score, doubt, "checkpoint");
         if search.work == 0 {
             return Err(GaveUp::Limit("the work allowed ran out"));
         }
         if doubt < delta {
-            return Ok(best.shape.pattern());
+            return Ok(best.hypothesis.pattern());
         }
         kept = ranking.keepers();
         wanted = (wanted as f64 * stopping::growth(&search.guide, doubt, delta)).ceil() as usize;
-        max_len = longest_useful(&scorer, &search.guide.shape).min(settings.longest_example);
+        max_len = longest_useful(&scorer, &search.guide.hypothesis).min(settings.longest_example);
     }
 }
 
@@ -98,23 +92,32 @@ fn read(
 /// guesses get a share of the work `done`.
 fn effort(scorer: &Scorer, search: &Search, done: u64) -> Effort {
     let spans = scorer.sample.spans();
-    let reach = Guess::beyond(search.guide.shape.blocks(), &scorer.chance).reach(1.5);
+    let reach =
+        Guess::beyond(search.guide.hypothesis.blocks(), &scorer.background).reach(TELLING_REACH);
     let telling = spans.partition_point(|span| span.len() as f64 <= reach);
     // A poor guide must not keep the beams narrow for good.
-    let telling = telling.max(spans.len() / 16);
-    let width = ((telling as f64 * 0.3) as usize).clamp(4, 64);
+    let telling = telling.max(spans.len() / LEAST_TELLING);
+    let width = ((telling as f64 * WIDTH_PER_EXAMPLE) as usize).clamp(WIDTHS.0, WIDTHS.1);
     Effort {
-        blind: Plan { width: (width / 16).max(2), examples: (spans.len() / 2).max(64), misses: 0 },
-        blind_steps: 50_000 + done / 32 + 3 * scorer.sample.total_length() as u64,
+        blind: Plan {
+            width: (width / BLIND_NARROWER).max(2),
+            examples: (spans.len() / 2).max(BLIND_EXAMPLES),
+            misses: 0,
+        },
+        blind_steps: BLIND_STEPS.0
+            + done / BLIND_STEPS.1
+            + BLIND_STEPS.2 * scorer.sample.total_length() as u64,
         guided: Plan { width, examples: spans.len(), misses: 0 },
     }
 }
 
 /// The length beyond which examples tell nothing. The guide may be far too general, so the spread
 /// of the shortest examples has its say too.
-fn longest_useful(scorer: &Scorer, guide: &Shape) -> usize {
+fn longest_useful(scorer: &Scorer, guide: &Hypothesis) -> usize {
     let spans = scorer.sample.spans();
-    let by_sample = spans[0].len() + 5 * (spans[FIRST_BATCH / 2].len() - spans[0].len());
-    let by_guide = Guess::beyond(guide.blocks(), &scorer.chance).reach(4.5) as usize;
-    by_sample.max(by_guide.saturating_add(guide.prefix().len() + guide.suffix().len() + 8))
+    let by_sample =
+        spans[0].len() + USEFUL_SPREAD * (spans[FIRST_BATCH / 2].len() - spans[0].len());
+    let by_guide = Guess::beyond(guide.blocks(), &scorer.background).reach(USEFUL_REACH) as usize;
+    by_sample
+        .max(by_guide.saturating_add(guide.prefix().len() + guide.suffix().len() + USEFUL_SPARE))
 }

@@ -2,15 +2,15 @@
 
 use wide::u8x16;
 
-use super::shape::{GAP, Shape, Token};
+use super::hypothesis::{Element, Hypothesis, VARIABLE};
 
 const LANES: usize = 16;
 /// Examples taken through a pattern side by side, so that their scans overlap in the processor.
-pub(super) const BATCH: usize = 32;
+pub(crate) const BATCH: usize = 32;
 
 /// Examples in one buffer, listed shortest first, since the shortest refute the most.
 #[derive(Clone)]
-pub(super) struct Sample {
+pub(crate) struct Sample {
     /// Padded at both ends, so that a scan may overrun any example.
     text: Vec<u8>,
     spans: Vec<Span>,
@@ -22,33 +22,33 @@ pub(super) struct Sample {
 
 /// A stretch of an example.
 #[derive(Clone, Copy)]
-pub(super) struct Span {
+pub(crate) struct Span {
     pub start: u32,
     pub end: u32,
 }
 
 impl Span {
-    pub(super) fn len(self) -> usize {
+    pub(crate) fn len(self) -> usize {
         (self.end - self.start) as usize
     }
 }
 
 impl Sample {
     /// The most symbols that a sample can hold.
-    pub(super) const CAPACITY: usize = 1 << 28;
+    pub(crate) const CAPACITY: usize = 1 << 28;
 
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { text: vec![0; 2 * LANES], spans: Vec::new(), lengths: Vec::new(), counts: [0; 256] }
     }
 
-    pub(super) fn of(examples: &[&[u8]]) -> Self {
+    pub(crate) fn of(examples: &[&[u8]]) -> Self {
         let mut sample = Self::new();
         examples.iter().for_each(|example| sample.push(example));
         sample
     }
 
     /// Adds an independent example.
-    pub(super) fn push(&mut self, example: &[u8]) {
+    pub(crate) fn push(&mut self, example: &[u8]) {
         self.push_witness(example);
         for &symbol in example {
             self.counts[usize::from(symbol)] += 1;
@@ -60,7 +60,7 @@ impl Sample {
     }
 
     /// Adds an example that patterns must match, but that earns them nothing.
-    pub(super) fn push_witness(&mut self, example: &[u8]) {
+    pub(crate) fn push_witness(&mut self, example: &[u8]) {
         let start = self.text.len() - LANES;
         self.text.truncate(start);
         self.text.extend_from_slice(example);
@@ -69,49 +69,52 @@ impl Sample {
         self.spans.insert(at, Span { start: start as u32, end: (start + example.len()) as u32 });
     }
 
-    pub(super) fn spans(&self) -> &[Span] {
+    pub(crate) fn spans(&self) -> &[Span] {
         &self.spans
     }
 
-    pub(super) fn lengths(&self) -> &[(usize, usize)] {
+    pub(crate) fn lengths(&self) -> &[(usize, usize)] {
         &self.lengths
     }
 
-    pub(super) fn counts(&self) -> &[u64; 256] {
+    pub(crate) fn counts(&self) -> &[u64; 256] {
         &self.counts
     }
 
     /// The symbols that occur in the independent examples.
-    pub(super) fn symbols(&self) -> Vec<Token> {
-        (0..GAP).filter(|&symbol| self.counts[usize::from(symbol)] > 0).collect()
+    pub(crate) fn symbols(&self) -> Vec<Element> {
+        (0..VARIABLE).filter(|&symbol| self.counts[usize::from(symbol)] > 0).collect()
     }
 
-    pub(super) fn total_length(&self) -> usize {
+    pub(crate) fn total_length(&self) -> usize {
         self.text.len() - 2 * LANES
     }
 
-    pub(super) fn text(&self, span: Span) -> &[u8] {
+    pub(crate) fn text(&self, span: Span) -> &[u8] {
         &self.text[span.start as usize..span.end as usize]
     }
 
     /// The example, if all are the same.
-    pub(super) fn only_word(&self) -> Option<&[u8]> {
+    pub(crate) fn only_word(&self) -> Option<&[u8]> {
         let word = self.text(*self.spans.first()?);
         self.spans.iter().all(|&span| self.text(span) == word).then_some(word)
     }
 
-    pub(super) fn is_matched_by(&self, shape: &Shape) -> bool {
-        self.misses(shape).next().is_none()
+    pub(crate) fn is_matched_by(&self, hypothesis: &Hypothesis) -> bool {
+        self.misses(hypothesis).next().is_none()
     }
 
-    /// The examples that `shape` does not match, shortest first.
-    pub(super) fn misses<'a>(&'a self, shape: &'a Shape) -> impl Iterator<Item = Span> + 'a {
+    /// The examples that `hypothesis` does not match, shortest first.
+    pub(crate) fn misses<'a>(
+        &'a self,
+        hypothesis: &'a Hypothesis,
+    ) -> impl Iterator<Item = Span> + 'a {
         self.spans.chunks(BATCH).flat_map(|batch| {
             let mut rests = [None; BATCH];
             for (rest, &span) in rests.iter_mut().zip(batch) {
-                *rest = self.strip(span, shape.prefix(), shape.suffix());
+                *rest = self.strip(span, hypothesis.prefix(), hypothesis.suffix());
             }
-            for block in shape.blocks() {
+            for block in hypothesis.blocks() {
                 for rest in &mut rests[..batch.len()] {
                     *rest = rest.and_then(|span| self.scanner().after(span, block));
                 }
@@ -121,10 +124,11 @@ impl Sample {
     }
 
     /// What lies between `prefix` and `suffix`, if `span` has those ends.
-    pub(super) fn strip(&self, span: Span, prefix: &[Token], suffix: &[Token]) -> Option<Span> {
+    pub(crate) fn strip(&self, span: Span, prefix: &[Element], suffix: &[Element]) -> Option<Span> {
         let text = self.text(span);
-        let is =
-            |text: &[u8], tokens: &[Token]| text.iter().zip(tokens).all(|(&a, &b)| a == b as u8);
+        let is = |text: &[u8], elements: &[Element]| {
+            text.iter().zip(elements).all(|(&a, &b)| a == b as u8)
+        };
         let fits = prefix.len() + suffix.len() <= text.len()
             && is(text, prefix)
             && is(&text[text.len() - suffix.len()..], suffix);
@@ -134,19 +138,19 @@ impl Sample {
         })
     }
 
-    pub(super) fn scanner(&self) -> Scanner<'_> {
+    pub(crate) fn scanner(&self) -> Scanner<'_> {
         Scanner(&self.text)
     }
 }
 
 /// Looks for blocks in a sample's examples.
 #[derive(Clone, Copy)]
-pub(super) struct Scanner<'a>(&'a [u8]);
+pub(crate) struct Scanner<'a>(&'a [u8]);
 
 impl Scanner<'_> {
     /// What follows the first `block` in `span`.
     #[inline(always)]
-    pub(super) fn after(self, span: Span, block: &[Token]) -> Option<Span> {
+    pub(crate) fn after(self, span: Span, block: &[Element]) -> Option<Span> {
         let (mut at, end) = (span.start as usize, span.end as usize);
         while at + block.len() <= end {
             let hits = self.hits(at, block);
@@ -161,7 +165,7 @@ impl Scanner<'_> {
 
     /// What precedes the last `block` in `span`.
     #[inline(always)]
-    pub(super) fn before(self, span: Span, block: &[Token]) -> Option<Span> {
+    pub(crate) fn before(self, span: Span, block: &[Element]) -> Option<Span> {
         let (start, mut end) = (span.start as usize, span.end as usize);
         while start + block.len() <= end {
             let last = end - block.len();
@@ -177,12 +181,13 @@ impl Scanner<'_> {
 
     /// Bit i says whether `block` starts at `at + i`.
     #[inline(always)]
-    fn hits(self, at: usize, block: &[Token]) -> u16 {
+    fn hits(self, at: usize, block: &[Element]) -> u16 {
         let mut hits = u16::MAX;
-        for (offset, &token) in block.iter().enumerate() {
+        for (offset, &element) in block.iter().enumerate() {
             let lanes: [u8; LANES] =
                 self.0[at + offset..at + offset + LANES].try_into().unwrap_or_default();
-            hits &= u8x16::from_array(lanes).simd_eq(u8x16::splat(token as u8)).to_bitmask() as u16;
+            hits &=
+                u8x16::from_array(lanes).simd_eq(u8x16::splat(element as u8)).to_bitmask() as u16;
             if offset % 4 == 3 && hits == 0 {
                 break;
             }

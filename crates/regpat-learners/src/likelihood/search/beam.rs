@@ -2,55 +2,35 @@
 
 use std::collections::VecDeque;
 
-use super::chance::Chance;
-use super::frame::{Frame, MISS_COST};
-use super::outlook::{Guess, NAT, Outlook, Step};
-use super::prior::Prior;
-use super::sample::{BATCH, Sample, Span};
-use super::shape::{GAP, Shape, Token, binary_split};
-
-/// Longer blocks are left to [`constants`](super::constants).
-pub(super) const LONGEST_BLOCK: usize = 32;
-/// The patterns reported for each number of terminals.
-const REPORTED: usize = 4;
-/// A node this many nats behind the best of its size is dropped.
-const BEHIND: f64 = 16.0;
-/// A block that loses this many nats is not made longer.
-const POOR_GAIN: f64 = 3.0;
-/// When the best score has fallen by so many nats, the beam has lost the truth. It narrows, and
-/// goes on only to see how long a pattern fits, until the score has fallen by the second number.
-const LOST: [f64; 2] = [20.0, 100.0];
-/// The steps that a beam may take besides two for each symbol and unit of width.
-const FREE_STEPS: u64 = 5_000_000;
-/// The cursor of an example that the pattern has missed.
-const MISSED: u32 = u32::MAX;
-
-/// The settings of one search.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Plan {
-    /// The patterns kept for each number of terminals.
-    pub width: usize,
-    /// The most examples to look at, of the shortest.
-    pub examples: usize,
-    /// How many of those a pattern may miss.
-    pub misses: usize,
-}
+use super::effort::Plan;
+use super::frame::Frame;
+use super::lookahead::{Guess, Lookahead};
+use super::node::{Bucket, MISSED, Node};
+use super::scan::Scan;
+use crate::likelihood::model::{
+    BATCH, Background, Element, Hypothesis, Prior, Sample, Span, VARIABLE,
+};
+use crate::likelihood::tuning::beam::{
+    BEHIND, FREE_STEPS, FREE_WAITS, LONGEST_BLOCK, LONGEST_WAIT, LOST, LOST_WIDTH, POOR_GAIN,
+    REPORTED, SMALL_ALPHABET, TELLING_REACH,
+};
 
 /// The most promising patterns for each number of terminals, best first. They match the examples
 /// that `plan` looks at, which may not be all. The two directions fail on different samples. The
 /// search takes its steps from `work`, and ends when none are left.
-pub(super) fn search(
+pub(crate) fn search(
     frame: &Frame,
-    chance: &Chance,
+    background: &Background,
     guess: Guess,
     plan: Plan,
     backward: bool,
     work: &mut u64,
-) -> Vec<Vec<Shape>> {
+) -> Vec<Vec<Hypothesis>> {
     let examples = &frame.middles[..plan.examples.min(frame.middles.len())];
     // Examples that are far longer than the pattern needs tell nothing.
     let shortest = examples.get(plan.misses).map_or(0, |example| example.len());
-    let telling = examples.partition_point(|example| example.len() as f64 <= guess.reach(2.0));
+    let telling =
+        examples.partition_point(|example| example.len() as f64 <= guess.reach(TELLING_REACH));
     let near = examples.partition_point(|example| example.len() <= 2 * shortest);
     let mut view = Sample::new();
     for example in &examples[..telling.max(near.min(BATCH + 2 * plan.misses))] {
@@ -61,12 +41,12 @@ pub(super) fn search(
         }
     }
 
-    let mut beam = Beam::new(&view, chance, guess, plan, shortest);
-    let spell = |mut tokens: Vec<Token>| {
+    let mut beam = Beam::new(&view, background, guess, plan, shortest);
+    let spell = |mut elements: Vec<Element>| {
         if !backward {
-            tokens.reverse();
+            elements.reverse();
         }
-        frame.fill(&tokens)
+        frame.fill(&elements)
     };
     let found = beam
         .run(frame.misses, (*work).min(FREE_STEPS + 2 * (plan.width * view.total_length()) as u64));
@@ -77,45 +57,22 @@ pub(super) fn search(
         .collect()
 }
 
-/// The start of a pattern.
-struct Node {
-    /// The place of its last token in [`Beam::trails`].
-    trail: u32,
-    terminals: usize,
-    blocks: usize,
-    /// The mean wait for the blocks.
-    waited: f64,
-    gain: f64,
-    /// The gain less the cost of the layout, by which patterns of one size are ranked.
-    merit: f64,
-    misses: usize,
-    /// Where the leftmost match ends in each example.
-    cursors: Vec<u32>,
-}
-
-/// The nodes with one number of terminals.
-struct Bucket {
-    nodes: Vec<Node>,
-    /// The merit that a newcomer needs.
-    bar: f64,
-}
-
 struct Beam<'a> {
     sample: &'a Sample,
-    chance: &'a Chance,
+    background: &'a Background,
     plan: Plan,
     /// Blocks of several symbols are tried up to this mean wait.
     longest_wait: f64,
     /// The length of the longest example.
     longest: usize,
-    outlook: Outlook<'a>,
+    lookahead: Lookahead<'a>,
     prior: Prior,
     /// The bucket at index i has i + 1 terminals more than the nodes being extended.
     buckets: VecDeque<Bucket>,
-    /// The patterns as a tree: each token, with the place of the one before it.
-    trails: Vec<(Token, u32)>,
+    /// The patterns as a tree: each element, with the place of the one before it.
+    trails: Vec<(Element, u32)>,
     /// The block being tried.
-    block: Vec<Token>,
+    block: Vec<Element>,
     /// Buffers to use again for cursors.
     spare: Vec<Vec<u32>>,
     steps: u64,
@@ -129,7 +86,7 @@ struct Beam<'a> {
 impl<'a> Beam<'a> {
     fn new(
         sample: &'a Sample,
-        chance: &'a Chance,
+        background: &'a Background,
         guess: Guess,
         plan: Plan,
         shortest: usize,
@@ -137,18 +94,18 @@ impl<'a> Beam<'a> {
         // A block's wait varies about as much as it is long, so a small variance rules out long
         // waits.
         let spread = guess.variance / guess.mean;
-        let is_free = 24.0 * spread > shortest as f64;
+        let is_free = FREE_WAITS * spread > shortest as f64;
         let longest = sample.spans().last().map_or(0, |span| span.len());
         Self {
             sample,
-            chance,
+            background,
             plan,
-            longest_wait: if is_free { f64::INFINITY } else { 3.5 * spread },
+            longest_wait: if is_free { f64::INFINITY } else { LONGEST_WAIT * spread },
             longest,
-            outlook: Outlook::new(chance, guess, longest),
-            prior: Prior::new(chance.symbols().len()),
+            lookahead: Lookahead::new(background, guess, longest),
+            prior: Prior::new(background.symbols().len()),
             buckets: VecDeque::new(),
-            trails: vec![(GAP, 0)],
+            trails: vec![(VARIABLE, 0)],
             block: Vec::new(),
             spare: Vec::new(),
             steps: 0,
@@ -184,7 +141,7 @@ impl<'a> Beam<'a> {
             let width;
             (width, self.least_gain) = match peak - score {
                 fall if fall < LOST[0] => (self.plan.width, -POOR_GAIN),
-                fall if fall < LOST[1] => (2, 0.0),
+                fall if fall < LOST[1] => (LOST_WIDTH, 0.0),
                 _ => (0, 0.0),
             };
             found.push(bucket.nodes.iter().take(REPORTED).map(|node| node.trail).collect());
@@ -199,28 +156,28 @@ impl<'a> Beam<'a> {
     }
 
     fn work(&self) -> u64 {
-        self.steps + 2 * self.outlook.entries as u64
+        self.steps + 2 * self.lookahead.entries as u64
     }
 
-    /// A pattern's tokens, last first.
-    fn retrace(&self, mut trail: u32) -> Vec<Token> {
-        let mut tokens = Vec::with_capacity(64);
+    /// A pattern's elements, last first.
+    fn retrace(&self, mut trail: u32) -> Vec<Element> {
+        let mut elements = Vec::with_capacity(64);
         while trail != 0 {
-            let (token, before) = self.trails[trail as usize];
-            tokens.push(token);
+            let (element, before) = self.trails[trail as usize];
+            elements.push(element);
             trail = before;
         }
-        tokens.push(GAP);
-        tokens
+        elements.push(VARIABLE);
+        elements
     }
 
     /// Tries after `node` every block that is the current block and one symbol more, then longer
     /// ones. The current block first ends at `reached`, and leaves `misses` examples out.
     fn extend(&mut self, node: &Node, reached: &[u32], misses: usize) {
         let followers = self.followers(reached, misses);
-        for &symbol in followers.as_deref().unwrap_or(self.chance.symbols()) {
+        for &symbol in followers.as_deref().unwrap_or(self.background.symbols()) {
             self.block.push(symbol);
-            let wait = self.chance.mean_wait(&self.block);
+            let wait = self.background.mean_wait(&self.block);
             if self.block.len() == 1 || wait <= self.longest_wait {
                 self.try_block(node, reached, wait);
             }
@@ -229,8 +186,8 @@ impl<'a> Beam<'a> {
     }
 
     /// In a large alphabet, the symbols that follow the current block in the shortest examples.
-    fn followers(&self, reached: &[u32], misses: usize) -> Option<Vec<Token>> {
-        if self.block.is_empty() || self.chance.symbols().len() <= 5 {
+    fn followers(&self, reached: &[u32], misses: usize) -> Option<Vec<Element>> {
+        if self.block.is_empty() || self.background.symbols().len() <= SMALL_ALPHABET {
             return None;
         }
         let back = self.block.len() as u32;
@@ -242,7 +199,7 @@ impl<'a> Beam<'a> {
             while let Some(after) =
                 self.sample.scanner().after(rest, &self.block).filter(|after| after.len() > 0)
             {
-                followers.push(Token::from(self.sample.text(after)[0]));
+                followers.push(Element::from(self.sample.text(after)[0]));
                 rest.start = after.start - back + 1;
             }
         }
@@ -254,7 +211,7 @@ impl<'a> Beam<'a> {
     fn try_block(&mut self, parent: &Node, reached: &[u32], wait: f64) {
         let waited = parent.waited + wait;
         let mut cursors = self.spare.pop().unwrap_or_else(|| vec![0; reached.len()]);
-        let step = self.outlook.step(&self.block, waited);
+        let step = self.lookahead.step(&self.block, waited);
         let mut scan = Scan {
             sample: self.sample,
             parent,
@@ -278,7 +235,7 @@ impl<'a> Beam<'a> {
         if gain > self.least_gain
             && self.work() < self.cutoff
             && self.block.len() < LONGEST_BLOCK
-            && wait * self.chance.least_wait() <= self.longest_wait
+            && wait * self.background.least_wait() <= self.longest_wait
         {
             self.extend(parent, &cursors, misses);
         }
@@ -304,13 +261,11 @@ impl<'a> Beam<'a> {
             self.buckets.push_back(Bucket { nodes: Vec::new(), bar: f64::NEG_INFINITY });
         }
         let bucket = &mut self.buckets[self.block.len() - 1];
-        if node.merit <= bucket.bar
-            || self.chance.is_binary() && binary_split(&self.block).is_some()
-        {
+        if node.merit <= bucket.bar || !self.background.spelling().is_canonical(&self.block) {
             return self.spare.push(node.cursors);
         }
-        for &token in self.block.iter().chain([&GAP]) {
-            self.trails.push((token, node.trail));
+        for &element in self.block.iter().chain([&VARIABLE]) {
+            self.trails.push((element, node.trail));
             node.trail = self.trails.len() as u32 - 1;
         }
         bucket.bar = bucket.bar.max(node.merit - BEHIND);
@@ -318,83 +273,5 @@ impl<'a> Beam<'a> {
         if bucket.nodes.len() > 2 * self.plan.width {
             bucket.prune(self.plan.width, &mut self.spare);
         }
-    }
-}
-
-impl Bucket {
-    /// Keeps the best `width` nodes, best first. Nodes with the same cursors have the same future,
-    /// so only the best of them stays.
-    fn prune(&mut self, width: usize, spare: &mut Vec<Vec<u32>>) {
-        self.nodes.sort_by(|a, b| b.merit.total_cmp(&a.merit));
-        let mut sums: Vec<u32> = Vec::with_capacity(width);
-        for at in 0..self.nodes.len() {
-            let node = &self.nodes[at];
-            if sums.len() == width || node.merit < self.bar {
-                break;
-            }
-            let sum = node
-                .cursors
-                .iter()
-                .fold(0u32, |sum, &cursor| sum.wrapping_add(cursor.wrapping_mul(cursor)));
-            let is_twin = sums.contains(&sum)
-                && sums
-                    .iter()
-                    .zip(&self.nodes)
-                    .any(|(&other, kept)| other == sum && kept.cursors == node.cursors);
-            if !is_twin {
-                self.nodes.swap(sums.len(), at);
-                sums.push(sum);
-            }
-        }
-        spare.extend(self.nodes.drain(sums.len()..).map(|node| node.cursors));
-        if sums.len() == width {
-            self.bar = self.nodes[width - 1].merit;
-        }
-    }
-}
-
-/// One pass over the examples, for one block after one node.
-struct Scan<'a> {
-    sample: &'a Sample,
-    parent: &'a Node,
-    /// Where the block without its last symbol first ends.
-    reached: &'a [u32],
-    step: &'a Step,
-    allowed: usize,
-    cursors: &'a mut [u32],
-    /// The examples looked at.
-    looks: usize,
-}
-
-impl Scan<'_> {
-    /// Moves the cursors past `block`. Returns the gain and the examples missed, unless those are
-    /// too many.
-    #[inline(never)]
-    fn run(&mut self, block: impl AsRef<[Token]>) -> Option<(f64, usize)> {
-        let block = block.as_ref();
-        let back = block.len() as u32 - 1;
-        let spans = self.sample.spans();
-        let (starts, cursors) =
-            (&self.parent.cursors[..spans.len()], &mut self.cursors[..spans.len()]);
-        let reached = if back == 0 { starts } else { &self.reached[..spans.len()] };
-        let (before, after) = (&self.step.before[..], &self.step.after[..]);
-        let text = self.sample.scanner();
-        let (mut gain, mut misses) = (0i64, self.parent.misses);
-        for at in 0..spans.len() {
-            let end = spans[at].end;
-            if let Some(rest) = text.after(Span { start: reached[at] - back, end }, block) {
-                cursors[at] = rest.start;
-                gain += i64::from(after[rest.len()] - before[(end - starts[at]) as usize]);
-            } else {
-                cursors[at] = MISSED;
-                misses += usize::from(starts[at] != MISSED);
-                if misses > self.allowed {
-                    self.looks = at;
-                    return None;
-                }
-            }
-        }
-        self.looks = spans.len();
-        Some((gain as f64 / NAT - MISS_COST * (misses - self.parent.misses) as f64, misses))
     }
 }

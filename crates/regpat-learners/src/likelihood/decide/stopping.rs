@@ -1,16 +1,16 @@
 //! The stopping rule: how much doubt is left about the best pattern, and how many more examples
 //! should end it.
 
-use super::ranking::{Ranking, Scored};
-use super::score::Scorer;
-
-/// The search seldom misses a pattern that costs up to this many nats.
-const COVERED_COST: f64 = 18.0;
+use crate::likelihood::model::Scorer;
+use crate::likelihood::search::{Ranking, Scored};
+use crate::likelihood::tuning::stopping::{
+    COVERED_COST, FAR_GROWTH, FAR_SCALE, NEAR_DOUBT, NEAR_GROWTH, NEAR_OFFSET, NEAR_STRIDE,
+};
 
 /// The odds against the best pattern. A learner answers when they are below δ.
 pub(super) fn doubt(scorer: &Scorer, ranking: &Ranking) -> f64 {
     let best = ranking.best();
-    if !ranking.has_explored(&best.shape) {
+    if !ranking.has_explored(&best.hypothesis) {
         return f64::INFINITY;
     }
     let examined: f64 =
@@ -34,10 +34,11 @@ pub(super) fn unexamined(pattern: &Scored) -> f64 {
 
 /// By what factor the sample should grow before the next look. Steps shrink as the end comes near.
 pub(super) fn growth(guide: &Scored, doubt: f64, delta: f64) -> f64 {
-    if doubt < 0.1 {
+    if doubt < NEAR_DOUBT {
         // The log of the doubt falls about in proportion to the sample.
-        return 1.0 + (0.8 * (doubt / delta).ln() / (3.0 - doubt.ln())).clamp(0.02, 0.2);
+        let needed = NEAR_STRIDE * (doubt / delta).ln() / (NEAR_OFFSET - doubt.ln());
+        return 1.0 + needed.clamp(NEAR_GROWTH.0, NEAR_GROWTH.1);
     }
     // The further the most promising pattern is from beating `*`, the longer the way.
-    (1.15 - guide.score / 200.0).clamp(1.15, 2.0)
+    (FAR_GROWTH.0 - guide.score / FAR_SCALE).clamp(FAR_GROWTH.0, FAR_GROWTH.1)
 }

@@ -2,38 +2,32 @@
 
 use regpat_core::Pattern;
 
-use super::beam::Plan;
-use super::fit::Fit;
-use super::inference::Task;
-use super::ranking::Ranking;
-use super::sample::Sample;
-use super::score::Scorer;
-use super::search::{Effort, Search};
-use super::shape::Shape;
-
-/// The examples that the search looks at.
-const EXAMPLES: usize = 2048;
-/// The most times that strays are taken out, each time with a better pattern.
-const ROUNDS: usize = 4;
+use super::answer::Fit;
+use super::inference::Inference;
+use crate::likelihood::model::{Hypothesis, Sample, Scorer, Spelling};
+use crate::likelihood::search::{Effort, Plan, Ranking, Search};
+use crate::likelihood::tuning::strays::{CANDIDATES, EXAMPLES, FEW, ROUNDS, WIDTHS, WORK_SHARE};
 
 /// The fit of all but a few of `lines`, or all but `tolerated`, if it is far better than `pattern`,
 /// which matches them all. The lines are distinct, and shortest first.
 pub(super) fn fit_without(
-    task: &Task,
+    inference: &Inference,
     lines: &[&[u8]],
     pattern: &Pattern,
     tolerated: usize,
 ) -> Option<Fit> {
-    let few = (lines.len() / 50).max(3).min(lines.len() / 5);
+    let few = (lines.len() / FEW.0).max(FEW.1).min(lines.len() / FEW.2);
     let allowed = few.max(tolerated).min(lines.len() / 2);
-    let mut search = Search::new(task.settings.max_work / 32);
-    let (mut hint, mut rest) = better_without(task, &mut search, lines, pattern, allowed)?;
+    let mut search = Search::new(inference.settings.max_work / WORK_SHARE);
+    let (mut hint, mut rest) = better_without(inference, &mut search, lines, pattern, allowed)?;
     for _ in 1..ROUNDS {
         let allowed = allowed - (lines.len() - rest.len());
-        let Some(better) = better_without(task, &mut search, &rest, &hint, allowed) else { break };
+        let Some(better) = better_without(inference, &mut search, &rest, &hint, allowed) else {
+            break;
+        };
         (hint, rest) = better;
     }
-    let mut fit = task.infer(&rest, Some(&hint));
+    let mut fit = inference.infer(&rest, Some(&hint));
     let matcher = hint.matcher();
     let taken_out = lines.iter().filter(|line| !matcher.is_match(line));
     let (let_back, strays): (Vec<&[u8]>, Vec<_>) =
@@ -45,7 +39,7 @@ pub(super) fn fit_without(
 /// A pattern that misses from 1 to `allowed` of `lines`, and beats those that miss none by odds of
 /// 1 to δ even so; and the lines that it matches.
 fn better_without<'a>(
-    task: &Task,
+    inference: &Inference,
     search: &mut Search,
     lines: &[&'a [u8]],
     pattern: &Pattern,
@@ -54,20 +48,20 @@ fn better_without<'a>(
     // Strays may all be shorter than the rest, so the examples looked at reach well past them.
     let stride = (4 * allowed).div_ceil(EXAMPLES).max(1);
     let spread: Vec<&[u8]> = lines.iter().copied().step_by(stride).take(EXAMPLES).collect();
-    let sample = Sample::of(task.weighed(&spread));
+    let sample = Sample::of(inference.weighed(&spread));
     let misses = allowed.min(sample.spans().len() / 2);
     if misses == 0 {
         return None;
     }
     let symbols = sample.symbols();
-    let shape = Shape::of(pattern, symbols.len() == 2);
-    let mut scorer = Scorer::fitted(&sample, &symbols, &shape);
-    let mut ranking = Ranking::of(&mut scorer, vec![shape]);
+    let hypothesis = Spelling::over(&symbols).canonical(Hypothesis::of(pattern));
+    let mut scorer = Scorer::fitted(&sample, &symbols, &hypothesis);
+    let mut ranking = Ranking::of(&mut scorer, vec![hypothesis]);
     let plan = |width| Plan { width, examples: EXAMPLES, misses };
     search.run(
         &mut scorer,
         &mut ranking,
-        Effort { blind: plan(4), blind_steps: u64::MAX, guided: plan(16) },
+        Effort { blind: plan(WIDTHS.0), blind_steps: u64::MAX, guided: plan(WIDTHS.1) },
     );
 
     let missed = |pattern: &Pattern, most: usize| {
@@ -77,16 +71,16 @@ fn better_without<'a>(
     let best = ranking
         .ranked()
         .iter()
-        .take(8)
-        .find(|scored| missed(&scored.shape.pattern(), allowed) <= allowed)?;
+        .take(CANDIDATES)
+        .find(|scored| missed(&scored.hypothesis.pattern(), allowed) <= allowed)?;
     let mut close = ranking
         .ranked()
         .iter()
-        .take_while(|scored| scored.score > best.score + task.settings.delta.get().ln());
-    if close.any(|scored| missed(&scored.shape.pattern(), 0) == 0) {
+        .take_while(|scored| scored.score > best.score + inference.settings.delta.get().ln());
+    if close.any(|scored| missed(&scored.hypothesis.pattern(), 0) == 0) {
         return None;
     }
-    let pattern = best.shape.pattern();
+    let pattern = best.hypothesis.pattern();
     let matcher = pattern.matcher();
     Some((pattern, lines.iter().copied().filter(|line| matcher.is_match(line)).collect()))
 }

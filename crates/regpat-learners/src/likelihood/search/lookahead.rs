@@ -5,21 +5,17 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use wide::f32x4;
 
-use super::chance::Chance;
-use super::shape::Token;
+use crate::likelihood::model::{Background, Element};
+use crate::likelihood::tuning::lookahead::{
+    BEYOND, FARTHEST, FINENESS, FLOOR, LEFT_OVER, SHORTEST_BELOW, UNCERTAINTY,
+};
 
 /// Gains are added up as integers, in this many parts of a nat.
-pub(super) const NAT: f64 = 4096.0;
-
-/// The stages of a pattern share tables. They lie 2/`FINENESS` standard deviations of the rest
-/// apart.
-const FINENESS: f64 = 6.0;
-/// G never falls below this, so that a bad guess cannot veto the truth.
-const FLOOR: f64 = 1e-6;
+pub(crate) const NAT: f64 = 4096.0;
 
 /// How many symbols the whole pattern is thought to need.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Guess {
+pub(crate) struct Guess {
     pub mean: f64,
     pub variance: f64,
 }
@@ -27,23 +23,26 @@ pub(super) struct Guess {
 impl Guess {
     /// A little more than the wait for these blocks: a pattern that is partly wrong has to be
     /// shorter than the truth to match.
-    pub(super) fn beyond<'b>(blocks: impl Iterator<Item = &'b [Token]>, chance: &Chance) -> Self {
-        let waits = blocks.map(|block| chance.wait(block));
+    pub(crate) fn beyond<'b>(
+        blocks: impl Iterator<Item = &'b [Element]>,
+        background: &Background,
+    ) -> Self {
+        let waits = blocks.map(|block| background.wait(block));
         let (mean, variance) =
             waits.fold((0.0, 0.0), |(m, v), wait| (m + wait.mean, v + wait.variance()));
-        Self { mean: mean + 0.5 * f64::sqrt(variance), variance }
+        Self { mean: mean + BEYOND * f64::sqrt(variance), variance }
     }
 
-    /// The wait for single symbols, if the `shortest` example lies about two standard deviations below it.
-    pub(super) fn of_single_symbols(shortest: usize, chance: &Chance) -> Self {
-        let spread = (chance.symbols().len() as f64 - 1.0).max(1.0);
+    /// The wait for single symbols, going by the `shortest` example.
+    pub(crate) fn of_single_symbols(shortest: usize, background: &Background) -> Self {
+        let spread = (background.symbols().len() as f64 - 1.0).max(1.0);
         let length = shortest.max(1) as f64;
-        let mean = length + 2.4 * (spread * length).sqrt();
+        let mean = length + SHORTEST_BELOW * (spread * length).sqrt();
         Self { mean, variance: spread * mean }
     }
 
     /// The length that is `deviations` standard deviations above the mean.
-    pub(super) fn reach(self, deviations: f64) -> f64 {
+    pub(crate) fn reach(self, deviations: f64) -> f64 {
         self.mean + deviations * self.variance.sqrt()
     }
 }
@@ -55,8 +54,8 @@ impl Guess {
 /// has r symbols left before the block and s after it gains ln G(s) − ln Σ f(t)·G(r − t), where f
 /// is the law of the wait for the block. Whatever the guess, a block that is not there gains
 /// nothing on average.
-pub(super) struct Outlook<'a> {
-    chance: &'a Chance,
+pub(crate) struct Lookahead<'a> {
+    background: &'a Background,
     guess: Guess,
     size: usize,
     /// G and its log, by the stage of the pattern.
@@ -67,19 +66,19 @@ pub(super) struct Outlook<'a> {
 }
 
 /// The two terms of a block's gain, each by the symbols left.
-pub(super) struct Step {
+pub(crate) struct Step {
     pub before: Rc<[i32]>,
     pub after: Rc<[i32]>,
 }
 
-impl<'a> Outlook<'a> {
+impl<'a> Lookahead<'a> {
     /// For examples of up to `longest` symbols.
-    pub(super) fn new(chance: &'a Chance, guess: Guess, longest: usize) -> Self {
+    pub(crate) fn new(background: &'a Background, guess: Guess, longest: usize) -> Self {
         // Far beyond the examples' lengths, one guess is as good as another.
-        let mean = guess.mean.clamp(1.0, 8.0 * longest as f64 + 1.0);
+        let mean = guess.mean.clamp(1.0, FARTHEST * longest as f64 + 1.0);
         let guess = Guess { mean, variance: guess.variance.clamp(mean / 4.0, mean * mean) };
         Self {
-            chance,
+            background,
             guess,
             size: longest + 1,
             rests: HashMap::default(),
@@ -89,21 +88,22 @@ impl<'a> Outlook<'a> {
     }
 
     /// The gain of `block`, when the mean wait for the pattern up to its end is `waited`.
-    pub(super) fn step(&mut self, block: &[Token], waited: f64) -> &Step {
-        let Self { chance, guess, size, rests, steps, entries } = self;
+    pub(crate) fn step(&mut self, block: &[Element], waited: f64) -> &Step {
+        let Self { background, guess, size, rests, steps, entries } = self;
         let spread = guess.variance / guess.mean;
         let stage = (FINENESS * ((guess.mean - waited).max(0.0) / spread).sqrt() + 0.5) as u32;
-        steps.entry((stage, chance.class(block))).or_insert_with(|| {
+        steps.entry((stage, background.class(block))).or_insert_with(|| {
             let (fits, after) = rests.entry(stage).or_insert_with(|| {
                 // Even at the guessed end a little may be left, and the guess is uncertain itself.
-                let mean = ((f64::from(stage) / FINENESS).powi(2) + 0.25) * spread + 0.5;
-                let variance = mean * spread + (0.05 * guess.variance).min(0.5 * mean * mean);
+                let mean = ((f64::from(stage) / FINENESS).powi(2) + LEFT_OVER) * spread + 0.5;
+                let variance =
+                    mean * spread + (UNCERTAINTY * guess.variance).min(0.5 * mean * mean);
                 let fits = gamma_distribution(mean, variance, *size);
                 let logs = logs(&fits, 0, 0.0);
                 (fits, logs)
             });
             *entries += *size;
-            let wait = chance.wait(block);
+            let wait = background.wait(block);
             let mut series = fits[..size.saturating_sub(wait.length)].to_vec();
             wait.convolve(&mut series);
             let before = logs(&series, wait.length, wait.log_probability);

@@ -1,7 +1,6 @@
 //! Telling sequences with stretches masked in lower case from text in which case has a meaning.
 
-/// The symbols looked at, from examples spread over the sample.
-const SYMBOLS: usize = 1 << 20;
+use crate::likelihood::tuning::masking::{ALIKE, LETTERS, SYMBOLS};
 
 /// Whether the examples are letters, of the same kinds in both cases, with case changing only now
 /// and then.
@@ -21,5 +20,5 @@ pub(super) fn is_masked(examples: &[&[u8]]) -> bool {
     let shared: f64 =
         upper.iter().zip(lower).map(|(upper, lower)| (upper / uppers).min(lower / lowers)).sum();
     let changes_by_chance = 2.0 * uppers * lowers / all;
-    uppers + lowers > 0.95 * all && (changes as f64) < changes_by_chance / 2.0 && shared > 0.7
+    uppers + lowers > LETTERS * all && (changes as f64) < changes_by_chance / 2.0 && shared > ALIKE
 }

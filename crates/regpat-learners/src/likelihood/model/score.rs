@@ -6,20 +6,21 @@
 
 use foldhash::HashMap;
 
-use super::chance::Chance;
+use super::background::Background;
+use super::hypothesis::{Element, Hypothesis};
 use super::prior::Prior;
 use super::sample::Sample;
-use super::shape::{Shape, Token};
+use crate::likelihood::tuning::score::{
+    CACHE_ENTRIES, FITTING_ROUNDS, HORIZON, LEAST_FREE_SHARE, LEVEL_AFTER,
+};
 
 /// Tables start this low, to have the whole range of `f64` to grow in.
 const SCALE: f64 = 1e-300;
-/// The most table entries kept for reuse.
-const CACHE_ENTRIES: usize = 1 << 22;
 
 /// Scores patterns on one sample, taking it that they match it.
-pub(super) struct Scorer<'a> {
+pub(crate) struct Scorer<'a> {
     pub sample: &'a Sample,
-    pub chance: Chance,
+    pub background: Background,
     pub prior: Prior,
     /// For a class of blocks: p by the symbols to spare, over the terminals' probability.
     tables: HashMap<u64, Vec<f64>>,
@@ -34,16 +35,17 @@ pub(super) struct Scorer<'a> {
 }
 
 impl<'a> Scorer<'a> {
-    pub(super) fn new(sample: &'a Sample, chance: Chance) -> Self {
+    pub(crate) fn new(sample: &'a Sample, background: Background) -> Self {
         let examples = sample.lengths().iter().map(|&(_, count)| count as f64).sum();
         let spans = sample.spans();
         let length = |at: usize| spans.get(at).map_or(0, |span| span.len());
-        let horizon =
-            length(spans.len().saturating_sub(1)).min(2 * length(spans.len() / 2) + 16) + 1;
+        let horizon = length(spans.len().saturating_sub(1))
+            .min(HORIZON.0 * length(spans.len() / 2) + HORIZON.1)
+            + 1;
         Self {
             sample,
-            prior: Prior::new(chance.symbols().len()),
-            chance,
+            prior: Prior::new(background.symbols().len()),
+            background,
             tables: HashMap::default(),
             sums: HashMap::default(),
             examples,
@@ -52,72 +54,81 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// A scorer with the symbols' frequencies fitted on the supposition that `shape` is the truth.
+    /// A scorer with the symbols' frequencies fitted on the supposition that `hypothesis` is the truth.
     /// They are equal unless the sample speaks against that.
-    pub(super) fn fitted(sample: &'a Sample, symbols: &[Token], shape: &Shape) -> Self {
-        let count = |symbol: Token| sample.counts()[usize::from(symbol)] as f64;
-        let mut scorer = Self::new(sample, Chance::new(symbols, |_| 1.0));
-        for round in 0..3 {
-            let surpluses = scorer.surpluses(shape);
-            let free = |a| (count(a) - surpluses[usize::from(a)]).max(count(a) / 8.0) + 0.5;
-            let chance = Chance::new(symbols, free);
+    pub(crate) fn fitted(sample: &'a Sample, symbols: &[Element], hypothesis: &Hypothesis) -> Self {
+        let count = |symbol: Element| sample.counts()[usize::from(symbol)] as f64;
+        let mut scorer = Self::new(sample, Background::new(symbols, |_| 1.0));
+        for round in 0..FITTING_ROUNDS {
+            let surpluses = scorer.surpluses(hypothesis);
+            let free =
+                |a| (count(a) - surpluses[usize::from(a)]).max(count(a) * LEAST_FREE_SHARE) + 0.5;
+            let background = Background::new(symbols, free);
             let size = symbols.len() as f64;
             let total: f64 = symbols.iter().map(|&symbol| free(symbol)).sum();
             let gain: f64 =
-                symbols.iter().map(|&a| free(a) * (chance.probability(a) * size).ln()).sum();
+                symbols.iter().map(|&a| free(a) * (background.probability(a) * size).ln()).sum();
             if round == 0 && gain < (size - 1.0) / 2.0 * total.ln() {
                 break;
             }
-            scorer = Self::new(sample, chance);
+            scorer = Self::new(sample, background);
         }
         scorer
     }
 
     /// −Σ ln p(n) over the examples.
-    pub(super) fn evidence(&mut self, shape: &Shape) -> f64 {
+    pub(crate) fn evidence(&mut self, hypothesis: &Hypothesis) -> f64 {
         let (mut class, mut terminals) = (0u64, 0);
-        for block in shape.blocks() {
-            class = class.wrapping_add(self.chance.class(block));
+        for block in hypothesis.blocks() {
+            class = class.wrapping_add(self.background.class(block));
             terminals += block.len();
         }
-        let anchors = shape.prefix().len() + shape.suffix().len();
+        let anchors = hypothesis.prefix().len() + hypothesis.suffix().len();
         let key = (class, terminals + anchors);
         if !self.sums.contains_key(&key) {
-            let sum = self.blocks_evidence(shape, self.sample.lengths().iter().copied());
+            let sum = self.blocks_evidence(hypothesis, self.sample.lengths().iter().copied());
             self.sums.insert(key, sum);
         }
-        self.sums[&key] + self.examples * self.anchors_evidence(shape)
+        self.sums[&key] + self.examples * self.anchors_evidence(hypothesis)
     }
 
-    /// The evidence for `shape` if it may miss up to `allowed` examples. Those earn nothing, and
+    /// The evidence for `hypothesis` if it may miss up to `allowed` examples. Those earn nothing, and
     /// saying which they are has a cost.
-    pub(super) fn evidence_but_for(&mut self, shape: &Shape, allowed: usize) -> Option<f64> {
+    pub(crate) fn evidence_but_for(
+        &mut self,
+        hypothesis: &Hypothesis,
+        allowed: usize,
+    ) -> Option<f64> {
         let missed: Vec<_> =
-            self.sample.misses(shape).take(allowed + 1).map(|span| (span.len(), 1)).collect();
+            self.sample.misses(hypothesis).take(allowed + 1).map(|span| (span.len(), 1)).collect();
         let count = missed.len();
         (count <= allowed).then(|| {
-            let lost =
-                self.blocks_evidence(shape, missed) + count as f64 * self.anchors_evidence(shape);
-            self.evidence(shape) - lost - self.prior.choice_cost(self.sample.spans().len(), count)
+            let lost = self.blocks_evidence(hypothesis, missed)
+                + count as f64 * self.anchors_evidence(hypothesis);
+            self.evidence(hypothesis)
+                - lost
+                - self.prior.choice_cost(self.sample.spans().len(), count)
         })
     }
 
     /// What the anchors earn from each example, whatever its length.
-    fn anchors_evidence(&self, shape: &Shape) -> f64 {
-        -self.chance.log_probability(shape.prefix()) - self.chance.log_probability(shape.suffix())
+    fn anchors_evidence(&self, hypothesis: &Hypothesis) -> f64 {
+        -self.background.log_probability(hypothesis.prefix())
+            - self.background.log_probability(hypothesis.suffix())
     }
 
     /// What the blocks earn from so many examples of each length, in rising order. Beyond the
     /// table, p is 1.
     fn blocks_evidence(
         &mut self,
-        shape: &Shape,
+        hypothesis: &Hypothesis,
         lengths: impl IntoIterator<Item = (usize, usize)>,
     ) -> f64 {
-        let terminals: usize = shape.segments().map(<[Token]>::len).sum();
-        let offset = shape.blocks().map(|block| self.chance.log_probability(block)).sum::<f64>()
-            - SCALE.ln();
-        let table = self.table(shape);
+        let terminals: usize = hypothesis.segments().map(<[Element]>::len).sum();
+        let offset =
+            hypothesis.blocks().map(|block| self.background.log_probability(block)).sum::<f64>()
+                - SCALE.ln();
+        let table = self.table(hypothesis);
         let terms = lengths.into_iter().map_while(|(length, count)| {
             let log = table.get(length.saturating_sub(terminals))?.ln() + offset;
             // This also disposes of a table that has overflowed.
@@ -126,47 +137,47 @@ impl<'a> Scorer<'a> {
         terms.sum()
     }
 
-    /// How many more of each symbol the examples are expected to hold because they match `shape`.
+    /// How many more of each symbol the examples are expected to hold because they match `hypothesis`.
     /// That is the slope of Σ ln p(n) in the log of the symbol's weight.
-    fn surpluses(&mut self, shape: &Shape) -> [f64; 256] {
+    fn surpluses(&mut self, hypothesis: &Hypothesis) -> [f64; 256] {
         const STEP: f64 = 1e-3;
-        let evidence = self.evidence(shape);
-        let chance = &self.chance;
-        let (used, unused): (Vec<Token>, Vec<Token>) =
-            chance.symbols().iter().partition(|a| shape.tokens().contains(a));
+        let evidence = self.evidence(hypothesis);
+        let background = &self.background;
+        let (used, unused): (Vec<Element>, Vec<Element>) =
+            background.symbols().iter().partition(|a| hypothesis.elements().contains(a));
         let mut surpluses = [0.0; 256];
         for symbol in used {
-            let weight = |a| chance.probability(a) * if a == symbol { STEP.exp() } else { 1.0 };
-            let mut nudged = Self::new(self.sample, Chance::new(chance.symbols(), weight));
-            surpluses[usize::from(symbol)] = (evidence - nudged.evidence(shape)) / STEP;
+            let weight = |a| background.probability(a) * if a == symbol { STEP.exp() } else { 1.0 };
+            let mut nudged = Self::new(self.sample, Background::new(background.symbols(), weight));
+            surpluses[usize::from(symbol)] = (evidence - nudged.evidence(hypothesis)) / STEP;
         }
         // The lengths are given, so the symbols that the pattern lacks make room for the others.
         let room = surpluses.iter().sum::<f64>()
-            / unused.iter().map(|&a| chance.probability(a)).sum::<f64>();
+            / unused.iter().map(|&a| background.probability(a)).sum::<f64>();
         for symbol in unused {
-            surpluses[usize::from(symbol)] = -room * chance.probability(symbol);
+            surpluses[usize::from(symbol)] = -room * background.probability(symbol);
         }
         surpluses
     }
 
-    /// The table of `shape`'s blocks, built on the longest run of its first blocks that has one.
-    fn table(&mut self, shape: &Shape) -> &[f64] {
+    /// The table of `hypothesis`'s blocks, built on the longest run of its first blocks that has one.
+    fn table(&mut self, hypothesis: &Hypothesis) -> &[f64] {
         let size = self.horizon;
         if self.cached >= CACHE_ENTRIES {
             self.cached = 0;
             self.tables.clear();
         }
-        let blocks: Vec<_> = shape.blocks().collect();
+        let blocks: Vec<_> = hypothesis.blocks().collect();
         let mut classes = vec![0u64];
         for (known, block) in blocks.iter().enumerate() {
-            classes.push(classes[known].wrapping_add(self.chance.class(block)));
+            classes.push(classes[known].wrapping_add(self.background.class(block)));
         }
         let known = classes.iter().rposition(|class| self.tables.contains_key(class));
         let mut table = known.map_or_else(|| vec![SCALE], |at| self.tables[&classes[at]].clone());
         for (block, &class) in blocks.iter().zip(&classes[1..]).skip(known.unwrap_or(0)) {
             // A table ends where it has levelled out.
-            let wait = self.chance.wait(block);
-            let needed = (table.len() as f64 + 18.0 * wait.mean).min(size as f64);
+            let wait = self.background.wait(block);
+            let needed = (table.len() as f64 + LEVEL_AFTER * wait.mean).min(size as f64);
             table.resize(needed as usize, table[table.len() - 1]);
             wait.convolve(&mut table);
             let level = table[table.len() - 1] * (1.0 - 1e-9);

@@ -1,0 +1,16 @@
+//! When to answer, and with what: [`reading`] on a source, and [`fit`] on a fixed sample.
+
+mod answer;
+mod copies;
+mod fit;
+mod inference;
+mod masking;
+mod reading;
+mod round;
+mod stopping;
+mod strays;
+mod support;
+
+pub use self::answer::{Candidate, Fit, Verdict};
+pub use self::fit::{FitError, FitOptions};
+pub(super) use self::reading::learn;

@@ -1,0 +1,177 @@
+//! The patterns examined, best first, and the doubt that they leave about the best.
+
+use foldhash::HashSet;
+
+use super::edits::{neighbours, wider};
+use crate::likelihood::model::{Hypothesis, Scorer};
+use crate::likelihood::tuning::search::{KEEPERS, PROMISE_COST};
+
+/// A pattern with its score.
+#[derive(Clone, Debug)]
+pub(crate) struct Scored {
+    pub hypothesis: Hypothesis,
+    pub evidence: f64,
+    pub score: f64,
+}
+
+impl Scored {
+    pub(crate) fn new(scorer: &mut Scorer, hypothesis: Hypothesis) -> Self {
+        let evidence = scorer.evidence(&hypothesis);
+        Self { score: evidence - scorer.prior.cost(&hypothesis), evidence, hypothesis }
+    }
+
+    /// `*`, which the others are measured against.
+    pub(crate) fn any() -> Self {
+        Self { hypothesis: Hypothesis::any(), evidence: 0.0, score: 0.0 }
+    }
+
+    /// The scores if the pattern need not match, but may miss up to `allowed` examples.
+    pub(crate) fn but_for(self, scorer: &mut Scorer, allowed: usize) -> Option<Self> {
+        let evidence = scorer.evidence_but_for(&self.hypothesis, allowed)?;
+        Some(Self { evidence, score: evidence - self.cost(), hypothesis: self.hypothesis })
+    }
+
+    pub(crate) fn cost(&self) -> f64 {
+        self.evidence - self.score
+    }
+
+    /// How well the pattern shows where to search. While the sample is small, `*` has the best
+    /// score and tells nothing, so here the cost counts for little.
+    pub(crate) fn promise(&self) -> f64 {
+        self.evidence - PROMISE_COST * self.cost()
+    }
+}
+
+/// Distinct patterns that match the sample, best first. It starts with `*`, and so is never empty.
+pub(crate) struct Ranking {
+    ranked: Vec<Scored>,
+    seen: HashSet<Hypothesis>,
+    /// The patterns whose neighbours have been added.
+    explored: HashSet<Hypothesis>,
+}
+
+impl Ranking {
+    /// Those of `hypotheses` that match the sample. If the first does not, those a little wider than it
+    /// that do.
+    pub(crate) fn of(scorer: &mut Scorer, hypotheses: Vec<Hypothesis>) -> Self {
+        let seen = HashSet::from_iter([Hypothesis::any()]);
+        let mut ranking = Self { ranked: vec![Scored::any()], seen, explored: HashSet::default() };
+        let sample = scorer.sample;
+        let first = hypotheses.first().cloned();
+        ranking.add(
+            scorer,
+            hypotheses.into_iter().filter(|hypothesis| sample.is_matched_by(hypothesis)),
+        );
+        if let Some(refuted) = first.filter(|first| !ranking.has(first)) {
+            let wider = wider(&refuted, scorer.background.spelling());
+            ranking.add(scorer, wider.filter(|hypothesis| sample.is_matched_by(hypothesis)));
+        }
+        ranking
+    }
+
+    /// The patterns worth scoring again when the sample has changed. Edits bring back the rest.
+    pub(crate) fn keepers(&self) -> Vec<Hypothesis> {
+        let top = &self.ranked[..self.ranked.len().min(KEEPERS)];
+        let lead = self
+            .lead()
+            .filter(|lead| top.iter().all(|scored| scored.hypothesis != lead.hypothesis));
+        top.iter().chain(lead).map(|scored| scored.hypothesis.clone()).collect()
+    }
+
+    pub(crate) fn best(&self) -> &Scored {
+        &self.ranked[0]
+    }
+
+    pub(crate) fn ranked(&self) -> &[Scored] {
+        &self.ranked
+    }
+
+    pub(crate) fn has(&self, hypothesis: &Hypothesis) -> bool {
+        self.seen.contains(hypothesis)
+    }
+
+    pub(crate) fn has_explored(&self, hypothesis: &Hypothesis) -> bool {
+        self.explored.contains(hypothesis)
+    }
+
+    /// The most promising pattern that has a block.
+    pub(crate) fn lead(&self) -> Option<&Scored> {
+        let with_blocks =
+            self.ranked.iter().filter(|scored| scored.hypothesis.blocks().next().is_some());
+        with_blocks.max_by(|a, b| a.promise().total_cmp(&b.promise()))
+    }
+
+    /// Adds `hypotheses`, which must match the sample.
+    pub(crate) fn add(
+        &mut self,
+        scorer: &mut Scorer,
+        hypotheses: impl IntoIterator<Item = Hypothesis>,
+    ) {
+        let new: Vec<_> =
+            hypotheses.into_iter().filter(|hypothesis| !self.has(hypothesis)).collect();
+        self.add_scored(new.into_iter().map(|hypothesis| Scored::new(scorer, hypothesis)));
+    }
+
+    pub(crate) fn add_scored(&mut self, patterns: impl IntoIterator<Item = Scored>) {
+        self.ranked.extend(
+            patterns.into_iter().filter(|scored| self.seen.insert(scored.hypothesis.clone())),
+        );
+        self.ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+    }
+
+    /// Scores every pattern again, with other frequencies.
+    pub(crate) fn rescore(&mut self, scorer: &mut Scorer) {
+        self.seen.clear();
+        let hypotheses: Vec<_> = self.ranked.drain(..).map(|scored| scored.hypothesis).collect();
+        self.add(scorer, hypotheses);
+    }
+
+    /// Strikes out the patterns that are not `admissible`, unless that is all of them.
+    pub(crate) fn retain(&mut self, admissible: impl Fn(&Hypothesis) -> bool) {
+        let kept: Vec<_> =
+            self.ranked.iter().filter(|scored| admissible(&scored.hypothesis)).cloned().collect();
+        if !kept.is_empty() {
+            self.ranked = kept;
+        }
+    }
+
+    /// Adds the neighbours of `hypothesis`, and says whether that is new.
+    pub(crate) fn explore(
+        &mut self,
+        scorer: &mut Scorer,
+        hypothesis: &Hypothesis,
+        work: &mut u64,
+    ) -> bool {
+        let is_new = self.explored.insert(hypothesis.clone());
+        if is_new {
+            let found = neighbours(scorer.sample, &scorer.background, hypothesis);
+            let steps = (scorer.sample.spans().len()
+                + 64 * scorer.background.symbols().len()
+                + found.len())
+                * hypothesis.elements().len();
+            *work = work.saturating_sub(2 * steps as u64);
+            self.add(scorer, found);
+        }
+        is_new
+    }
+
+    /// Adds the best pattern's neighbours until it stays the best, or `work` is spent.
+    pub(crate) fn climb(&mut self, scorer: &mut Scorer, work: &mut u64) {
+        while self.explore(scorer, &self.best().hypothesis.clone(), work) && *work > 0 {}
+    }
+
+    /// The other patterns, but for those with the language of `of`.
+    pub(crate) fn rivals<'a>(
+        &'a self,
+        scorer: &Scorer,
+        of: &'a Scored,
+    ) -> impl Iterator<Item = &'a Scored> + use<'a> {
+        let spelling = scorer.background.spelling();
+        self.ranked.iter().filter(move |other| {
+            // One language has one evidence, which is cheaper to compare.
+            let may_be_same = (other.evidence - of.evidence).abs() < 1e-6 * (1.0 + of.evidence);
+            other.hypothesis != of.hypothesis
+                && !(may_be_same && spelling.are_synonyms(&other.hypothesis, &of.hypothesis))
+        })
+    }
+}

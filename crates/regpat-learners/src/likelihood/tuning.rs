@@ -1,0 +1,208 @@
+//! The learner's tuned numbers. Scores and costs are in nats.
+//!
+//! Each group says where its numbers come from. *The paper's rows* are the 34 of
+//! `configs/likelihood.toml`, on other seeds than those that docs/likelihood.md reports.
+
+/// The prior is a choice. The rest trade time against digits that change no ranking.
+pub(super) mod score {
+    /// What an anchored end costs: the odds against one are about 7 to 1.
+    pub(crate) const ANCHOR_COST: f64 = 2.0;
+    /// The most table entries kept for reuse: 32 MB.
+    pub(crate) const CACHE_ENTRIES: usize = 1 << 22;
+    /// Tables reach to so many times the median length, and so many symbols more.
+    pub(crate) const HORIZON: (usize, usize) = (2, 16);
+    /// A table has levelled out after this many mean waits: e⁻¹⁸ is about 10⁻⁸.
+    pub(crate) const LEVEL_AFTER: f64 = 18.0;
+    /// The rounds in which frequencies are fitted under a pattern.
+    pub(crate) const FITTING_ROUNDS: usize = 3;
+    /// The least share of a symbol's count that is left to the background.
+    pub(crate) const LEAST_FREE_SHARE: f64 = 0.125;
+}
+
+/// Tuned on the paper's rows. They trade work against the chance that a beam loses the truth.
+pub(super) mod beam {
+    /// Longer blocks are found by plain comparison.
+    pub(crate) const LONGEST_BLOCK: usize = 32;
+    /// The patterns reported for each number of terminals.
+    pub(crate) const REPORTED: usize = 4;
+    /// A node this far behind the best of its size is dropped.
+    pub(crate) const BEHIND: f64 = 16.0;
+    /// A block that loses this much is not made longer.
+    pub(crate) const POOR_GAIN: f64 = 3.0;
+    /// When the best score has fallen by the first number, the beam has lost the truth. It goes on
+    /// only to see how long a pattern fits, until the score has fallen by the second.
+    pub(crate) const LOST: [f64; 2] = [20.0, 100.0];
+    /// The width of a beam that is lost.
+    pub(crate) const LOST_WIDTH: usize = 2;
+    /// The steps that a beam may take besides two for each symbol and unit of width.
+    pub(crate) const FREE_STEPS: u64 = 5_000_000;
+    /// What it costs to leave an example out.
+    pub(crate) const MISS_COST: f64 = 3.0;
+    /// Examples are looked at up to this many standard deviations above the guessed wait.
+    pub(crate) const TELLING_REACH: f64 = 2.0;
+    /// Blocks are tried up to this many times the guess's typical wait.
+    pub(crate) const LONGEST_WAIT: f64 = 3.5;
+    /// That limit is lifted if the shortest example has room for fewer typical waits than this.
+    pub(crate) const FREE_WAITS: f64 = 24.0;
+    /// Up to this many symbols, trying each is cheaper than looking which follow a block.
+    pub(crate) const SMALL_ALPHABET: usize = 5;
+}
+
+/// Tuned with the beam. They only steer it: every finalist gets an exact score.
+pub(super) mod lookahead {
+    /// The stages of a pattern share tables, 2/`FINENESS` standard deviations of the rest apart.
+    pub(crate) const FINENESS: f64 = 6.0;
+    /// The least chance that the rest fits, so that a bad guess cannot veto the truth.
+    pub(crate) const FLOOR: f64 = 1e-6;
+    /// A guess from a pattern lies this many standard deviations beyond its wait.
+    pub(crate) const BEYOND: f64 = 0.5;
+    /// The shortest example lies about this many standard deviations below the mean wait. Without
+    /// that guess, 3 runs in 100 gave up on 200 single symbols.
+    pub(crate) const SHORTEST_BELOW: f64 = 2.4;
+    /// A guess is at most this many times the longest example.
+    pub(crate) const FARTHEST: f64 = 8.0;
+    /// The typical waits that may be left at the guessed end.
+    pub(crate) const LEFT_OVER: f64 = 0.25;
+    /// The share of a guess's variance that stays to the end, as doubt about the guess itself.
+    pub(crate) const UNCERTAINTY: f64 = 0.05;
+}
+
+/// Tuned on the paper's rows, to end the runs that stopped on a pattern that was right in part.
+pub(super) mod search {
+    use std::ops::Range;
+
+    /// Blind guesses at the pattern's mean wait, in lengths of the shortest example, each with its
+    /// standard deviation as a share of the mean. The longer the blocks, the further a short
+    /// example lies below the mean.
+    pub(crate) const GUESSES: [(f64, f64); 6] =
+        [(1.2, 0.1), (1.7, 0.2), (2.5, 0.3), (5.0, 0.45), (0.8, 0.3), (0.4, 0.4)];
+    /// The patterns that one beam adds to the ranking.
+    pub(crate) const FINALISTS: usize = 3;
+    /// A finalist further than this behind the best is not added.
+    pub(crate) const ADMITTED_BEHIND: f64 = 10.0;
+    /// The sizes of pattern at which a beam's runners-up are scored too.
+    pub(crate) const CLOSE_SIZES: usize = 6;
+    /// The best patterns whose neighbours are examined before an answer.
+    pub(crate) const CLOSE_RIVALS: usize = 12;
+    /// The best patterns that are scored again when the sample has changed.
+    pub(crate) const KEEPERS: usize = 4;
+    /// From this many blocks on, a pattern is searched again in windows rather than whole.
+    pub(crate) const MANY_BLOCKS: usize = 16;
+    /// The evidence, over the cost, of a long pattern that is worth repairing.
+    pub(crate) const NEARLY_GOOD: Range<f64> = 0.85..2.0;
+    /// The share of its cost that counts against a pattern's promise.
+    pub(crate) const PROMISE_COST: f64 = 0.1;
+    /// A pattern takes over as the guide at this share of the old guide's promise.
+    pub(crate) const NEW_GUIDE: f64 = 0.6;
+    /// A guided beam is at most this much wider than its guide has blocks.
+    pub(crate) const SPARE_WIDTH: usize = 6;
+    /// A repairing beam is half as wide as a guided one, and this much more.
+    pub(crate) const REPAIR_WIDTH: usize = 4;
+    /// A block is strong if its wait has this share of the blocks' mean variance.
+    pub(crate) const STRONG_VARIANCE: f64 = 0.5;
+    /// The widest beam for a run of weak blocks.
+    pub(crate) const WEAK_RUN_WIDTH: usize = 16;
+    /// The symbols of the shortest example in which long constants are sought. Each try may read a
+    /// whole example.
+    pub(crate) const CONSTANT_SYMBOLS: usize = 1 << 14;
+}
+
+/// Tuned on the paper's rows, and checked by `configs/likelihood-calibration.toml`.
+pub(super) mod stopping {
+    /// The search seldom misses a pattern that costs up to this much. It puts the term for
+    /// missed rivals above the wrong patterns seen with 40 and 50 binary terminals.
+    pub(crate) const COVERED_COST: f64 = 18.0;
+    /// Below this doubt the end is near.
+    pub(crate) const NEAR_DOUBT: f64 = 0.1;
+    /// Then the sample grows by this share of what seems to be needed,
+    pub(crate) const NEAR_STRIDE: f64 = 0.8;
+    /// supposing that the log of the doubt started at this,
+    pub(crate) const NEAR_OFFSET: f64 = 3.0;
+    /// but by a share between these.
+    pub(crate) const NEAR_GROWTH: (f64, f64) = (0.02, 0.2);
+    /// Before that it grows by a factor between these,
+    pub(crate) const FAR_GROWTH: (f64, f64) = (1.15, 2.0);
+    /// which rises by 1 when the guide's score falls by this.
+    pub(crate) const FAR_SCALE: f64 = 200.0;
+}
+
+/// Tuned on the paper's rows. They trade work against examples.
+pub(super) mod reading {
+    /// The examples read before the first search.
+    pub(crate) const FIRST_BATCH: usize = 32;
+    /// A good pattern that stays the best is searched from again when the sample has grown by this
+    /// factor.
+    pub(crate) const STALE: f64 = 1.6;
+    /// An example is telling up to this many standard deviations above the guide's wait.
+    pub(crate) const TELLING_REACH: f64 = 1.5;
+    /// At least one example in this many counts as telling.
+    pub(crate) const LEAST_TELLING: usize = 16;
+    /// A guided beam's width for each telling example,
+    pub(crate) const WIDTH_PER_EXAMPLE: f64 = 0.3;
+    /// between these.
+    pub(crate) const WIDTHS: (usize, usize) = (4, 64);
+    /// Blind beams are this many times narrower.
+    pub(crate) const BLIND_NARROWER: usize = 16;
+    /// They look at half of the examples, but at least this many.
+    pub(crate) const BLIND_EXAMPLES: usize = 64;
+    /// A blind guess gets so many steps, one in so many of all steps, and so many for each symbol.
+    pub(crate) const BLIND_STEPS: (u64, u64, u64) = (50_000, 32, 3);
+    /// Examples are skipped beyond this many standard deviations above the guide's wait,
+    pub(crate) const USEFUL_REACH: f64 = 4.5;
+    /// and this many symbols more,
+    pub(crate) const USEFUL_SPARE: usize = 8;
+    /// unless they are within this many times the spread of the shortest ones.
+    pub(crate) const USEFUL_SPREAD: usize = 5;
+}
+
+/// Chosen, and checked by `tests/likelihood_fit.rs`.
+pub(super) mod fitting {
+    /// The most lines that are weighed. The shortest carry nearly all the evidence.
+    pub(crate) const LINES: usize = 1 << 14;
+    /// The most symbols that are weighed.
+    pub(crate) const SYMBOLS: usize = 1 << 21;
+    /// The searches tried until one decides: the widths of the blind and the guided beams, and the
+    /// examples.
+    pub(crate) const EFFORTS: [(usize, usize, usize); 3] =
+        [(2, 8, 256), (4, 24, 2048), (8, 64, LINES)];
+    /// A fit gets one in this many of the steps allowed on a source.
+    pub(crate) const WORK_SHARE: u64 = 16;
+    /// The lines, of those not weighed, that join the sample when they refute a pattern.
+    pub(crate) const WITNESSES: usize = 16;
+    /// The rivals reported.
+    pub(crate) const RIVALS: usize = 3;
+    /// A terminal is kept if leaving it out loses this much: odds of 1,000 to 1.
+    pub(crate) const MARGIN: f64 = 6.9;
+    /// The best widenings that are asked whether they include a rival.
+    pub(crate) const WIDENINGS: usize = 32;
+    /// The most edits made to avoid the negatives.
+    pub(crate) const AVOIDING_STEPS: usize = 16;
+    /// Examples that give less than this each against a rival hardly tell it from the best.
+    pub(crate) const BLUNT: f64 = 1e-3;
+}
+
+/// Chosen, and checked by `tests/likelihood_fit.rs`.
+pub(super) mod strays {
+    /// Strays are one line in so many, or so many lines, but at most one in so many.
+    pub(crate) const FEW: (usize, usize, usize) = (50, 3, 5);
+    /// The examples that the search looks at.
+    pub(crate) const EXAMPLES: usize = 2048;
+    /// The widths of its blind and its guided beams.
+    pub(crate) const WIDTHS: (usize, usize) = (4, 16);
+    /// It gets one in this many of the steps allowed on a source.
+    pub(crate) const WORK_SHARE: u64 = 32;
+    /// Its best patterns that are tried on all lines.
+    pub(crate) const CANDIDATES: usize = 8;
+    /// The most times that strays are taken out, each time with a better pattern.
+    pub(crate) const ROUNDS: usize = 4;
+}
+
+/// Chosen to tell masked sequences from text, and checked by `tests/likelihood_fit.rs`.
+pub(super) mod masking {
+    /// The symbols looked at, from examples spread over the sample.
+    pub(crate) const SYMBOLS: usize = 1 << 20;
+    /// The least share of them that are letters.
+    pub(crate) const LETTERS: f64 = 0.95;
+    /// The least overlap of the letters' frequencies in the two cases.
+    pub(crate) const ALIKE: f64 = 0.7;
+}
