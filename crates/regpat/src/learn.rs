@@ -174,8 +174,9 @@ pub enum LearnError {
 
 fn by_likelihood(examples: &[&[u8]], options: &LearnOptions) -> Result<Learned, LearnError> {
     let &LearnOptions { tolerate, negatives, .. } = options;
-    let fit = Likelihood::default().fit_with(examples, &FitOptions { tolerate, negatives })?;
-    let strays = fit.strays.clone().map(|learners::Strays { lines, pattern }| Strays {
+    let options = FitOptions { tolerate, negatives, ..Default::default() };
+    let fit = Likelihood::default().fit_with(examples, &options)?;
+    let strays = fit.strays.clone().map(|learners::Strays { lines, pattern, .. }| Strays {
         share: lines.len() as f64 / examples.len() as f64,
         lines,
         pattern,
