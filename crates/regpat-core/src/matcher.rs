@@ -34,6 +34,13 @@ impl Matcher {
         Some(values)
     }
 
+    /// Where in `text` the [`values`](Self::values) lie.
+    pub fn spans(&self, text: &[u8]) -> Option<Vec<Range<usize>>> {
+        let mut spans = Vec::with_capacity(self.blocks.len() + 1);
+        self.walk(text, |span| spans.push(span))?;
+        Some(spans)
+    }
+
     /// The places of the [`lines`](crate::lines()) of `text` that match.
     ///
     /// This is faster than testing each line, since it looks only at those with the longest constant.

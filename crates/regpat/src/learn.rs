@@ -1,9 +1,15 @@
 //! One pattern for a list of examples, by the learner that suits them.
 
-use regpat_core::Pattern;
-use regpat_learners::{Fit, FitError, FitOptions, GaveUp, Likelihood};
+mod learned;
+mod options;
+mod paper;
 
-use crate::{learners, paper, templates};
+use regpat_core::{Pattern, Strays, Tolerance, is_blank};
+use regpat_learners::{FitOptions, Hlrp, Likelihood};
+use regpat_templates as templates;
+
+pub use self::learned::{Evidence, LearnError, Learned};
+pub use self::options::{LearnOptions, Method};
 
 /// One pattern that matches all `lines`, which come without their line ends.
 ///
@@ -30,186 +36,79 @@ pub fn learn(lines: &[impl AsRef<[u8]>]) -> Result<Learned, LearnError> {
 ///
 /// # Errors
 ///
-/// If there is nothing to learn from, an option is out of range, or no pattern is found.
+/// If there is nothing to learn from, an option is out of range or does not suit the learner, or no pattern is found.
 pub fn learn_with(
     lines: &[impl AsRef<[u8]>],
     options: &LearnOptions,
 ) -> Result<Learned, LearnError> {
-    if !(0.0..1.0).contains(&options.tolerate) {
-        return Err(LearnError::Tolerate(options.tolerate));
-    }
-    let filled = lines.iter().map(AsRef::as_ref).enumerate();
-    let (places, examples): (Vec<usize>, Vec<&[u8]>) =
-        filled.filter(|(_, line)| !line.trim_ascii().is_empty()).unzip();
+    let tolerance = Tolerance::new(options.tolerate).map_err(|bad| LearnError::Tolerate(bad.0))?;
+    let filled = || lines.iter().map(AsRef::as_ref).enumerate().filter(|(_, line)| !is_blank(line));
+    let examples: Vec<&[u8]> = filled().map(|(_, line)| line).collect();
     if examples.is_empty() {
         return Err(LearnError::NoExamples);
     }
     let suited =
         || if templates::is_text(&examples) { Method::Template } else { Method::Likelihood };
-    let mut learned = match options.method.unwrap_or_else(suited) {
+    let method = options.method.unwrap_or_else(suited);
+    if let Some(option) = options.unsuited_to(method) {
+        return Err(LearnError::Unsuited { option, method });
+    }
+    let mut learned = match method {
         Method::Likelihood => by_likelihood(&examples, options)?,
-        Method::Template => by_template(&examples, options)?,
-        Method::Hlrp => paper::hlrp(&examples, options)?,
-        Method::Lrp => paper::lrp(&examples, options)?,
-        Method::Shortest => paper::shortest(&examples, options)?,
-        Method::Descriptive => paper::descriptive(&examples, options)?,
+        Method::Template => by_template(&examples, tolerance, options)?,
+        Method::Hlrp => paper::learn(Hlrp::default(), method, &examples, options)?,
+        Method::Lrp => paper::learn(paper::lrp(examples.len())?, method, &examples, options)?,
+        Method::Shortest => paper::learn(paper::shortest(), method, &examples, options)?,
+        Method::Descriptive => paper::learn(paper::descriptive(), method, &examples, options)?,
     };
-    let negatives = matching(&learned.pattern, options.negatives, true);
+    if learned.missed.len() > tolerance.of(examples.len()) {
+        return Err(LearnError::Misses { missed: learned.missed.len(), pattern: learned.pattern });
+    }
+    let negatives = matches(&learned.pattern, options.negatives);
     if !negatives.is_empty() {
         return Err(LearnError::Negatives { closest: learned.pattern, negatives });
     }
-    let strays = learned.strays.iter_mut().flat_map(|strays| &mut strays.lines);
-    strays.chain(&mut learned.missed).for_each(|index| *index = places[*index]);
+    if examples.len() < lines.len() {
+        let places: Vec<_> = filled().map(|(place, _)| place).collect();
+        learned.indices_mut().for_each(|index| *index = places[*index]);
+    }
     Ok(learned)
-}
-
-/// How to [`learn_with`]. The default is what [`learn`] does.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct LearnOptions<'a> {
-    /// The learner. `None` picks by the lines.
-    pub method: Option<Method>,
-    /// Strings that the pattern must not match.
-    pub negatives: &'a [&'a [u8]],
-    /// The share of the lines that the pattern may miss: at least 0, and below 1. In text, repeated
-    /// lines count once.
-    pub tolerate: f64,
-    /// In text, keep the constants that look like values.
-    pub literal: bool,
-    /// The length of every block, which [`Method::Lrp`] needs and the paper's other learners may use.
-    pub block_length: Option<usize>,
-}
-
-/// The learners.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Method {
-    /// For plain runs of symbols, such as DNA: the likeliest pattern, with its confidence.
-    Likelihood,
-    /// For text and codes: the words and marks that all lines share.
-    Template,
-    /// The paper's heuristic, for many independent examples, short ones among them.
-    Hlrp,
-    /// The paper's proven algorithm. It must be told the blocks' length.
-    Lrp,
-    /// A baseline: the shortest example gives the terminals.
-    Shortest,
-    /// A baseline: all that the examples share, by chance or not.
-    Descriptive,
-}
-
-/// What [`learn`] found.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Learned {
-    /// Matches every line that is neither blank nor [`missed`](Self::missed), and no negative.
-    pub pattern: Pattern,
-    /// The learner that found it, and on what grounds.
-    pub evidence: Evidence,
-    /// The lines, by index, that [`LearnOptions::tolerate`] let the pattern miss.
-    pub missed: Vec<usize>,
-    /// A few lines that make the pattern far more general than the rest would.
-    pub strays: Option<Strays>,
-}
-
-/// What a learner can say for its pattern.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Evidence {
-    /// From [`Method::Likelihood`]: the verdict, the confidence and the rivals. Its indices count
-    /// only the lines that are not blank.
-    Likelihood(Box<Fit>),
-    /// From [`Method::Template`].
-    Template {
-        /// The constants that every line has, but that became variables as they look like values.
-        widened: Vec<Vec<u8>>,
-    },
-    /// From one of the paper's learners, which do not weigh their evidence.
-    Unweighed(Method),
-}
-
-/// A few lines unlike the rest.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Strays {
-    /// The lines, by index.
-    pub lines: Vec<usize>,
-    /// The pattern that the rest give.
-    pub pattern: Pattern,
-    /// Their share, as [`LearnOptions::tolerate`] counts it.
-    pub share: f64,
-}
-
-/// Why there is no pattern.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum LearnError {
-    /// There are no lines, or only blank ones.
-    #[error("there is nothing to learn from: the input is empty or blank")]
-    NoExamples,
-    /// [`LearnOptions::tolerate`] is out of range.
-    #[error("the share to tolerate must be at least 0 and below 1, not {0}")]
-    Tolerate(f64),
-    /// The likelihood learner refused the examples.
-    #[error(transparent)]
-    Fit(#[from] FitError),
-    /// One of the paper's learners found nothing.
-    #[error("the learner gave up: {0}")]
-    GaveUp(GaveUp),
-    /// One of the paper's learners found a pattern that misses more lines than are tolerated.
-    #[error("the learner found `{pattern}`, which misses {missed} of the examples")]
-    Misses {
-        /// What it found.
-        pattern: Pattern,
-        /// How many lines that misses.
-        missed: usize,
-    },
-    /// No pattern was found that avoids all negatives.
-    #[error("no pattern found avoids the negatives: `{closest}` matches {}", .negatives.len())]
-    Negatives {
-        /// The best pattern for the lines.
-        closest: Pattern,
-        /// The negatives that it matches, by index.
-        negatives: Vec<usize>,
-    },
 }
 
 fn by_likelihood(examples: &[&[u8]], options: &LearnOptions) -> Result<Learned, LearnError> {
     let &LearnOptions { tolerate, negatives, .. } = options;
     let options = FitOptions { tolerate, negatives, ..Default::default() };
     let fit = Likelihood::default().fit_with(examples, &options)?;
-    let strays = fit.strays.clone().map(|learners::Strays { lines, pattern, .. }| Strays {
-        share: lines.len() as f64 / examples.len() as f64,
-        lines,
-        pattern,
-    });
     Ok(Learned {
         pattern: fit.pattern.clone(),
         missed: fit.missed.clone(),
-        strays,
+        strays: fit.strays.clone(),
         evidence: Evidence::Likelihood(Box::new(fit)),
     })
 }
 
 /// If the template matches a negative, the literal one may not.
-fn by_template(examples: &[&[u8]], options: &LearnOptions) -> Result<Learned, LearnError> {
-    let &LearnOptions { tolerate, negatives, literal, .. } = options;
-    let tolerate = regpat_core::Tolerance::new(tolerate).unwrap_or_default();
-    let settings = templates::LearnOptions { literal, tolerate, ..Default::default() };
-    let templates::Generalization { pattern, widened, without_strays, .. } =
-        templates::learn(examples, &settings).ok_or(LearnError::NoExamples)?;
-    if !literal && !matching(&pattern, negatives, true).is_empty() {
-        return by_template(examples, &LearnOptions { literal: true, ..*options });
+fn by_template(
+    examples: &[&[u8]],
+    tolerate: Tolerance,
+    options: &LearnOptions,
+) -> Result<Learned, LearnError> {
+    let &LearnOptions { negatives, literal, .. } = options;
+    let asked = templates::LearnOptions { literal, tolerate, ..Default::default() };
+    let found = templates::learn(examples, &asked).ok_or(LearnError::NoExamples)?;
+    if !literal && !matches(&found.pattern, negatives).is_empty() {
+        return by_template(examples, tolerate, &LearnOptions { literal: true, ..*options });
     }
-    let missed = pattern.misses(examples);
-    let strays = without_strays.map(|pattern| {
-        let regpat_core::Strays { lines, pattern, share, .. } =
-            regpat_core::Strays::missed_by(pattern, examples);
-        Strays { lines, pattern, share }
-    });
-    Ok(Learned { pattern, evidence: Evidence::Template { widened }, missed, strays })
+    Ok(Learned {
+        missed: found.pattern.misses(examples),
+        strays: found.without_strays.map(|pattern| Strays::missed_by(pattern, examples)),
+        evidence: Evidence::Template { widened: found.widened },
+        pattern: found.pattern,
+    })
 }
 
-/// The indices of the lines for which matching gives `wanted`.
-pub(crate) fn matching(pattern: &Pattern, lines: &[&[u8]], wanted: bool) -> Vec<usize> {
+/// The indices of the `lines` that match.
+fn matches(pattern: &Pattern, lines: &[&[u8]]) -> Vec<usize> {
     let matcher = pattern.matcher();
-    (0..lines.len()).filter(|&index| matcher.is_match(lines[index]) == wanted).collect()
+    (0..lines.len()).filter(|&index| matcher.is_match(lines[index])).collect()
 }

@@ -13,18 +13,45 @@
 //! # Ok::<(), regpat::LearnError>(())
 //! ```
 //!
+//! Whatever the `regpat` command does with files, a program can do with [`Input`]s:
+//!
+//! | Command | Library |
+//! |---|---|
+//! | `regpat learn` | [`Corpus`] |
+//! | `regpat mine` | [`Mining`] |
+//! | `regpat mine --save` | [`Saving`] |
+//! | `regpat match`, `regpat mine --per-line` | [`Scanner`] |
+//! | `regpat match --templates` | [`read_templates`] |
+//! | `--json` | [`json`] |
+//!
 //! [`learners`] and [`templates`] have the learners themselves, with all their settings.
 //!
 //! The default feature `cli` builds the `regpat` command. A program can do without it:
 //! `regpat = { version = "0.1", default-features = false }`.
 
+mod corpus;
+mod error;
+mod format;
+pub mod json;
 mod learn;
-mod paper;
+mod mining;
+mod scan;
+mod template_file;
+mod threads;
 
-pub use learn::{Evidence, LearnError, LearnOptions, Learned, Method, Strays, learn, learn_with};
-pub use regpat_core::{Alphabet, Comparison, Matcher, ParseError, Pattern};
-pub use regpat_templates::{Mined, Miner, Template, TemplateId, TemplateSet, mine};
-pub use {regpat_learners as learners, regpat_templates as templates};
+pub use corpus::{Corpus, Place};
+pub use error::{Error, SaveError};
+pub use format::Format;
+pub use learn::{Evidence, LearnError, LearnOptions, Learned, Method, learn, learn_with};
+pub use mining::{MineOptions, Mining};
+pub use regpat_core::{
+    Alphabet, Comparison, Matcher, ParseError, Pattern, Strays, Template, TemplateId,
+};
+pub use regpat_io::{Input, Kind, Record};
+pub use regpat_templates::{Mined, Miner, TemplateSet, mine};
+pub use scan::{Label, MatchOptions, Row, Scanner};
+pub use template_file::{Saving, read_templates};
+pub use {regpat_io as io, regpat_learners as learners, regpat_templates as templates};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

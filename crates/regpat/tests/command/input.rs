@@ -20,6 +20,7 @@ fn files_as_people_save_them_give_the_clean_result() {
     let forms = [
         ("CRLF", LOG.replace('\n', "\r\n").into_bytes()),
         ("CRLF twice", LOG.replace('\n', "\r\r\n").into_bytes()),
+        ("CRs alone", LOG.replace('\n', "\r").into_bytes()),
         ("no last LF", LOG.trim_end().into()),
         ("BOM", marked.clone().into_bytes()),
         ("UTF-16LE", utf16(&marked, u16::to_le_bytes)),
@@ -88,12 +89,13 @@ fn faults_are_named_with_their_file_and_line() {
     tar[257..265].copy_from_slice(b"ustar\x0000");
     let mut corrupt = gzip(LOG);
     *corrupt.iter_mut().nth_back(5).unwrap() ^= 1;
-    let cases: [(&str, &[u8], &str); 12] = [
+    let cases: [(&str, &[u8], &str); 13] = [
         ("cut.gz", &gzip(LOG)[..60], "broken gzip archive"),
         ("corrupt.gz", &corrupt, "broken gzip archive"),
         ("plain.gz", b"text\n", "plain.gz: broken gzip archive"),
         ("a.zip", b"PK\x03\x04....", "unzip -p a.zip | regpat"),
-        ("a.xz", b"\xFD7zXZ\0....", "xz -dc a.xz | regpat"),
+        ("a.xz", b"\xFD7zXZ\0....", "broken xz archive"),
+        ("a b.bam", &gzip(b"BAM\x01...."), "samtools fastq 'a b.bam' | regpat"),
         ("a.tgz", &gzip(tar), "gzip -dc a.tgz | tar -xOf - | regpat"),
         ("wide", &utf16(LOG, u16::to_le_bytes), "iconv -f UTF-16LE -t UTF-8 wide | regpat"),
         ("a.fa", b"\nACGT\n", "a.fa: line 2: a FASTA record must start with `>`"),
@@ -112,10 +114,19 @@ fn faults_are_named_with_their_file_and_line() {
 }
 
 #[test]
-fn files_that_would_be_misread_get_a_note() {
-    regpat(&["match", "b"], "a\rb\rc\r").says("only LF ends a line");
-    regpat(&["learn"], ">a\nACGT\n>b\nTTGA\n").says("--input fasta");
-    assert_eq!(regpat(&["match", "*"], "a\rb\nc\r").notes, "");
+fn sequences_are_known_on_a_pipe_and_under_any_name() {
+    let (fasta, fastq) =
+        (">a\nGATT\nACA\n>b\nTTGA\n", "@a\nGATTACA\n+\nIIIIIII\n@b\nTTGA\n+\nIIII\n");
+    for reads in [fasta, fastq] {
+        for name in ["-", "reads.txt", "reads.fa", "reads.fq"] {
+            let folder = Folder::new().with(name, reads);
+            let rows = folder.run(&["match", "GAT*", "--csv", name], reads).ok();
+            assert_eq!(rows, "header,text\na,GATTACA\n");
+        }
+    }
+    let folder = Folder::new().with("reads.fa.BGZ", gzip(">a\nMKV\n"));
+    assert_eq!(folder.run(&["match", "MKV", "-c", "reads.fa.BGZ"], "").ok(), "1\n");
+    regpat(&["match", "MKV"], ">a\nMKV\n").fails("`--input fasta` or `--input lines`");
 }
 
 #[test]

@@ -60,8 +60,8 @@ fn strays_are_named_by_their_own_line_numbers_and_can_be_tolerated() {
 fn the_tolerance_that_a_note_suggests_is_enough() {
     let jobs: String = (0..1000).map(|n| format!("job {} started on time\n", n % 30)).collect();
     let lines = format!("Overview\n{jobs}");
-    regpat(&["learn"], &lines).says("without line 1,").says("--tolerate 0.05 ");
-    assert_eq!(regpat(&["learn", "--tolerate", "0.05"], &lines).ok(), "job * started on time\n");
+    regpat(&["learn"], &lines).says("without line 1,").says("--tolerate 0.001 ");
+    assert_eq!(regpat(&["learn", "--tolerate", "0.001"], &lines).ok(), "job * started on time\n");
 }
 
 #[test]
@@ -110,6 +110,10 @@ fn the_papers_learners_print_only_what_matches_every_example() {
 #[test]
 fn bad_requests_are_refused() {
     regpat(&["learn"], "\n \r\n").fails("standard input: there is nothing to learn from");
+    regpat(&["learn", "--literal"], "GATTACA\n").fails("`literal` does not suit the likelihood");
+    for learner in ["template", "likelihood", "descriptive"] {
+        regpat(&["learn", "--learner", learner, "--block-length", "2"], "a\n").fails("not suit");
+    }
     for share in ["1", "-0.1", "NaN", "5%"] {
         regpat(&["learn", "--tolerate", share], "a\n").fails("from 0 to below 1");
     }

@@ -1,8 +1,8 @@
 //! The `regpat` command, run as a user runs it.
 
-mod filter;
 mod input;
 mod learn;
+mod r#match;
 mod mine;
 mod others;
 #[cfg(target_os = "linux")]

@@ -40,7 +40,7 @@ fn every_line_gets_a_row_in_order_on_any_number_of_threads() {
 
 #[test]
 fn saved_templates_find_no_mined_line_new() {
-    let folder = Folder::new().with("log", LOG).with("known", "old\n");
+    let folder = Folder::new().with("log", LOG).with("known", "");
     folder.run(&["mine", "log", "--save", "known"], "").ok();
     let new = |lines| folder.run(&["match", "--templates", "known", "--new"], lines);
     assert_eq!(new(LOG).status, Some(1));
@@ -48,14 +48,40 @@ fn saved_templates_find_no_mined_line_new() {
 }
 
 #[test]
+fn saving_again_keeps_what_a_person_wrote() {
+    let folder = Folder::new();
+    folder.run(&["mine", "--save", "known"], LOG).ok();
+    let edited = folder.read("known").replace("job * started", "job *") + "# nightly\nbackup *\n";
+    let folder = folder.with("known", edited);
+    folder.run(&["mine", "--save", "known"], "disk 1 full\n").ok();
+    let known = folder.read("known");
+    for kept in ["\njob *\n", "\n# nightly\nbackup *\n", "\ndisk * full\n"] {
+        assert!(known.contains(kept), "{kept} is not in {known}");
+    }
+    assert!(!known.contains("logged in"));
+}
+
+#[test]
 fn a_failed_run_leaves_files_as_they_were() {
-    let folder = Folder::new().with("log", LOG).with("known", "old\n");
+    let folder = Folder::new().with("log", LOG).with("other", LOG).with("known", "");
     folder.run(&["mine", "log", "missing", "--save", "known"], "").fails("missing");
     folder.run(&["mine", "log", "--save", "./log"], "").fails("one of the files to mine");
+    folder.run(&["mine", "--save", "other", "log"], "").fails("is no template file");
     folder.run(&["mine", "log", "--save", "no/such"], "").fails("cannot save to no/such");
+    folder.run(&["mine", "log", "--save", "known.gz"], "").fails("an archive's name");
     folder.run(&["mine", "log", "--save", "."], "").fails("folder");
-    assert_eq!([folder.read("log"), folder.read("known")], [LOG, "old\n"]);
-    assert_eq!(folder.0.path().read_dir().unwrap().count(), 2);
+    assert_eq!(["log", "other", "known"].map(|name| folder.read(name)), [LOG, LOG, ""]);
+    assert_eq!(folder.0.path().read_dir().unwrap().count(), 3);
+}
+
+#[test]
+fn an_id_that_spells_a_number_stays_text_in_a_spreadsheet() {
+    let spells_a_number = |line: &String| {
+        regpat::TemplateId::of(&line.parse().unwrap()).to_string().parse::<f64>().is_ok()
+    };
+    let line = (1..).map(|n| "x".repeat(n)).find(spells_a_number).unwrap();
+    assert!(regpat(&["mine", "--csv"], &line).ok().contains("\n'"));
+    assert!(regpat(&["mine", "--csv", "--per-line"], &line).ok().contains(",1,'"));
 }
 
 #[test]

@@ -45,10 +45,10 @@ fn a_full_disk_is_an_error() {
 
 #[test]
 fn a_save_that_runs_out_of_room_keeps_the_old_file() {
-    let folder = Folder::new().with("known", "old\n");
+    let (folder, old) = with_saved_templates();
     let script = r#"trap '' XFSZ; ulimit -f 0; exec "$0" mine --save known"#;
-    Run::of(&mut folder.shell(script), LOG.as_bytes()).fails("cannot save to");
-    assert_eq!(folder.read("known"), "old\n");
+    Run::of(&mut folder.shell(script), LOG.as_bytes()).fails("File too large");
+    assert_eq!(folder.read("known"), old);
     assert_eq!(folder.0.path().read_dir().unwrap().count(), 1);
 }
 
@@ -66,20 +66,20 @@ fn endless_input_under_a_cap_on_memory_is_an_error() {
 
 #[test]
 fn a_killed_run_keeps_the_old_file_and_leaves_no_other() {
-    let folder = Folder::new().with("known", "old\n");
+    let (folder, old) = with_saved_templates();
     let mut command = folder.command(&["mine", "--per-line", "--save", "known"]);
     let mut child = command.env("TMPDIR", folder.0.path()).spawn().unwrap();
     // This is more than a pipe holds, so the command is well under way when it is written.
     child.stdin.as_ref().unwrap().write_all(LOG.repeat(5000).as_bytes()).unwrap();
     child.kill().unwrap();
     child.wait().unwrap();
-    assert_eq!(folder.read("known"), "old\n");
+    assert_eq!(folder.read("known"), old);
     assert_eq!(folder.0.path().read_dir().unwrap().count(), 1);
 }
 
 #[test]
 fn saving_keeps_links_and_permissions_and_can_stream() {
-    let folder = Folder::new().with("known", "old\n");
+    let (folder, _) = with_saved_templates();
     let known = folder.0.path().join("known");
     fs::set_permissions(&known, PermissionsExt::from_mode(0o640)).unwrap();
     symlink("known", folder.0.path().join("link")).unwrap();
@@ -89,6 +89,69 @@ fn saving_keeps_links_and_permissions_and_can_stream() {
     assert!(
         folder.run(&["mine", "--save", "/dev/stdout"], LOG).ok().starts_with(&folder.read("known"))
     );
+}
+
+#[test]
+fn saving_follows_a_link_to_nothing_and_appends_to_open_files() {
+    let folder = Folder::new().with("log", LOG).with("out", "keep\n");
+    symlink("later", folder.0.path().join("link")).unwrap();
+    folder.run(&["mine", "log", "--save", "link"], "").ok();
+    let (saved, table) = (folder.read("later"), folder.run(&["mine", "log"], "").ok());
+    for (script, expected) in [
+        (r#""$0" mine log --save /dev/fd/3 3>> out"#, format!("keep\n{saved}")),
+        (r#""$0" mine log --save /dev/stdout >> out"#, format!("keep\n{saved}{saved}{table}")),
+        (r#""$0" mine log --save /dev/stdout > out"#, format!("{saved}{table}")),
+    ] {
+        Run::of(&mut folder.shell(script), b"").ok();
+        assert_eq!(folder.read("out"), expected, "{script}");
+    }
+}
+
+#[test]
+fn an_output_that_is_an_input_is_refused() {
+    let folder = Folder::new().with("log", LOG).with("other", LOG);
+    fs::hard_link(folder.0.path().join("log"), folder.0.path().join("twin")).unwrap();
+    for (arguments, cause) in [
+        ("match '*' other log >> log", "log: the output goes into this input"),
+        ("match '*' < log >> twin", "standard input: the output goes into"),
+        ("match --templates log other >> log", "log: the output goes into"),
+        ("mine log >> log", "the output goes into"),
+        ("learn other --negatives log >> log", "the output goes into"),
+        ("mine --save log < twin", "one of the files to mine"),
+    ] {
+        Run::of(&mut folder.shell(&format!(r#""$0" {arguments}"#)), b"").fails(cause);
+        assert_eq!(folder.read("log"), LOG);
+    }
+}
+
+#[test]
+fn more_files_can_be_labelled_than_can_be_open() {
+    let folder = (0..80).fold(Folder::new(), |folder, n| {
+        folder.with(&n.to_string(), if n % 2 == 0 { "job 1\n" } else { "" })
+    });
+    let rows = Run::of(&mut folder.shell(r#"ulimit -n 20; "$0" mine --per-line *"#), b"").ok();
+    assert_eq!(rows, "job *\n".repeat(40));
+}
+
+/// util-linux's `script` gives the command a terminal.
+#[test]
+fn no_format_sends_raw_escapes_to_a_terminal() {
+    let folder = Folder::new().with("log", "a\x08\x07 \u{9b}2J \x1b]0;title\x07 b\n");
+    for arguments in [
+        "learn log --literal --format log",
+        "learn log --literal --format regex",
+        "learn log --literal --json",
+        "mine log --per-line --format log",
+        "mine log --csv",
+        "match a* log",
+        "match a* log --extract",
+        "match a* log --json",
+    ] {
+        let script = format!(r#"NO_COLOR=1 script -qec "set -f; $0 {arguments}" /dev/null"#);
+        let shown = Run::of(&mut folder.shell(&script), b"").ok();
+        assert!(shown.to_lowercase().contains("9b"), "{arguments}: {shown:?}");
+        assert!(!shown.contains(['\x07', '\x08', '\x1b', '\u{9b}']), "{arguments}: {shown:?}");
+    }
 }
 
 #[test]
@@ -126,6 +189,14 @@ fn the_regex_form_finds_in_grep_what_match_finds() {
         assert_eq!((ours.bytes, ours.status), (theirs.stdout, theirs.status.code()), "{pattern}");
         assert_eq!(theirs.stderr, b"", "{pattern}");
     }
+}
+
+/// A folder with the template file `known`, and that file's text.
+fn with_saved_templates() -> (Folder, String) {
+    let folder = Folder::new();
+    folder.run(&["mine", "--save", "known"], "disk 1 full\n").ok();
+    let text = folder.read("known");
+    (folder, text)
 }
 
 impl Folder {

@@ -2,7 +2,7 @@
 
 pub(crate) mod bound;
 pub(crate) mod compare;
-pub(crate) mod filter;
 pub(crate) mod learn;
+pub(crate) mod r#match;
 pub(crate) mod mine;
 pub(crate) mod sample;

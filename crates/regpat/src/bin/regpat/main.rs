@@ -5,7 +5,6 @@ mod input;
 mod listing;
 mod notation;
 mod rows;
-mod saving;
 mod terminal;
 
 use std::io::{self, ErrorKind};
@@ -16,14 +15,14 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use regpat_sweep::{Registry, Terminal};
 
-use crate::commands::{bound, compare, filter, learn, mine, sample};
+use crate::commands::{bound, compare, learn, r#match, mine, sample};
 
 /// Learns patterns such as `user * logged in` or `*GAT*ACA*` from examples, and puts them to use.
 ///
 /// In a pattern, `*` is a variable and may be empty. `\*` and `\\` are literal, and `\t`, `\n`, `\r`
 /// and `\xHH` write other bytes. A pattern matches whole lines.
 #[derive(Parser)]
-#[command(name = "regpat", version, after_help = AFTER_HELP)]
+#[command(name = "regpat", version, after_help = AFTER_HELP, args_override_self = true)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -45,7 +44,7 @@ Exit status: 2 for an error; 1 if `match` finds nothing or `learn` has no patter
 enum Command {
     Learn(learn::Args),
     Mine(mine::Args),
-    Match(filter::Args),
+    Match(r#match::Args),
     Sample(sample::Args),
     Compare(compare::Args),
     Bound(bound::Args),
@@ -78,7 +77,7 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Learn(args) => return learn::run(&args),
-        Command::Match(args) => return filter::run(args),
+        Command::Match(args) => return r#match::run(args),
         Command::Sweep(args) => return regpat_sweep::run(args, &Registry::default()),
         Command::Mine(args) => mine::run(&args)?,
         Command::Sample(args) => sample::run(&args)?,
@@ -94,6 +93,5 @@ fn run(command: Command) -> Result<ExitCode> {
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
-    causes.any(|cause| cause.kind() == ErrorKind::BrokenPipe)
+    error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe)
 }

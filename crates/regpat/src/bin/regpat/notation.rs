@@ -1,37 +1,11 @@
-//! Patterns and alphabets as they are typed and printed.
+//! Patterns and alphabets as they are typed.
 
 use std::ffi::OsStr;
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::ValueEnum;
 use regpat::{Alphabet, Pattern};
 
 use crate::terminal::quoted;
-
-/// How patterns are printed.
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub(crate) enum Format {
-    /// `*01*10*`, which every command reads back
-    #[default]
-    Pattern,
-    /// `x0 01 x1 10 x2`
-    Paper,
-    /// `<*>01<*>10<*>`, with nothing escaped
-    Log,
-    /// `^.*01.*10.*$`, for `LC_ALL=C grep -E`
-    Regex,
-}
-
-impl Format {
-    pub(crate) fn of(self, pattern: &Pattern) -> Vec<u8> {
-        match self {
-            Self::Pattern => pattern.to_string().into(),
-            Self::Paper => pattern.to_paper().into(),
-            Self::Log => pattern.to_log(),
-            Self::Regex => pattern.to_regex(),
-        }
-    }
-}
 
 pub(crate) fn pattern(text: &OsStr) -> Result<Pattern> {
     let text = text.as_encoded_bytes();

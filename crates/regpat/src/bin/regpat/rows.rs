@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use anyhow::Result;
 use clap::Args;
-use regpat_core::disarmed;
+use regpat::json::Text;
+use regpat_core::{disarmed, disarmed_text};
 use serde::{Serialize, Serializer};
 
-use crate::terminal::print;
+use crate::terminal::{Output, print};
 
 /// The arguments that ask for output for programs.
 #[derive(Args, Clone, Copy)]
@@ -29,16 +30,7 @@ impl Style {
 
 /// Prints a whole result as JSON.
 pub(crate) fn print_json(value: &impl Serialize) -> Result<()> {
-    print(serde_json::to_string_pretty(value)? + "\n")
-}
-
-/// A row as a JSON object.
-pub(crate) struct Object<'a>(pub(crate) Vec<(&'a str, Cell<'a>)>);
-
-impl Serialize for Object<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().copied())
-    }
+    Output::Json.print(serde_json::to_string_pretty(value)? + "\n")
 }
 
 /// One value of a row.
@@ -53,17 +45,17 @@ pub(crate) enum Cell<'a> {
     /// Text that ends its row, and so may keep its tabs.
     #[serde(serialize_with = "exact")]
     Last(&'a [u8]),
+    /// One of several values, which a program must be able to read back exactly.
+    #[serde(serialize_with = "exact")]
+    Value(&'a [u8]),
+    /// Text that a spreadsheet must never take for a number.
+    Id(&'a str),
     /// A list in JSON, and otherwise a column each.
     List(&'a [Cell<'a>]),
 }
 
-/// A string if `text` is UTF-8, and otherwise `{"hex": "…"}`.
 fn exact<S: Serializer>(text: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-    if let Ok(text) = str::from_utf8(text) {
-        return serializer.serialize_str(text);
-    }
-    let hex: String = text.iter().map(|byte| format!("{byte:02x}")).collect();
-    serializer.collect_map([("hex", hex)])
+    Text(text).serialize(serializer)
 }
 
 /// Rows gathered in memory, to be printed together.
@@ -107,13 +99,14 @@ impl Rows {
                 serde_json::Serializer::new(&mut *out).collect_map(row)?;
                 out.push(b'\n');
             }
-            Self::Csv(out) => out.write_record(spread(row).map(|cell| disarmed(cell.text())))?,
+            Self::Csv(out) => out.write_record(spread(row).map(Cell::for_spreadsheet))?,
             Self::Tabs(out) => {
                 for (index, cell) in spread(row).enumerate() {
                     out.extend((index > 0).then_some(b'\t'));
                     match cell {
                         Cell::Last(text) => out.extend(text),
-                        cell => push_without_tabs(&cell.text(), out),
+                        Cell::Value(text) => push_escaped(text, true, out),
+                        cell => push_escaped(&cell.text(), false, out),
                     }
                 }
                 out.push(b'\n');
@@ -123,8 +116,14 @@ impl Rows {
     }
 
     pub(crate) fn print(self) -> Result<()> {
+        self.print_as(Output::Plain)
+    }
+
+    /// `tabs` says what tab-separated rows may hold.
+    pub(crate) fn print_as(self, tabs: Output) -> Result<()> {
         match self {
-            Self::Tabs(out) | Self::Json(out) => print(out),
+            Self::Tabs(out) => tabs.print(out),
+            Self::Json(out) => Output::Json.print(out),
             Self::Csv(out) => print(out.into_inner().map_err(csv::IntoInnerError::into_error)?),
         }
     }
@@ -133,10 +132,19 @@ impl Rows {
 impl<'a> Cell<'a> {
     fn text(self) -> Cow<'a, [u8]> {
         match self {
-            Self::Text(text) | Self::Last(text) => text.into(),
+            Self::Text(text) | Self::Last(text) | Self::Value(text) => text.into(),
+            Self::Id(id) => id.as_bytes().into(),
             Self::Number(number) => number.to_string().into_bytes().into(),
             Self::Real(real) => format!("{real:?}").into_bytes().into(),
             Self::Empty | Self::List(_) => Cow::default(),
+        }
+    }
+
+    fn for_spreadsheet(self) -> Cow<'a, [u8]> {
+        match self {
+            Self::Number(_) | Self::Real(_) => self.text(),
+            Self::Id(_) => disarmed_text(self.text()),
+            _ => disarmed(self.text()),
         }
     }
 }
@@ -151,12 +159,13 @@ fn spread<'a>(
     })
 }
 
-/// A tab inside a cell would shift the columns, so it is written as `\t`.
-fn push_without_tabs(mut text: &[u8], out: &mut Vec<u8>) {
-    while let Some(tab) = memchr::memchr(b'\t', text) {
-        out.extend(&text[..tab]);
-        out.extend(br"\t");
-        text = &text[tab + 1..];
+/// A tab inside a cell would shift the columns, so it is written as `\t`. To be told from those two
+/// characters, an exact text has its backslashes doubled.
+fn push_escaped(mut text: &[u8], is_exact: bool, out: &mut Vec<u8>) {
+    while let Some(at) = memchr::memchr2(b'\t', if is_exact { b'\\' } else { b'\t' }, text) {
+        out.extend(&text[..at]);
+        out.extend(text[at].escape_ascii());
+        text = &text[at + 1..];
     }
     out.extend(text);
 }

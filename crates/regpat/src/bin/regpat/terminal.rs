@@ -2,11 +2,13 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::LazyLock;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use regpat::Input;
 use regpat_sweep::Terminal;
 
 /// The most characters of a user's text that a note quotes.
@@ -14,10 +16,47 @@ const MAX_QUOTED: usize = 200;
 /// Fewer bytes are read before a progress bar could be.
 const WORTH_A_BAR: u64 = 16 << 20;
 
-/// Writes results at once, so that a reader down a pipe does not wait for them.
+/// What results may hold when they go to a terminal. Any other control character is shown as an
+/// escape there, since a log's text could retitle the window or write to the clipboard.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Output {
+    /// Line ends and tabs.
+    Plain,
+    /// Colours too.
+    Coloured,
+    /// As `Plain`, but with JSON's escapes.
+    Json,
+}
+
+impl Output {
+    /// Writes results at once, so that a reader down a pipe does not wait for them.
+    pub(crate) fn print(self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+        let shown = IS_TERMINAL.then(|| self.shown(bytes.as_ref()));
+        let bytes = shown.as_ref().map_or(bytes.as_ref(), String::as_bytes);
+        let mut out = io::stdout().lock();
+        out.write_all(bytes).and_then(|()| out.flush()).context("cannot write the output")
+    }
+
+    fn shown(self, text: &[u8]) -> String {
+        escaped(text, |control, rest| match control {
+            '\n' | '\t' => Some(control.into()),
+            '\x1B' if self == Self::Coloured && starts_a_colour(rest) => Some(control.into()),
+            _ => (self == Self::Json).then(|| format!(r"\u{:04x}", u32::from(control))),
+        })
+    }
+}
+
+/// Prints [`Output::Plain`] results.
 pub(crate) fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
-    let mut out = io::stdout().lock();
-    out.write_all(bytes.as_ref()).and_then(|()| out.flush()).context("cannot write the output")
+    Output::Plain.print(bytes)
+}
+
+/// Whether `text`, which follows an ESC, sets a colour or, as GCC adds, clears the rest of the line.
+fn starts_a_colour(text: &str) -> bool {
+    let is_parameter = |c: char| c.is_ascii_digit() || c == ';' || c == ':';
+    let code = text.strip_prefix('[').unwrap_or_default();
+    code.starts_with('K') || code.trim_start_matches(is_parameter).starts_with('m')
 }
 
 /// `style` if standard output is a terminal that takes colour, and otherwise no style.
@@ -25,8 +64,18 @@ pub(crate) fn if_coloured(style: Style) -> Style {
     if AutoStream::choice(&io::stdout()) == ColorChoice::Never { Style::new() } else { style }
 }
 
-/// A bar over `total` bytes, or a count of bytes if the total is unknown. It shows only on a terminal.
-pub(crate) fn progress(label: &str, total: Option<u64>) -> ProgressBar {
+/// `inputs`, and a bar of the bytes read from them, or a count if their size is unknown. It shows
+/// only on a terminal.
+pub(crate) fn watched(label: &str, inputs: Vec<Input>) -> (Vec<Input>, ProgressBar) {
+    let bar = progress(label, inputs.iter().map(Input::size).sum());
+    let watched = |input: Input| {
+        let bar = bar.clone();
+        input.with_progress(move |bytes| bar.inc(bytes))
+    };
+    (inputs.into_iter().map(watched).collect(), bar)
+}
+
+fn progress(label: &str, total: Option<u64>) -> ProgressBar {
     match total {
         Some(total @ WORTH_A_BAR..) => Terminal::progress(label, total),
         None if !io::stdin().is_terminal() => {
@@ -68,11 +117,18 @@ pub(crate) fn shortened(text: &[u8], most: usize) -> String {
 
 /// `text` with control characters and invalid UTF-8 escaped, so that a terminal only shows it.
 pub(crate) fn printable(text: &[u8]) -> String {
+    escaped(text, |_, _| None)
+}
+
+/// As [`printable`], but `instead` may write a control character, given the text that follows it.
+fn escaped(text: &[u8], instead: impl Fn(char, &str) -> Option<String>) -> String {
     let mut shown = String::with_capacity(text.len());
     for chunk in text.utf8_chunks() {
-        for c in chunk.valid().chars() {
+        let mut rest = chunk.valid().chars();
+        while let Some(c) = rest.next() {
             if c.is_control() {
-                shown.extend(c.encode_utf8(&mut [0; 4]).as_bytes().escape_ascii().map(char::from));
+                let escape = || c.to_string().as_bytes().escape_ascii().to_string();
+                shown += &instead(c, rest.as_str()).unwrap_or_else(escape);
             } else {
                 shown.push(c);
             }
@@ -85,4 +141,12 @@ pub(crate) fn printable(text: &[u8]) -> String {
 /// `1 line`, `2,000 lines`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", HumanCount(count as u64), if count == 1 { "" } else { "s" })
+}
+
+/// `a, b and c`.
+pub(crate) fn listed(items: &[String]) -> String {
+    match items {
+        [before @ .., last] if !before.is_empty() => format!("{} and {last}", before.join(", ")),
+        _ => items.concat(),
+    }
 }

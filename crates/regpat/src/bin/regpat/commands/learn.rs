@@ -1,20 +1,16 @@
 //! `regpat learn`
 
 mod explain;
-mod held;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::{ValueHint, value_parser};
-use regpat::learners::{GaveUp, Verdict};
-use regpat::{Evidence, LearnError, LearnOptions, Learned, Method, Pattern};
-use serde_json::{Value, json};
+use regpat::learners::GaveUp;
+use regpat::{Corpus, Error, Format, LearnError, LearnOptions, Learned, Method, json};
 
-use self::held::Held;
-use crate::input::{Input, Kind, Source};
-use crate::notation::Format;
+use crate::input::{self, Files};
 use crate::rows::{Cell, Rows, Style, print_json};
 use crate::terminal::{note, print};
 
@@ -30,7 +26,7 @@ Examples:
   regpat learn good.txt --negatives bad.txt --format regex")]
 pub(crate) struct Args {
     #[command(flatten)]
-    input: Input,
+    files: Files,
     /// The learner [default: likelihood or template, whichever suits the lines]
     #[arg(long, value_enum, value_name = "NAME", ignore_case = true)]
     learner: Option<Method>,
@@ -55,33 +51,25 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<ExitCode> {
-    let sources = args.input.sources();
-    let negative_source = args.negatives.as_ref().map(|path| Source::new(path, args.input.kind));
-    negative_source.iter().try_for_each(|source| source.ensure_apart_from(&sources))?;
-    let are_sequences = sources.iter().all(|source| source.kind != Kind::Lines);
-    let mut negatives = Held::read(negative_source.as_slice())?;
-    if are_sequences {
-        negatives.ignore_case();
-    }
-    let examples = Held::read(&sources)?;
-    let lines = examples.lines();
+    let inputs = args.files.inputs()?;
+    let negatives = args.negatives.as_ref().map(|path| input::beside(&inputs, path)).transpose()?;
+    let negatives = negatives.map(|input| input.with_kind(args.files.kind));
+    let (negatives, examples) = (Corpus::read(negatives.as_slice())?, Corpus::read(&inputs)?);
     let options = LearnOptions {
-        method: args.learner.or(are_sequences.then_some(Method::Likelihood)),
-        negatives: &negatives.lines(),
+        method: args.learner,
+        negatives: &negatives.examples(),
         tolerate: args.tolerate,
         literal: args.literal,
         block_length: args.block_length.map(usize::from),
+        ..Default::default()
     };
-    if args.input.kind.is_none() && !are_sequences {
-        explain::mistaken_kind(&lines).inspect(|hint| note(hint));
-    }
-    match regpat::learn_with(&lines, &options) {
+    match examples.learn(&options) {
         Ok(learned) => {
             print_learned(&learned, &examples, args)?;
             explain::notes(&learned, &examples).iter().for_each(note);
             Ok(ExitCode::SUCCESS)
         }
-        Err(LearnError::NoExamples) => Err(args.input.nothing_to_learn()),
+        Err(LearnError::NoExamples) => Err(Error::empty(&inputs).into()),
         Err(error @ LearnError::GaveUp(GaveUp::Unfit(_))) => Err(error.into()),
         Err(
             error @ (LearnError::GaveUp(_)
@@ -89,7 +77,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
             | LearnError::Negatives { .. }),
         ) => {
             if args.style.json {
-                print_json(&failure_json(&error, &negatives, args.format))?;
+                print_json(&json::not_learned(&error, &negatives, args.format))?;
             }
             note(explain::failure(&error, &negatives));
             Ok(ExitCode::FAILURE)
@@ -98,74 +86,22 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     }
 }
 
-fn print_learned(learned: &Learned, examples: &Held, args: &Args) -> Result<()> {
+fn print_learned(learned: &Learned, examples: &Corpus, args: &Args) -> Result<()> {
     let pattern = args.format.of(&learned.pattern);
     if args.style.json {
-        print_json(&learned_json(learned, examples, args.format))
+        print_json(&json::learned(learned, examples, args.format))
     } else if args.style.csv {
-        let confidence = match &learned.evidence {
-            Evidence::Likelihood(fit) => fit.confidence,
-            _ => None,
-        };
-        let learner = explain::learner_name(learned);
+        let learner = learned.method().to_string();
         let row = [
             ("pattern", Cell::Text(&pattern)),
             ("learner", Cell::Text(learner.as_bytes())),
             ("examples", Cell::Number(examples.len() as u64)),
-            ("confidence", confidence.map_or(Cell::Empty, Cell::Real)),
+            ("confidence", learned.confidence().map_or(Cell::Empty, Cell::Real)),
         ];
         Rows::print_one(args.style, &row)
     } else {
         print([&pattern[..], b"\n"].concat())
     }
-}
-
-fn learned_json(learned: &Learned, examples: &Held, format: Format) -> Value {
-    let text = |pattern: &Pattern| json!(Cell::Text(&format.of(pattern)));
-    let mut all = json!({
-        "pattern": text(&learned.pattern),
-        "learner": explain::learner_name(learned),
-        "examples": examples.len(),
-        "confidence": null,
-        "missed": examples.places_json(&learned.missed),
-        "strays": learned.strays.as_ref().map(|strays| {
-            json!({ "pattern": text(&strays.pattern), "lines": examples.places_json(&strays.lines) })
-        }),
-    });
-    match &learned.evidence {
-        Evidence::Likelihood(fit) => {
-            all["confidence"] = json!(fit.confidence);
-            all["verdict"] = json!(match fit.verdict {
-                Verdict::Decided => "decided",
-                Verdict::TooFew => "too few",
-                Verdict::TooLong => "too long",
-                Verdict::NearCopies => "near-copies",
-            });
-            all["distinct"] = json!(fit.distinct);
-            all["near_copies"] = json!(fit.near_copies);
-            all["unmasked"] = json!(fit.unmasked.as_ref().map(text));
-            all["rivals"] = (fit.rivals.iter())
-                .map(|rival| json!({ "pattern": text(&rival.pattern), "probability": rival.probability }))
-                .collect();
-            all["frequencies"] = (fit.frequencies.iter())
-                .map(|(symbol, share)| (symbol.escape_ascii().to_string(), *share))
-                .collect();
-        }
-        Evidence::Template { widened } => {
-            all["widened"] = widened.iter().map(|constant| json!(Cell::Text(constant))).collect();
-        }
-        Evidence::Unweighed(_) => {}
-    }
-    all
-}
-
-fn failure_json(error: &LearnError, negatives: &Held, format: Format) -> Value {
-    let mut all = json!({ "pattern": null, "cause": error.to_string() });
-    if let LearnError::Negatives { closest, negatives: matched } = error {
-        all["closest"] = json!(Cell::Text(&format.of(closest)));
-        all["matched_negatives"] = negatives.places_json(matched);
-    }
-    all
 }
 
 fn share(text: &str) -> Result<f64> {

@@ -4,24 +4,19 @@ use std::fmt::Write as _;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::{ValueHint, value_parser};
-use rayon::prelude::*;
-use regpat::{Mined, Miner, Template};
+use regpat::{Format, Input, MineOptions, Mining, Saving, Template, json};
 
-use crate::input::{Block, Input, Reader, Source};
-use crate::listing::{Column, Label, Listing};
-use crate::notation::Format;
-use crate::rows::{Cell, Object, Rows, Style, print_json};
-use crate::saving::Saving;
-use crate::terminal::{self, print, printable, shortened};
+use crate::input::Files;
+use crate::listing::{Column, Listing};
+use crate::rows::{Cell, Rows, Style, print_json};
+use crate::terminal::{self, Output, printable, shortened};
 
 /// The table aligns examples after templates up to this wide.
 const TEMPLATE_WIDTH: usize = 60;
 /// The table cuts longer examples short.
 const EXAMPLE_WIDTH: usize = 200;
-/// The blocks that each thread labels between two writes.
-const BLOCKS_A_THREAD: usize = 8;
 
 /// Find the templates of a mixed file, such as a log, and count their lines
 #[derive(clap::Args)]
@@ -32,7 +27,7 @@ Examples:
   regpat mine server.log.1.gz --save known.txt && regpat match --templates known.txt --new server.log")]
 pub(crate) struct Args {
     #[command(flatten)]
-    input: Input,
+    files: Files,
     /// Print each line's template; with --json, its values too
     #[arg(long)]
     per_line: bool,
@@ -50,40 +45,32 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let chosen = args.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
-    let threads = chosen.or(std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-    let mut sources = args.input.sources();
-    let saving = args.save.as_deref().map(|path| Saving::new(path, &sources)).transpose()?;
-    if args.per_line {
-        sources.iter_mut().try_for_each(Source::freeze)?;
-    }
-    let mined = mine(&sources, threads)?;
-    ensure!(!mined.templates().is_empty(), args.input.nothing_to_learn());
-    if let lines @ 1.. = mined.given_up() {
+    let inputs = args.files.inputs()?;
+    let saving = args.save.as_ref().map(|path| Saving::to(path, &inputs)).transpose()?;
+    let (inputs, progress) = terminal::watched("mining", inputs);
+    let threads = args.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
+    let options = MineOptions { per_line: args.per_line, threads, ..Default::default() };
+    let mining = Mining::of(&inputs, &options);
+    progress.finish_and_clear();
+    let mining = mining?;
+    if let lines @ 1.. = mining.given_up() {
         let lines = terminal::counted(lines as usize, "line");
         terminal::note(format_args!(
             "{lines} varied too much to be told apart, and got the template `*`"
         ));
     }
     if let Some(saving) = saving {
-        saving.write(mined.templates())?;
+        saving.write(mining.templates())?;
     }
     if args.per_line {
-        print_per_line(&mined, &sources, threads, args)
-    } else if args.style.is_plain() {
-        print(table(mined.templates(), args.format)?)
+        print_per_line(&mining, &inputs, args)
+    } else if args.style.json {
+        print_json(&json::templates(mining.templates(), args.format))
+    } else if args.style.csv {
+        print_csv(mining.templates(), args)
     } else {
-        print_rows(mined.templates(), args)
+        Output::Coloured.print(table(mining.templates(), args.format)?)
     }
-}
-
-fn mine(sources: &[Source], threads: NonZeroUsize) -> Result<Mined> {
-    let progress = terminal::progress("mining", sources.iter().map(Source::size).sum());
-    let mut miner = Miner::new();
-    for source in sources {
-        miner.add_blocks(Reader::with_progress(source, &progress)?, threads)?;
-    }
-    Ok(miner.finish())
 }
 
 fn table(templates: &[Template], format: Format) -> Result<String> {
@@ -104,67 +91,24 @@ fn table(templates: &[Template], format: Format) -> Result<String> {
     Ok(table)
 }
 
-fn print_rows(templates: &[Template], args: &Args) -> Result<()> {
+fn print_csv(templates: &[Template], args: &Args) -> Result<()> {
     const NAMES: [&str; 4] = ["id", "count", "template", "example"];
-    let labels = labels(templates, args.format);
-    let rows = templates.iter().zip(&labels).map(|(template, label)| {
-        let (id, text) = (Cell::Text(label.id.as_bytes()), Cell::Text(&label.text));
-        NAMES.into_iter().zip([
-            id,
-            Cell::Number(template.count),
-            text,
-            Cell::Text(&template.example),
-        ])
-    });
-    if args.style.json {
-        return print_json(&rows.map(|row| Object(row.collect())).collect::<Vec<_>>());
-    }
     Rows::print_header(args.style, &NAMES)?;
-    let mut all = Rows::new(args.style);
-    rows.into_iter().try_for_each(|row| all.push(row))?;
-    all.print()
-}
-
-fn print_per_line(
-    mined: &Mined,
-    sources: &[Source],
-    threads: NonZeroUsize,
-    args: &Args,
-) -> Result<()> {
-    let columns = match args.style {
-        Style { json: true, .. } => Column::all(sources, true),
-        Style { csv: true, .. } => {
-            vec![Column::File, Column::Line, Column::Id, Column::Template, Column::Text]
-        }
-        _ => vec![Column::Template],
-    };
-    let (listing, labels) =
-        (Listing::start(args.style, columns)?, labels(mined.templates(), args.format));
-    let label_all = |source: &Source, block: &Block| {
-        let (mut rows, mut labeler) = (Rows::new(args.style), mined.labeler());
-        for line in block.lines() {
-            let label = labeler.label(line.text).map(|index| &labels[index]);
-            let is_known = label.is_some() || line.is_blank();
-            ensure!(is_known, "{source}: line {}: it changed while it was read", line.number);
-            listing.push(&mut rows, source, line, label)?;
-        }
-        Ok(rows)
-    };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build();
-    let pool = pool.context("cannot start the threads: ask for fewer with --threads")?;
-    for source in sources {
-        let mut reader = Reader::open(source)?.peekable();
-        while reader.peek().is_some() {
-            let blocks = reader.by_ref().take(BLOCKS_A_THREAD * threads.get());
-            let blocks = blocks.collect::<Result<Vec<_>>>()?;
-            let labelled: Vec<_> =
-                pool.install(|| blocks.par_iter().map(|block| label_all(source, block)).collect());
-            labelled.into_iter().try_for_each(|rows| rows?.print())?;
-        }
+    let mut rows = Rows::new(args.style);
+    for Template { id, count, pattern, example, .. } in templates {
+        let (id, text) = (id.to_string(), args.format.of(pattern));
+        let cells = [Cell::Id(&id), Cell::Number(*count), Cell::Text(&text), Cell::Text(example)];
+        rows.push(NAMES.into_iter().zip(cells))?;
     }
-    Ok(())
+    rows.print()
 }
 
-fn labels(templates: &[Template], format: Format) -> Vec<Label> {
-    templates.iter().map(|template| Label::new(&template.pattern, format)).collect()
+fn print_per_line(mining: &Mining, inputs: &[Input], args: &Args) -> Result<()> {
+    let columns = if args.style.csv {
+        vec![Column::File, Column::Line, Column::Id, Column::Template, Column::Text]
+    } else {
+        vec![Column::Template]
+    };
+    let (listing, scanner) = (Listing::start(args.style, columns)?, mining.scanner(args.format));
+    inputs.iter().try_for_each(|input| listing.print(&scanner, input).map(drop))
 }

@@ -1,35 +1,34 @@
 //! What a learner found, in plain words.
 
-use clap::ValueEnum;
 use regpat::learners::{Fit, GaveUp, Verdict};
-use regpat::{Evidence, LearnError, Learned, Method, Pattern};
+use regpat::{Corpus, Evidence, LearnError, Learned, Pattern, Place};
 
-use super::held::{Held, listed};
-use crate::terminal::{counted, quoted};
+use crate::terminal::{counted, listed, quoted};
 
 /// The most widened constants that a note lists.
 const MAX_LISTED: usize = 20;
+/// The most lines that a note names.
+const MAX_NAMED: usize = 10;
 
 /// Which learner ran, how sure it is, and which lines stand out.
-pub(super) fn notes(learned: &Learned, examples: &Held) -> Vec<String> {
-    let read = format!(
-        "the {} learner read {}",
-        learner_name(learned),
-        counted(examples.len(), "example")
-    );
+pub(super) fn notes(learned: &Learned, examples: &Corpus) -> Vec<String> {
+    let read =
+        format!("the {} learner read {}", learned.method(), counted(examples.len(), "example"));
     let mut notes = match &learned.evidence {
         Evidence::Likelihood(fit) => likelihood(read, fit, examples.len()),
         Evidence::Template { widened } => template(read, widened),
         Evidence::Unweighed(_) => vec![format!("{read}; it does not say how sure it is")],
     };
     if !learned.missed.is_empty() {
-        notes
-            .push(format!("as tolerated, the pattern misses {}", examples.places(&learned.missed)));
+        notes.push(format!(
+            "as tolerated, the pattern misses {}",
+            places(examples, &learned.missed)
+        ));
     }
     if let Some(strays) = &learned.strays {
         notes.push(format!(
             "without {}, the pattern would be {}; --tolerate {} allows that",
-            examples.places(&strays.lines),
+            places(examples, &strays.lines),
             shown(&strays.pattern),
             rounded_up(strays.share),
         ));
@@ -37,12 +36,12 @@ pub(super) fn notes(learned: &Learned, examples: &Held) -> Vec<String> {
     notes
 }
 
-pub(super) fn failure(error: &LearnError, negatives: &Held) -> String {
+pub(super) fn failure(error: &LearnError, negatives: &Corpus) -> String {
     match error {
         LearnError::Negatives { closest, negatives: matched } => format!(
             "no pattern found avoids the negatives: the best, {}, matches {} of them",
             shown(closest),
-            negatives.places(matched),
+            places(negatives, matched),
         ),
         LearnError::GaveUp(GaveUp::Source(_)) => {
             "no pattern: the examples are too few for this learner; the default one needs far fewer"
@@ -59,24 +58,20 @@ pub(super) fn failure(error: &LearnError, negatives: &Held) -> String {
     }
 }
 
-/// A hint for lines that look like another kind of file.
-pub(super) fn mistaken_kind(lines: &[&[u8]]) -> Option<String> {
-    let is_sequence = |line: &[u8]| line.iter().all(u8::is_ascii_alphabetic);
-    let kind = match lines {
-        [[b'>', ..], sequence, ..] if is_sequence(sequence) => "fasta",
-        [[b'@', ..], sequence, [b'+', ..], ..] if is_sequence(sequence) => "fastq",
-        _ => return None,
+/// Such as `lines 1, 7 and 12 of a.txt`. Of many, the first few are named.
+fn places(corpus: &Corpus, indices: &[usize]) -> String {
+    let (named, others) = indices.split_at(indices.len().min(MAX_NAMED));
+    let named: Vec<_> = named.iter().map(|&index| corpus.place(index)).collect();
+    let in_one_file = |places: &[Place]| {
+        let lines: Vec<_> = places.iter().map(|place| place.line.to_string()).collect();
+        let noun = if lines.len() == 1 { "line" } else { "lines" };
+        let file = (corpus.inputs().len() > 1).then(|| format!(" of {}", places[0].input));
+        format!("{noun} {}{}", listed(&lines), file.unwrap_or_default())
     };
-    Some(format!("this looks like {}; --input {kind} reads its sequences", kind.to_uppercase()))
-}
-
-pub(super) fn learner_name(learned: &Learned) -> String {
-    let method = match learned.evidence {
-        Evidence::Likelihood(_) => Method::Likelihood,
-        Evidence::Template { .. } => Method::Template,
-        Evidence::Unweighed(method) => method,
-    };
-    method.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    let by_file = named.chunk_by(|a, b| a.input.name() == b.input.name());
+    let mut parts: Vec<_> = by_file.map(in_one_file).collect();
+    parts.extend((!others.is_empty()).then(|| format!("{} more", others.len())));
+    listed(&parts)
 }
 
 fn likelihood(mut read: String, fit: &Fit, examples: usize) -> Vec<String> {

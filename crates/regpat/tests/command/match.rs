@@ -22,10 +22,37 @@ fn lines_are_filtered_and_counted_as_by_grep() {
 }
 
 #[test]
+fn greps_flags_work_as_in_grep() {
+    let folder = Folder::new().with("a", LOG).with("b", "Été 5 STARTED\n");
+    let run = |args: &[&str]| folder.run(&[&["match"], args].concat(), "");
+    assert_eq!(run(&["-c", "-H", "-c", "job *", "a", "b"]).ok(), "a:2\nb:0\n");
+    assert_eq!(run(&["-cH", "--csv", "job *", "a", "b"]).ok(), "file,count\na,2\nb,0\n");
+    assert_eq!(run(&["-i", "éTÉ * started", "b"]).ok(), "Été 5 STARTED\n");
+    assert_eq!(run(&["-i", "* 5 start*", "--extract", "b"]).ok(), "Été\tED\n");
+    assert_eq!(run(&["-icv", "* STARTED", "a", "b"]).ok(), "6\n");
+    assert_eq!(run(&["-q", "job *", "missing", "a"]).ok(), "");
+    let none = run(&["-q", "job", "a"]);
+    assert_eq!((none.status, none.out + &none.notes), (Some(1), String::new()));
+}
+
+#[test]
+fn a_file_that_cannot_be_read_does_not_stop_the_others() {
+    let folder = Folder::new().with("a", LOG).with("cut.fq", "@a\nAC\n");
+    for bad in ["missing", ".", "cut.fq"] {
+        for (flag, out) in [("-n", "6\tjob 17 started\n6\tjob 17 started\n"), ("-c", "2\n")] {
+            let run = folder.run(&["match", flag, "* 17 *", "a", bad, "a"], "");
+            assert_eq!(run.out, out);
+            run.fails(&format!("{bad}: "));
+        }
+    }
+}
+
+#[test]
 fn values_keep_their_columns() {
     let line = "a\tb=\"c\",d\n";
     assert_eq!(regpat(&["match", "*=*", "--extract"], line).ok(), "a\\tb\t\"c\",d\n");
     assert_eq!(regpat(&["match", "*=\"c\",d", "--extract"], line).ok(), "a\tb\n");
+    assert_eq!(regpat(&["match", "*=*", "--extract"], "\t=\\t\n").ok(), "\\t\t\\\\t\n");
     let csv = regpat(&["match", "*=*", "--extract", "--csv"], line).ok();
     assert_eq!(csv, "x0,x1\na\tb,\"\"\"c\"\",d\"\n");
     assert_eq!(

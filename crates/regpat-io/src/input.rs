@@ -1,0 +1,251 @@
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{env, fmt, mem};
+
+use same_file::Handle;
+
+use crate::decode::{Archive, Bytes};
+use crate::error::{Cause, Error, Fault};
+use crate::pinned::Fingerprint;
+use crate::reader::Reader;
+use crate::record::{Block, Kind};
+
+/// The path that stands for standard input.
+const STDIN: &str = "-";
+/// The bytes of a stream that are copied at once: what a pipe holds on Linux.
+const COPY_SIZE: usize = 64 << 10;
+
+/// A file or a stream to read records from. Making one touches nothing.
+///
+/// Gzip, bzip2, xz and zstd are unpacked, a byte order mark is dropped, and UTF-16 that has one is
+/// read as UTF-8. FASTA and FASTQ are known by their first records or their extension.
+pub struct Input {
+    path: PathBuf,
+    /// Whether `path` is more than a name.
+    is_file: bool,
+    kind: Option<Kind>,
+    progress: Option<Box<dyn Fn(u64) + Send + Sync>>,
+    state: Mutex<State>,
+}
+
+/// Where the next reading gets its bytes.
+enum State {
+    /// From the path, which may yet turn out to be a pipe's.
+    Unopened,
+    Stream(Bytes<'static>),
+    UsedUp,
+    Pinned(Fingerprint),
+    /// From a pinned stream's copy, which the system deletes when it is closed.
+    Copied(File),
+    /// Nowhere: it was pinned when it was empty. There may be more of those than can be open.
+    Empty,
+}
+
+impl Input {
+    /// The file at `path`, or standard input if that is `-`.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        if path == Path::new(STDIN) {
+            return Self::stream(path, io::stdin());
+        }
+        Self { path, is_file: true, kind: None, progress: None, state: State::Unopened.into() }
+    }
+
+    /// Bytes that can be read once. `name` stands for them in results and errors.
+    pub fn stream(name: impl Into<PathBuf>, bytes: impl Read + Send + 'static) -> Self {
+        let state = State::Stream(Box::new(bytes)).into();
+        Self { path: name.into(), is_file: false, kind: None, progress: None, state }
+    }
+
+    /// Says what the input holds. With `None`, it is found out.
+    #[must_use]
+    pub fn with_kind(self, kind: impl Into<Option<Kind>>) -> Self {
+        Self { kind: kind.into(), ..self }
+    }
+
+    /// Calls `progress` with the number of stored bytes that each read gives.
+    #[must_use]
+    pub fn with_progress(self, progress: impl Fn(u64) + Send + Sync + 'static) -> Self {
+        Self { progress: Some(Box::new(progress)), ..self }
+    }
+
+    /// The path or the name that it was given, as results hold it.
+    pub fn name(&self) -> &[u8] {
+        self.path.as_os_str().as_encoded_bytes()
+    }
+
+    /// Whether it is standard input.
+    pub fn is_stdin(&self) -> bool {
+        self.path == Path::new(STDIN)
+    }
+
+    /// Whether its name is that of an archive, so that it must hold one.
+    pub fn is_named_as_archive(&self) -> bool {
+        self.file().and_then(Archive::named).is_some()
+    }
+
+    /// Whether standard output goes into it, so that whatever is printed would be read again.
+    pub fn is_stdout(&self) -> bool {
+        Handle::stdout().is_ok_and(|stdout| self.is_same_file(&stdout))
+    }
+
+    /// Whether it is read from the same regular file as `other`, by whatever name or link.
+    pub fn is_same_file(&self, other: &Handle) -> bool {
+        let handle = || match self.file() {
+            // Opening a pipe would wait for its writer.
+            Some(path) => path.is_file().then(|| Handle::from_path(path)),
+            None => self.is_stdin().then(Handle::stdin),
+        };
+        other.as_file().metadata().is_ok_and(|other| other.is_file())
+            && handle().is_some_and(|handle| handle.is_ok_and(|handle| handle == *other))
+    }
+
+    /// The number of stored bytes, if it is known.
+    pub fn size(&self) -> Option<u64> {
+        match &*self.state() {
+            State::Unopened => regular_size(&fs::metadata(&self.path).ok()?),
+            State::Pinned(fingerprint) => Some(fingerprint.length),
+            State::Copied(copy) => regular_size(&copy.metadata().ok()?),
+            State::Empty => Some(0),
+            State::Stream(_) | State::UsedUp => None,
+        }
+    }
+
+    /// Starts to read.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be opened, or its start shows that it would be misread.
+    pub fn open(&self) -> Result<Reader<'_>, Error> {
+        let open = || {
+            let bytes = self.bytes(&mut self.state())?;
+            self.reader(match &self.progress {
+                Some(progress) => Box::new(Watched(bytes, |new: &[u8]| progress(new.len() as u64))),
+                None => bytes,
+            })
+        };
+        open().map_err(|fault| fault.of(self))
+    }
+
+    /// The first records, if there are any. A stream is not used up by this.
+    ///
+    /// # Errors
+    ///
+    /// Those of reading that far.
+    pub fn peek(&self) -> Result<Option<Block>, Error> {
+        let mut state = self.state();
+        let mut bytes = self.bytes(&mut state).map_err(|fault| fault.of(self))?;
+        let mut seen = Vec::new();
+        let watched = Watched(&mut bytes, |new: &[u8]| seen.extend(new));
+        let reader = self.reader(Box::new(watched)).map_err(|fault| fault.of(self));
+        let first = reader.and_then(|mut reader| reader.next().transpose());
+        if matches!(*state, State::UsedUp) {
+            *state = State::Stream(Box::new(Cursor::new(seen).chain(bytes)));
+        }
+        first
+    }
+
+    /// Makes every later reading give the bytes that are there now, or an error.
+    ///
+    /// A file that grows is read up to its present length. A stream is copied to a temporary file,
+    /// and then has one reader at a time.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, or there is no room for the copy.
+    pub fn pin(&self) -> Result<(), Error> {
+        let size = self.size();
+        let mut state = self.state();
+        let mut pin = || -> Result<(), Fault> {
+            *state = match (&*state, size) {
+                (State::Pinned(_) | State::Copied(_) | State::Empty, _) => return Ok(()),
+                (_, Some(size)) => State::Pinned(Fingerprint::of(&File::open(&self.path)?, size)?),
+                (_, None) => copy(self.bytes(&mut state)?)?,
+            };
+            Ok(())
+        };
+        pin().map_err(|fault| fault.of(self))
+    }
+
+    /// The error for a record at this line that an earlier reading did not give.
+    pub fn changed_at(&self, line: u64) -> Error {
+        Cause::Changed.at(line).of(self)
+    }
+
+    /// Its path, if it has one and is not pinned.
+    pub(crate) fn unpinned_file(&self) -> Option<&Path> {
+        self.file().filter(|_| matches!(*self.state(), State::Unopened))
+    }
+
+    fn file(&self) -> Option<&Path> {
+        self.is_file.then_some(&self.path)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn reader<'a>(&self, bytes: Bytes<'a>) -> Result<Reader<'a>, Fault> {
+        Reader::new(self.to_string(), bytes, self.file(), self.kind)
+    }
+
+    fn bytes(&self, state: &mut State) -> Result<Bytes<'static>, Fault> {
+        match state {
+            State::Unopened if self.path.is_dir() => Err(Cause::Folder.into()),
+            State::Unopened => {
+                let file = File::open(&self.path)?;
+                if !file.metadata()?.is_file() {
+                    *state = State::UsedUp;
+                }
+                Ok(Box::new(file))
+            }
+            State::Pinned(fingerprint) => Ok(Box::new(fingerprint.open(&self.path)?)),
+            State::Copied(copy) => {
+                copy.rewind()?;
+                Ok(Box::new(copy.try_clone()?))
+            }
+            State::Empty => Ok(Box::new(io::empty())),
+            State::Stream(_) | State::UsedUp => match mem::replace(state, State::UsedUp) {
+                State::Stream(bytes) => Ok(bytes),
+                _ => Err(Cause::UsedUp.into()),
+            },
+        }
+    }
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_stdin() { f.pad("standard input") } else { self.path.display().fmt(f) }
+    }
+}
+
+impl fmt::Debug for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Input").field(&self.path).finish()
+    }
+}
+
+/// Files under /proc have contents, but claim a size of 0.
+fn regular_size(file: &fs::Metadata) -> Option<u64> {
+    (file.is_file() && file.len() > 0).then_some(file.len())
+}
+
+fn copy(bytes: Bytes) -> Result<State, Cause> {
+    let mut bytes = BufReader::with_capacity(COPY_SIZE, bytes);
+    if bytes.fill_buf()?.is_empty() {
+        return Ok(State::Empty);
+    }
+    let copy = tempfile::tempfile().and_then(|mut to| io::copy(&mut bytes, &mut to).map(|_| to));
+    copy.map(State::Copied).map_err(|error| Cause::NoCopy(env::temp_dir(), error))
+}
+
+/// Shows a function the bytes that are read.
+struct Watched<R, F>(R, F);
+
+impl<R: Read, F: FnMut(&[u8])> Read for Watched<R, F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&count| self.1(&buffer[..count]))
+    }
+}

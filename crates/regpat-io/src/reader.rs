@@ -1,0 +1,81 @@
+use std::path::Path;
+
+use crate::decode::{self, Bytes};
+use crate::error::{Cause, Error, Fault};
+use crate::record::{Block, Guess, Kind, Lines, Sequences};
+
+/// Reads one input, a [`Block`] at a time. It never waits for more than the next whole record, so
+/// it can follow a live stream.
+///
+/// As an iterator it makes a new block each time, and ends after an error.
+pub struct Reader<'i> {
+    name: String,
+    kind: Kind,
+    lines: Lines<Bytes<'i>>,
+    sequences: Option<Sequences>,
+    /// Whether the records are the lines of the stored bytes as they stand.
+    pub(crate) is_verbatim: bool,
+    has_failed: bool,
+}
+
+impl<'i> Reader<'i> {
+    /// `file` is where `bytes` come from, if it is known. Without a `kind`, they and it decide.
+    pub(crate) fn new(
+        name: String,
+        bytes: Bytes<'i>,
+        file: Option<&Path>,
+        kind: Option<Kind>,
+    ) -> Result<Self, Fault> {
+        let text = decode::text(bytes, file)?;
+        let mut lines = Lines::new(text.bytes);
+        let had_only_crs = lines.divide_at_crs()?;
+        let kind = kind.map_or_else(|| find_kind(&mut lines, file), Ok)?;
+        Ok(Self {
+            name,
+            kind,
+            lines,
+            sequences: kind.is_sequences().then(|| Sequences::new(kind)),
+            is_verbatim: text.is_verbatim && !had_only_crs && !kind.is_sequences(),
+            has_failed: false,
+        })
+    }
+
+    /// What the input holds.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// Puts the next records into `block`, whose memory it uses again, and says whether there were
+    /// any.
+    ///
+    /// # Errors
+    ///
+    /// The input's first fault. After it, there are no more records.
+    pub fn fill(&mut self, block: &mut Block) -> Result<bool, Error> {
+        let filled = match &mut self.sequences {
+            _ if self.has_failed => return Ok(false),
+            Some(sequences) => sequences.fill(&mut self.lines, block),
+            None => self.lines.fill(block),
+        };
+        self.has_failed = filled.is_err();
+        filled.map_err(|fault| fault.of(&self.name))
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Result<Block, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut block = Block::default();
+        self.fill(&mut block).map(|filled| filled.then_some(block)).transpose()
+    }
+}
+
+/// The content decides if it is plainly FASTA or FASTQ, and otherwise the name.
+fn find_kind(lines: &mut Lines<Bytes>, file: Option<&Path>) -> Result<Kind, Fault> {
+    match (lines.look_ahead(Kind::guess)?, file.and_then(Kind::named)) {
+        (Some(Guess::Sure(kind @ (Kind::Fasta | Kind::Fastq))), _) | (_, Some(kind)) => Ok(kind),
+        (Some(Guess::Ambiguous), None) => Err(Cause::Ambiguous.into()),
+        _ => Ok(Kind::Lines),
+    }
+}

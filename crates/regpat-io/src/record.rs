@@ -1,0 +1,13 @@
+//! From text to records. A FASTA or FASTQ record becomes one line, its sequence in upper case, so
+//! that a job need not know what kind of file it reads.
+
+mod block;
+mod kind;
+mod lines;
+mod sequences;
+
+pub use self::block::{Block, MAX_LENGTH, Record};
+pub(crate) use self::kind::Guess;
+pub use self::kind::Kind;
+pub(crate) use self::lines::Lines;
+pub(crate) use self::sequences::Sequences;

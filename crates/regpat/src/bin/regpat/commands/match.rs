@@ -1,0 +1,194 @@
+//! `regpat match`
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::ValueHint;
+use regpat::{Format, Input, MatchOptions, Pattern, Scanner, read_templates};
+
+use crate::input::{self, Files};
+use crate::listing::{Column, Listing};
+use crate::notation;
+use crate::rows::{Cell, Rows, Style};
+use crate::terminal::{self, note, print, quoted};
+
+/// Print the lines that match a pattern, or label lines with saved templates
+///
+/// A pattern matches whole lines, so write '*error*' to find `error` anywhere. A FASTA or FASTQ
+/// record is printed whole if its sequence matches, in any case.
+#[derive(clap::Args)]
+#[command(
+    override_usage = "regpat match [OPTIONS] <PATTERN> [FILE]...\n       \
+                      regpat match [OPTIONS] --templates <FILE> [FILE]...",
+    after_help = "\
+Examples:
+  regpat match '*timed out*' server.log
+  regpat match 'user * logged in from *' --extract server.log
+  regpat match '*GAT*ACA*' --count reads.fastq.gz
+  tail -f server.log | regpat match --templates known.txt --new"
+)]
+pub(crate) struct Args {
+    /// The pattern; put `--` before one that starts with `-`
+    #[arg(required_unless_present = "templates")]
+    pattern: Option<OsString>,
+    #[command(flatten)]
+    files: Files,
+    /// Take the lines that do not match
+    #[arg(short = 'v', long = "invert-match")]
+    invert: bool,
+    /// Let letters match in any case
+    #[arg(short, long)]
+    ignore_case: bool,
+    /// Print only the number of lines: in all files together, or with -H in each
+    #[arg(short, long, conflicts_with = "extract")]
+    count: bool,
+    /// Print nothing, and stop at the first line found
+    #[arg(short, long, visible_alias = "silent")]
+    quiet: bool,
+    /// Print the variables' values, separated by tabs
+    #[arg(long, conflicts_with_all = ["invert", "new"])]
+    extract: bool,
+    /// Label each line with the most specific template of a file that `mine --save` wrote
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    templates: Option<PathBuf>,
+    /// Take only the lines that no template matches
+    #[arg(long, requires = "templates")]
+    new: bool,
+    /// Start each row with the line's number
+    #[arg(short = 'n', long)]
+    line_number: bool,
+    /// Start each row with the file's name
+    #[arg(short = 'H', long)]
+    with_filename: bool,
+    /// How to print templates
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+    #[command(flatten)]
+    style: Style,
+}
+
+pub(crate) fn run(mut args: Args) -> Result<ExitCode> {
+    args.invert |= args.new;
+    if args.templates.is_some() {
+        args.files.paths.splice(..0, args.pattern.take().map(PathBuf::from));
+    }
+    let inputs = args.files.inputs()?;
+    let mut patterns = match &args.templates {
+        Some(path) => read_templates(input::beside(&inputs, path)?)?,
+        None => vec![notation::pattern(args.pattern.as_deref().unwrap_or_default())?],
+    };
+    let variables = patterns.iter().map(Pattern::variable_count).max().unwrap_or_default();
+    ensure!(variables > 0 || !args.extract, "there is no variable to extract: write one as `*`");
+    let hint = hint(&patterns, args.templates.is_some()).filter(|_| !args.invert && !args.quiet);
+
+    let Args { invert, ignore_case, format, .. } = args;
+    let options = MatchOptions { invert, ignore_case, format, ..Default::default() };
+    let scanner = match args.templates {
+        Some(_) => Scanner::of_templates(patterns, &options),
+        None => Scanner::of_pattern(patterns.remove(0), &options),
+    };
+    let mut tally = Tally::default();
+    if args.quiet {
+        for input in &inputs {
+            if tally.add(scanner.any(input).map(u64::from).map_err(Into::into))? == Some(1) {
+                return Ok(ExitCode::SUCCESS);
+            }
+        }
+    } else if args.count {
+        print_counts(&scanner, &inputs, &args, &mut tally)?;
+    } else {
+        let listing = Listing::start(args.style, columns(&args, &inputs, variables))?;
+        for input in &inputs {
+            tally.add(listing.print(&scanner, input))?;
+        }
+    }
+    Ok(match tally {
+        Tally { has_failed: true, .. } => ExitCode::from(2),
+        Tally { found: 1.., .. } => ExitCode::SUCCESS,
+        Tally { .. } => {
+            hint.inspect(|hint| note(hint));
+            ExitCode::FAILURE
+        }
+    })
+}
+
+/// What the files have given so far.
+#[derive(Default)]
+struct Tally {
+    found: u64,
+    has_failed: bool,
+}
+
+impl Tally {
+    /// As in grep, a file that cannot be read is reported, and does not stop the others.
+    fn add(&mut self, found: Result<u64>) -> Result<Option<u64>> {
+        match found {
+            Ok(found) => {
+                self.found += found;
+                Ok(Some(found))
+            }
+            Err(error) if error.is::<regpat::io::Error>() => {
+                terminal::error(error);
+                self.has_failed = true;
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
+fn print_counts(scanner: &Scanner, inputs: &[Input], args: &Args, tally: &mut Tally) -> Result<()> {
+    if args.with_filename {
+        Rows::print_header(args.style, &["file", "count"])?;
+    }
+    let mut any_was_read = false;
+    for input in inputs {
+        let Some(count) = tally.add(scanner.count(input).map_err(Into::into))? else { continue };
+        any_was_read = true;
+        if args.with_filename && args.style.is_plain() {
+            print([input.name(), format!(":{count}\n").as_bytes()].concat())?;
+        } else if args.with_filename {
+            let mut row = Rows::new(args.style);
+            row.push([("file", Cell::Text(input.name())), ("count", Cell::Number(count))])?;
+            row.print()?;
+        }
+    }
+    if any_was_read && !args.with_filename {
+        Rows::print_one(args.style, &[("count", Cell::Number(tally.found))])?;
+    }
+    Ok(())
+}
+
+fn columns(args: &Args, inputs: &[Input], variables: usize) -> Vec<Column> {
+    let is_labelled = args.templates.is_some() && !args.invert;
+    let mut columns = Vec::new();
+    columns.extend(args.with_filename.then_some(Column::File));
+    columns.extend(args.line_number.then_some(Column::Line));
+    if args.style.csv {
+        let mut first_blocks = inputs.iter().filter_map(|input| input.peek().ok()?);
+        let has_headers = first_blocks.any(|block| block.kind().is_sequences());
+        columns.extend(has_headers.then_some(Column::Header));
+        columns.extend(is_labelled.then_some(Column::Id));
+    }
+    columns.extend(is_labelled.then_some(Column::Template));
+    columns.push(match (args.extract, args.style.csv) {
+        (true, _) => Column::Values(variables),
+        (false, true) => Column::Text,
+        (false, false) => Column::Written,
+    });
+    columns
+}
+
+/// The likely cause, when nothing matched.
+fn hint(patterns: &[Pattern], are_templates: bool) -> Option<String> {
+    let is_bracketed = |pair: &[Vec<u8>]| pair[0].ends_with(b"<") && pair[1].starts_with(b">");
+    if let Some(pattern) = patterns.iter().find(|p| p.constants().windows(2).any(is_bracketed)) {
+        let meant = quoted(pattern.to_string().replace("<*>", "*"));
+        return Some(format!("no line matches; a variable is `*`, not `<*>`, so try {meant}"));
+    }
+    let pattern = patterns.first().filter(|pattern| pattern.is_anchored() && !are_templates)?;
+    let open = quoted(Pattern::from_blocks(pattern.constants().to_vec()).to_string());
+    Some(format!("no line matches; a pattern must match the whole line, so try {open}"))
+}

@@ -1,0 +1,89 @@
+use std::io;
+use std::path::PathBuf;
+
+use regpat_io::Input;
+use regpat_templates::TemplateFileError;
+
+/// Why a job on files failed. Each message names the file, and the line if there is one.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An input cannot be read.
+    #[error(transparent)]
+    Input(#[from] regpat_io::Error),
+    /// The inputs hold only blank lines, or none. This is the input's name, if there is only one.
+    #[error(
+        "{}there is nothing to learn from: the input is empty or blank",
+        .0.as_ref().map(|input| format!("{input}: ")).unwrap_or_default()
+    )]
+    Empty(Option<String>),
+    /// With this input, a [`Corpus`](crate::Corpus) would pass its limit.
+    #[error("{input}: too much to learn from (`head` takes a part): the limit is {} GiB", .limit >> 30)]
+    CorpusTooLarge {
+        /// The input's name.
+        input: String,
+        /// The limit, in bytes.
+        limit: u64,
+    },
+    /// With this input, a [`Corpus`](crate::Corpus) does not fit in memory.
+    #[error("{0}: too much to learn from (`head` takes a part): out of memory")]
+    OutOfMemory(String),
+    /// A line of a template file is no template.
+    #[error("{input}: {cause}")]
+    TemplateFile {
+        /// The file's name.
+        input: String,
+        /// The line, and what is wrong with it.
+        cause: TemplateFileError,
+    },
+    /// A template file is too large to be one.
+    #[error("{input}: larger than the limit of {} MiB for a file of templates", .limit >> 20)]
+    TemplateFileTooLarge {
+        /// The file's name.
+        input: String,
+        /// The limit, in bytes.
+        limit: usize,
+    },
+    /// The template file of this name has only comments.
+    #[error("{0}: there are no templates in it")]
+    NoTemplates(String),
+    /// Templates cannot be saved. The file is as it was.
+    #[error("cannot save to {}: {cause}", .path.display())]
+    Save {
+        /// Where they were to go.
+        path: PathBuf,
+        /// Why they cannot.
+        cause: SaveError,
+    },
+}
+
+/// Why templates cannot be saved somewhere.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// The system refuses.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The path is `-`.
+    #[error("name a file, such as /dev/stdout")]
+    Dash,
+    /// The path is a folder's.
+    #[error("this is a folder")]
+    Folder,
+    /// The path ends in `.gz` or the like.
+    #[error("templates are saved as plain text, and this is an archive's name")]
+    ArchiveName,
+    /// The file is one of the inputs.
+    #[error("it is one of the files to mine")]
+    Input,
+    /// The file holds something else.
+    #[error("it exists, and is no template file that regpat wrote; choose another name")]
+    Foreign,
+}
+
+impl Error {
+    /// [`Error::Empty`], for these inputs.
+    pub fn empty(inputs: &[Input]) -> Self {
+        Self::Empty(if let [only] = inputs { Some(only.to_string()) } else { None })
+    }
+}

@@ -1,0 +1,125 @@
+//! Results as `regpat --json` prints them.
+//!
+//! Each function here gives a [`Value`]. A [`Row`], of which there may be millions, serialises
+//! itself.
+//!
+//! ```
+//! let mined = regpat::mine(["job 4 started", "job 17 started"]);
+//! let json = regpat::json::templates(mined.templates(), regpat::Format::Log);
+//! assert_eq!(json[0]["template"], "job <*> started");
+//! ```
+
+use regpat_core::{Pattern, Template};
+use regpat_learners::{Fit, Verdict};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use crate::corpus::Corpus;
+use crate::format::Format;
+use crate::learn::{Evidence, LearnError, Learned};
+use crate::scan::{Label, Row};
+
+/// Bytes that serialise as a string if they are UTF-8, and otherwise as `{"hex": "…"}`.
+#[derive(Clone, Copy, Debug)]
+pub struct Text<'a>(pub &'a [u8]);
+
+/// What `regpat mine` found: a list of templates.
+pub fn templates(templates: &[Template], format: Format) -> Value {
+    let object = |template: &Template| {
+        json!({
+            "id": template.id.to_string(),
+            "count": template.count,
+            "template": pattern(&template.pattern, format),
+            "example": Text(&template.example),
+        })
+    };
+    templates.iter().map(object).collect()
+}
+
+/// What `regpat learn` found in `corpus`.
+pub fn learned(learned: &Learned, corpus: &Corpus, format: Format) -> Value {
+    let mut all = json!({
+        "pattern": pattern(&learned.pattern, format),
+        "learner": learned.method().to_string(),
+        "examples": corpus.len(),
+        "confidence": learned.confidence(),
+        "missed": places(corpus, &learned.missed),
+        "strays": learned.strays.as_ref().map(|strays| {
+            json!({ "pattern": pattern(&strays.pattern, format), "lines": places(corpus, &strays.lines) })
+        }),
+    });
+    match &learned.evidence {
+        Evidence::Likelihood(fit) => add_fit(&mut all, fit, format),
+        Evidence::Template { widened } => {
+            all["widened"] = widened.iter().map(|constant| json!(Text(constant))).collect();
+        }
+        Evidence::Unweighed(_) => {}
+    }
+    all
+}
+
+/// Why `regpat learn`, given these `negatives`, has no pattern.
+pub fn not_learned(error: &LearnError, negatives: &Corpus, format: Format) -> Value {
+    let mut all = json!({ "pattern": null, "cause": error.to_string() });
+    if let LearnError::Negatives { closest, negatives: matched } = error {
+        all["closest"] = pattern(closest, format);
+        all["matched_negatives"] = places(negatives, matched);
+    }
+    all
+}
+
+fn add_fit(all: &mut Value, fit: &Fit, format: Format) {
+    all["verdict"] = json!(match fit.verdict {
+        Verdict::Decided => "decided",
+        Verdict::TooFew => "too few",
+        Verdict::TooLong => "too long",
+        Verdict::NearCopies => "near-copies",
+    });
+    all["distinct"] = json!(fit.distinct);
+    all["near_copies"] = json!(fit.near_copies);
+    all["unmasked"] = json!(fit.unmasked.as_ref().map(|unmasked| pattern(unmasked, format)));
+    all["rivals"] = (fit.rivals.iter())
+        .map(|rival| json!({ "pattern": pattern(&rival.pattern, format), "probability": rival.probability }))
+        .collect();
+    all["frequencies"] = (fit.frequencies.iter())
+        .map(|(symbol, share)| (symbol.escape_ascii().to_string(), *share))
+        .collect();
+}
+
+fn pattern(pattern: &Pattern, format: Format) -> Value {
+    json!(Text(&format.of(pattern)))
+}
+
+fn places(corpus: &Corpus, indices: &[usize]) -> Value {
+    let places = indices.iter().map(|&index| corpus.place(index));
+    places.map(|place| json!({ "file": Text(place.input.name()), "line": place.line })).collect()
+}
+
+impl Serialize for Row<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut row = serializer.serialize_map(None)?;
+        row.serialize_entry("file", &Text(self.input.name()))?;
+        row.serialize_entry("line", &self.record.line)?;
+        if let Some(header) = self.record.header() {
+            row.serialize_entry("header", &Text(header))?;
+        }
+        if self.is_of_templates {
+            row.serialize_entry("id", &self.label.map(Label::id))?;
+            row.serialize_entry("template", &self.label.map(Label::text).map(Text))?;
+        }
+        row.serialize_entry("text", &Text(self.record.text))?;
+        row.serialize_entry("values", &self.values().into_iter().map(Text).collect::<Vec<_>>())?;
+        row.end()
+    }
+}
+
+impl Serialize for Text<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if let Ok(text) = str::from_utf8(self.0) {
+            return serializer.serialize_str(text);
+        }
+        let hex: String = self.0.iter().map(|byte| format!("{byte:02x}")).collect();
+        serializer.collect_map([("hex", hex)])
+    }
+}

@@ -1,0 +1,101 @@
+use regpat_core::{Pattern, Strays, ToleranceError};
+use regpat_learners::{Fit, FitError, GaveUp};
+
+use super::options::Method;
+
+/// What [`learn`](crate::learn()) found. Every index is a place in the list of lines that it was given.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Learned {
+    /// Matches every line that is neither blank nor [`missed`](Self::missed), and no negative.
+    pub pattern: Pattern,
+    /// The learner that found it, and on what grounds.
+    pub evidence: Evidence,
+    /// The lines, by index, that [`tolerate`](crate::LearnOptions::tolerate) let the pattern miss.
+    pub missed: Vec<usize>,
+    /// A few lines that make the pattern far more general than the rest would.
+    pub strays: Option<Strays>,
+}
+
+impl Learned {
+    /// The learner that found the pattern.
+    pub fn method(&self) -> Method {
+        match self.evidence {
+            Evidence::Likelihood(_) => Method::Likelihood,
+            Evidence::Template { .. } => Method::Template,
+            Evidence::Unweighed(method) => method,
+        }
+    }
+
+    /// The probability that the pattern is right, if the learner claims one.
+    pub fn confidence(&self) -> Option<f64> {
+        if let Evidence::Likelihood(fit) = &self.evidence { fit.confidence } else { None }
+    }
+
+    /// Every index of a line, the evidence's too.
+    pub(super) fn indices_mut(&mut self) -> impl Iterator<Item = &mut usize> {
+        let mut lists = vec![(&mut self.missed, &mut self.strays)];
+        if let Evidence::Likelihood(fit) = &mut self.evidence {
+            lists.push((&mut fit.missed, &mut fit.strays));
+        }
+        lists.into_iter().flat_map(|(missed, strays)| {
+            missed.iter_mut().chain(strays.iter_mut().flat_map(|strays| &mut strays.lines))
+        })
+    }
+}
+
+/// What a learner can say for its pattern.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Evidence {
+    /// From [`Method::Likelihood`]: the verdict, the confidence and the rivals.
+    Likelihood(Box<Fit>),
+    /// From [`Method::Template`].
+    Template {
+        /// The constants that every line has, but that became variables as they look like values.
+        widened: Vec<Vec<u8>>,
+    },
+    /// From one of the paper's learners, which do not weigh their evidence.
+    Unweighed(Method),
+}
+
+/// Why there is no pattern.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LearnError {
+    /// There are no lines, or only blank ones.
+    #[error("there is nothing to learn from: the input is empty or blank")]
+    NoExamples,
+    /// [`tolerate`](crate::LearnOptions::tolerate) is out of range.
+    #[error("{}", ToleranceError(*.0))]
+    Tolerate(f64),
+    /// An option is set that the learner has no use for.
+    #[error("the option `{option}` does not suit the {method} learner")]
+    Unsuited {
+        /// The option's name.
+        option: &'static str,
+        /// The learner, which may have been picked by the lines.
+        method: Method,
+    },
+    /// The likelihood learner refused the examples.
+    #[error(transparent)]
+    Fit(#[from] FitError),
+    /// One of the paper's learners found nothing.
+    #[error("the learner gave up: {0}")]
+    GaveUp(GaveUp),
+    /// One of the paper's learners found a pattern that misses more lines than are tolerated.
+    #[error("the learner found `{pattern}`, which misses {missed} of the examples")]
+    Misses {
+        /// What it found.
+        pattern: Pattern,
+        /// How many lines that misses.
+        missed: usize,
+    },
+    /// No pattern was found that avoids all negatives.
+    #[error("no pattern found avoids the negatives: `{closest}` matches {}", .negatives.len())]
+    Negatives {
+        /// The best pattern for the lines.
+        closest: Pattern,
+        /// The negatives that it matches, by index.
+        negatives: Vec<usize>,
+    },
+}

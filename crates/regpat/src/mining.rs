@@ -1,0 +1,82 @@
+//! The templates of some files.
+
+use std::num::NonZeroUsize;
+
+use regpat_core::{NonExhaustive, Template};
+use regpat_io::Input;
+use regpat_templates::{Mined, Miner};
+
+use crate::error::Error;
+use crate::format::Format;
+use crate::scan::{MatchOptions, Scanner};
+use crate::threads;
+
+/// The templates of some files: what `regpat mine` finds.
+///
+/// ```
+/// use regpat::{Format, Input, MineOptions, Mining};
+///
+/// let inputs = [Input::stream("log", &b"job 4 started\njob 17 started\n"[..])];
+/// let mining = Mining::of(&inputs, &MineOptions { per_line: true, ..Default::default() })?;
+/// assert_eq!(mining.templates()[0].pattern.to_string(), "job * started");
+///
+/// let mut jobs = Vec::new();
+/// mining.scanner(Format::Pattern).for_each(&inputs[0], |row| jobs.push(row.values().concat()))?;
+/// assert_eq!(jobs, [&b"4"[..], b"17"]);
+/// # Ok::<(), regpat::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Mining {
+    mined: Mined,
+    threads: Option<NonZeroUsize>,
+}
+
+/// How to find [`Mining::of`] some files.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MineOptions {
+    /// Prepare for a second reading by the [`scanner`](Mining::scanner): [pin](Input::pin) the
+    /// inputs.
+    pub per_line: bool,
+    /// The most threads, or `None` for one a core. The result does not depend on it.
+    pub threads: Option<NonZeroUsize>,
+    #[doc(hidden)]
+    pub _more: NonExhaustive,
+}
+
+impl Mining {
+    /// Mines all of `inputs` together.
+    ///
+    /// # Errors
+    ///
+    /// If one cannot be read, or all are blank.
+    pub fn of(inputs: &[Input], options: &MineOptions) -> Result<Self, Error> {
+        if options.per_line {
+            inputs.iter().try_for_each(Input::pin)?;
+        }
+        let (mut miner, threads) = (Miner::new(), threads::or_one_a_core(options.threads));
+        for input in inputs {
+            miner.add_blocks(input.open()?, threads)?;
+        }
+        let mined = miner.finish();
+        if mined.templates().is_empty() {
+            return Err(Error::empty(inputs));
+        }
+        Ok(Self { mined, threads: Some(threads) })
+    }
+
+    /// The templates, most frequent first.
+    pub fn templates(&self) -> &[Template] {
+        self.mined.templates()
+    }
+
+    /// How many lines got the template `*` because they varied too much to be told apart.
+    pub fn given_up(&self) -> u64 {
+        self.mined.given_up()
+    }
+
+    /// Gives each line of the mined inputs a row, with the template that counted it.
+    pub fn scanner(&self, format: Format) -> Scanner<'_> {
+        let options = MatchOptions { format, threads: self.threads, ..Default::default() };
+        Scanner::of_mined(&self.mined, &options)
+    }
+}

@@ -1,0 +1,20 @@
+use std::num::NonZeroUsize;
+
+use regpat_core::NonExhaustive;
+
+use crate::format::Format;
+
+/// How a [`Scanner`](crate::Scanner) matches.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MatchOptions {
+    /// Give rows only to the records that do not match, or that are new.
+    pub invert: bool,
+    /// Let letters match in any case, in any script.
+    pub ignore_case: bool,
+    /// How [`Label`](crate::Label)s write their templates.
+    pub format: Format,
+    /// The most threads, or `None` for one a core. The result does not depend on it.
+    pub threads: Option<NonZeroUsize>,
+    #[doc(hidden)]
+    pub _more: NonExhaustive,
+}

@@ -1,0 +1,7 @@
+//! Files of templates: reading one, and saving to one without losing what a person put in it.
+
+mod read;
+mod save;
+
+pub use self::read::read_templates;
+pub use self::save::Saving;
