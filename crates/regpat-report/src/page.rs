@@ -1,4 +1,4 @@
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 use regpat_harness::{Check, Results, Settings};
 
 use crate::columns::setting;
@@ -10,41 +10,29 @@ use crate::{Plot, Table};
 /// Its links expect each sweep's files in a folder beside it, under the sweep's name.
 pub fn page(sweeps: &[Results]) -> String {
     let check = Check::of(sweeps);
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "Learning regular patterns" }
-                style { (PreEscaped(include_str!("page.css"))) }
-            }
-            body {
-                h1 { "Learning regular patterns" }
-                p {
-                    "Each row is a set of trials: a target is drawn, a learner reads its examples, "
-                    "and the answer is correct if it has exactly the target's language. "
-                    em { "Without pause" } " is the mean number of positive examples drawn, "
-                    em { "with pause" } " that of all draws, and "
-                    em { "% used" } " the share of the positive ones that the learner took."
-                }
-                p.soft {
-                    "Small figures and error bars are 95% confidence intervals. "
-                    @if !check.comparisons.is_empty() {
-                        span.published { "Published values" } " stand to the right of ours. "
-                        "They are tested with a false-alarm rate of 1% for the whole page."
-                    }
-                }
-                nav { @for (index, results) in sweeps.iter().enumerate() {
-                    a href={ "#sweep-" (index + 1) } { (results.name) }
-                }}
-                @for (index, results) in sweeps.iter().enumerate() {
-                    section id={ "sweep-" (index + 1) } { (section(results, &check)) }
-                }
+    let body = html! {
+        p {
+            "Each row is a set of trials: a target is drawn, a learner reads its examples, "
+            "and the answer is correct if it has exactly the target's language. "
+            em { "Without pause" } " is the mean number of positive examples drawn, "
+            em { "with pause" } " that of all draws, and "
+            em { "% used" } " the share of the positive ones that the learner took."
+        }
+        p.soft {
+            "Small figures and error bars are 95% confidence intervals. "
+            @if !check.comparisons.is_empty() {
+                span.published { "Published values" } " stand to the right of ours. "
+                "They are tested with a false-alarm rate of 1% for the whole page."
             }
         }
+        nav { @for (index, results) in sweeps.iter().enumerate() {
+            a href={ "#sweep-" (index + 1) } { (results.name) }
+        }}
+        @for (index, results) in sweeps.iter().enumerate() {
+            section id={ "sweep-" (index + 1) } { (section(results, &check)) }
+        }
     };
-    page.into_string()
+    regpat_page::page("Learning regular patterns", include_str!("page.css"), body)
 }
 
 fn section(results: &Results, check: &Check) -> Markup {

@@ -47,17 +47,17 @@ pub enum Error {
     /// The template file of this name has only comments.
     #[error("{0}: there are no templates in it")]
     NoTemplates(String),
-    /// Templates cannot be saved. The file is as it was.
+    /// Templates or a page cannot be saved. The file is as it was.
     #[error("cannot save to {}: {cause}", .path.display())]
     Save {
-        /// Where they were to go.
+        /// The place.
         path: PathBuf,
-        /// Why they cannot.
+        /// The cause.
         cause: SaveError,
     },
 }
 
-/// Why templates cannot be saved somewhere.
+/// Why templates or a page cannot be saved somewhere.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SaveError {
@@ -71,14 +71,14 @@ pub enum SaveError {
     #[error("this is a folder")]
     Folder,
     /// The path ends in `.gz` or the like.
-    #[error("templates are saved as plain text, and this is an archive's name")]
+    #[error("it would be saved as plain text, and this is an archive's name")]
     ArchiveName,
     /// The file is one of the inputs.
     #[error("it is one of the files to mine")]
     Input,
-    /// The file holds something else.
-    #[error("it exists, and is no template file that regpat wrote; choose another name")]
-    Foreign,
+    /// The file is not of this sort, or is not regpat's.
+    #[error("it exists, and is no {0} that regpat wrote; choose another name")]
+    Foreign(&'static str),
 }
 
 impl Error {

@@ -30,11 +30,13 @@
 //! `regpat = { version = "0.1", default-features = false }`.
 
 mod corpus;
+mod destination;
 mod error;
 mod format;
 pub mod json;
 mod learn;
 mod mining;
+pub mod prose;
 mod scan;
 mod template_file;
 mod threads;

@@ -7,12 +7,12 @@ use std::sync::LazyLock;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
-use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 use regpat::Input;
+use regpat::prose::escaped;
+pub(crate) use regpat::prose::{counted, listed, printable, quoted, shortened};
 use regpat_sweep::Terminal;
 
-/// The most characters of a user's text that a note quotes.
-const MAX_QUOTED: usize = 200;
 /// Fewer bytes are read before a progress bar could be.
 const WORTH_A_BAR: u64 = 16 << 20;
 
@@ -99,54 +99,4 @@ fn tell(label: &str, colour: AnsiColor, text: &str) {
     let lines: Vec<_> = text.trim_end().lines().map(|line| printable(line.as_bytes())).collect();
     // If standard error is closed or full, there is nowhere to say so.
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", lines.join("\n"));
-}
-
-/// A user's text in backquotes, cut short if it is long.
-pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
-    format!("`{}`", shortened(text.as_ref(), MAX_QUOTED))
-}
-
-/// [`printable`], but cut short after `most` characters.
-pub(crate) fn shortened(text: &[u8], most: usize) -> String {
-    let mut shown = printable(&text[..text.len().min(4 * (most + 1))]);
-    if let Some((cut, _)) = shown.char_indices().nth(most) {
-        shown.replace_range(cut.., "…");
-    }
-    shown
-}
-
-/// `text` with control characters and invalid UTF-8 escaped, so that a terminal only shows it.
-pub(crate) fn printable(text: &[u8]) -> String {
-    escaped(text, |_, _| None)
-}
-
-/// As [`printable`], but `instead` may write a control character, given the text that follows it.
-fn escaped(text: &[u8], instead: impl Fn(char, &str) -> Option<String>) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for chunk in text.utf8_chunks() {
-        let mut rest = chunk.valid().chars();
-        while let Some(c) = rest.next() {
-            if c.is_control() {
-                let escape = || c.to_string().as_bytes().escape_ascii().to_string();
-                shown += &instead(c, rest.as_str()).unwrap_or_else(escape);
-            } else {
-                shown.push(c);
-            }
-        }
-        shown.extend(chunk.invalid().escape_ascii().map(char::from));
-    }
-    shown
-}
-
-/// `1 line`, `2,000 lines`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", HumanCount(count as u64), if count == 1 { "" } else { "s" })
-}
-
-/// `a, b and c`.
-pub(crate) fn listed(items: &[String]) -> String {
-    match items {
-        [before @ .., last] if !before.is_empty() => format!("{} and {last}", before.join(", ")),
-        _ => items.concat(),
-    }
 }

@@ -1,0 +1,63 @@
+//! Counts and users' text, as notes and reports write them.
+
+/// The most characters of a user's text that a note quotes.
+const MAX_QUOTED: usize = 200;
+
+/// A user's text in backquotes, cut short if it is long.
+pub fn quoted(text: impl AsRef<[u8]>) -> String {
+    format!("`{}`", shortened(text.as_ref(), MAX_QUOTED))
+}
+
+/// [`printable`], but cut short after `most` characters.
+pub fn shortened(text: &[u8], most: usize) -> String {
+    let mut shown = printable(&text[..text.len().min(4 * (most + 1))]);
+    if let Some((cut, _)) = shown.char_indices().nth(most) {
+        shown.replace_range(cut.., "…");
+    }
+    shown
+}
+
+/// `text` with control characters and invalid UTF-8 escaped, so that a terminal only shows it.
+pub fn printable(text: &[u8]) -> String {
+    escaped(text, |_, _| None)
+}
+
+/// As [`printable`], but `instead` may write a control character, given the text that follows it.
+pub fn escaped(text: &[u8], instead: impl Fn(char, &str) -> Option<String>) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for chunk in text.utf8_chunks() {
+        let mut rest = chunk.valid().chars();
+        while let Some(c) = rest.next() {
+            if c.is_control() {
+                let escape = || c.to_string().as_bytes().escape_ascii().to_string();
+                shown += &instead(c, rest.as_str()).unwrap_or_else(escape);
+            } else {
+                shown.push(c);
+            }
+        }
+        shown.extend(chunk.invalid().escape_ascii().map(char::from));
+    }
+    shown
+}
+
+/// `1 line`, `2,000 lines`.
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// `2,000`.
+pub fn grouped(count: u64) -> String {
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}
+
+/// `a, b and c`.
+pub fn listed(items: &[String]) -> String {
+    match items {
+        [before @ .., last] if !before.is_empty() => format!("{} and {last}", before.join(", ")),
+        _ => items.concat(),
+    }
+}
