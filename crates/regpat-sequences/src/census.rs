@@ -1,0 +1,157 @@
+//! Counts every read of each template.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use regpat_core::{Lengths, Rate, Slot, Template, lines};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::label::{Label, Labeler};
+use crate::tuning::VIEW;
+
+/// The exact counts, lengths and errors of some templates' reads.
+///
+/// Give each thread a clone of a new one, and merge them. Memory does not follow the number of reads.
+#[derive(Clone, Debug)]
+pub struct Census {
+    labeler: Labeler,
+    tallies: Vec<Tally>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Tally {
+    reads: u64,
+    errors: u64,
+    terminals: u64,
+    slots: Vec<Histogram>,
+    /// The best example, after its rank.
+    example: Option<(Rank, Vec<u8>)>,
+}
+
+/// A good example is the template's own strand, has few errors, and has all slots.
+type Rank = ((bool, usize, Reverse<usize>), u64);
+
+/// How often each length came.
+#[derive(Clone, Debug, Default)]
+struct Histogram {
+    short: Vec<u64>,
+    long: BTreeMap<usize, u64>,
+}
+
+impl Census {
+    /// A census of the templates of `labeler`, with no reads yet.
+    pub fn new(labeler: Labeler) -> Self {
+        let tally = |template: &Template| Tally {
+            slots: vec![Histogram::default(); template.pattern.variable_count()],
+            ..Tally::default()
+        };
+        Self { tallies: labeler.templates().iter().map(tally).collect(), labeler }
+    }
+
+    /// Counts each line of `text`.
+    pub fn add_lines(&mut self, text: &[u8]) {
+        lines(text).for_each(|read| self.add(read));
+    }
+
+    /// Counts one read. A blank one is ignored.
+    pub fn add(&mut self, read: &[u8]) {
+        if let Some(label) = self.labeler.label(read) {
+            self.tallies[label.index].add(&label, read);
+        }
+    }
+
+    /// Adds the reads of `other`, which must be a census of the same templates.
+    pub fn merge(&mut self, other: Self) {
+        for (tally, other) in self.tallies.iter_mut().zip(other.tallies) {
+            tally.reads += other.reads;
+            tally.errors += other.errors;
+            tally.terminals += other.terminals;
+            tally.example = tally.example.take().into_iter().chain(other.example).min();
+            for (slot, other) in tally.slots.iter_mut().zip(&other.slots) {
+                other.iter().for_each(|(length, count)| slot.add(length, count));
+            }
+        }
+    }
+
+    /// All templates, each with its count, its slots' lengths, its rate of errors and an example of
+    /// up to 2,000 symbols. The commonest comes first.
+    pub fn templates(&self) -> Vec<Template> {
+        let counted =
+            self.labeler.templates().iter().zip(&self.tallies).map(|(template, tally)| {
+                let mut template = template.clone();
+                template.count = tally.reads;
+                template.example = tally.example.clone().unwrap_or_default().1;
+                for (slot, histogram) in template.slots.iter_mut().zip(&tally.slots) {
+                    let name = slot.name.take();
+                    *slot = Slot::symbols(histogram.lengths());
+                    slot.name = name;
+                }
+                let rate = (tally.terminals > 0)
+                    .then(|| Rate::new(tally.errors as f64 / tally.terminals as f64));
+                template.reads.iter_mut().for_each(|reads| reads.error_rate = rate);
+                template
+            });
+        let mut templates: Vec<_> = counted.collect();
+        templates.sort_by_key(|template| (Reverse(template.count), template.id));
+        templates
+    }
+}
+
+impl Tally {
+    fn add(&mut self, label: &Label, read: &[u8]) {
+        let found = &label.found;
+        self.reads += 1;
+        self.errors += (found.errors - label.unknown) as u64;
+        self.terminals += (label.terminals - label.unknown) as u64;
+        let slots = self.slots.iter_mut().zip(found.values());
+        let last = slots.len().saturating_sub(1);
+        // A slot that the read's end cuts short has no length, unless that end is its own.
+        let is_open = label.template.pattern.suffix().is_empty();
+        for (index, (slot, value)) in slots.enumerate() {
+            if index < label.whole_slots || (is_open && index == last) {
+                slot.add(value.len(), 1);
+            }
+        }
+        let quality = (found.reversed, found.errors, Reverse(label.terminals));
+        if self.example.as_ref().is_none_or(|((best, _), _)| quality <= *best) {
+            let rank = (quality, xxh3_64(read));
+            if self.example.as_ref().is_none_or(|(best, _)| rank < *best) {
+                self.example = Some((rank, read[..read.len().min(VIEW)].to_vec()));
+            }
+        }
+    }
+}
+
+impl Histogram {
+    fn add(&mut self, length: usize, count: u64) {
+        if length > VIEW {
+            *self.long.entry(length).or_default() += count;
+            return;
+        }
+        if length >= self.short.len() {
+            self.short.resize(length + 1, 0);
+        }
+        self.short[length] += count;
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (usize, u64)> {
+        self.short
+            .iter()
+            .copied()
+            .enumerate()
+            .chain(self.long.iter().map(|(&l, &count)| (l, count)))
+    }
+
+    fn lengths(&self) -> Lengths {
+        let total: u64 = self.iter().map(|(_, count)| count).sum();
+        let [low, median, high] = [5, 50, 95].map(|percent| {
+            let mut sum = 0;
+            let reached = self.iter().find(|(_, count)| {
+                sum += count;
+                sum > 0 && 100 * sum >= percent * total
+            });
+            reached.map_or(0, |(length, _)| length)
+        });
+        Lengths { low, median, high }
+    }
+}

@@ -1,0 +1,30 @@
+//! A template of reads, as a biologist writes it.
+
+use regpat_core::{Lengths, Pattern, Template};
+
+/// The blocks of `template`, and each slot's lengths in braces: `{18} GTGGCC {8-10} ATCCAC`.
+///
+/// A range is from the 5th percentile to the 95th. A block of more than `longest` symbols is shown
+/// by its ends, around `…`. A slot that was not measured is `*`.
+pub fn draw(template: &Template, longest: usize) -> String {
+    let slots = template.slots.iter().map(|slot| match slot.lengths {
+        Some(Lengths { low, high, .. }) if low == high => format!("{{{low}}}"),
+        Some(Lengths { low, high, .. }) => format!("{{{low}-{high}}}"),
+        None => "*".into(),
+    });
+    let text = |symbols: &[u8]| Pattern::from_constants([symbols]).to_string();
+    let blocks = template.pattern.constants().iter().map(|block| {
+        if block.len() <= longest {
+            return text(block);
+        }
+        let kept = longest.saturating_sub(1).max(2);
+        let last = (2 * kept).div_ceil(5);
+        format!(
+            "{}…{}",
+            text(&block[..(kept - last).min(block.len())]),
+            text(&block[block.len() - last..])
+        )
+    });
+    let parts = blocks.zip(slots.chain([String::new()])).flat_map(|(block, slot)| [block, slot]);
+    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+}

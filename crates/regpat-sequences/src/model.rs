@@ -1,0 +1,13 @@
+//! What reads are taken to be: a mixture of [`Layout`]s and junk, on a [`Background`].
+//!
+//! The model gives probabilities and costs in bits. It knows nothing of how it is searched.
+
+mod background;
+mod gap;
+mod layout;
+mod mixture;
+
+pub(crate) use background::{Background, UNKNOWN};
+pub(crate) use gap::{GapLaw, NO_GAP, usual_lengths};
+pub(crate) use layout::{Layout, is_solid};
+pub(crate) use mixture::{Mixture, surprise};

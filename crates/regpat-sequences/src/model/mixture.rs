@@ -1,0 +1,75 @@
+//! How reads are shared out among layouts and junk.
+
+use crate::tuning::LEAST_EVIDENCE;
+
+/// The layout of each read, at the shares that make the reads likeliest.
+#[derive(Clone, Debug)]
+pub(crate) struct Mixture {
+    /// For each read, its likeliest layout and its chance not to be junk; none if junk is likelier.
+    pub(crate) owners: Vec<Option<(usize, f64)>>,
+    /// The bits that are saved against taking every read for junk.
+    pub(crate) gain: f64,
+}
+
+impl Mixture {
+    /// Fits the shares by expectation and maximisation. `bits[l][r]` is how much better layout `l`
+    /// explains read `r` than junk does.
+    pub(crate) fn fit(bits: &[Vec<f64>], reads: usize) -> Self {
+        const ROUNDS: usize = 30;
+        // Each read's odds, junk's last, scaled to a greatest of 1 so that none overflows.
+        let width = bits.len() + 1;
+        let mut odds = Vec::with_capacity(reads * width);
+        let mut gain = 0.0;
+        for read in 0..reads {
+            let row = bits.iter().map(|bits| bits[read]).chain([0.0]);
+            let top = row.clone().fold(0.0, f64::max);
+            odds.extend(row.map(|bits| (bits - top).exp2()));
+            gain += top;
+        }
+        let total = |row: &[f64], shares: &[f64]| -> f64 {
+            row.iter().zip(shares).map(|(odds, share)| odds * share).sum()
+        };
+        let mut shares = vec![1.0 / width as f64; width];
+        for _ in 0..ROUNDS {
+            let mut counts = vec![0.5; width];
+            for row in odds.chunks(width) {
+                let scale = total(row, &shares).recip();
+                (0..width).for_each(|l| counts[l] += row[l] * shares[l] * scale);
+            }
+            let all: f64 = counts.iter().sum();
+            shares = counts.iter().map(|count| count / all).collect();
+        }
+        gain += odds.chunks(width).map(|row| total(row, &shares).log2()).sum::<f64>();
+        let least_odds = f64::from(LEAST_EVIDENCE).exp2();
+        let owner = |row: &[f64]| {
+            let weight = |l: usize| row[l] * shares[l];
+            let best = (0..width).max_by(|&a, &b| weight(a).total_cmp(&weight(b)))?;
+            let is_owned = best < bits.len() && row[best] >= row[bits.len()] * least_odds;
+            is_owned.then(|| (best, 1.0 - weight(bits.len()) / total(row, &shares)))
+        };
+        let owners = odds.chunks(width).map(owner).collect();
+        Self { owners, gain }
+    }
+
+    /// The reads of a layout.
+    pub(crate) fn members(&self, layout: usize) -> impl Iterator<Item = usize> {
+        let owns = move |read: &usize| self.owners[*read].is_some_and(|(l, _)| l == layout);
+        (0..self.owners.len()).filter(owns)
+    }
+
+    /// The chance that a read of a layout is not junk, on average.
+    pub(crate) fn precision(&self, layout: usize) -> f64 {
+        let chances = self.owners.iter().flatten().filter(|(l, _)| *l == layout);
+        chances.clone().map(|(_, chance)| chance).sum::<f64>() / chances.count().max(1) as f64
+    }
+}
+
+/// The bits by which `hits` in `trials` refute a `chance` that is lower; 0 if it is not lower.
+pub(crate) fn surprise(hits: usize, trials: usize, chance: f64) -> f64 {
+    let share = hits as f64 / trials as f64;
+    if trials == 0 || share <= chance {
+        return 0.0;
+    }
+    let term = |count: usize, ratio: f64| if count > 0 { count as f64 * ratio.log2() } else { 0.0 };
+    term(hits, share / chance) + term(trials - hits, (1.0 - share) / (1.0 - chance))
+}

@@ -1,0 +1,117 @@
+//! A bounded sample of reads that does not depend on their order.
+
+use std::collections::BTreeMap;
+
+use regpat_core::{Gap, Template, is_blank, lines};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::kind;
+use crate::label::Labeler;
+use crate::model::{Background, Layout, NO_GAP};
+use crate::search::search;
+use crate::tuning::{MOST_TEMPLATES, SAMPLE_BYTES, SAMPLE_READS, VIEW};
+use crate::view::view;
+
+/// The distinct reads with the lowest hashes: up to 4,000 of them, in up to 1 MB.
+///
+/// It is the same for any order of the reads, however they are shared out among samples that are
+/// then merged, and however often each comes. Of a read longer than 2,000 it keeps the two ends.
+#[derive(Clone, Debug, Default)]
+pub struct Sample {
+    reads: BTreeMap<u64, Vec<u8>>,
+    bytes: usize,
+    /// The lowest hash that had to go. None from there on may come in, even if it would fit.
+    ceiling: Option<u64>,
+    offered: u64,
+}
+
+impl Sample {
+    /// Offers each line of `text`.
+    pub fn add_lines(&mut self, text: &[u8]) {
+        lines(text).for_each(|read| self.add(read));
+    }
+
+    /// Offers one read. A blank one is ignored.
+    pub fn add(&mut self, read: &[u8]) {
+        if !is_blank(read) {
+            self.offered += 1;
+            let mut ends = Vec::new();
+            let read = view(read, &mut ends);
+            self.keep(xxh3_64(read), read);
+        }
+    }
+
+    /// Adds what was offered to `other`.
+    pub fn merge(&mut self, other: &Self) {
+        self.offered += other.offered;
+        self.ceiling = self.ceiling.into_iter().chain(other.ceiling).min();
+        if let Some(ceiling) = self.ceiling {
+            self.bytes -= self.reads.split_off(&ceiling).values().map(Vec::len).sum::<usize>();
+        }
+        other.reads.iter().for_each(|(&hash, read)| self.keep(hash, read));
+    }
+
+    fn keep(&mut self, hash: u64, read: &[u8]) {
+        if self.ceiling.is_some_and(|ceiling| hash >= ceiling) || self.reads.contains_key(&hash) {
+            return;
+        }
+        self.reads.insert(hash, read.to_vec());
+        self.bytes += read.len();
+        while self.reads.len() > SAMPLE_READS || self.bytes > SAMPLE_BYTES {
+            let Some((hash, read)) = self.reads.pop_last() else { break };
+            self.bytes -= read.len();
+            self.ceiling = Some(hash);
+        }
+    }
+
+    /// The reads that are held, in the order of their hashes.
+    pub fn reads(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+        self.reads.values().map(Vec::as_slice)
+    }
+
+    /// Whether the reads are runs of symbols, such as DNA, proteins or bits, and not text, words,
+    /// numbers or ids.
+    pub fn is_symbols(&self) -> bool {
+        kind::is_symbols(&self.reads().collect::<Vec<_>>())
+    }
+
+    /// Finds the templates, and gives what labels reads with them. The last is `*`, for junk.
+    pub fn fit(&self) -> Labeler {
+        let upper: Vec<_> = self.reads().map(<[u8]>::to_ascii_uppercase).collect();
+        let reads: Vec<_> = upper.iter().map(Vec::as_slice).collect();
+        let background = Background::fit(&reads);
+        let mut templates = background.as_ref().map_or_else(Vec::new, |background| {
+            let found = search(&reads, background);
+            if found.is_empty() { self.copies(&reads, background) } else { found }
+        });
+        let count = |is: fn(&u8) -> bool| self.reads().flatten().filter(|byte| is(byte)).count();
+        if count(u8::is_ascii_lowercase) > 0 && count(u8::is_ascii_uppercase) == 0 {
+            templates.iter_mut().for_each(to_lower_case);
+        }
+        let size = background.map_or(4, |background| background.size());
+        templates.push(Layout::new(Vec::new(), vec![Gap::default()]).template(size));
+        Labeler::new(templates)
+    }
+
+    /// Each read as its own template, if there are only a few, and they come again and again.
+    fn copies(&self, reads: &[&[u8]], background: &Background) -> Vec<Template> {
+        const TIMES: u64 = 10;
+        if reads.len() > MOST_TEMPLATES || self.offered < TIMES * reads.len() as u64 {
+            return Vec::new();
+        }
+        let is_plain = |read: &[u8]| read.iter().all(|byte| background.symbols().contains(byte));
+        let plain = reads.iter().filter(|read| read.len() < VIEW && is_plain(read));
+        let layout = |read: &&[u8]| Layout {
+            errors: 0.0,
+            ..Layout::new(vec![read.to_vec()], vec![NO_GAP; 2])
+        };
+        plain.map(|read| layout(read).template(background.size())).collect()
+    }
+}
+
+fn to_lower_case(template: &mut Template) {
+    let constants = template.pattern.constants().iter().map(|block| block.to_ascii_lowercase());
+    let reads = template.reads.take();
+    *template = Template::new(regpat_core::Pattern::from_constants(constants), []);
+    template.reads = reads;
+}

@@ -1,0 +1,110 @@
+//! Tells a union of layouts that share a block from one layout with a slot.
+
+use memchr::memmem;
+use regpat_core::Gap;
+
+use crate::model::{Layout, Mixture, is_solid};
+use crate::search::grow::{grow, settle};
+use crate::search::pile::Pile;
+use crate::search::seed::{self, Support};
+use crate::search::trial::Trial;
+use crate::strand::reverse_complement;
+use crate::tuning::{BRANCHES_COVER, LARGE_BRANCH, LEAST_BRANCH, LEAST_READS, SOLID_BITS};
+
+/// Some of a layout's reads, which hold a word in one of its gaps.
+struct Group<'a> {
+    word: Vec<u8>,
+    reads: Vec<&'a [u8]>,
+}
+
+/// The layout of `trial`, or if a few blocks fill one of its gaps in nearly all reads, one for each.
+pub(crate) fn branches(trial: &Trial) -> Vec<Layout> {
+    // Where two blocks happen to agree, they leave short terminals, which must not hide them.
+    let is_solid = |block: &Vec<u8>| is_solid(block.len(), trial.background.size());
+    let solid = trial.layout.blocks.iter().flat_map(|block| vec![is_solid(block); block.len()]);
+    let solid: Vec<_> = solid.collect();
+    let mut pile = Pile::new(trial);
+    pile.retain(|terminal| solid[terminal]);
+    let split = (0..pile.gap_count()).find_map(|gap| {
+        let groups = groups(trial, &pile, gap);
+        as_strands(trial, &groups).or_else(|| as_union(trial, &groups))
+    });
+    split.unwrap_or_else(|| vec![trial.layout.clone()])
+}
+
+/// The reads by the long words that they have in `gap`, where each is in a fair share but not all.
+fn groups<'a>(trial: &'a Trial, pile: &Pile<'a>, gap: usize) -> Vec<Group<'a>> {
+    let strands: Vec<_> = trial.members().map(|member| &member.strand[..]).collect();
+    let (mut reads, mut texts): (Vec<_>, Vec<_>) = pile.fillings(gap).unzip();
+    let count = texts.len() as f64;
+    let least = LEAST_READS.max((LEAST_BRANCH * count * unharmed(trial)) as usize);
+    let is_solid =
+        |s: &Support| s.chance.log2() <= 2.0 - SOLID_BITS && s.expected < LEAST_BRANCH / 2.0;
+    let mut groups = Vec::new();
+    while let Some(seed) = seed::best(&texts, trial.background, least, is_solid) {
+        if seed.holders.len() as f64 > BRANCHES_COVER * count {
+            break;
+        }
+        let holders = seed.holders.iter().map(|&holder| strands[reads[holder]]).collect();
+        groups.push(Group { word: seed.layout.blocks.concat(), reads: holders });
+        for &holder in seed.holders.iter().rev() {
+            reads.swap_remove(holder);
+            texts.swap_remove(holder);
+        }
+    }
+    groups
+}
+
+/// The share of the reads in which errors leave a seed as it is, about.
+fn unharmed(trial: &Trial) -> f64 {
+    (1.0 - trial.layout.errors).powi(8)
+}
+
+/// One layout for the two strands, if that is what the groups are: an adapter is put on both alike,
+/// and what follows it is one primer or the other.
+fn as_strands(trial: &Trial, groups: &[Group]) -> Option<Vec<Layout>> {
+    let [first, others @ ..] = groups else { return None };
+    let mirror = reverse_complement(&first.word);
+    let others = others.iter().flat_map(|group| &group.reads);
+    let mirrored = others.filter(|read| memmem::find(read, &mirror).is_some()).count();
+    if !trial.background.has_strands() || 4 * mirrored < first.reads.len() {
+        return None;
+    }
+    let seed = Layout::new(vec![first.word.clone()], vec![Gap::default(); 2]);
+    let seed = Layout { both_strands: true, errors: trial.layout.errors, ..seed };
+    let both = grow(settle(trial.of(seed))?)?;
+    (both.share() >= BRANCHES_COVER * trial.share()).then(|| vec![both.layout])
+}
+
+/// A layout for each group, if they then win nearly all reads from the layout of `trial`. Failing
+/// that, one for each large group beside that layout.
+fn as_union(trial: &Trial, groups: &[Group]) -> Option<Vec<Layout>> {
+    let members: Vec<_> = trial.members().map(|member| trial.reads[member.read]).collect();
+    let share = |count: usize| count as f64 / members.len() as f64;
+    let grouped = groups.iter().map(|group| group.reads.len()).sum();
+    // What is at one end of a read whichever strand it is, is in half of them as they are laid.
+    let large = if trial.layout.both_strands { BRANCHES_COVER } else { LARGE_BRANCH };
+    let has_large = groups.iter().any(|group| share(group.reads.len()) >= large * unharmed(trial));
+    if !has_large && share(grouped) < BRANCHES_COVER * BRANCHES_COVER * unharmed(trial) {
+        return None;
+    }
+    let mut layouts = vec![trial.layout.clone()];
+    for group in groups {
+        let own = Trial::new(trial.layout.clone(), &group.reads, trial.background);
+        let Some(grown) = settle(own).and_then(grow) else { continue };
+        if layouts.iter().all(|other| other.blocks != grown.layout.blocks) {
+            layouts.push(grown.layout);
+        }
+    }
+    let bits = |layout: &Layout| Trial::new(layout.clone(), &members, trial.background).bits;
+    let mixture = Mixture::fit(&layouts.iter().map(bits).collect::<Vec<_>>(), members.len());
+    let shares = (0..layouts.len()).map(|layout| share(mixture.members(layout).count()));
+    let mut branches: Vec<_> = layouts.into_iter().zip(shares).collect();
+    let trunk = branches.remove(0);
+    branches.retain(|(_, share)| *share >= LEAST_BRANCH);
+    if branches.iter().map(|(_, share)| share).sum::<f64>() < BRANCHES_COVER {
+        branches.retain(|(_, share)| *share >= large);
+        branches.push(trunk);
+    }
+    (branches.len() > 1).then(|| branches.into_iter().map(|(layout, _)| layout).collect())
+}

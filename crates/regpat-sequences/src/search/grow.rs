@@ -1,0 +1,120 @@
+//! Grows a seed into a whole layout.
+
+use crate::model::{Layout, NO_GAP};
+use crate::search::pile::Pile;
+use crate::search::repeat::floats;
+use crate::search::seed;
+use crate::search::tidy::{is_fray, tidy};
+use crate::search::trial::Trial;
+use crate::tuning::{
+    DIVERGED, LEAST_BRANCH, LEAST_READS, LEAST_SEEN, MARGIN, MOST, MOST_BLOCKS, PRECISION, ROUNDS,
+    SEED_REACH, WORKING_BYTES, WORKING_READS,
+};
+
+/// The first of `reads`: enough to shape a layout that so many `members` among them have.
+pub(crate) fn working_set<'a>(reads: &'a [&'a [u8]], members: usize) -> &'a [&'a [u8]] {
+    let bytes: usize = reads.iter().map(|read| read.len()).sum();
+    let wanted =
+        (WORKING_BYTES * reads.len() / bytes.max(1)).clamp(WORKING_READS / 3, WORKING_READS);
+    &reads[..reads.len().min(wanted * reads.len() / members.max(1))]
+}
+
+/// The best layout that a settled one leads to. None if it does not pay for itself.
+pub(crate) fn grow(mut trial: Trial) -> Option<Trial> {
+    let (mut gap, mut added) = (0, 0);
+    while gap < trial.layout.gaps.len() && added < MOST_BLOCKS {
+        match with_block(&trial, gap) {
+            Some(better) => (trial, added) = (better, added + 1),
+            None => gap += 1,
+        }
+    }
+    trial = tidy(with_best_end(on_both_strands(trial)));
+    (trial.worth() > 0.0).then_some(trial)
+}
+
+/// Votes and aligns in turn, until the terminals stay as they are.
+pub(crate) fn settle(mut trial: Trial) -> Option<Trial> {
+    let mut seen = Vec::new();
+    let mut extends = true;
+    for round in 0..ROUNDS {
+        let mut pile = Pile::new(&trial);
+        pile.vote();
+        // A walk's terminals are only proposed, so the last rounds must be left to the vote.
+        if extends && round + 2 < ROUNDS {
+            pile.extend();
+        }
+        let layout = pile.layout()?;
+        let is_settled = layout.blocks == trial.layout.blocks;
+        extends &= !seen.contains(&layout.blocks);
+        seen.push(std::mem::take(&mut trial.layout.blocks));
+        tracing::trace!(round, %layout);
+        trial = trial.of(layout);
+        if is_settled && round > 0 {
+            break;
+        }
+    }
+    Some(trial)
+}
+
+/// `trial` on both strands, if a fair share of the reads are the other one.
+pub(crate) fn on_both_strands(trial: Trial) -> Trial {
+    if trial.layout.both_strands || !trial.background.has_strands() {
+        return trial;
+    }
+    let both = trial.of(Layout { both_strands: true, ..trial.layout.clone() });
+    let reversed = both.members().filter(|member| member.is_reversed()).count();
+    let is_common = reversed as f64 >= LEAST_BRANCH / 3.0 * both.members().len() as f64;
+    if is_common && both.worth() > trial.worth() + MARGIN {
+        settle(both).unwrap_or(trial)
+    } else {
+        trial
+    }
+}
+
+/// `trial` with a block that most reads have somewhere in `gap`, if that pays.
+fn with_block<'a>(trial: &Trial<'a>, gap: usize) -> Option<Trial<'a>> {
+    let Trial { layout, background, .. } = trial;
+    if layout.gaps[gap] == NO_GAP {
+        return None;
+    }
+    let pile = Pile::new(trial);
+    let before = layout.blocks[..gap].iter().map(Vec::len).sum();
+    let texts: Vec<_> = pile.fillings(before).map(|(_, text)| text).collect();
+    let least = LEAST_READS.max((LEAST_SEEN * texts.len() as f64) as usize);
+    // Errors hide a long word in half of its reads. The commoner a word is by chance, the less it
+    // can show, and the more is asked of it.
+    let seed = seed::best(&texts, background, least, |s| {
+        s.planted() >= (0.4 + 2.5 * s.expected).min(0.94)
+    })?;
+    let inner = Layout { errors: layout.errors.max(seed.layout.errors), ..seed.layout };
+    if (0..inner.blocks.len()).any(|block| is_fray(&layout.with(gap, &inner), gap + block)) {
+        return None;
+    }
+    // On the gap alone, where the other blocks cannot vouch for a read that lacks this one.
+    let inner = settle(Trial::new(inner, &texts, background))?;
+    // A block that is tied to neither side of a long gap may be the genome's own.
+    let is_loose = inner
+        .layout
+        .gaps
+        .iter()
+        .step_by(inner.layout.blocks.len())
+        .all(|gap| gap.high.is_none_or(|high| high > gap.low + 2 * SEED_REACH));
+    if (inner.members().len() as f64) < if is_loose { PRECISION } else { MOST } * seed.texts as f64
+        || (is_loose && inner.layout.errors > DIVERGED && floats(&inner))
+    {
+        return None;
+    }
+    let mut longer = layout.with(gap, &inner.layout);
+    longer.cut_short |=
+        gap == layout.blocks.len() && (inner.layout.cut_short || seed.texts < texts.len());
+    settle(trial.of(longer)).filter(|longer| {
+        longer.layout.terminal_count() > layout.terminal_count() && longer.worth() > trial.worth()
+    })
+}
+
+/// `trial` with reads that are cut short, or with whole ones, whichever explains them better.
+fn with_best_end(trial: Trial) -> Trial {
+    let other = trial.of(Layout { cut_short: !trial.layout.cut_short, ..trial.layout.clone() });
+    let worth = |trial: &Trial| trial.worth() - f64::from(trial.layout.cut_short) * MARGIN;
+    if worth(&other) > worth(&trial) { settle(other).unwrap_or(trial) } else { trial }
+}

@@ -1,0 +1,259 @@
+//! Words that more texts hold than chance allows.
+
+use std::ops::Range;
+
+use regpat_core::Gap;
+
+use crate::model::{Background, Layout, UNKNOWN, surprise, usual_lengths};
+use crate::tuning::{LEAST_SEEN, MARGIN, SEED_BITS, SEED_REACH, SEED_SPACING};
+
+/// A word, with the gaps on either side of it.
+pub(crate) struct Seed {
+    pub(crate) layout: Layout,
+    /// The texts that hold it.
+    pub(crate) holders: Vec<usize>,
+    /// How many texts are long enough to hold it.
+    pub(crate) texts: usize,
+}
+
+/// How common a word is, anywhere or at some distances from an edge.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Support {
+    /// The texts that are long enough to hold it there.
+    pub(crate) texts: usize,
+    pub(crate) holders: usize,
+    /// The share of the texts that would hold it by chance.
+    pub(crate) expected: f64,
+    /// The word's chance at one place.
+    pub(crate) chance: f64,
+}
+
+impl Support {
+    /// The share of the texts in which the word was planted, as far as can be told.
+    pub(crate) fn planted(&self) -> f64 {
+        (self.holders as f64 / self.texts as f64 - self.expected) / (1.0 - self.expected)
+    }
+}
+
+/// The best seed that was planted in `least` reads or more, and is in few others.
+pub(crate) fn of_reads(reads: &[&[u8]], background: &Background, least: usize) -> Option<Seed> {
+    best(reads, background, least, |support| {
+        let planted = support.planted() * support.texts as f64;
+        planted >= least as f64 && planted >= 0.6 * support.holders as f64
+    })
+}
+
+/// The most surprising of the words that `least` texts hold and that are `wanted`.
+pub(crate) fn best(
+    texts: &[&[u8]],
+    background: &Background,
+    least: usize,
+    wanted: impl Fn(&Support) -> bool,
+) -> Option<Seed> {
+    let mut ranks = Vec::new();
+    let mut all = Vec::new();
+    for (index, text) in (0..).zip(texts) {
+        for (before, &byte) in (0..).zip(*text) {
+            let rest = text.len() as u16 - before;
+            all.push(Place { at: ranks.len() as u32, text: index, before, rest });
+            ranks.push(background.rank(byte));
+        }
+        ranks.extend([UNKNOWN; SEED_SPACING + 1]);
+    }
+    let mut lengths: Vec<_> = texts.iter().map(|text| text.len()).collect();
+    lengths.sort_unstable();
+    let mut census = Words { ranks, lengths, background, least, wanted, best: None };
+    census.extend(&mut Word::default(), &all);
+    let (_, word, window, places, long_enough) = census.best?;
+    let blocks = match word.spacing {
+        0 => vec![word.symbols.clone()],
+        _ => word.symbols.chunks(1).map(<[u8]>::to_vec).collect(),
+    };
+    let places: Vec<_> = places.iter().filter(|place| window.holds(place, word.span())).collect();
+    let texts = places.chunk_by(|a, b| a.text == b.text);
+    // Not the first in each text, which would make the gap before it look short.
+    let chosen: Vec<_> = texts.map(|same| same[usize::from(same[0].text) % same.len()]).collect();
+    let gap = |edge: Edge| {
+        usual_lengths(chosen.iter().map(|p| p.distance(edge, word.span())).collect(), 0.0)
+    };
+    let spacing = (word.spacing > 0).then_some(Gap { low: word.spacing, high: Some(word.spacing) });
+    let gaps = [gap(Edge::Start)].into_iter().chain(spacing).chain([gap(Edge::End)]).collect();
+    let holders = chosen.iter().map(|place| place.text.into()).collect();
+    Some(Seed { layout: Layout::new(blocks, gaps), holders, texts: long_enough })
+}
+
+/// Symbols in a row, or two with `spacing` others between them.
+#[derive(Clone, Default)]
+struct Word {
+    symbols: Vec<u8>,
+    spacing: usize,
+}
+
+/// Where a word starts.
+#[derive(Clone, Copy)]
+struct Place {
+    /// Its index in [`Words::ranks`].
+    at: u32,
+    text: u16,
+    /// The symbols of its text that lie before it, and the others.
+    before: u16,
+    rest: u16,
+}
+
+#[derive(Clone, Copy)]
+enum Edge {
+    Start,
+    End,
+}
+
+/// Some distances from an edge.
+#[derive(Clone)]
+struct Window(Edge, Range<usize>);
+
+/// A walk through all words that enough texts hold.
+struct Words<'a, F> {
+    /// All texts, with room between them.
+    ranks: Vec<u8>,
+    /// Their lengths, in order.
+    lengths: Vec<usize>,
+    background: &'a Background,
+    least: usize,
+    wanted: F,
+    best: Option<(f64, Word, Window, Vec<Place>, usize)>,
+}
+
+impl<F: Fn(&Support) -> bool> Words<'_, F> {
+    /// Looks at all words that start with `word`, which is at `places`.
+    fn extend(&mut self, word: &mut Word, places: &[Place]) {
+        // With few symbols, a run of them stands out long before a spaced pair does.
+        let is_spaced = word.symbols.len() == 1 && self.background.size() > 8;
+        for spacing in 0..=if is_spaced { SEED_SPACING } else { 0 } {
+            let mut longer = vec![Vec::new(); self.background.size()];
+            for place in places {
+                let rank = self.ranks[place.at as usize + word.symbols.len() + spacing];
+                if let Some(places) = longer.get_mut(usize::from(rank)) {
+                    places.push(*place);
+                }
+            }
+            for (places, &symbol) in longer.iter().zip(self.background.symbols()) {
+                word.symbols.push(symbol);
+                word.spacing = spacing;
+                let bits = word.symbols.len() as f64 * self.background.symbol_bits();
+                let is_common = places.len() >= self.least && self.weigh(word, places);
+                if is_common && spacing == 0 && bits < SEED_BITS {
+                    self.extend(word, places);
+                }
+                word.symbols.pop();
+            }
+        }
+    }
+
+    /// Takes `word` for the best if it is. Says whether enough texts hold it.
+    fn weigh(&mut self, word: &Word, places: &[Place]) -> bool {
+        let span = word.span();
+        let (mut holders, mut repeats, mut room, mut last) = (0, 0, 1, None::<Place>);
+        for &place in places {
+            match last.filter(|last| last.text == place.text) {
+                Some(last) if ((place.at - last.at) as usize) < span => continue,
+                Some(_) => repeats += 1,
+                None => {
+                    holders += 1;
+                    room += place.distance(Edge::End, span);
+                }
+            }
+            last = Some(place);
+        }
+        if holders < self.least {
+            return false;
+        }
+        let modelled = match word.spacing {
+            0 => self.background.chance(&word.symbols),
+            _ => word.symbols.chunks(1).map(|symbol| self.background.chance(symbol)).product(),
+        };
+        // A word that comes again as readily as it first came is the background's, whatever the
+        // model of that says.
+        let chance = modelled.max(repeats as f64 / room as f64).min(0.99);
+        let cost = word.symbols.len() as f64 * self.background.symbol_bits() + MARGIN;
+        self.offer(word, places, Window(Edge::Start, 0..usize::MAX), (holders, chance), cost);
+        for edge in [Edge::Start, Edge::End] {
+            let Some(window) = self.richest(edge, span, places, chance) else { continue };
+            let within = places.iter().filter(|place| window.holds(place, span));
+            let mut last = None;
+            let holders = within.filter(|place| last.replace(place.text) != Some(place.text));
+            self.offer(word, places, window.clone(), (holders.count(), chance), cost + MARGIN);
+        }
+        true
+    }
+
+    /// The distances from `edge` at which a word is most in excess, if it is so by much.
+    fn richest(&self, edge: Edge, span: usize, places: &[Place], chance: f64) -> Option<Window> {
+        let mut counts = [0_u32; SEED_REACH + 1];
+        places.iter().for_each(|place| counts[place.distance(edge, span).min(SEED_REACH)] += 1);
+        let usual = chance + chance.min((1.0 - chance) / 4.0);
+        let (mut best, mut start, mut sum, mut short) = ((0.0, 0..0), 0, 0.0, 0);
+        for (distance, &count) in counts[..SEED_REACH].iter().enumerate() {
+            while self.lengths.get(short).is_some_and(|&length| length < distance + span) {
+                short += 1;
+            }
+            sum += f64::from(count) - usual * (self.lengths.len() - short) as f64;
+            if sum <= 0.0 {
+                (start, sum) = (distance + 1, 0.0);
+            } else if sum > best.0 {
+                best = (sum, start..distance + 1);
+            }
+        }
+        (best.0 >= self.least as f64 / 4.0).then_some(Window(edge, best.1))
+    }
+
+    fn offer(
+        &mut self,
+        word: &Word,
+        places: &[Place],
+        window: Window,
+        (holders, chance): (usize, f64),
+        cost: f64,
+    ) {
+        // Lengths differ, and a few of them stand for all.
+        const LENGTHS: usize = 16;
+        let (Window(_, distances), span) = (&window, word.span());
+        let shortest = if distances.start == 0 { 0 } else { distances.start + span };
+        let lengths = &self.lengths[self.lengths.partition_point(|&length| length < shortest)..];
+        let texts = lengths.len();
+        if holders < self.least || (texts as f64) < LEAST_SEEN * self.lengths.len() as f64 {
+            return;
+        }
+        let expected = (0..LENGTHS).map(|index| {
+            let length = lengths[(2 * index + 1) * texts / (2 * LENGTHS)];
+            let room = (length + 1).saturating_sub(span + distances.start).min(distances.len());
+            1.0 - (1.0 - chance).powi(room as i32)
+        });
+        let expected = (expected.sum::<f64>() / LENGTHS as f64).max(chance);
+        let bits = surprise(holders, texts, expected) - cost;
+        let is_best = bits > self.best.as_ref().map_or(0.0, |best| best.0);
+        if is_best && (self.wanted)(&Support { texts, holders, expected, chance }) {
+            self.best = Some((bits, word.clone(), window, places.to_vec(), texts));
+        }
+    }
+}
+
+impl Word {
+    fn span(&self) -> usize {
+        self.symbols.len() + self.spacing
+    }
+}
+
+impl Place {
+    /// The symbols between `edge` and a word of this `span`.
+    fn distance(&self, edge: Edge, span: usize) -> usize {
+        match edge {
+            Edge::Start => self.before.into(),
+            Edge::End => usize::from(self.rest) - span,
+        }
+    }
+}
+
+impl Window {
+    fn holds(&self, place: &Place, span: usize) -> bool {
+        self.1.contains(&place.distance(self.0, span))
+    }
+}

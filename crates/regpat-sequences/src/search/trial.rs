@@ -1,0 +1,85 @@
+//! A layout, aligned to some reads.
+
+use std::borrow::Cow;
+
+use fastrand::Rng;
+
+use crate::align::{Aligner, Alignment, Cell, Panel};
+use crate::model::{Background, Layout, Mixture};
+use crate::strand::reverse_complement;
+use crate::tuning::{DIVERGED, LEAST_EVIDENCE};
+
+/// How well a layout and junk explain some reads, and how the layout lies on its own.
+pub(crate) struct Trial<'a> {
+    pub(crate) layout: Layout,
+    pub(crate) reads: &'a [&'a [u8]],
+    pub(crate) background: &'a Background,
+    /// What each read says for the layout.
+    pub(crate) bits: Vec<f64>,
+    pub(crate) mixture: Mixture,
+    members: Vec<Member<'a>>,
+}
+
+/// A read of the layout.
+pub(crate) struct Member<'a> {
+    /// Its index among the reads.
+    pub(crate) read: usize,
+    /// Itself, or its reverse complement.
+    pub(crate) strand: Cow<'a, [u8]>,
+    pub(crate) alignment: Alignment,
+}
+
+impl<'a> Trial<'a> {
+    pub(crate) fn new(layout: Layout, reads: &'a [&'a [u8]], background: &'a Background) -> Self {
+        let aligner =
+            Aligner::new(&layout, background.size(), |word| background.chance_of_last(word));
+        let mut panel = Panel::new(vec![(aligner, LEAST_EVIDENCE.into())]);
+        let mut rng = Rng::with_seed(0);
+        let (mut bits, mut members) = (Vec::new(), Vec::new());
+        for (read, &text) in reads.iter().enumerate() {
+            members.extend(panel.pick(text, Some(&mut rng)).map(|pick| Member {
+                read,
+                strand: if pick.reversed { reverse_complement(text).into() } else { text.into() },
+                alignment: pick.alignment.clone(),
+            }));
+            bits.push(panel.bits());
+        }
+        let mixture = Mixture::fit(std::slice::from_ref(&bits), reads.len());
+        members.retain(|member| mixture.owners[member.read].is_some());
+        Self { layout, reads, background, bits, mixture, members }
+    }
+
+    /// Another layout on the same reads.
+    pub(crate) fn of(&self, layout: Layout) -> Self {
+        Self::new(layout, self.reads, self.background)
+    }
+
+    pub(crate) fn members(&self) -> impl ExactSizeIterator<Item = &Member<'a>> + Clone {
+        self.members.iter()
+    }
+
+    /// The reads that are members, and lack no block, or no more than many errors can account for.
+    pub(crate) fn explained(&self) -> impl Iterator<Item = usize> {
+        let is_explained = |Member { alignment, .. }: &&Member| {
+            let lost = alignment.cells.iter().filter(|cell| matches!(cell, Cell::Lost(_))).count();
+            alignment.whole || (self.layout.errors > DIVERGED && 2 * lost < alignment.cells.len())
+        };
+        self.members().filter(is_explained).map(|member| member.read)
+    }
+
+    /// The members' share of the reads.
+    pub(crate) fn share(&self) -> f64 {
+        self.members.len() as f64 / self.reads.len() as f64
+    }
+
+    /// The bits that the layout saves, less those that it costs.
+    pub(crate) fn worth(&self) -> f64 {
+        self.mixture.gain - self.layout.cost(self.background)
+    }
+}
+
+impl Member<'_> {
+    pub(crate) fn is_reversed(&self) -> bool {
+        matches!(self.strand, Cow::Owned(_))
+    }
+}
