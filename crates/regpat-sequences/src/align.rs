@@ -15,4 +15,4 @@ pub(crate) use aligner::{Aligner, Alignment};
 pub use found::Found;
 pub(crate) use motif::Cell;
 pub(crate) use panel::Panel;
-pub use tolerant::{TolerantMatcher, TolerantOptions, TooManyErrors};
+pub use tolerant::{TolerantMatcher, TolerantOptions};

@@ -4,7 +4,7 @@
 //!   [`Sample`], [`fit`](Sample::fit) it, and take a [`Census`] in a second pass.
 //! - A [`Labeler`] gives a read its template and its slots' values, with the mining's tolerance.
 //! - A [`TolerantMatcher`] matches a plain pattern with up to so many errors.
-//! - [`draw`] writes a template for a person.
+//! - [`draw`] writes a template for a person, and [`cutadapt_options`] for a trimmer.
 //!
 //! Nothing needs settings, no adapter is built in, and no result depends on the order of the reads.
 //!
@@ -27,8 +27,8 @@
 
 mod align;
 mod census;
+mod cutadapt;
 mod draw;
-mod kind;
 mod label;
 mod model;
 mod sample;
@@ -37,8 +37,9 @@ mod strand;
 mod tuning;
 mod view;
 
-pub use align::{Found, TolerantMatcher, TolerantOptions, TooManyErrors};
+pub use align::{Found, TolerantMatcher, TolerantOptions};
 pub use census::Census;
+pub use cutadapt::cutadapt_options;
 pub use draw::draw;
 pub use label::{Label, Labeler};
 use regpat_core::Template;

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use regpat_core::{Gap, Template, is_blank, lines};
+use regpat_core::{Gap, LineKind, Template, is_blank, lines};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::kind;
 use crate::label::Labeler;
 use crate::model::{Background, Layout, NO_GAP};
 use crate::search::search;
@@ -72,7 +71,7 @@ impl Sample {
     /// Whether the reads are runs of symbols, such as DNA, proteins or bits, and not text, words,
     /// numbers or ids.
     pub fn is_symbols(&self) -> bool {
-        kind::is_symbols(&self.reads().collect::<Vec<_>>())
+        LineKind::of(self.reads()) == LineKind::Symbols
     }
 
     /// Finds the templates, and gives what labels reads with them. The last is `*`, for junk.

@@ -1,4 +1,5 @@
-use regpat_core::Pattern;
+use regpat_core::{Pattern, Template};
+use regpat_sequences::cutadapt_options;
 
 /// How patterns are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,6 +15,8 @@ pub enum Format {
     Log,
     /// `^.*01.*10.*$`, for `LC_ALL=C grep -E`
     Regex,
+    /// `-a ^GATTACA...CCGG`, which trims reads to their inserts; nothing unless the terminals are bases
+    Cutadapt,
 }
 
 impl Format {
@@ -24,6 +27,17 @@ impl Format {
             Self::Paper => pattern.to_paper().into(),
             Self::Log => pattern.to_log(),
             Self::Regex => pattern.to_regex(),
+            Self::Cutadapt => self.of_template(&Template::new(pattern.clone(), [])),
+        }
+    }
+
+    /// `template` in this format, which may use what is known of its slots.
+    pub fn of_template(self, template: &Template) -> Vec<u8> {
+        match self {
+            Self::Cutadapt => {
+                cutadapt_options(std::slice::from_ref(template)).unwrap_or_default().into()
+            }
+            _ => self.of(&template.pattern),
         }
     }
 }

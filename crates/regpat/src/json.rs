@@ -9,8 +9,9 @@
 //! assert_eq!(json[0]["template"], "job <*> started");
 //! ```
 
-use regpat_core::{Pattern, Template};
+use regpat_core::{Lengths, Pattern, Rate, Slot, Template};
 use regpat_learners::{Fit, Verdict};
+use regpat_sequences::draw;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -27,12 +28,20 @@ pub struct Text<'a>(pub &'a [u8]);
 /// What `regpat mine` found: a list of templates.
 pub fn templates(templates: &[Template], format: Format) -> Value {
     let object = |template: &Template| {
-        json!({
+        let mut object = json!({
             "id": template.id.to_string(),
             "count": template.count,
-            "template": pattern(&template.pattern, format),
+            "template": Text(&format.of_template(template)),
             "example": Text(&template.example),
-        })
+            "slots": template.slots.iter().map(slot).collect::<Value>(),
+        });
+        if let Some(reads) = &template.reads {
+            object["drawing"] = json!(draw(template, usize::MAX));
+            object["error_rate"] = json!(reads.error_rate.map(Rate::get));
+            object["both_strands"] = json!(reads.both_strands);
+            object["cut_short"] = json!(reads.cut_short);
+        }
+        object
     };
     templates.iter().map(object).collect()
 }
@@ -67,6 +76,14 @@ pub fn not_learned(error: &LearnError, negatives: &Corpus, format: Format) -> Va
         all["matched_negatives"] = places(negatives, matched);
     }
     all
+}
+
+fn slot(slot: &Slot) -> Value {
+    let mut object = json!({ "name": slot.name, "kind": slot.kind.name() });
+    if let Some(Lengths { low, median, high }) = slot.lengths {
+        object["lengths"] = json!({ "low": low, "median": median, "high": high });
+    }
+    object
 }
 
 fn add_fit(all: &mut Value, fit: &Fit, format: Format) {
@@ -110,6 +127,10 @@ impl Serialize for Row<'_> {
         }
         row.serialize_entry("text", &Text(self.record.text))?;
         row.serialize_entry("values", &self.values().into_iter().map(Text).collect::<Vec<_>>())?;
+        if let Some(placement) = self.placement {
+            row.serialize_entry("errors", &placement.errors)?;
+            row.serialize_entry("reversed", &placement.reversed)?;
+        }
         row.end()
     }
 }

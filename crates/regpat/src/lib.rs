@@ -24,7 +24,7 @@
 //! | `regpat match --templates` | [`read_templates`] |
 //! | `--json` | [`json`] |
 //!
-//! [`learners`] and [`templates`] have the learners themselves, with all their settings.
+//! [`learners`], [`templates`] and [`sequences`] have the learners themselves, with all their settings.
 //!
 //! The default feature `cli` builds the `regpat` command. A program can do without it:
 //! `regpat = { version = "0.1", default-features = false }`.
@@ -51,9 +51,12 @@ pub use regpat_core::{
 };
 pub use regpat_io::{Input, Kind, Record};
 pub use regpat_templates::{Mined, Miner, TemplateSet, mine};
-pub use scan::{Label, MatchOptions, Row, Scanner};
+pub use scan::{Label, MatchOptions, Placement, Row, Scanner};
 pub use template_file::{Saving, read_templates};
-pub use {regpat_io as io, regpat_learners as learners, regpat_templates as templates};
+pub use {
+    regpat_io as io, regpat_learners as learners, regpat_sequences as sequences,
+    regpat_templates as templates,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

@@ -1,5 +1,7 @@
 //! The templates of some files.
 
+mod reads;
+
 use std::num::NonZeroUsize;
 
 use regpat_core::{NonExhaustive, Template};
@@ -27,8 +29,14 @@ use crate::threads;
 /// ```
 #[derive(Debug)]
 pub struct Mining {
-    mined: Mined,
+    found: Found,
     threads: Option<NonZeroUsize>,
+}
+
+#[derive(Debug)]
+enum Found {
+    Text(Mined),
+    Reads(Vec<Template>),
 }
 
 /// How to find [`Mining::of`] some files.
@@ -46,6 +54,9 @@ pub struct MineOptions {
 impl Mining {
     /// Mines all of `inputs` together.
     ///
+    /// FASTA, FASTQ and plain runs of symbols are read twice, so a stream of them is
+    /// [pinned](Input::pin).
+    ///
     /// # Errors
     ///
     /// If one cannot be read, or all are blank.
@@ -53,30 +64,45 @@ impl Mining {
         if options.per_line {
             inputs.iter().try_for_each(Input::pin)?;
         }
-        let (mut miner, threads) = (Miner::new(), threads::or_one_a_core(options.threads));
-        for input in inputs {
-            miner.add_blocks(input.open()?, threads)?;
-        }
-        let mined = miner.finish();
-        if mined.templates().is_empty() {
-            return Err(Error::empty(inputs));
-        }
-        Ok(Self { mined, threads: Some(threads) })
+        let threads = threads::or_one_a_core(options.threads);
+        let found = match reads::mine(inputs, threads)? {
+            Some(templates) => Found::Reads(templates),
+            None => {
+                let mut miner = Miner::new();
+                for input in inputs {
+                    miner.add_blocks(input.open()?, threads)?;
+                }
+                Found::Text(miner.finish())
+            }
+        };
+        let mining = Self { found, threads: Some(threads) };
+        if mining.templates().is_empty() { Err(Error::empty(inputs)) } else { Ok(mining) }
     }
 
     /// The templates, most frequent first.
     pub fn templates(&self) -> &[Template] {
-        self.mined.templates()
+        match &self.found {
+            Found::Text(mined) => mined.templates(),
+            Found::Reads(templates) => templates,
+        }
+    }
+
+    /// Whether the inputs are runs of symbols, whose templates have [`reads`](Template::reads).
+    pub fn is_of_reads(&self) -> bool {
+        matches!(self.found, Found::Reads(_))
     }
 
     /// How many lines got the template `*` because they varied too much to be told apart.
     pub fn given_up(&self) -> u64 {
-        self.mined.given_up()
+        if let Found::Text(mined) = &self.found { mined.given_up() } else { 0 }
     }
 
     /// Gives each line of the mined inputs a row, with the template that counted it.
     pub fn scanner(&self, format: Format) -> Scanner<'_> {
         let options = MatchOptions { format, threads: self.threads, ..Default::default() };
-        Scanner::of_mined(&self.mined, &options)
+        match &self.found {
+            Found::Text(mined) => Scanner::of_mined(mined, &options),
+            Found::Reads(templates) => Scanner::of_reads(templates.clone(), &options),
+        }
     }
 }

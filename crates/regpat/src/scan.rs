@@ -3,17 +3,20 @@
 mod case;
 mod engine;
 mod options;
+mod placement;
 mod row;
 
 use std::num::NonZeroUsize;
 use std::sync::OnceLock;
 
-use regpat_core::Pattern;
+use regpat_core::{Pattern, Template};
 use regpat_io::{Block, Error, Input, Kind};
 use regpat_templates::Mined;
 
 use self::engine::{Engine, Rule};
 pub use self::options::MatchOptions;
+pub use self::placement::Placement;
+use self::placement::Placements;
 pub use self::row::{Label, Row};
 use crate::threads;
 
@@ -53,6 +56,12 @@ impl<'m> Scanner<'m> {
         Self::new(Rule::Templates(templates), options)
     }
 
+    /// Gives a row to every record, with the template of [`reads`](Template::reads) that explains it
+    /// best, at the tolerance that the template states.
+    pub fn of_reads(templates: Vec<Template>, options: &MatchOptions) -> Self {
+        Self::new(Rule::Reads(templates), options)
+    }
+
     pub(crate) fn of_mined(mined: &'m Mined, options: &MatchOptions) -> Self {
         Self::new(Rule::Mined(mined), options)
     }
@@ -85,8 +94,9 @@ impl<'m> Scanner<'m> {
     /// Visits the rows in order, on this thread, and counts the records found.
     pub fn for_each(&self, input: &Input, mut visit: impl FnMut(&Row)) -> Result<u64, Error> {
         let (mut reader, mut block, mut found) = (input.open()?, Block::default(), 0);
+        let mut placements = Placements::default();
         while reader.fill(&mut block)? {
-            let (rows, count) = self.engine(block.kind()).rows(input, &block)?;
+            let (rows, count) = self.engine(block.kind()).rows(input, &block, &mut placements)?;
             rows.iter().for_each(&mut visit);
             found += count;
         }
@@ -101,12 +111,13 @@ impl<'m> Scanner<'m> {
         render: impl Fn(&[Row]) -> Result<T, E> + Sync,
         emit: impl FnMut(T) -> Result<(), E> + Send,
     ) -> Result<u64, E> {
-        let work = |found: &mut u64, block: &Block| {
-            let (rows, count) = self.engine(block.kind()).rows(input, block)?;
+        let work = |(found, placements): &mut (u64, Placements), block: &Block| {
+            let (rows, count) = self.engine(block.kind()).rows(input, block, placements)?;
             *found += count;
             render(&rows)
         };
-        Ok(input.open()?.in_order(self.threads, || 0, work, emit)?.into_iter().sum())
+        let states = input.open()?.in_order(self.threads, Default::default, work, emit)?;
+        Ok(states.into_iter().map(|(found, _)| found).sum())
     }
 
     fn engine(&self, kind: Kind) -> &Engine<'m> {

@@ -14,6 +14,11 @@ pub struct Found<'a> {
 }
 
 impl<'a> Found<'a> {
+    /// Where the values lie in the strand that fits.
+    pub fn spans(&self) -> &'a [Range<usize>] {
+        self.places
+    }
+
     /// The variables' values, from the strand that fits.
     pub fn values(&self) -> impl ExactSizeIterator<Item = &'a [u8]> + use<'a> {
         let strand = self.strand;

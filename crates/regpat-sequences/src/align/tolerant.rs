@@ -26,7 +26,7 @@ use crate::strand::turn;
 ///
 /// let mut options = TolerantOptions::default();
 /// options.errors = 1;
-/// let mut matcher = TolerantMatcher::new(&"*GATTACA*".parse()?, options)?;
+/// let mut matcher = TolerantMatcher::new(&"*GATTACA*".parse()?, options);
 /// let found = matcher.find(b"CCCGATCACATT").ok_or("no match")?;
 /// assert_eq!(found.errors, 1);
 /// assert!(found.values().eq([&b"CCC"[..], b"TT"]));
@@ -48,16 +48,11 @@ pub struct TolerantMatcher {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TolerantOptions {
-    /// The most substitutions, insertions and deletions, in all constants together.
-    pub errors: usize,
+    /// The most substitutions, insertions and deletions, in all constants together: up to 254.
+    pub errors: u8,
     /// Whether the read's reverse complement may match too.
     pub both_strands: bool,
 }
-
-/// More errors were asked for than can be counted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a match can have at most {most} errors, not {0}", most = u8::MAX - 1)]
-pub struct TooManyErrors(pub usize);
 
 #[derive(Clone, Debug)]
 struct Constant {
@@ -75,21 +70,14 @@ struct Costs {
 
 impl TolerantMatcher {
     /// Prepares `pattern`.
-    ///
-    /// # Errors
-    ///
-    /// If more than 254 errors are allowed.
-    pub fn new(pattern: &Pattern, options: TolerantOptions) -> Result<Self, TooManyErrors> {
-        if options.errors >= u8::MAX.into() {
-            return Err(TooManyErrors(options.errors));
-        }
+    pub fn new(pattern: &Pattern, options: TolerantOptions) -> Self {
         let constant = |text: &Vec<u8>| Constant {
             text: text.clone(),
             forwards: Piece::spell(text),
             backwards: Piece::spell(&text.iter().rev().copied().collect::<Vec<_>>()),
         };
         let constants: Vec<_> = pattern.constants().iter().map(constant).collect();
-        Ok(Self {
+        Self {
             exact: pattern.matcher(),
             costs: [(); 2].map(|()| vec![Costs::default(); constants.len()]),
             constants,
@@ -97,7 +85,7 @@ impl TolerantMatcher {
             other_strand: Vec::new(),
             distances: Vec::new(),
             places: Vec::new(),
-        })
+        }
     }
 
     /// The match that wins, if the whole of `read` matches.
@@ -115,7 +103,7 @@ impl TolerantMatcher {
                 return Some(Found { errors: 0, reversed: true, strand: other_strand, places });
             }
         }
-        let cap = options.errors as u8 + 1;
+        let cap = options.errors.saturating_add(1);
         let (mut errors, mut reversed) = (cap, false);
         let strands = [read, other_strand];
         // Nothing is exact, so one error cannot be bettered.

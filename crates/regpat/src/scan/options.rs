@@ -11,6 +11,11 @@ pub struct MatchOptions {
     pub invert: bool,
     /// Let letters match in any case, in any script.
     pub ignore_case: bool,
+    /// The most substitutions, insertions and deletions in a pattern's constants, up to 254.
+    /// [`TolerantMatcher`](regpat_sequences::TolerantMatcher) says which match wins.
+    pub errors: u8,
+    /// Let a record's reverse complement match a pattern too.
+    pub both_strands: bool,
     /// How [`Label`](crate::Label)s write their templates.
     pub format: Format,
     /// The most threads, or `None` for one a core. The result does not depend on it.

@@ -11,7 +11,7 @@ fn templates_come_most_frequent_first_in_every_style() {
     assert_eq!(all[0]["template"], "user * logged in from *");
     assert_eq!(
         all[1],
-        json!({ "id": id, "count": 2, "template": "job * started", "example": "job 17 started" })
+        json!({ "id": id, "count": 2, "template": "job * started", "example": "job 17 started", "slots": [{ "name": null, "kind": "any" }] })
     );
     let csv = regpat(&["mine", "--csv"], LOG).ok();
     assert!(csv.starts_with("id,count,template,example\n"));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use clap::ValueHint;
+use clap::{ValueHint, value_parser};
 use regpat::{Format, Input, MatchOptions, Pattern, Scanner, read_templates};
 
 use crate::input::{self, Files};
@@ -27,6 +27,7 @@ Examples:
   regpat match '*timed out*' server.log
   regpat match 'user * logged in from *' --extract server.log
   regpat match '*GAT*ACA*' --count reads.fastq.gz
+  regpat match '*AGATCGGAAGAGC*' --errors 1 --extract reads.fastq.gz
   tail -f server.log | regpat match --templates known.txt --new"
 )]
 pub(crate) struct Args {
@@ -41,6 +42,12 @@ pub(crate) struct Args {
     /// Let letters match in any case
     #[arg(short, long)]
     ignore_case: bool,
+    /// Allow up to N substitutions, insertions and deletions, in all constants together
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u8).range(..255), conflicts_with = "templates")]
+    errors: u8,
+    /// Let a sequence's reverse complement match too; values are then cut from that
+    #[arg(long, conflicts_with = "templates")]
+    both_strands: bool,
     /// Print only the number of lines: in all files together, or with -H in each
     #[arg(short, long, conflicts_with = "extract")]
     count: bool,
@@ -83,8 +90,9 @@ pub(crate) fn run(mut args: Args) -> Result<ExitCode> {
     ensure!(variables > 0 || !args.extract, "there is no variable to extract: write one as `*`");
     let hint = hint(&patterns, args.templates.is_some()).filter(|_| !args.invert && !args.quiet);
 
-    let Args { invert, ignore_case, format, .. } = args;
-    let options = MatchOptions { invert, ignore_case, format, ..Default::default() };
+    let Args { invert, ignore_case, errors, both_strands, format, .. } = args;
+    let options =
+        MatchOptions { invert, ignore_case, errors, both_strands, format, ..Default::default() };
     let scanner = match args.templates {
         Some(_) => Scanner::of_templates(patterns, &options),
         None => Scanner::of_pattern(patterns.remove(0), &options),

@@ -1,5 +1,7 @@
 //! `regpat mine`
 
+mod reads;
+
 use std::fmt::Write as _;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -18,11 +20,12 @@ const TEMPLATE_WIDTH: usize = 60;
 /// The table cuts longer examples short.
 const EXAMPLE_WIDTH: usize = 200;
 
-/// Find the templates of a mixed file, such as a log, and count their lines
+/// Find the templates of a mixed file, such as a log or sequencing reads, and count their lines
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   regpat mine server.log
+  regpat mine reads.fastq.gz
   regpat mine server.log --per-line --json
   regpat mine server.log.1.gz --save known.txt && regpat match --templates known.txt --new server.log")]
 pub(crate) struct Args {
@@ -59,15 +62,24 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             "{lines} varied too much to be told apart, and got the template `*`"
         ));
     }
+    if mining.is_of_reads() {
+        reads::note_if_bare(mining.templates());
+    }
     if let Some(saving) = saving {
         saving.write(mining.templates())?;
     }
+    let adapters = (args.format == Format::Cutadapt).then(|| reads::adapters(mining.templates()));
+    let adapters = adapters.transpose()?;
     if args.per_line {
         print_per_line(&mining, &inputs, args)
     } else if args.style.json {
         print_json(&json::templates(mining.templates(), args.format))
     } else if args.style.csv {
         print_csv(mining.templates(), args)
+    } else if let Some(adapters) = adapters {
+        terminal::print(adapters)
+    } else if mining.is_of_reads() {
+        Output::Coloured.print(reads::table(mining.templates(), args.format)?)
     } else {
         Output::Coloured.print(table(mining.templates(), args.format)?)
     }
@@ -95,8 +107,8 @@ fn print_csv(templates: &[Template], args: &Args) -> Result<()> {
     const NAMES: [&str; 4] = ["id", "count", "template", "example"];
     Rows::print_header(args.style, &NAMES)?;
     let mut rows = Rows::new(args.style);
-    for Template { id, count, pattern, example, .. } in templates {
-        let (id, text) = (id.to_string(), args.format.of(pattern));
+    for template @ Template { id, count, example, .. } in templates {
+        let (id, text) = (id.to_string(), args.format.of_template(template));
         let cells = [Cell::Id(&id), Cell::Number(*count), Cell::Text(&text), Cell::Text(example)];
         rows.push(NAMES.into_iter().zip(cells))?;
     }
