@@ -54,18 +54,19 @@ impl<L: Learner> Learner for Anchored<L> {
             Err(stop) => return Err(stop.into()).into(),
         };
         let words: Vec<&[u8]> = words.iter().collect();
-        if words.iter().all(|word| *word == words[0]) {
-            return Ok(Pattern::from_constants([words[0]])).into();
-        }
-        let (prefix, suffix) = common_ends(&words);
-        debug!(prefix = %prefix.escape_ascii(), suffix = %suffix.escape_ascii(), "common ends");
+        between_ends(told, &words, |told, prefix, suffix| {
+            let read = Examples::new(&words);
+            self.inner.learn(told, &mut Trimmed { read, source, prefix, suffix, body: Vec::new() })
+        })
+    }
 
-        let pol = told.pol.after_trimming(told.alphabet.size(), prefix.len() + suffix.len());
-        let read = Examples::new(&words);
-        let mut trimmed = Trimmed { read, source, prefix, suffix, body: Vec::new() };
-        let outcome = self.inner.learn(&Told { pol, ..told.clone() }, &mut trimmed);
-        let hypothesis = outcome.hypothesis.map(|pattern| pattern.between(prefix, suffix));
-        Outcome { hypothesis, ..outcome }
+    /// The ends are those of the whole sample.
+    fn answer(&self, told: &Told, sample: &[&[u8]]) -> Outcome {
+        between_ends(told, sample, |told, prefix, suffix| {
+            let body = |word: &&'_ [u8]| prefix.len()..word.len() - suffix.len();
+            self.inner
+                .answer(told, &sample.iter().map(|word| &word[body(word)]).collect::<Vec<_>>())
+        })
     }
 
     fn check(&self, told: &Told, terminals: usize) -> Result<(), Unfit> {
@@ -75,6 +76,24 @@ impl<L: Learner> Learner for Anchored<L> {
     fn demand(&self, told: &Told, terminals: usize) -> Demand {
         self.inner.demand(told, terminals)
     }
+}
+
+/// Puts the common prefix and suffix of `words` around what `learn` finds between them.
+fn between_ends<'w>(
+    told: &Told,
+    words: &[&'w [u8]],
+    learn: impl FnOnce(&Told, &'w [u8], &'w [u8]) -> Outcome,
+) -> Outcome {
+    let Some(&first) = words.first() else { return Err(Stop::Exhausted.into()).into() };
+    if words.iter().all(|&word| word == first) {
+        return Ok(Pattern::from_constants([first])).into();
+    }
+    let (prefix, suffix) = common_ends(words);
+    debug!(prefix = %prefix.escape_ascii(), suffix = %suffix.escape_ascii(), "common ends");
+    let pol = told.pol.after_trimming(told.alphabet.size(), prefix.len() + suffix.len());
+    let outcome = learn(&Told { pol, ..told.clone() }, prefix, suffix);
+    let hypothesis = outcome.hypothesis.map(|pattern| pattern.between(prefix, suffix));
+    Outcome { hypothesis, ..outcome }
 }
 
 /// The longest common prefix, and the longest common suffix of what follows it.

@@ -21,6 +21,9 @@ use crate::Probability;
 /// Up to this many blocks, |Σ|ᶜ, the length d is counted out. Past it, a closed form takes over.
 const COUNTED_BLOCKS: f64 = 4096.0;
 
+/// The chance that LRP draws more than [`lrp_draws`].
+const OVERRUN: f64 = 1e-9;
+
 /// Lemma 1: after ⌈(2/ε²)·ln(1/δ)⌉ draws, an event that is likelier than another by ε has come more
 /// often, with probability 1 − δ.
 pub fn lemma1(epsilon: f64, delta: f64) -> f64 {
@@ -53,9 +56,36 @@ pub fn proposition1(alphabet: &Alphabet, c: usize, m: usize) -> f64 {
 ///
 /// The shortest example must be shorter than c·n, so n = m + 1 at best, for m blocks.
 pub fn theorem1(alphabet: &Alphabet, c: usize, pol: Pol, n: usize, delta: Probability) -> f64 {
-    let (blocks, f) = (block_count(alphabet, c), proposition1(alphabet, c, n));
-    let epsilon = 1.0 / (2.0 * blocks * f * pol.at(f));
-    n as f64 * lemma2(epsilon, delta.get() / n as f64, blocks)
+    n as f64 * theorem1_batch(alphabet, c, pol, n as f64, delta)
+}
+
+/// The most that [`Lrp`](crate::Lrp) draws under Theorem 1 for a target of m blocks, but for once in
+/// 10⁹ runs. It is rounded up to three digits.
+///
+/// That is more than [`theorem1`] for n = m + 1. LRP reads one more batch to find n, and for long
+/// targets even that batch does not hold the shortest string of the language, so n is larger.
+pub fn lrp_draws(alphabet: &Alphabet, c: usize, pol: Pol, m: usize, delta: Probability) -> f64 {
+    let batch = |n: f64| theorem1_batch(alphabet, c, pol, n, delta);
+    let (blocks, p) = (m as f64, 1.0 / block_count(alphabet, c));
+    // A string matches if just m of its `chunks` stretches of c symbols are the next block wanted.
+    let is_met = |chunks: f64| {
+        let ways: f64 = (0..m).map(|i| ((chunks - i as f64) / (i + 1) as f64).ln()).sum();
+        let share = ways + blocks * p.ln() + (chunks - blocks) * (-p).ln_1p();
+        share + (batch(chunks + 1.0) / pol.at(chunks * c as f64)).ln() >= (-OVERRUN.ln()).ln()
+    };
+    let (mut low, mut high) = (blocks, (blocks / p).ceil());
+    while high - low >= 1_f64.max(high * 1e-12) && high.is_finite() {
+        let middle = low.midpoint(high).floor();
+        (low, high) = if is_met(middle) { (low, middle) } else { (middle + 1.0, high) };
+    }
+    let draws = (high + 2.0) * batch(high + 1.0);
+    let unit = 10_f64.powf(draws.log10().floor() - 2.0);
+    if draws.is_finite() { (draws / unit).floor().mul_add(unit, unit) } else { f64::INFINITY }
+}
+
+fn theorem1_batch(alphabet: &Alphabet, c: usize, pol: Pol, n: f64, delta: Probability) -> f64 {
+    let (blocks, f) = (block_count(alphabet, c), half_length(alphabet, c) * n.powi(2));
+    lemma2(1.0 / (2.0 * blocks * f * pol.at(f)), delta.get() / n, blocks)
 }
 
 /// Theorem 3, for two symbols, c = 1 and the paper's pol: n + 2 batches, each of [`lemma1`]'s size

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use tracing::debug;
 
 use crate::store::{Store, past};
-use crate::variables::drop_needless;
+use crate::variables::{drop_needless, tighten_binary};
 use crate::{Demand, GaveUp, Learner, Outcome, Shortest, Told};
 
 /// The baseline after Shinohara's descriptive patterns: start from `*`, and specialise until no
@@ -13,7 +13,8 @@ use crate::{Demand, GaveUp, Learner, Outcome, Shortest, Told};
 ///
 /// A step puts a terminal into a variable, or drops a variable between two terminals. Of the
 /// terminals that fit, it takes the one that leaves the most room. The result matches every example
-/// read, but it keeps whatever they share by chance. It takes time in |Σ| × terminals × examples.
+/// read, and no narrower pattern with open ends does, but it keeps whatever they share by chance.
+/// It takes time in |Σ| × terminals × examples.
 ///
 /// ```
 /// use regpat_core::{Alphabet, Examples};
@@ -44,7 +45,15 @@ impl Default for Descriptive {
 
 impl Learner for Descriptive {
     fn learn(&self, told: &Told, source: &mut dyn Source) -> Outcome {
-        self.specialise(told, source).into()
+        let words =
+            Store::read(source, self.examples.get(), self.max_length, self.max_draws.into());
+        words.map(|words| specialise(&words, &told.alphabet)).map_err(GaveUp::from).into()
+    }
+
+    /// It takes the whole sample.
+    fn answer(&self, told: &Told, sample: &[&[u8]]) -> Outcome {
+        let words = Store::of(sample, self.max_length);
+        words.map(|words| specialise(&words, &told.alphabet)).map_err(GaveUp::from).into()
     }
 
     fn demand(&self, _: &Told, terminals: usize) -> Demand {
@@ -57,14 +66,11 @@ impl Learner for Descriptive {
     }
 }
 
-impl Descriptive {
-    fn specialise(&self, told: &Told, source: &mut dyn Source) -> Result<Pattern, GaveUp> {
-        let words =
-            Store::read(source, self.examples.get(), self.max_length, self.max_draws.into())?;
-        let terminals = maximal_common_subsequence(&words, &told.alphabet);
-        debug!(terminals = %terminals.escape_ascii(), read = words.len(), "no terminal fits");
-        Ok(drop_needless(&terminals, &words).expect("every word holds a common subsequence"))
-    }
+fn specialise(words: &Store, alphabet: &Alphabet) -> Pattern {
+    let terminals = maximal_common_subsequence(words, alphabet);
+    debug!(terminals = %terminals.escape_ascii(), read = words.len(), "no terminal fits");
+    let pattern = drop_needless(&terminals, words).expect("every word holds a common subsequence");
+    if alphabet.size() == 2 { tighten_binary(pattern, words) } else { pattern }
 }
 
 /// Fills the last open variable from its left, and when nothing fits there, moves to the one before.

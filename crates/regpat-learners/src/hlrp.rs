@@ -3,11 +3,11 @@ mod votes;
 
 use std::num::{NonZeroU32, NonZeroU64};
 
-use regpat_core::{Pattern, Source, Stop};
+use regpat_core::{Alphabet, Examples, Pattern, Source, Stop};
 use serde::{Deserialize, Serialize};
 use tracing::debug;
 
-use crate::store::Store;
+use crate::store::{Store, past};
 use crate::variables::drop_needless;
 use crate::{AtLeast, Demand, GaveUp, Learner, Outcome, Told};
 use poll::{Poll, Rule};
@@ -92,15 +92,26 @@ impl Learner for Hlrp {
     fn learn(&self, told: &Told, source: &mut dyn Source) -> Outcome {
         let mut repetitions = 0;
         loop {
-            let hypothesis = self.attempt(told, source);
+            let hypothesis = self.attempt(told, source, &mut Store::new());
             match &hypothesis {
                 Err(GaveUp::Limit(cause)) if repetitions + 1 < self.attempts.get() => {
                     debug!(attempt = repetitions + 1, "starting again: {cause}");
                     repetitions += 1;
                 }
-                _ => return Outcome { hypothesis, repetitions },
+                _ => return Outcome { repetitions, ..hypothesis.into() },
             }
         }
+    }
+
+    /// If the sample ends before the votes are won, their leaders are taken for the terminals.
+    fn answer(&self, told: &Told, sample: &[&[u8]]) -> Outcome {
+        let mut words = Store::new();
+        let attempt = self.attempt(told, &mut Examples::new(sample), &mut words);
+        let by_leaders = |_| {
+            let words = if words.len() > 0 { words } else { Store::of(sample, 0)? };
+            Ok(self.place_variables(&leaders(&words, &told.alphabet), &words, told))
+        };
+        attempt.or_else(by_leaders).into()
     }
 
     fn demand(&self, _: &Told, terminals: usize) -> Demand {
@@ -117,9 +128,13 @@ impl Learner for Hlrp {
 }
 
 impl Hlrp {
-    fn attempt(&self, told: &Told, source: &mut dyn Source) -> Result<Pattern, GaveUp> {
+    fn attempt(
+        &self,
+        told: &Told,
+        source: &mut dyn Source,
+        words: &mut Store,
+    ) -> Result<Pattern, GaveUp> {
         let last_draw = source.draws().saturating_add(self.max_draws.get().into());
-        let mut words = Store::new();
         let mut poll = Poll::new(self.rule(), &told.alphabet);
         let (mut cutoff, mut next_count) = (self.max_length, 0);
         loop {
@@ -139,8 +154,11 @@ impl Hlrp {
                 debug!(shortest = word.len(), cutoff, stored = words.len(), "shorter example");
             }
             if words.len() >= next_count {
-                match poll.count(&words) {
-                    Ok(terminals) => return Ok(self.place_variables(&terminals, &words, told)),
+                match poll.count(words) {
+                    Ok(terminals) => {
+                        debug!(terminals = %terminals.escape_ascii(), stored = words.len(), "every vote is won");
+                        return Ok(self.place_variables(&terminals, words, told));
+                    }
                     Err(wanted) => next_count = words.len() + wanted as usize,
                 }
             }
@@ -163,10 +181,25 @@ impl Hlrp {
     }
 
     fn place_variables(&self, terminals: &[u8], words: &Store, told: &Told) -> Pattern {
-        debug!(terminals = %terminals.escape_ascii(), stored = words.len(), "every vote is won");
         let binary = told.alphabet.size() == 2;
         let block_length = told.block_length.filter(|_| binary && self.reblock).unwrap_or(1);
         let thinned = (self.itf && !binary).then(|| drop_needless(terminals, words)).flatten();
         thinned.unwrap_or_else(|| Pattern::from_blocks(terminals.chunks(block_length.max(1))))
+    }
+}
+
+/// The symbols that lead the votes by any margin, for as long as every word has them.
+fn leaders(words: &Store, alphabet: &Alphabet) -> Vec<u8> {
+    let (text, mut cursors, mut terminals) = (words.text(), words.starts().to_vec(), Vec::new());
+    loop {
+        let spans = || cursors.iter().zip(words.ends());
+        let votes =
+            |&symbol: &u8| spans().filter(|&(&at, &end)| at < end && text[at] == symbol).count();
+        let leader = alphabet.symbols().iter().copied().max_by_key(votes).unwrap_or_default();
+        match spans().map(|(&at, &end)| past(text, leader, at, end)).collect() {
+            Some(moved) => cursors = moved,
+            None => return terminals,
+        }
+        terminals.push(leader);
     }
 }

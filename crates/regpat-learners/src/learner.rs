@@ -1,4 +1,5 @@
-use regpat_core::{Alphabet, Pattern, Pol, Source, Stop};
+use rand_pcg::Pcg64Dxsm;
+use regpat_core::{Alphabet, Examples, Pattern, Pol, Source, Stop};
 
 /// An algorithm that finds a pattern from the examples of a [`Source`].
 ///
@@ -8,6 +9,14 @@ pub trait Learner: Sync {
     /// Reads from `source` until it has a hypothesis or gives up.
     fn learn(&self, told: &Told, source: &mut dyn Source) -> Outcome;
 
+    /// Learns from a fixed sample, after which it must answer: a point of a learning curve.
+    ///
+    /// By default it [learns](Self::learn) from a source that ends with the sample. A learner that
+    /// would then give up should give its best guess here instead.
+    fn answer(&self, told: &Told, sample: &[&[u8]]) -> Outcome {
+        self.learn(told, &mut Examples::new(sample))
+    }
+
     /// Says, before any example is read, that these parameters cannot serve a class of targets:
     /// those with `terminals` terminals, of which the learner would be `told` this.
     fn check(&self, told: &Told, terminals: usize) -> Result<(), Unfit> {
@@ -15,7 +24,7 @@ pub trait Learner: Sync {
         Ok(())
     }
 
-    /// What a run on such targets would keep in memory, so that a sweep that cannot fit is refused.
+    /// What a run on such targets needs, so that a sweep that cannot end is refused at once.
     fn demand(&self, told: &Told, terminals: usize) -> Demand {
         let _ = (told, terminals);
         Demand::default()
@@ -31,6 +40,10 @@ pub trait Learner: Sync {
 impl<L: Learner + ?Sized> Learner for &L {
     fn learn(&self, told: &Told, source: &mut dyn Source) -> Outcome {
         (**self).learn(told, source)
+    }
+
+    fn answer(&self, told: &Told, sample: &[&[u8]]) -> Outcome {
+        (**self).answer(told, sample)
     }
 
     fn check(&self, told: &Told, terminals: usize) -> Result<(), Unfit> {
@@ -55,12 +68,20 @@ pub struct Told {
     pub block_length: Option<usize>,
     /// The bound on how rare long examples may be.
     pub pol: Pol,
+    /// The seed of [`stream`](Self::stream). It says nothing about the target.
+    pub seed: u128,
 }
 
 impl Told {
     /// The alphabet alone, with the paper's pol.
     pub fn new(alphabet: Alphabet) -> Self {
-        Self { alphabet, block_length: None, pol: Pol::default() }
+        Self { alphabet, block_length: None, pol: Pol::default(), seed: 0 }
+    }
+
+    /// Random numbers of the learner's own. A sweep gives each trial its own stream, and the same
+    /// one again in a replay. Each call starts it anew.
+    pub fn stream(&self) -> Pcg64Dxsm {
+        Pcg64Dxsm::new(self.seed, 0)
     }
 
     /// Also tells c.
@@ -82,28 +103,51 @@ pub struct Demand {
     pub overhead: f64,
     /// The draws that it allows for finding them.
     pub max_draws: f64,
+    /// The draws that it asks for, whatever they bring.
+    pub draws: f64,
 }
 
 impl Demand {
     /// It keeps `examples` of up to `max_length` symbols, and `places` indices for each.
     pub fn keeping(examples: usize, max_length: usize, places: usize, max_draws: u64) -> Self {
         let overhead = (places * size_of::<usize>()) as f64;
-        Self { examples: examples as f64, max_length, overhead, max_draws: max_draws as f64 }
+        Self {
+            examples: examples as f64,
+            max_length,
+            overhead,
+            max_draws: max_draws as f64,
+            draws: 0.0,
+        }
+    }
+
+    /// It keeps nothing, and asks for this many draws.
+    pub fn drawing(draws: f64) -> Self {
+        Self { draws, ..Self::default() }
     }
 }
 
 /// How a run of a [`Learner`] ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
     /// The learned pattern, or why there is none.
     pub hypothesis: Result<Pattern, GaveUp>,
     /// How often the learner started again: the paper's "repetitions".
     pub repetitions: u32,
+    /// The chance, from 0 to 1, that the learner gives its hypothesis of having the right language.
+    pub confidence: Option<f64>,
+}
+
+impl Outcome {
+    /// Claims this confidence, if there is a hypothesis.
+    #[must_use]
+    pub fn with_confidence(self, confidence: f64) -> Self {
+        Self { confidence: self.hypothesis.is_ok().then_some(confidence), ..self }
+    }
 }
 
 impl From<Result<Pattern, GaveUp>> for Outcome {
     fn from(hypothesis: Result<Pattern, GaveUp>) -> Self {
-        Self { hypothesis, repetitions: 0 }
+        Self { hypothesis, repetitions: 0, confidence: None }
     }
 }
 

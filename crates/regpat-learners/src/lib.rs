@@ -3,10 +3,12 @@
 //! | Learner | Choose it to | It must be told |
 //! |---|---|---|
 //! | [`Likelihood`] | learn any regular pattern from the fewest examples, or from a fixed sample | Σ, or nothing |
+//! | [`Sequential`] | have a proof: it is right with probability 1 − δ, from thousands of examples | Σ and c |
 //! | [`Hlrp`] | repeat the paper's experiments | Σ; over two symbols also c |
-//! | [`Lrp`] | have a proof: it is right with probability 1 − δ, from very many examples | Σ, c and pol |
+//! | [`Lrp`] | run the paper's proved algorithm, on very many examples | Σ, c and pol |
 //! | [`Shortest`], [`Descriptive`] | compare with the baselines that the paper discusses | Σ |
 //!
+//! [`FixedSample`] is the likelihood learner as the command runs it on a file.
 //! [`Anchored`] extends a learner to patterns with a constant prefix and suffix, and [`bounds`] has
 //! the paper's sample sizes. Every learner runs on any [`Source`](regpat_core::Source).
 //!
@@ -23,20 +25,24 @@
 mod anchored;
 pub mod bounds;
 mod descriptive;
+mod fixed_sample;
 mod hlrp;
 mod learner;
 mod likelihood;
 mod lrp;
 mod parameters;
+mod sequential;
 mod shortest;
 mod store;
 mod variables;
 
 pub use anchored::Anchored;
 pub use descriptive::Descriptive;
+pub use fixed_sample::FixedSample;
 pub use hlrp::{Hlrp, Reading};
 pub use learner::{Demand, GaveUp, Learner, Outcome, Told, Unfit};
 pub use likelihood::{Candidate, Fit, FitError, FitOptions, Likelihood, Strays, Verdict};
 pub use lrp::{Lrp, Size};
 pub use parameters::{AtLeast, Probability, RangeError};
+pub use sequential::Sequential;
 pub use shortest::Shortest;

@@ -66,4 +66,9 @@ impl Learner for Likelihood {
     fn learn(&self, told: &Told, source: &mut dyn Source) -> Outcome {
         decide::learn(self, &told.alphabet, source).into()
     }
+
+    /// The [fit](Self::fit) of the sample, with its confidence.
+    fn answer(&self, _: &Told, sample: &[&[u8]]) -> Outcome {
+        Outcome::of_fit(self.fit(sample))
+    }
 }

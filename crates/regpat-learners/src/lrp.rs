@@ -1,11 +1,11 @@
 use std::fmt;
 
-use regpat_core::{Ballot, Pattern, Source, Stop};
+use regpat_core::{Ballot, Examples, Pattern, Source, Stop};
 use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
 use tracing::debug;
 
-use crate::{AtLeast, GaveUp, Learner, Outcome, Probability, Told, Unfit, bounds};
+use crate::{AtLeast, Demand, GaveUp, Learner, Outcome, Probability, Told, Unfit, bounds};
 
 /// The largest sample. It leaves a source's `u128` room to count what was read before.
 const MAX_SIZE: f64 = 1e38;
@@ -76,12 +76,29 @@ impl Default for Lrp {
 
 impl Learner for Lrp {
     fn learn(&self, told: &Told, source: &mut dyn Source) -> Outcome {
-        self.vote(told, source).into()
+        let vote = |mut ballot| self.vote(told, &mut ballot, source).map(|()| chosen(&ballot));
+        self.first_ballot(told).map_err(GaveUp::from).and_then(vote).into()
+    }
+
+    /// The sample's size takes the place of [`size`](Self::size), and the blocks chosen are the
+    /// answer even if no example ends at them.
+    fn answer(&self, told: &Told, sample: &[&[u8]]) -> Outcome {
+        let lrp = Self { size: Size::Draws(AtLeast(sample.len().max(1) as f64)), ..*self };
+        let vote = |mut ballot| match lrp.vote(told, &mut ballot, &mut Examples::new(sample)) {
+            Ok(()) | Err(GaveUp::Limit(_)) => Ok(chosen(&ballot)),
+            Err(cause) => Err(cause),
+        };
+        lrp.first_ballot(told).map_err(GaveUp::from).and_then(vote).into()
     }
 
     fn check(&self, told: &Told, terminals: usize) -> Result<(), Unfit> {
         let ballot = self.first_ballot(told)?;
         self.plan(told, ballot.block_length(), terminals, 0).countable().map(drop)
+    }
+
+    fn demand(&self, told: &Told, terminals: usize) -> Demand {
+        let plan = told.block_length.map(|c| self.plan(told, c.max(1), terminals, 0));
+        Demand::drawing(plan.map_or(0.0, |plan| plan.size()))
     }
 
     fn assumes_open_ends(&self) -> bool {
@@ -90,18 +107,26 @@ impl Learner for Lrp {
 }
 
 impl Lrp {
-    fn vote(&self, told: &Told, source: &mut dyn Source) -> Result<Pattern, GaveUp> {
-        let mut ballot = self.first_ballot(told)?;
+    /// Adds blocks to `ballot` until an example ends at them.
+    fn vote(
+        &self,
+        told: &Told,
+        ballot: &mut Ballot,
+        source: &mut dyn Source,
+    ) -> Result<(), GaveUp> {
         let plan = self.find_shortest(told, ballot.block_length(), source)?;
         let batch = plan.countable()?;
         if batch == 0 {
             return Err(GaveUp::Limit("the sample has fewer draws than there may be blocks"));
         }
         for step in 1..=plan.steps {
-            let tally = source.tally(&ballot, batch)?;
+            let tally = source.tally(ballot, batch)?;
             if tally.ends > 0 {
                 debug!(step, examples = tally.ends, "examples end here");
-                return Ok(Pattern::from_blocks(ballot.blocks().to_vec()));
+                return Ok(());
+            }
+            if step == plan.steps {
+                break;
             }
             let winner = tally.winner();
             let block = ballot.candidate(winner);
@@ -164,10 +189,18 @@ impl Lrp {
     }
 }
 
+fn chosen(ballot: &Ballot) -> Pattern {
+    Pattern::from_blocks(ballot.blocks().to_vec())
+}
+
 impl Plan {
+    fn size(&self) -> f64 {
+        self.search + self.batch * self.steps as f64
+    }
+
     /// The batch's size, if all batches together can be counted.
     fn countable(&self) -> Result<u128, Unfit> {
-        let size = self.search + self.batch * self.steps as f64;
+        let size = self.size();
         if size <= MAX_SIZE * (1.0 + 1e-9) {
             return Ok(self.batch as u128);
         }

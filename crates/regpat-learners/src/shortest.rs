@@ -43,7 +43,16 @@ impl Default for Shortest {
 
 impl Learner for Shortest {
     fn learn(&self, told: &Told, source: &mut dyn Source) -> Outcome {
-        self.guess(told, source).into()
+        let words =
+            Store::read(source, self.examples.get(), self.max_length, self.max_draws.into());
+        let lacking = GaveUp::Limit("an example lacks the symbols of the shortest one");
+        words.map_err(GaveUp::from).and_then(|words| guess(told, &words).or(Err(lacking))).into()
+    }
+
+    /// It takes the whole sample, and answers even if an example lacks the terminals.
+    fn answer(&self, told: &Told, sample: &[&[u8]]) -> Outcome {
+        let words = Store::of(sample, self.max_length).map_err(GaveUp::from);
+        words.map(|words| guess(told, &words).unwrap_or_else(|too_narrow| too_narrow)).into()
     }
 
     fn demand(&self, _: &Told, _: usize) -> Demand {
@@ -56,19 +65,13 @@ impl Learner for Shortest {
     }
 }
 
-impl Shortest {
-    fn guess(&self, told: &Told, source: &mut dyn Source) -> Result<Pattern, GaveUp> {
-        let words =
-            Store::read(source, self.examples.get(), self.max_length, self.max_draws.into())?;
-        let shortest = words.iter().min_by_key(|word| word.len()).unwrap_or_default();
-        debug!(shortest = %shortest.escape_ascii(), read = words.len(), "terminals");
-        let in_blocks = (told.block_length.filter(|&c| c > 0 && told.alphabet.size() == 2))
-            .map(|c| Pattern::from_blocks(shortest.chunks(c)));
-        let keeps_all = |pattern: &Pattern| {
-            let matcher = pattern.matcher();
-            words.iter().all(|word| matcher.is_match(word))
-        };
-        (in_blocks.filter(keeps_all).or_else(|| drop_needless(shortest, &words)))
-            .ok_or(GaveUp::Limit("an example lacks the symbols of the shortest one"))
-    }
+/// The pattern of the shortest word; as an error, one that some other word does not match.
+fn guess(told: &Told, words: &Store) -> Result<Pattern, Pattern> {
+    let shortest = words.iter().min_by_key(|word| word.len()).unwrap_or_default();
+    debug!(shortest = %shortest.escape_ascii(), read = words.len(), "terminals");
+    let in_blocks = (told.block_length.filter(|&c| c > 0 && told.alphabet.size() == 2))
+        .map(|c| Pattern::from_blocks(shortest.chunks(c)));
+    let in_blocks = in_blocks.filter(|pattern| words.all_match(pattern));
+    (in_blocks.or_else(|| drop_needless(shortest, words)))
+        .ok_or_else(|| Pattern::from_blocks(shortest.chunks(1)))
 }

@@ -1,4 +1,4 @@
-use regpat_core::{Source, Stop};
+use regpat_core::{Pattern, Source, Stop};
 use wide::u8x16;
 
 /// A search looks at one vector, and at the byte after it.
@@ -17,6 +17,15 @@ pub(crate) struct Store {
 impl Store {
     pub(crate) fn new() -> Self {
         Self { text: PADDING.to_vec(), bounds: vec![0] }
+    }
+
+    /// The examples of `sample` that have at most `max_len` symbols; if none has, the shortest.
+    pub(crate) fn of(sample: &[&[u8]], max_len: usize) -> Result<Self, Stop> {
+        let shortest = sample.iter().map(|word| word.len()).min().ok_or(Stop::Exhausted)?;
+        let mut store = Self::new();
+        let kept = sample.iter().filter(|word| word.len() <= max_len.max(shortest));
+        kept.for_each(|word| store.push(word));
+        Ok(store)
     }
 
     /// Reads `count` examples, or fewer but one at least if the source or the draws run out.
@@ -72,8 +81,29 @@ impl Store {
         &self.text
     }
 
+    pub(crate) fn all_match(&self, pattern: &Pattern) -> bool {
+        let matcher = pattern.matcher();
+        self.iter().all(|word| matcher.is_match(word))
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &[u8]> {
         self.bounds.windows(2).map(|bounds| &self.text[bounds[0]..bounds[1]])
+    }
+}
+
+/// The place just after the first `block` in `text[from..end]`. Store are too short for `memmem`'s
+/// set-up to pay.
+#[inline]
+pub(crate) fn find(text: &[u8], block: &[u8], mut from: usize, end: usize) -> Option<usize> {
+    if let [symbol] = block {
+        return past(text, *symbol, from, end);
+    }
+    loop {
+        from = past(text, block[0], from, end)?;
+        let rest = text[from..end].get(..block.len() - 1)?;
+        if rest.iter().eq(&block[1..]) {
+            return Some(from + rest.len());
+        }
     }
 }
 

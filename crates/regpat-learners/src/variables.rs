@@ -2,7 +2,7 @@
 
 use regpat_core::Pattern;
 
-use crate::store::{Store, past};
+use crate::store::{Store, find, past};
 
 /// The paper's ITF: puts a variable between each two terminals, then drops, from left to right,
 /// each that no word needs. `None` if some word lacks the terminals.
@@ -42,15 +42,39 @@ pub(crate) fn drop_needless(terminals: &[u8], words: &Store) -> Option<Pattern> 
     Some(Pattern::from_blocks(blocks))
 }
 
-/// The place just after the first `block` in `text[from..end]`. Store are too short for `memmem`'s
-/// set-up to pay.
-fn find(text: &[u8], block: &[u8], mut from: usize, end: usize) -> Option<usize> {
+/// Over two symbols, narrows the result of [`drop_needless`] as far as its terminals allow.
+///
+/// There `aᵏb` and `aᵏ*b` are one language, as are `abᵏ` and `a*bᵏ`. Dropping such a variable gains
+/// nothing, and may bar a drop that does: `*01*01*` is wider than `*0*101*`. So this puts them all
+/// back, and then drops one or two at a time where that narrows the language.
+pub(crate) fn tighten_binary(mut pattern: Pattern, words: &Store) -> Pattern {
+    let loosened = |block: &Vec<u8>| match idle_place(block) {
+        Some(place) => vec![block[..place].to_vec(), block[place..].to_vec()],
+        None => vec![block.clone()],
+    };
     loop {
-        from = past(text, block[0], from, end)?;
-        let rest = text[from..end].get(..block.len() - 1)?;
-        if rest.iter().eq(&block[1..]) {
-            return Some(from + rest.len());
+        let blocks: Vec<Vec<u8>> = pattern.blocks().iter().flat_map(loosened).collect();
+        let runs = [2, 3]
+            .into_iter()
+            .flat_map(|count| (count..=blocks.len()).map(move |end| end - count..end));
+        let mut narrower = runs.filter_map(|run| {
+            let joined = blocks[run.clone()].concat();
+            let is_idle = run.len() == 2 && idle_place(&joined) == Some(blocks[run.start].len());
+            let joined = [&blocks[..run.start], &[joined], &blocks[run.end..]];
+            (!is_idle).then(|| Pattern::from_blocks(joined.concat()))
+        });
+        match narrower.find(|narrower| words.all_match(narrower)) {
+            Some(narrower) => pattern = narrower,
+            None => return pattern,
         }
+    }
+}
+
+/// The place in a block `aᵏb` or `abᵏ` where a variable would change nothing.
+fn idle_place(block: &[u8]) -> Option<usize> {
+    match block.chunk_by(u8::eq).collect::<Vec<_>>()[..] {
+        [first, second] if first.len() == 1 || second.len() == 1 => Some(first.len()),
+        _ => None,
     }
 }
 

@@ -1,8 +1,10 @@
 //! One suite for all learners.
 
 use rand::SeedableRng;
-use regpat_core::{Alphabet, Examples, Pattern};
-use regpat_learners::{Anchored, Descriptive, Hlrp, Learner, Likelihood, Lrp, Shortest, Told};
+use regpat_core::{Alphabet, Comparison, Examples, Pattern};
+use regpat_learners::{
+    Anchored, Descriptive, FixedSample, Hlrp, Learner, Likelihood, Lrp, Sequential, Shortest, Told,
+};
 use regpat_sampling::{Distribution, Lengths, Sampler, SkippingSource, Stream, Targets};
 
 fn learners() -> Vec<(&'static str, Box<dyn Learner>)> {
@@ -11,6 +13,7 @@ fn learners() -> Vec<(&'static str, Box<dyn Learner>)> {
         ("hlrp", Box::new(Hlrp { max_draws: u64::MAX.try_into().unwrap(), ..Hlrp::default() })),
         ("likelihood", Box::new(Likelihood::default())),
         ("lrp", Box::new(Lrp::default())),
+        ("sequential", Box::new(Sequential::default())),
         ("shortest", Box::new(Shortest { examples, max_length: 20, ..Shortest::default() })),
         (
             "descriptive",
@@ -99,6 +102,58 @@ fn no_step_specialises_a_descriptive_pattern() {
             for step in ["*0*", "*1*", "*2*"].into_iter().chain(inner) {
                 assert!(!keeps_all(&[&found[..at], step, &found[at + 1..]].concat()), "{found}");
             }
+        }
+    }
+}
+
+/// Every way to put variables between the same terminals is tried. A narrower pattern with other
+/// terminals would have to hold these and more.
+#[test]
+fn over_two_symbols_no_pattern_is_narrower_than_the_descriptive_one() {
+    let (alphabet, mut stream) = (Alphabet::of_size(2).unwrap(), Stream::seed_from_u64(1));
+    let lengths = Lengths::uniform(5, 13).unwrap();
+    let mut sampler =
+        Sampler::new(&"*".parse().unwrap(), &alphabet.clone().into(), lengths, 13).unwrap();
+    let random =
+        (0..1500).map(|n| (0..2 + n % 3).map(|_| sampler.draw(&mut stream).to_vec()).collect());
+    let known = ["00101", "011010", "101011"].map(|word| word.as_bytes().to_vec()).to_vec();
+    for sample in [known].into_iter().chain(random) {
+        let outcome =
+            Descriptive::default().learn(&Told::new(alphabet.clone()), &mut Examples::new(&sample));
+        let found = outcome.hypothesis.unwrap();
+        let terminals: Vec<u8> = found.terminals().collect();
+        for variables in 0..1 << terminals.len().saturating_sub(1) {
+            let mut place = 0;
+            let other = Pattern::from_blocks(terminals.chunk_by(|_, _| {
+                place += 1;
+                variables >> (place - 1) & 1 == 0
+            }));
+            let is_narrower =
+                || matches!(other.compare(&found, &alphabet), Comparison::Narrower { .. });
+            let keeps_all = sample.iter().all(|word| other.is_match(word));
+            assert!(!(keeps_all && is_narrower()), "{other} is narrower than {found}");
+        }
+    }
+}
+
+#[test]
+fn each_answers_after_a_sample_of_any_size() {
+    let alphabet = Alphabet::of_size(3).unwrap();
+    let target: Pattern = "*01*22*".parse().unwrap();
+    let mut sampler =
+        Sampler::new(&target, &alphabet.clone().into(), Lengths::default(), 99).unwrap();
+    let (told, mut stream) = (Told::new(alphabet).with_block_length(2), Stream::seed_from_u64(1));
+    let sample: Vec<_> = (0..20_000).map(|_| sampler.draw(&mut stream).to_vec()).collect();
+    let sample: Vec<_> = sample.iter().map(Vec::as_slice).collect();
+    let fixed: Box<dyn Learner> = Box::new(FixedSample::default());
+    for (name, learner) in learners().into_iter().chain([("fit", fixed)]) {
+        for learner in [&*learner, &Anchored::new(&*learner)] {
+            let answer = |count: usize| learner.answer(&told, &sample[..count]).hypothesis;
+            assert!(
+                answer(0).is_err() && [1, 2, 30].map(answer).iter().all(Result::is_ok),
+                "{name}"
+            );
+            assert_eq!(answer(sample.len()), Ok(target.clone()), "{name}");
         }
     }
 }

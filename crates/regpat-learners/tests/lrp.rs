@@ -99,3 +99,21 @@ fn tasks_outside_the_theorems_are_refused() {
     assert!(cause(with_draws(1e39), told(), 1).contains("can be counted"));
     assert_eq!(Lrp::default().check(&told().with_block_length(3), 300), Ok(()));
 }
+
+#[test]
+fn it_never_draws_more_than_its_bound_and_at_least_half_of_it() {
+    for (size, c, m) in [(2, 1, 1), (2, 1, 10), (2, 1, 75), (2, 1, 100), (4, 3, 4), (5, 1, 50)] {
+        let (alphabet, lrp) = (Alphabet::of_size(size).unwrap(), Lrp::default());
+        let bound = bounds::lrp_draws(&alphabet, c, Pol::default(), m, lrp.delta);
+        let targets = Targets::blocks(alphabet.clone(), c, m).unwrap();
+        let target = targets.hardest(&alphabet.clone().into());
+        let draws = |seed| {
+            let (law, stream) = (Distribution::new(alphabet.clone()), Stream::seed_from_u64(seed));
+            let mut source = SkippingSource::new(&target, &law, stream).unwrap();
+            lrp.learn(&Told::new(alphabet.clone()).with_block_length(c), &mut source);
+            source.draws() as f64
+        };
+        let most = (0..5).map(draws).fold(0.0, f64::max);
+        assert!((0.5 * bound..=bound).contains(&most), "{size}/{c}/{m}: {most:e} of {bound:e}");
+    }
+}

@@ -1,0 +1,79 @@
+//! The sequential learner where it is most likely to err.
+
+use rand::SeedableRng;
+use regpat_core::{Alphabet, Examples, Frequencies, Pattern};
+use regpat_learners::{GaveUp, Learner, Sequential, Told};
+use regpat_sampling::{Distribution, Lengths, Sampler, SkippingSource, Stream};
+
+fn binary() -> Alphabet {
+    Alphabet::of_size(2).unwrap()
+}
+
+/// The wrong answers in so many runs, none of which may give up.
+fn errors(learner: &Sequential, target: &str, lengths: Lengths, runs: u64) -> u64 {
+    let (text, target) = (target.to_owned(), target.parse::<Pattern>().unwrap());
+    let told = Told::new(binary()).with_block_length(target.blocks()[0].len());
+    let distribution = Distribution { lengths, ..Distribution::new(binary()) };
+    let is_wrong = |&seed: &u64| {
+        let stream = Stream::seed_from_u64(seed);
+        let mut source = SkippingSource::new(&target, &distribution, stream).unwrap();
+        learner.learn(&told, &mut source).hypothesis.expect(&text) != target
+    };
+    (0..runs).filter(is_wrong).count() as u64
+}
+
+/// Alternating letters have the nearest rivals, and blocks that overlap themselves mislead a vote
+/// by symbols. Long examples make every bet nearly even, so that luck counts most.
+#[test]
+fn at_a_lax_delta_the_hardest_targets_stay_below_it() {
+    let lax = Sequential { delta: 0.3.try_into().unwrap(), ..Sequential::default() };
+    let cases = [
+        ("*0*1*0*1*0*1*0*1*", 24),
+        ("*0*0*0*0*0*0*0*1*", 24),
+        ("*0*1*", 9),
+        ("*00*00*00*11*", 20),
+        ("*01*01*", 10),
+        ("*001*000*", 16),
+    ];
+    for (target, long) in cases {
+        for lengths in [Lengths::default(), Lengths::uniform(long, long).unwrap()] {
+            let wrong = errors(&lax, target, lengths, 40);
+            assert!(wrong < 12, "{target} under {lengths:?}: {wrong} of 40");
+        }
+    }
+}
+
+#[test]
+fn it_learns_the_targets_that_mislead_the_heuristic() {
+    for target in ["*00*00*00*00*00*11*", "*000*000*000*011*", "*111*110*111*110*"] {
+        assert_eq!(errors(&Sequential::default(), target, Lengths::default(), 3), 0, "{target}");
+    }
+}
+
+#[test]
+fn without_a_proof_it_gives_up_or_answers_with_no_confidence() {
+    let (learner, told) = (Sequential::default(), Told::new(binary()).with_block_length(1));
+    let sample = [&b"0110"[..], b"1001", b"001"];
+    let unproved = learner.learn(&told, &mut Examples::new(&sample));
+    assert!(matches!(unproved.hypothesis, Err(GaveUp::Source(_))) && unproved.confidence.is_none());
+    let answer = learner.answer(&told, &sample);
+    assert!(answer.hypothesis.is_ok() && answer.confidence.is_none());
+    assert!(learner.check(&Told::new(binary()), 4).unwrap_err().cause.contains("told c"));
+}
+
+#[test]
+fn it_claims_nothing_of_examples_that_plainly_break_its_assumptions() {
+    let (learner, told) = (Sequential::default(), Told::new(binary()).with_block_length(1));
+    let cause = |weights: &[f64], distinct: usize| {
+        let (target, mut stream) = ("*0*1*1*".parse().unwrap(), Stream::seed_from_u64(1));
+        let symbols = Frequencies::new(binary(), weights).unwrap();
+        let mut sampler =
+            Sampler::new(&target, &symbols, Lengths::uniform(6, 14).unwrap(), 14).unwrap();
+        let lines: Vec<_> = (0..distinct).map(|_| sampler.draw(&mut stream).to_vec()).collect();
+        let lines: Vec<_> = lines.iter().cycle().take(20_000).collect();
+        learner.learn(&told, &mut Examples::new(&lines)).hypothesis.err().map(|e| e.to_string())
+    };
+    assert_eq!(cause(&[1.0, 1.0], 20_000), None);
+    assert!(cause(&[1.0, 1.0], 3).unwrap().contains("repeat"));
+    assert!(cause(&[4.0, 1.0], 20_000).unwrap().contains("equally likely"));
+}
