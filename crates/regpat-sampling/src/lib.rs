@@ -7,6 +7,9 @@
 //! - [`PlainSource`] makes every draw. It is the definition.
 //! - [`SkippingSource`] has the same law, but its time does not depend on the draws it skips.
 //! - [`Sampler`] gives positive examples alone, without counting.
+//! - A [`Model`] goes beyond the paper, with planted gaps, a [`Markov`] background and [`Noise`]. It
+//!   gives a source, or a [`Generator`] of examples alone.
+//! - [`Stepwise`] makes a source from a closure, and [`Simulation`] offers one to sweeps.
 //!
 //! ```
 //! use rand::SeedableRng;
@@ -24,13 +27,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod background;
 mod chain;
 mod distribution;
 mod error;
+mod generator;
 mod lengths;
+mod markov;
+mod model;
+mod noise;
 mod plain;
+mod planted;
 mod sampler;
 mod skipping;
+mod stepwise;
 mod strings;
 mod symbols;
 mod targets;
@@ -39,10 +49,15 @@ mod votes;
 
 pub use distribution::{Distribution, Presentation};
 pub use error::Error;
+pub use generator::Generator;
 pub use lengths::Lengths;
+pub use markov::Markov;
+pub use model::{Method, Model, Simulation};
+pub use noise::Noise;
 pub use plain::PlainSource;
 pub use sampler::Sampler;
 pub use skipping::SkippingSource;
+pub use stepwise::Stepwise;
 pub use targets::Targets;
 
 /// The random number generator of all sampling. Its output for a seed is fixed.

@@ -4,7 +4,7 @@ use regpat_core::{Frequencies, Pattern};
 use crate::distribution::{LEAST_MASS, check_terminals, typical_length};
 use crate::strings::Strings;
 use crate::variates::{count_at_most, first_where};
-use crate::{Error, Lengths, MAX_EXAMPLE_LENGTH, Stream};
+use crate::{Error, Lengths, MAX_EXAMPLE_LENGTH, Markov, Stream};
 
 /// Draws positive examples of a pattern, however rare they are among all strings.
 ///
@@ -45,13 +45,29 @@ impl Sampler {
         max_len: usize,
     ) -> Result<Self, Error> {
         let max_len = max_len.min(MAX_EXAMPLE_LENGTH);
-        let sampler = Self::possibly_empty(pattern, frequencies, lengths, max_len)?;
-        if sampler.mass(max_len) >= LEAST_MASS { Ok(sampler) } else { Err(Error::TooRare) }
+        Self::possibly_empty(pattern, frequencies, lengths, max_len)?.unless_empty()
     }
 
     /// Draws an example.
     pub fn draw(&mut self, stream: &mut Stream) -> &[u8] {
         self.draw_up_to(self.max_len, stream)
+    }
+
+    /// A sampler of the examples among a Markov chain's strings.
+    pub(crate) fn with_markov(
+        pattern: &Pattern,
+        markov: &Markov,
+        lengths: Lengths,
+        max_len: usize,
+    ) -> Result<Self, Error> {
+        markov.check(pattern, lengths, max_len)?;
+        let max_len = max_len.min(lengths.max());
+        let strings = Strings::chained(pattern, markov, max_len);
+        Self::between(Vec::new(), strings, Vec::new(), lengths, max_len).unless_empty()
+    }
+
+    fn unless_empty(self) -> Result<Self, Error> {
+        if self.mass(self.max_len) >= LEAST_MASS { Ok(self) } else { Err(Error::TooRare) }
     }
 
     pub(crate) fn possibly_empty(
@@ -69,13 +85,24 @@ impl Sampler {
         Error::check_size(pattern.terminal_count(), typical)?;
 
         let strings = Strings::new(pattern.blocks(), frequencies, max_len.saturating_sub(ends));
+        Ok(Self::between(prefix, strings, suffix, lengths, max_len))
+    }
+
+    fn between(
+        prefix: Vec<u8>,
+        strings: Strings,
+        suffix: Vec<u8>,
+        lengths: Lengths,
+        max_len: usize,
+    ) -> Self {
+        let ends = prefix.len() + suffix.len();
         let mut masses = vec![0.0; ends];
         let mut mass = 0.0;
         for (share, length) in strings.shares().iter().zip(ends..) {
             mass += share * lengths.weight(length);
             masses.push(mass);
         }
-        Ok(Self { prefix, suffix, strings, lengths, masses, max_len, word: Vec::new() })
+        Self { prefix, suffix, strings, lengths, masses, max_len, word: Vec::new() }
     }
 
     /// From this length on, the blocks are certain to be found or the length law has ended.
@@ -88,7 +115,7 @@ impl Sampler {
         let (max_len, horizon) = (max_len.min(self.max_len), self.horizon());
         self.masses.get(max_len).copied().unwrap_or_else(|| {
             let beyond = self.lengths.tail(horizon) - self.lengths.tail(max_len.saturating_add(1));
-            self.masses[horizon - 1] + beyond
+            self.masses[horizon - 1] + beyond * self.strings.final_share()
         })
     }
 

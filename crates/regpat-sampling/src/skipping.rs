@@ -5,7 +5,7 @@ use regpat_core::{Ballot, Counts, Pattern, Source, Stop, Tally};
 
 use crate::variates::{Geometric, binomial, multinomial};
 use crate::votes::Votes;
-use crate::{Distribution, Error, MAX_EXAMPLE_LENGTH, Presentation, Sampler, Stream};
+use crate::{Distribution, Error, MAX_EXAMPLE_LENGTH, Markov, Presentation, Sampler, Stream};
 
 /// A [`Source`] with the law of [`PlainSource`](crate::PlainSource) that only makes the draws it
 /// hands over.
@@ -54,13 +54,37 @@ impl SkippingSource {
     pub fn new(
         target: &Pattern,
         distribution: &Distribution,
-        mut stream: Stream,
+        stream: Stream,
     ) -> Result<Self, Error> {
         distribution.check(target)?;
-        let Distribution { frequencies, lengths, presentation } = distribution;
+        let Distribution { frequencies, lengths, .. } = distribution;
         let sampler = Sampler::possibly_empty(target, frequencies, *lengths, usize::MAX)?;
-        let mass = sampler.mass(usize::MAX);
         let ends = frequencies.of_word(&[target.prefix(), target.suffix()].concat());
+        Ok(Self::from_sampler(target, distribution, sampler, ends, stream))
+    }
+
+    /// A source whose symbols come from `markov`. Its tallies would ignore that, so it must be
+    /// wrapped in one that tallies by reading.
+    pub(crate) fn with_markov(
+        target: &Pattern,
+        distribution: &Distribution,
+        markov: &Markov,
+        stream: Stream,
+    ) -> Result<Self, Error> {
+        let sampler = Sampler::with_markov(target, markov, distribution.lengths, usize::MAX)?;
+        Ok(Self::from_sampler(target, distribution, sampler, 1.0, stream))
+    }
+
+    /// `ends` is the chance that the sampler's masses leave out.
+    fn from_sampler(
+        target: &Pattern,
+        distribution: &Distribution,
+        sampler: Sampler,
+        ends: f64,
+        mut stream: Stream,
+    ) -> Self {
+        let Distribution { lengths, presentation, .. } = distribution;
+        let mass = sampler.mass(usize::MAX);
         let (scale, positive) = match presentation {
             Presentation::Text => (ends, ends * mass),
             Presentation::Informant => (ends / lengths.tail(0), ends * mass / lengths.tail(0)),
@@ -72,7 +96,7 @@ impl SkippingSource {
             chance: 0.0,
             stream: Stream::from_rng(&mut stream),
         };
-        Ok(Self {
+        Self {
             target: target.clone(),
             distribution: distribution.clone(),
             sampler,
@@ -84,7 +108,7 @@ impl SkippingSource {
             draws: 0,
             used: 0,
             skipped: RefCell::new(skipped),
-        })
+        }
     }
 
     /// The chance that a draw is a positive example.

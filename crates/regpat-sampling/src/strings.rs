@@ -1,12 +1,14 @@
 //! Random strings of a given length that hold some blocks in order.
 
 mod blocks;
+mod chained;
 mod letters;
 
 use regpat_core::{Frequencies, Pattern};
 
-use crate::Stream;
+use crate::{Markov, Stream};
 use blocks::Blocks;
+use chained::Chained;
 use letters::Letters;
 
 /// The strings that match `*α₁*…*αₘ*`, for lengths up to a limit.
@@ -21,6 +23,7 @@ pub(crate) struct Strings {
 enum Writer {
     Letters(Letters),
     Blocks(Blocks),
+    Chained(Chained),
 }
 
 impl Strings {
@@ -38,7 +41,21 @@ impl Strings {
         }
     }
 
-    /// The chance that n random symbols match, for each n. Past its end, it is 1.
+    /// The strings of a Markov chain that match the whole of `pattern`.
+    pub(crate) fn chained(pattern: &Pattern, markov: &Markov, max_len: usize) -> Self {
+        let chained = Chained::new(pattern, markov, max_len);
+        Self { shares: chained.shares(), writer: Writer::Chained(chained) }
+    }
+
+    /// The chance of a match for all lengths past the [`shares`](Self::shares).
+    pub(crate) fn final_share(&self) -> f64 {
+        match self.writer {
+            Writer::Chained(_) => self.shares.last().copied().unwrap_or(0.0),
+            _ => 1.0,
+        }
+    }
+
+    /// The chance that n random symbols match, for each n.
     pub(crate) fn shares(&self) -> &[f64] {
         &self.shares
     }
@@ -48,6 +65,7 @@ impl Strings {
         match &mut self.writer {
             Writer::Letters(letters) => letters.write(length, &self.shares, word, stream),
             Writer::Blocks(blocks) => blocks.write(length, word, stream),
+            Writer::Chained(chained) => chained.write(length, word, stream),
         }
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! Each test raises a false alarm once in a million times, and must notice a planted bias.
 
+mod models;
+
 use std::collections::BTreeMap;
 
 use rand::SeedableRng;
