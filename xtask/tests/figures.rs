@@ -19,7 +19,7 @@ fn run(out: &Path, args: &str) -> (Option<i32>, String, String) {
     (status.code(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
 }
 
-/// Every file under `folder`, hidden ones too, by its relative path.
+/// Every file under `folder`, hidden ones too, by its relative path; all but the times.
 fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let mut all = BTreeMap::new();
     for entry in folder.read_dir().unwrap().map(Result::unwrap) {
@@ -28,7 +28,7 @@ fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
             all.extend(
                 files(&entry.path()).into_iter().map(|(path, bytes)| (name.join(path), bytes)),
             );
-        } else {
+        } else if name != Path::new("times.csv") {
             all.insert(name, fs::read(entry.path()).unwrap());
         }
     }
@@ -119,11 +119,33 @@ fn a_wrong_row_replays_with_a_witness_and_the_learners_decisions() {
     let out = tempdir().unwrap();
     run(out.path(), "figure4 --trials 10 --seed 9 --set learner.hlrp.margin=2");
     let trials = fs::read_to_string(out.path().join("figure4/trials.csv")).unwrap();
-    let row = trials.lines().find(|row| row.ends_with("wrong terminals")).unwrap();
+    let row = trials.lines().find(|row| row.contains("wrong terminals")).unwrap();
     let (status, account, events) =
         run(out.path(), &format!("figure4 --replay {}", &row[..row.find(",*").unwrap()]));
     assert_eq!(status, Some(0), "{events}");
     let values: Vec<_> = account.lines().map(|line| &line[15..]).collect();
-    assert!(row.split(',').skip(2).all(|field| values.contains(&field)), "{row}\n{account}");
+    assert!(
+        row.split(',').skip(2).all(|field| field.is_empty() || values.contains(&field)),
+        "{row}\n{account}"
+    );
     assert!(account.contains("matches only the") && events.contains("every vote is won"));
+}
+
+#[test]
+fn the_check_notices_a_wrong_value_in_a_row_with_a_heavy_tail() {
+    let out = tempdir().unwrap();
+    let config = Path::new(env!("CARGO_MANIFEST_DIR")).join("../configs/figure3.toml");
+    let changed = out.path().join("changed.toml");
+    fs::write(&changed, fs::read_to_string(config).unwrap().replace("23256.913", "100000"))
+        .unwrap();
+    for seed in 1..=3 {
+        let args = format!("--check --seed {seed} --set target.blocks.alphabet=2");
+        let (status, tables, _) = run(out.path(), &format!("figure3 {args}"));
+        assert!(status == Some(0) && tables.contains("would pass"), "{tables}");
+        let output = command(out.path(), &args).arg(&changed).output().unwrap();
+        let notes = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.code() == Some(1) && notes.contains("published 100,000"), "{notes}");
+    }
+    let (status, _, notes) = run(out.path(), "figure2 --check --trials 3");
+    assert!(status == Some(1) && notes.contains("too few trials"), "{notes}");
 }

@@ -1,15 +1,17 @@
-use statrs::distribution::{ContinuousCDF, DiscreteCDF, Hypergeometric, StudentsT};
-use statrs::function::beta::checked_beta_reg;
+//! Holding results to published values.
 
-use crate::results::interval::LARGE;
-use crate::{Mean, Measure, Published, Results, Rounded, Summary};
+mod comparison;
 
-/// Fewer trials say too little about their spread for a mean to be tested.
-const LEAST_TRIALS_FOR_MEANS: u32 = 100;
-/// The tails are long, so the trials may have missed one that lies this many deviations out.
-const UNSEEN_OUTLIER: f64 = 12.0;
-/// The kurtosis of an exponential law. Waiting times have this much, even if a sample hides it.
-const LEAST_KURTOSIS: f64 = 9.0;
+use comparison::Test;
+pub(crate) use comparison::without_restarts;
+
+use crate::{Measure, Results};
+
+// A value counts as agreeing only if the check would have noticed an error as gross as these.
+/// A mean or a number of restarts that is this many times too large, or too small.
+const GROSS_FACTOR: f64 = 2.0;
+/// A count that is off by this share of the runs; for restarts, on top of the factor.
+const GROSS_SHARE: f64 = 0.1;
 
 /// Whether results differ from the published values by more than chance explains.
 ///
@@ -36,6 +38,7 @@ pub struct Compared {
     pub measure: Measure,
     /// The two-sided chance of so large a difference.
     pub p_value: f64,
+    test: Test,
 }
 
 impl Check {
@@ -50,8 +53,15 @@ impl Check {
             for (index, row) in results.rows.iter().enumerate() {
                 let Some(published) = &row.published else { continue };
                 check.comparisons.extend(Measure::ALL.into_iter().filter_map(|measure| {
-                    let p_value = p_value(&row.summary, published, measure)?;
-                    Some(Compared { sweep: results.name.clone(), row: index, measure, p_value })
+                    let test = Test::new(row, published, measure)?;
+                    let p_value = test.p_value(published.values.get(&measure)?.value)?;
+                    Some(Compared {
+                        sweep: results.name.clone(),
+                        row: index,
+                        measure,
+                        p_value,
+                        test,
+                    })
                 }));
             }
             let published = results.rows.iter().filter_map(|row| row.published.as_ref());
@@ -67,67 +77,67 @@ impl Check {
 
     /// The comparisons that fail.
     pub fn disagreements(&self) -> impl Iterator<Item = &Compared> {
-        let level = Self::FALSE_ALARM / self.comparisons.len() as f64;
-        self.comparisons.iter().filter(move |comparison| comparison.p_value < level)
+        self.comparisons.iter().filter(|comparison| comparison.p_value < self.level())
     }
 
-    /// Whether something was compared, in every sweep with published rows, and all of it agrees.
+    /// The comparisons that pass, and [would have noticed](Self::is_telling) a gross error.
+    pub fn agreements(&self) -> impl Iterator<Item = &Compared> {
+        let agrees = |c: &&Compared| c.p_value >= self.level() && self.is_telling(c);
+        self.comparisons.iter().filter(agrees)
+    }
+
+    /// Whether no value disagrees, and some value agrees in every sweep with published rows.
     pub fn passes(&self) -> bool {
+        let mut sweeps = self.comparisons.chunk_by(|a, b| a.sweep == b.sweep);
         !self.comparisons.is_empty()
             && self.unmatched.is_empty()
             && self.disagreements().count() == 0
+            && sweeps.all(|sweep| sweep.iter().any(|comparison| self.is_telling(comparison)))
     }
-}
 
-fn p_value(ours: &Summary, published: &Published, measure: Measure) -> Option<f64> {
-    let theirs = *published.values.get(&measure)?;
-    let least_sd = published.least_sd.get(&measure).copied().unwrap_or(0.0);
-    let runs = (f64::from(ours.trials), f64::from(published.runs));
-    let widened = |mean: Mean| {
-        let outlier = UNSEEN_OUTLIER * mean.sd + mean.value;
-        Mean { sd: mean.sd.hypot(outlier / runs.0.sqrt()), ..mean }
-    };
-    let one_sided = match ours.mean(measure).map(widened) {
-        None => fisher(ours, theirs.value as u64, published.runs.into()),
-        Some(_) if ours.trials < LEAST_TRIALS_FOR_MEANS => None,
-        Some(mean) if measure.is_total() => clustered_counts(mean, theirs.value, runs, least_sd),
-        Some(mean) => log_means(mean, theirs, runs, least_sd),
-    };
-    Some((2.0 * one_sided?).min(1.0))
-}
-
-/// Fisher's exact test, on the failures, since they are few.
-fn fisher(ours: &Summary, correct: u64, runs: u64) -> Option<f64> {
-    let (trials, failed) = (u64::from(ours.trials), u64::from(ours.trials - ours.correct));
-    let law = Hypergeometric::new(trials + runs, failed + runs - correct, trials).ok()?;
-    Some(law.cdf(failed).min(failed.checked_sub(1).map_or(1.0, |fewer| law.sf(fewer))))
-}
-
-/// Given their sum, two Poisson counts split binomially. Restarts come several to a trial, so both
-/// counts are first divided by their variance-to-mean ratio.
-fn clustered_counts(ours: Mean, theirs: f64, (n, runs): (f64, f64), least_sd: f64) -> Option<f64> {
-    let pooled = (ours.value * n + theirs) / (n + runs);
-    // `max` passes over the NaN of 0/0.
-    let cluster = 1_f64.max(ours.sd.powi(2) / ours.value).max(least_sd.powi(2) / pooled);
-    let (a, b, share) = (ours.value * n / cluster, theirs / cluster, n / (n + runs));
-    let at_least = |a: f64, b: f64, share| match a {
-        0.0 => Some(1.0),
-        _ => checked_beta_reg(a, b + 1.0, share).ok(),
-    };
-    Some(at_least(a, b, share)?.min(at_least(b, a, 1.0 - share)?))
-}
-
-/// Student's test on the means' logarithms, which are less skewed than the means. The heavier the
-/// tail, the less the spread can be trusted, so the fewer the degrees of freedom (Satterthwaite).
-fn log_means(ours: Mean, theirs: Rounded, (n, runs): (f64, f64), least_sd: f64) -> Option<f64> {
-    let half_step = theirs.step / 2.0;
-    let nearest = ours.value.clamp(theirs.value - half_step, theirs.value + half_step);
-    if nearest == ours.value {
-        return Some(0.5);
+    /// Whether `comparison` would fail for a mean that is twice or half ours, for a number of correct
+    /// runs that is off by a tenth of all, or for restarts that are off by both together.
+    pub fn is_telling(&self, Compared { test, .. }: &Compared) -> bool {
+        let (ours, slack) = (test.expected(), GROSS_SHARE * f64::from(test.runs));
+        let gross = match test.measure {
+            Measure::Correct => [(ours - slack).floor(), (ours + slack).ceil()],
+            Measure::Repetitions => [ours / GROSS_FACTOR - slack, ours * GROSS_FACTOR + slack],
+            _ => [ours / GROSS_FACTOR, ours * GROSS_FACTOR],
+        };
+        let range = 0.0..=test.measure.most(test.runs);
+        let possible: Vec<f64> = gross.into_iter().filter(|value| range.contains(value)).collect();
+        !possible.is_empty() && possible.into_iter().all(|value| !self.accepts(test, value))
     }
-    let spread = (ours.sd / ours.value).max(least_sd / ours.value.midpoint(nearest));
-    let t = (ours.value / nearest).ln().abs() / (spread * (1.0 / n + 1.0 / runs).sqrt());
-    let freedom = 2.0 * n / (ours.kurtosis.max(LEAST_KURTOSIS) - 1.0);
-    let law = StudentsT::new(0.0, 1.0, freedom.min(LARGE)).ok()?;
-    Some(if t.is_finite() { law.sf(t) } else { 0.0 })
+
+    /// The least and the greatest published value with which `comparison` would pass.
+    pub fn tolerance(&self, Compared { test, .. }: &Compared) -> (f64, f64) {
+        let ours = test.expected();
+        // Counts are searched to the unit, and means to four digits.
+        let unit = if test.measure.is_total() { 1.0 } else { ours.max(f64::MIN_POSITIVE) * 1e-4 };
+        let edge = |end: f64| {
+            let at = |units: f64| ours + units.copysign(end - ours) * unit;
+            let passes =
+                |units| units * unit <= (end - ours).abs() && self.accepts(test, at(units));
+            let mut step = 1.0;
+            while passes(step) {
+                step *= 2.0;
+            }
+            let mut units = 0.0;
+            while step >= 2.0 && step.is_finite() {
+                step /= 2.0;
+                units += if passes(units + step) { step } else { 0.0 };
+            }
+            at(units)
+        };
+        (edge(0.0), edge(test.measure.most(test.runs)))
+    }
+
+    fn accepts(&self, test: &Test, theirs: f64) -> bool {
+        test.p_value(theirs).is_none_or(|p_value| p_value >= self.level())
+    }
+
+    /// The p-value below which one comparison fails.
+    fn level(&self) -> f64 {
+        Self::FALSE_ALARM / self.comparisons.len() as f64
+    }
 }

@@ -4,14 +4,16 @@ mod published;
 
 use std::fs::File;
 use std::io::Read;
+use std::num::NonZeroU32;
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::{Deserialize, Serialize};
 
 use crate::document::{Document, Fault, MAX_CELLS, Section, expand_kinds, unknown};
+use crate::grid::source::{self, SourceChoice};
 use crate::grid::target::{self, Target};
-use crate::grid::{Cell, setting_names, source};
+use crate::grid::{Cell, setting_names};
 use crate::origin::Origin;
 use crate::settings::toml_key;
 use crate::{ConfigError, Error, Layout, Registry, Settings, Sweep, Threshold};
@@ -32,6 +34,9 @@ const TOP_KEYS: [&str; 9] = [
     "learner",
     "published",
 ];
+
+/// The size of a fixed sample, at the top level. Some learners have a key of this name too.
+const EXAMPLES: &str = "examples";
 
 /// The top-level values that hold no axes.
 #[derive(Deserialize, Serialize)]
@@ -73,7 +78,8 @@ impl Sweep {
         registry: &Registry,
     ) -> Result<Self, Error> {
         let document = Document::new(file, text, overrides);
-        let sweep = document.read(&TOP_KEYS, |root| build(file, &root, &document, registry));
+        let sweep =
+            document.read((&TOP_KEYS, &[EXAMPLES]), |root| build(file, &root, &document, registry));
         Ok(sweep.map_err(|fault| document.explain(&fault))?)
     }
 }
@@ -103,35 +109,41 @@ fn build(
     document: &Document,
     registry: &Registry,
 ) -> Result<Sweep, Fault> {
-    root.allow_only("key", &TOP_KEYS)?;
+    root.allow_only("key", &[&TOP_KEYS[..], &[EXAMPLES]].concat())?;
     let top: Top = root.read()?;
     let targets = root.kinds("target", &target::KINDS)?;
-    let sources = root.tables("source")?.unwrap_or_else(|| vec![root.empty()]);
+    let sources = source::tables(root, registry)?;
     let learners = root.kinds("learner", &registry.names())?;
+    let sizes: Vec<u32> = root.values(EXAMPLES)?.into_iter().map(NonZeroU32::get).collect();
+    if sizes.len() > MAX_CELLS {
+        return Err(root.blame(EXAMPLES, format!("a grid has at most {MAX_CELLS} cells")));
+    }
+    let samples =
+        if sizes.is_empty() { vec![None] } else { sizes.iter().copied().map(Some).collect() };
+
+    let room = MAX_CELLS / samples.len();
+    let targets = expand_kinds(targets, room, Target::read)?;
+    let room = room / targets.len();
+    let sources = expand_kinds(sources, room, |kind, s| SourceChoice::read(kind, s, registry))?;
+    let learners = expand_kinds(learners, room / sources.len(), |name, s| registry.build(name, s))?;
 
     let mut resolved = Settings::of(&top).expect("plain values").to_toml();
-    let mut resolve = |table: &str, settings: &Settings| {
-        resolved += &format!("\n[[{table}]]\n{}", settings.to_toml());
+    resolved.extend((!sizes.is_empty()).then(|| format!("{EXAMPLES} = {sizes:?}\n")));
+    let table = |parent, kind, settings: &Settings| {
+        format!("\n[[{parent}.{}]]\n{}", toml_key(kind), settings.to_toml())
     };
-    let targets = expand_kinds(targets, MAX_CELLS, Target::read)?;
-    targets.iter().for_each(|t| resolve(&format!("target.{}", t.value.kind), &t.value.resolved));
-    let sources = sources.into_iter().map(|section| ("source", section)).collect();
-    let sources = expand_kinds(sources, MAX_CELLS / targets.len(), |_, s| source::read(s))?;
-    sources.iter().for_each(|source| resolve("source", &source.value.settings));
-    let room = MAX_CELLS / targets.len() / sources.len();
-    let learners = expand_kinds(learners, room, |name, s| registry.build(name, s))?;
-    for learner in learners.iter().map(|choice| &choice.value) {
-        resolve(&format!("learner.{}", toml_key(&learner.name)), &learner.settings);
-    }
+    resolved.extend(targets.iter().map(|t| table("target", t.value.kind, &t.value.resolved)));
+    resolved.extend(sources.iter().map(|source| format!("\n{}", source.value.resolved)));
+    resolved.extend(learners.iter().map(|l| table("learner", &l.value.name, &l.value.settings)));
 
     let mut cells = Vec::new();
-    for target in &targets {
-        for source in &sources {
-            let distribution = source.value.distribution(&target.value, &source.section)?;
-            target.value.check(&distribution, &target.section)?;
+    for (target, source) in targets.iter().flat_map(|t| sources.iter().map(move |s| (t, s))) {
+        let supply = source.value.supply(&target.value.alphabet, &source.section)?;
+        target.value.check(&supply, &target.section)?;
+        for &examples in &samples {
             for (index, learner) in learners.iter().enumerate() {
-                let cell =
-                    Cell::new(&target.value, &source.value, &distribution, &learner.value, index);
+                let source = (&supply, &source.value.settings);
+                let cell = Cell::new(&target.value, source, examples, (index, &learner.value));
                 cell.check(&learner.value).map_err(|unfit| {
                     let cause = format!("for {}: {unfit}", target.value.describe());
                     learner.section.blame(unfit.parameter.unwrap_or_default(), cause)
@@ -170,6 +182,9 @@ fn check_layout(layout: &Layout, root: &Section, cells: &[Cell]) -> Result<(), F
     };
     if let Some(x) = &layout.x {
         check_setting(x, cells).map_err(|cause| report.blame("x", cause))?;
+    }
+    if layout.cheapest.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
+        return Err(report.blame("cheapest", "the share must be from 0 to 1"));
     }
     let Some(Threshold { axis, share }) = &layout.threshold else { return Ok(()) };
     check_setting(axis, cells).map_err(|cause| report.blame("threshold", cause))?;

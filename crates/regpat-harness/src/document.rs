@@ -35,10 +35,11 @@ impl Document {
     }
 
     /// Parses, applies the overrides, and hands the tree to `build`. An override whose key is one
-    /// word, and none of `top_keys`, applies wherever the config has that key.
+    /// word, and none of `top_keys`, applies wherever the config has that key. If it has none, one
+    /// of `shared_keys` is added at the top.
     pub(crate) fn read<T>(
         &self,
-        top_keys: &[&str],
+        (top_keys, shared_keys): (&[&str], &[&str]),
         build: impl FnOnce(Section) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let table = DeTable::parse(&self.text[self.parts[0].clone()])
@@ -48,10 +49,14 @@ impl Document {
             let (path, value) = self.parse_override(part)?;
             match &path[..] {
                 [key] if !top_keys.contains(&key.get_ref().as_str()) => {
-                    if !replace(&mut root, "", key.get_ref(), &value) {
+                    if replace(&mut root, "", key.get_ref(), &value) {
+                        continue;
+                    }
+                    if !shared_keys.contains(&key.get_ref().as_str()) {
                         let cause = "the config lacks this key, so give its whole path, as in learner.hlrp.margin";
                         return Err(Fault::new(key.span(), cause));
                     }
+                    assign(&mut root, &path, &value)?;
                 }
                 _ => assign(&mut root, &path, &value)?,
             }

@@ -1,7 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::ConfigError;
+use crate::{ConfigError, TrialId};
 
 /// Why a sweep could not be read, run or stored.
 #[derive(Debug, thiserror::Error)]
@@ -41,6 +41,23 @@ pub enum Error {
         sweep: String,
         /// The estimate, and what it is for.
         cause: String,
+    },
+    /// A learner or a source panicked.
+    #[error(
+        "{sweep}: trial {} of cell {} panicked: {message}\n\
+         To run it alone, add: --replay {id} --seed {seed}",
+        id.trial,
+        id.cell
+    )]
+    Panic {
+        /// The sweep's name.
+        sweep: String,
+        /// The trial.
+        id: TrialId,
+        /// The sweep's seed.
+        seed: u64,
+        /// What the panic said.
+        message: String,
     },
     /// Another process is running the same sweep into the same folder.
     #[error("{}: another run is writing this sweep; wait for it, or choose another folder", .0.display())]

@@ -1,10 +1,11 @@
 //! What a sweep would cost, so that one that cannot end is refused before it starts.
 
-use regpat_sampling::{Presentation, SkippingSource, Stream};
+use regpat_learners::Demand;
+use regpat_sampling::{Method, Presentation, SkippingSource, Stream};
 use sysinfo::System;
 
-use crate::grid::Cell;
-use crate::grid::source::Method;
+use crate::grid::source::Supply;
+use crate::grid::{Cell, MAX_SAMPLE_LENGTH};
 use crate::{Error, Shard, Sweep, Trial, TrialId};
 
 /// The draws a second of a source that makes each, rounded up from the rates that
@@ -32,7 +33,7 @@ impl Sweep {
         let (mut rows, mut at_work) = (Cost::default(), Cost::default());
         for (cell, number) in self.cells.iter().zip(1..) {
             rows.add(number, trials * row_bytes(cell));
-            at_work.add(number, self.learner_bytes(cell));
+            at_work.add(number, self.guarded(first_trial(number), || self.learner_bytes(cell))?);
         }
         let (learner, cell) = at_work.worst;
         let at_once = (threads as f64).min(trials.ceil());
@@ -48,13 +49,15 @@ impl Sweep {
 
         let mut draws = Cost::default();
         for (cell, number) in self.cells.iter().zip(1..) {
-            draws.add(number, trials * self.draws_made(cell, number));
+            let id = first_trial(number);
+            draws.add(number, trials * self.guarded(id, || self.draws_made(cell, id))?);
         }
         match draws.total / DRAWS_A_SECOND / SECONDS_A_YEAR {
             years if years < 1.0 => Ok(()),
             years => refuse(format!(
                 "it would take about {} years of one core to make {:.1e} draws one by one, most \
-                 of all in cell {}; method = \"skipping\" has the same law and does not make them",
+                 of all in cell {}; only method = \"skipping\" without gaps, a Markov background \
+                 or noise avoids them",
                 rounded(years),
                 draws.total,
                 draws.worst.1,
@@ -62,15 +65,24 @@ impl Sweep {
         }
     }
 
+    fn demand(&self, cell: &Cell) -> Demand {
+        let (told, terminals) = cell.trimmed();
+        let own = self.learners[cell.learner].demand(&told, terminals);
+        let Some(count) = cell.examples else { return own };
+        // The sample has a vector and a slice for each example.
+        let mut demand = Demand::keeping(count as usize, MAX_SAMPLE_LENGTH, 5, u64::MAX);
+        demand.overhead += own.overhead;
+        demand
+    }
+
     /// The memory that a trial's learner fills with examples, if it says how many it keeps.
     fn learner_bytes(&self, cell: &Cell) -> f64 {
-        let (told, terminals) = cell.trimmed();
-        let demand = self.learners[cell.learner].demand(&told, terminals);
+        let demand = self.demand(cell);
         let most = demand.examples * (demand.max_length as f64 + demand.overhead);
         if most < SURELY_FITS {
             return most;
         }
-        let (_, mut source) = cell.open(self.seed, 1, Method::Skipping);
+        let mut source = cell.task(self.seed, 1, &cell.supply.skipping()).source;
         let (mut symbols, mut examples) = (0.0, 0.0);
         for _ in 0..PILOT_EXAMPLES {
             let left = (demand.max_draws as u128).saturating_sub(source.draws());
@@ -81,15 +93,18 @@ impl Sweep {
         kept * (symbols / examples + demand.overhead)
     }
 
-    /// The draws that a trial's source would make one by one. A trial on the skipping source tells.
-    fn draws_made(&self, cell: &Cell, number: u32) -> f64 {
-        if cell.method == Method::Skipping {
-            return 0.0;
+    /// The draws that a trial's source would make one by one.
+    fn draws_made(&self, cell: &Cell, id: TrialId) -> f64 {
+        let Supply::BuiltIn(model, method) = &cell.supply else { return 0.0 };
+        let asked = if model.is_papers() { 0.0 } else { self.demand(cell).draws };
+        if asked > 0.0 || *method == Method::Skipping || model.gaps.is_some() {
+            return asked;
         }
-        let (id, learner) = (TrialId { cell: number, trial: 1 }, &*self.learners[cell.learner]);
-        let pilot = cell.run(id, learner, cell.open(self.seed, id.trial, Method::Skipping));
+        // A trial on the skipping source tells.
+        let task = cell.task(self.seed, id.trial, &cell.supply.skipping());
+        let pilot = cell.run(id, &*self.learners[cell.learner], task);
         // Without pauses, the plain source still draws the strings that it throws away.
-        let mut text = cell.distribution.clone();
+        let mut text = model.distribution.clone();
         let is_pause_free = std::mem::take(&mut text.presentation) == Presentation::PauseFree;
         let source = SkippingSource::new(&pilot.target, &text, Stream::new(0, 0));
         let kept = source.ok().filter(|_| is_pause_free).map_or(1.0, |s| s.positive_chance());
@@ -104,6 +119,10 @@ impl Cost {
             self.worst = (cost, cell);
         }
     }
+}
+
+fn first_trial(cell: u32) -> TrialId {
+    TrialId { cell, trial: 1 }
 }
 
 /// A row holds the target and the hypothesis as text, with a `*` between their blocks.

@@ -3,58 +3,67 @@
 pub(crate) mod source;
 pub(crate) mod target;
 
-use regpat_core::{Pattern, Source};
-use regpat_learners::{Anchored, Learner, Lrp, Told, Unfit, bounds};
-use regpat_sampling::{Distribution, PlainSource, SkippingSource, Stream};
+use std::time::Instant;
+
+use regpat_core::{Comparison, Counts, Pattern, Source};
+use regpat_learners::{Anchored, Learner, Lrp, Outcome, Told, Unfit, bounds};
+use regpat_sampling::Stream;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use crate::registry::Configured;
-use crate::results::columns::is_column;
-use crate::{Bound, Published, Replay, Settings, Trial, TrialId, Verdict};
-use source::{Method, Supply};
+use crate::{Bound, Miss, Published, Replay, Seconds, Settings, Trial, TrialId, Verdict};
+use source::Supply;
 use target::Target;
+
+/// The longest example of a fixed sample. The paper's lengths have no finite mean, and longer
+/// examples tell no learner anything.
+pub(crate) const MAX_SAMPLE_LENGTH: usize = 1 << 20;
 
 /// One point of the grid.
 pub(crate) struct Cell {
     pub(crate) target: Target,
-    pub(crate) distribution: Distribution,
-    pub(crate) method: Method,
+    pub(crate) supply: Supply,
+    /// The size of the fixed sample, if the learner is given one.
+    pub(crate) examples: Option<u32>,
     /// An index into the sweep's learners.
     pub(crate) learner: usize,
-    pub(crate) anchored: bool,
-    pub(crate) told: Told,
+    anchored: bool,
+    told: Told,
     pub(crate) settings: Settings,
     pub(crate) published: Option<Published>,
+}
+
+/// What a trial's learner is set to do.
+pub(crate) struct Task {
+    target: Pattern,
+    pub(crate) source: Box<dyn Source>,
+    told: Told,
 }
 
 impl Cell {
     pub(crate) fn new(
         target: &Target,
-        source: &Supply,
-        distribution: &Distribution,
-        learner: &Configured,
-        index: usize,
+        (supply, source): (&Supply, &Settings),
+        examples: Option<u32>,
+        (index, learner): (usize, &Configured),
     ) -> Self {
         let mut settings = Settings::default();
         settings.set("learner", learner.name.as_str());
-        settings.0.extend(target.settings.0.clone().into_iter().chain(source.settings.0.clone()));
-        for (name, value) in &learner.settings.0 {
-            let taken = settings.0.contains_key(name) || is_column(name);
-            settings
-                .set(&if taken { format!("learner_{name}") } else { name.clone() }, value.clone());
-        }
+        settings.0.extend(target.settings.0.clone().into_iter().chain(source.0.clone()));
+        settings.0.extend(examples.map(|count| ("examples".to_owned(), count.into())));
+        settings.adopt(&learner.settings, "learner");
         let needs_wrapper =
             || learner.learner.assumes_open_ends() && target.specimen().is_anchored();
         Self {
             target: target.clone(),
-            distribution: distribution.clone(),
-            method: source.method,
+            supply: supply.clone(),
+            examples,
             learner: index,
             anchored: learner.anchored.unwrap_or_else(needs_wrapper),
             told: Told {
-                alphabet: target.alphabet.clone(),
                 block_length: target.block_length,
-                pol: distribution.lengths.pol().unwrap_or_default(),
+                pol: supply.pol().unwrap_or_default(),
+                ..Told::new(target.alphabet.clone())
             },
             settings,
             published: None,
@@ -74,62 +83,73 @@ impl Cell {
         learner.learner.check(if self.anchored { &told } else { &self.told }, terminals)
     }
 
-    /// A trial's target, and its source. The cell's place is no part of their key, so every learner
-    /// and source meets the same targets.
-    pub(crate) fn open(&self, seed: u64, trial: u32, method: Method) -> (Pattern, Box<dyn Source>) {
+    /// A trial's task. The cell's place is no part of its key, so every learner and source meets the
+    /// same targets, and a fixed sample is the start of every larger one.
+    pub(crate) fn task(&self, seed: u64, trial: u32, supply: &Supply) -> Task {
         let key = format!("{seed}\n{trial}\n{}", self.target.key());
         let hash = |purpose| xxh3_128_with_seed(key.as_bytes(), purpose);
         let target = self.target.draw(&mut Stream::new(hash(0), hash(1)));
-        let (law, stream) = (&self.distribution, Stream::new(hash(2), hash(3)));
-        let checked = "the config's check covers the hardest target";
-        let source: Box<dyn Source> = match method {
-            Method::Plain => Box::new(PlainSource::new(&target, law, stream).expect(checked)),
-            Method::Skipping => Box::new(SkippingSource::new(&target, law, stream).expect(checked)),
-        };
-        (target, source)
+        let source = supply.open(&target, &self.told.alphabet, Stream::new(hash(2), hash(3)));
+        Task { target, source, told: Told { seed: hash(4), ..self.told.clone() } }
     }
 
-    /// Has `learner` learn `target` from `source`, and judges its answer.
-    pub(crate) fn run(
-        &self,
-        id: TrialId,
-        learner: &dyn Learner,
-        (target, mut source): (Pattern, Box<dyn Source>),
-    ) -> Replay {
+    /// Has `learner` do the task, and judges its answer.
+    pub(crate) fn run(&self, id: TrialId, learner: &dyn Learner, task: Task) -> Replay {
+        let Task { target, mut source, told } = task;
         let learner: &dyn Learner = if self.anchored { &Anchored::new(learner) } else { learner };
-        let outcome = learner.learn(&self.told, &mut *source);
+        let sample = self.examples.map(|count| draw_sample(&mut *source, count));
+        let start = Instant::now();
+        let Outcome { hypothesis, repetitions, confidence } = match &sample {
+            Some(sample) => {
+                learner.answer(&told, &sample.iter().map(Vec::as_slice).collect::<Vec<_>>())
+            }
+            None => learner.learn(&told, &mut *source),
+        };
+        let time = Seconds(start.elapsed().as_secs_f32());
 
-        let alphabet = self.told.alphabet.clone();
-        let verdict = match &outcome.hypothesis {
-            Ok(found) if target.same_language(found, &alphabet) => Verdict::Correct,
+        let miss = hypothesis.as_ref().ok().and_then(|found| {
+            match found.compare(&target, &told.alphabet) {
+                Comparison::Equal => None,
+                Comparison::Wider { .. } => Some(Miss::TooWide),
+                Comparison::Narrower { .. } => Some(Miss::TooNarrow),
+                Comparison::Incomparable { .. } => Some(Miss::Neither),
+            }
+        });
+        let verdict = match &hypothesis {
+            Ok(_) if miss.is_none() => Verdict::Correct,
             Ok(found) if target.terminals().eq(found.terminals()) => Verdict::WrongVariables,
             Ok(_) => Verdict::WrongTerminals,
             Err(_) => Verdict::GaveUp,
         };
-        let counts = source.counts();
+        let Counts { draws, positives, used } = source.counts();
         let row = Trial {
             id,
             target: target.to_string(),
-            hypothesis: outcome.hypothesis.as_ref().ok().map(Pattern::to_string),
+            hypothesis: hypothesis.as_ref().ok().map(Pattern::to_string),
             verdict,
-            repetitions: outcome.repetitions,
-            without_pause: counts.positives,
-            with_pause: counts.draws,
-            used: counts.used,
+            repetitions,
+            without_pause: if sample.is_some() { used } else { positives },
+            with_pause: draws,
+            used,
+            miss,
+            confidence: confidence
+                .filter(|claim| hypothesis.is_ok() && (0.0..=1.0).contains(claim)),
+            time,
         };
-        Replay { row, alphabet, target, hypothesis: outcome.hypothesis }
+        Replay { row, alphabet: told.alphabet, target, hypothesis }
     }
 
-    /// The proven size, where its theorem covers the cell.
-    pub(crate) fn upper_bound(&self, bound: Bound) -> Option<f64> {
-        self.distribution.lengths.pol().filter(|_| self.distribution.frequencies.is_uniform())?;
+    /// The proven size, where a theorem covers the cell.
+    pub(crate) fn upper_bound(&self, asked: Bound) -> Option<f64> {
+        let model = self.supply.model().filter(|model| model.is_papers())?;
+        self.supply.pol().filter(|_| model.distribution.frequencies.is_uniform())?;
         let (told, terminals) = self.trimmed();
-        let (c, delta) = (told.block_length?, self.settings.number("delta"));
-        let delta = delta.and_then(|delta| delta.try_into().ok()).unwrap_or(Lrp::default().delta);
-        let size = match bound {
-            Bound::Theorem1 => {
-                bounds::theorem1(&told.alphabet, c, told.pol, terminals / c + 1, delta)
-            }
+        let delta = self.settings.number("delta").and_then(|delta| delta.try_into().ok());
+        let (c, delta) = (told.block_length?, delta.unwrap_or(Lrp::default().delta));
+        let size = self.settings.get("size").filter(|_| self.settings.text("learner") == "lrp");
+        let bound = size.and_then(|size| serde_json::from_value(size.clone()).ok());
+        let size = match bound.unwrap_or(asked) {
+            Bound::Theorem1 => bounds::lrp_draws(&told.alphabet, c, told.pol, terminals / c, delta),
             Bound::Theorem3 if bounds::theorem3_applies(&told.alphabet, c, told.pol) => {
                 bounds::theorem3(2 * terminals, delta)
             }
@@ -137,6 +157,12 @@ impl Cell {
         };
         size.is_finite().then_some(size)
     }
+}
+
+/// `count` examples, or fewer if the source ends.
+fn draw_sample(source: &mut dyn Source, count: u32) -> Vec<Vec<u8>> {
+    let mut next = || Some(source.next_positive(MAX_SAMPLE_LENGTH, u128::MAX).ok()?.to_vec());
+    (0..count).map_while(|_| next()).collect()
 }
 
 /// The names of the cells' settings, with repeats.

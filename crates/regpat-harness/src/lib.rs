@@ -23,6 +23,7 @@
 //! ```
 
 mod check;
+mod columns;
 mod config;
 mod document;
 mod error;
@@ -30,6 +31,7 @@ mod estimate;
 mod format;
 mod grid;
 mod origin;
+mod published;
 mod registry;
 mod results;
 mod settings;
@@ -41,12 +43,13 @@ mod trial;
 pub use check::{Check, Compared};
 pub use document::ConfigError;
 pub use error::Error;
+pub use published::{Measure, Published, Rounded};
 pub use registry::Registry;
 pub use results::{
-    Bound, Layout, Mean, Measure, Published, Results, Rounded, Row, Summary, Threshold,
+    Bound, Calibration, Claims, Layout, Mean, Misses, Pair, Ratio, Results, Row, Summary, Threshold,
 };
 pub use settings::Settings;
 pub use shard::Shard;
 pub use store::{Folder, Journal, Start};
 pub use sweep::Sweep;
-pub use trial::{Replay, Trial, TrialId, Verdict};
+pub use trial::{Miss, Replay, Seconds, Trial, TrialId, Verdict};

@@ -1,4 +1,9 @@
-use regpat_learners::{Descriptive, Hlrp, Learner, Likelihood, Lrp, Shortest};
+use std::sync::Arc;
+
+use regpat_learners::{
+    Descriptive, FixedSample, Hlrp, Learner, Likelihood, Lrp, Sequential, Shortest,
+};
+use regpat_sampling::Simulation;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error as UnitError, UnitDeserializer};
@@ -9,7 +14,7 @@ use crate::document::{Fault, Section};
 /// The key, in any learner's table, that turns the wrapper of Theorem 2 on or off.
 const ANCHORED: &str = "anchored";
 
-/// The learners that a config can name. The default has the built-in ones.
+/// The learners and sources that a config can name. The default has the built-in ones.
 ///
 /// ```
 /// use regpat_core::{Pattern, Source};
@@ -35,10 +40,11 @@ const ANCHORED: &str = "anchored";
 /// ```
 #[derive(Clone, Debug)]
 pub struct Registry {
-    readers: Vec<(String, Reader)>,
+    learners: Vec<(String, Reader<Box<dyn Learner>>)>,
+    sources: Vec<(String, Reader<Arc<dyn Simulation>>)>,
 }
 
-type Reader = fn(&Section) -> Result<(Box<dyn Learner>, Settings), Fault>;
+type Reader<T> = fn(&Section) -> Result<(T, Settings), Fault>;
 
 /// A learner with one choice of its parameters.
 pub(crate) struct Configured {
@@ -51,10 +57,12 @@ pub(crate) struct Configured {
 
 impl Default for Registry {
     fn default() -> Self {
-        let mut registry = Self { readers: Vec::new() };
+        let mut registry = Self { learners: Vec::new(), sources: Vec::new() };
         registry.add::<Hlrp>("hlrp");
         registry.add::<Lrp>("lrp");
+        registry.add::<Sequential>("sequential");
         registry.add::<Likelihood>("likelihood");
+        registry.add::<FixedSample>("fit");
         registry.add::<Descriptive>("descriptive");
         registry.add::<Shortest>("shortest");
         registry
@@ -68,35 +76,69 @@ impl Registry {
     where
         L: Learner + DeserializeOwned + Serialize + 'static,
     {
-        let name = name.to_lowercase();
-        self.readers.retain(|(known, _)| *known != name);
-        self.readers.push((name, read::<L>));
+        enter(&mut self.learners, name, |section| {
+            read::<L>(section).map(|(learner, settings)| (Box::new(learner) as _, settings))
+        });
+        self
+    }
+
+    /// Lets configs ask for examples from `S` with a table `[source.NAME]`, whose keys are its fields.
+    pub fn add_source<S>(&mut self, name: &str) -> &mut Self
+    where
+        S: Simulation + DeserializeOwned + Serialize + 'static,
+    {
+        enter(&mut self.sources, name, |section| {
+            read::<S>(section).map(|(source, settings)| (Arc::new(source) as _, settings))
+        });
         self
     }
 
     pub(crate) fn names(&self) -> Vec<&str> {
-        self.readers.iter().map(|(name, _)| name.as_str()).collect()
+        self.learners.iter().map(|(name, _)| name.as_str()).collect()
+    }
+
+    pub(crate) fn source_names(&self) -> impl Iterator<Item = &str> {
+        self.sources.iter().map(|(name, _)| name.as_str())
     }
 
     pub(crate) fn build(&self, name: &str, section: &Section) -> Result<Configured, Fault> {
-        let (name, read) =
-            self.readers.iter().find(|(known, _)| known == name).expect("in names()");
         let mut parameters = section.clone();
         let anchored = parameters.take(ANCHORED)?;
-        let (learner, mut settings) = read(&parameters)?;
+        let (learner, mut settings) = reader(&self.learners, name)(&parameters)?;
         settings.set(ANCHORED, anchored);
-        // Serde ignores unknown keys unless a struct says otherwise.
-        section.allow_only("key", &settings.0.keys().map(String::as_str).collect::<Vec<_>>())?;
-        Ok(Configured { name: name.clone(), learner, anchored, settings })
+        refuse_unknown_keys(section, &settings)?;
+        Ok(Configured { name: name.to_owned(), learner, anchored, settings })
+    }
+
+    pub(crate) fn build_source(
+        &self,
+        name: &str,
+        section: &Section,
+    ) -> Result<(Arc<dyn Simulation>, Settings), Fault> {
+        let (source, settings) = reader(&self.sources, name)(section)?;
+        refuse_unknown_keys(section, &settings)?;
+        Ok((source, settings))
     }
 }
 
-fn read<L>(section: &Section) -> Result<(Box<dyn Learner>, Settings), Fault>
-where
-    L: Learner + DeserializeOwned + Serialize + 'static,
-{
-    let unit_struct = L::deserialize(UnitDeserializer::<UnitError>::new());
-    let learner = unit_struct.or_else(|_| section.read())?;
-    let settings = Settings::of(&learner).map_err(|error| section.blame("", error))?;
-    Ok((Box::new(learner), settings))
+fn enter<T>(readers: &mut Vec<(String, Reader<T>)>, name: &str, reader: Reader<T>) {
+    let name = name.to_lowercase();
+    readers.retain(|(known, _)| *known != name);
+    readers.push((name, reader));
+}
+
+fn reader<T>(readers: &[(String, Reader<T>)], name: &str) -> Reader<T> {
+    readers.iter().find(|(known, _)| known == name).expect("a name from the registry").1
+}
+
+fn read<T: DeserializeOwned + Serialize>(section: &Section) -> Result<(T, Settings), Fault> {
+    let unit_struct = T::deserialize(UnitDeserializer::<UnitError>::new());
+    let value = unit_struct.or_else(|_| section.read())?;
+    let settings = Settings::of(&value).map_err(|error| section.blame("", error))?;
+    Ok((value, settings))
+}
+
+/// Serde ignores unknown keys unless a struct says otherwise.
+fn refuse_unknown_keys(section: &Section, settings: &Settings) -> Result<(), Fault> {
+    section.allow_only("key", &settings.0.keys().map(String::as_str).collect::<Vec<_>>())
 }

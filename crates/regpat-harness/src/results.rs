@@ -1,20 +1,22 @@
 //! What a sweep's trials come to.
 
-pub(crate) mod columns;
+mod calibration;
 pub(crate) mod interval;
 mod layout;
-mod published;
+mod pair;
 mod summary;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::format::parse_versioned;
-use crate::{Error, Settings};
+use crate::{Error, Measure, Published, Settings};
+pub use calibration::{Calibration, Claims};
 pub use layout::{Bound, Layout, Threshold};
-pub use published::{Measure, Published, Rounded};
-pub use summary::{Mean, Summary};
+pub use pair::{Pair, Ratio};
+pub use summary::{Mean, Misses, Summary};
 
 /// A finished sweep, with all that a report needs. It is stored as `record.json`.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -40,6 +42,15 @@ pub struct Results {
     pub unmatched_published: usize,
     /// One row a cell.
     pub rows: Vec<Row>,
+    /// The rows come in runs of this many, which differ only in their learner. Version 0.1.0 did
+    /// not say, and gives 0.
+    #[serde(default)]
+    pub learners: usize,
+    #[serde(default)]
+    pub(crate) fixed_samples: bool,
+    /// Comparisons of learners that met the same targets and source.
+    #[serde(default)]
+    pub pairs: Vec<Pair>,
 }
 
 /// A cell's results.
@@ -53,6 +64,17 @@ pub struct Row {
     pub upper_bound: Option<f64>,
     /// The published row for this cell.
     pub published: Option<Published>,
+    /// For each measure whose [`Published::restart`] is given, its mean less the restarts' cost.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub without_restarts: BTreeMap<Measure, Mean>,
+}
+
+impl Row {
+    /// Whether at least this share of its trials are correct.
+    pub fn succeeds(&self, share: f64) -> bool {
+        // The small term keeps 0.07 × 100 from passing 7.
+        f64::from(self.summary.correct) + 1e-9 >= share * f64::from(self.summary.trials)
+    }
 }
 
 impl Results {
@@ -64,6 +86,11 @@ impl Results {
         measure == Measure::Correct || self.rows.iter().any(|row| row.summary.value(measure) > 0.0)
     }
 
+    /// Whether every learner was given a fixed sample, whose size is the setting `examples`.
+    pub fn has_fixed_samples(&self) -> bool {
+        self.fixed_samples
+    }
+
     /// Reads a stored `record.json`.
     pub fn load(path: &Path) -> Result<Self, Error> {
         let bytes = std::fs::read(path).map_err(Error::io(path))?;
@@ -72,6 +99,9 @@ impl Results {
             let published = row.published.as_ref().is_none_or(Published::is_sound);
             published && row.summary.is_sound() && row.summary.trials == results.trials
         };
+        if results.pairs.iter().any(|pair| pair.rows.iter().any(|&row| row >= results.rows.len())) {
+            return Err(Error::stored(path, "a pair names a row that it lacks"));
+        }
         match results.rows.iter().position(|row| !sound(row)) {
             Some(row) => {
                 Err(Error::stored(path, format!("row {} has impossible figures", row + 1)))

@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::columns::is_column;
+
 /// The values that describe a cell of the grid, by name, with defaults filled in.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub struct Settings(pub(crate) Map<String, Value>);
@@ -26,6 +28,18 @@ impl Settings {
 
     pub(crate) fn set(&mut self, name: &str, value: impl Into<Value>) {
         self.0.insert(name.to_owned(), value.into());
+    }
+
+    /// Adds the parameters of a learner or a source. One whose name is taken gets `owner` before it.
+    pub(crate) fn adopt(&mut self, parameters: &Self, owner: &str) {
+        for (name, value) in &parameters.0 {
+            let is_taken =
+                self.0.contains_key(name) || Self::TARGET.contains(&&**name) || is_column(name);
+            self.set(
+                &if is_taken { format!("{owner}_{name}") } else { name.clone() },
+                value.clone(),
+            );
+        }
     }
 
     /// The fields of a struct; none if it is a unit.

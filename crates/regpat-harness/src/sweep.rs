@@ -1,13 +1,15 @@
 use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rayon::prelude::*;
 use regpat_learners::Learner;
 use serde_json::Value;
 
+use crate::check::without_restarts;
 use crate::format::FORMAT;
 use crate::grid::Cell;
 use crate::origin::Origin;
-use crate::{Layout, Replay, Results, Row, Settings, Shard, Summary, Trial, TrialId};
+use crate::{Error, Layout, Pair, Replay, Results, Row, Settings, Shard, Summary, Trial, TrialId};
 
 /// A checked config: every target × every source × every learner, and the trials for each.
 pub struct Sweep {
@@ -85,14 +87,34 @@ impl Sweep {
     pub fn trial(&self, id: TrialId) -> Option<Replay> {
         let cell = self.cells.get(id.cell.checked_sub(1)? as usize)?;
         let _span = tracing::debug_span!("trial", %id).entered();
-        let task = cell.open(self.seed, id.trial, cell.method);
+        let task = cell.task(self.seed, id.trial, &cell.supply);
         Some(cell.run(id, &*self.learners[cell.learner], task))
+    }
+
+    /// Does `work` for a trial, and turns a panic in a learner or source into an error that names it.
+    pub(crate) fn guarded<T>(&self, id: TrialId, work: impl FnOnce() -> T) -> Result<T, Error> {
+        catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let message = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+            Error::Panic {
+                sweep: self.name.clone(),
+                id,
+                seed: self.seed,
+                message: message.to_owned(),
+            }
+        })
     }
 
     /// Runs every trial on rayon's threads. For a run that survives being killed, use a
     /// [`Journal`](crate::Journal).
+    ///
+    /// # Panics
+    ///
+    /// If a learner or source does, with the message of [`Error::Panic`].
     pub fn run(&self) -> Vec<Trial> {
-        let replays = self.trial_ids().par_bridge().filter_map(|id| self.trial(id));
+        let run =
+            |id| self.guarded(id, || self.trial(id)).unwrap_or_else(|error| panic!("{error}"));
+        let replays = self.trial_ids().par_bridge().filter_map(run);
         let mut trials: Vec<Trial> = replays.map(|replay| replay.row).collect();
         trials.sort_unstable_by_key(|trial| trial.id);
         trials
@@ -105,7 +127,13 @@ impl Sweep {
             summary: Summary::of(trials),
             upper_bound: self.layout.bound.and_then(|bound| cell.upper_bound(bound)),
             published: cell.published.clone(),
+            without_restarts: cell
+                .published
+                .as_ref()
+                .map(|p| without_restarts(p, trials))
+                .unwrap_or_default(),
         };
+        let by_cell: Vec<_> = trials.chunks(self.trials as usize).take(self.cells.len()).collect();
         Results {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -117,7 +145,10 @@ impl Sweep {
             axes: self.axes(),
             layout: self.layout.clone(),
             unmatched_published: self.unmatched_published,
-            rows: self.cells.iter().zip(trials.chunks(self.trials as usize)).map(row).collect(),
+            rows: self.cells.iter().zip(by_cell.iter().copied()).map(row).collect(),
+            learners: self.learners.len(),
+            fixed_samples: self.cells.iter().all(|cell| cell.examples.is_some()),
+            pairs: Pair::all(&by_cell, self.learners.len()),
         }
     }
 

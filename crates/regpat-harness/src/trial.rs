@@ -15,7 +15,7 @@ pub struct TrialId {
 }
 
 /// A row of `trials.csv`.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Trial {
     /// Which trial it is.
     pub id: TrialId,
@@ -33,6 +33,37 @@ pub struct Trial {
     pub with_pause: u128,
     /// The examples that the learner was handed or had tallied.
     pub used: u128,
+    /// How a wrong hypothesis is wrong.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub miss: Option<Miss>,
+    /// The confidence that the learner claimed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<f64>,
+    /// The time that it took, which goes into `times.csv`.
+    #[serde(default)]
+    pub time: Seconds,
+}
+
+/// Time by the clock. It is no part of a trial's outcome, so any two are equal.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
+pub struct Seconds(pub f32);
+
+impl PartialEq for Seconds {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// How a wrong hypothesis's language stands to the target's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Miss {
+    /// It holds all of the target's, and more. No positive example can refute it.
+    TooWide,
+    /// It is a part of the target's.
+    TooNarrow,
+    /// Each has strings that the other lacks.
+    Neither,
 }
 
 /// How a trial ended.
@@ -69,6 +100,16 @@ impl fmt::Display for Verdict {
             Self::WrongTerminals => "wrong terminals",
             Self::WrongVariables => "wrong variables",
             Self::GaveUp => "gave up",
+        })
+    }
+}
+
+impl fmt::Display for Miss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::TooWide => "too wide",
+            Self::TooNarrow => "too narrow",
+            Self::Neither => "neither",
         })
     }
 }

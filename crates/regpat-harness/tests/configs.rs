@@ -62,6 +62,29 @@ fn mistakes_are_marked_and_explained() {
         ),
         (hlrp, "[learner.lrp]\n[[published]]\ncorect = 3", "corect", "did you mean `correct`?"),
         (hlrp, "[learner.lrp]\n[[published]]\ncorrect = 1001", "1001", "from 0 to 1000"),
+        (
+            hlrp,
+            "[learner.lrp]\n[source]\nnoise = 0.1",
+            "noise",
+            "`noise` (known: background, errors",
+        ),
+        (hlrp, "[learner.lrp]\n[source]\nerror = 0.1", "error", "did you mean `errors`?"),
+        (hlrp, "[learner.lrp]\n[source]\njunk = 1.5", "1.5", "from 0 to 1"),
+        (
+            hlrp,
+            "[learner.lrp]\n[source]\ngaps = 'paper'\nlengths = 'Paper'",
+            "'Paper'",
+            "no effect",
+        ),
+        (hlrp, "[learner.lrp]\n[source]\nbackground = {markov=[[1]]}", "{markov", "2 rows of 2"),
+        (
+            hlrp,
+            "[learner.sequential]\n[target.mixed]\nalphabet=3\nterminals=4",
+            "[learner.seq",
+            "told c",
+        ),
+        ("trials = 5", "examples = [3, 0]", "0", "from 1 to"),
+        (hlrp, "[learner.lrp]\n[[published]]\nrestart.correct = 3", "restart", "`repetitions`"),
         (hlrp, "[learner.lrp]\n[report]\nx = 'terminal'", "'terminal'", "`terminals`?"),
     ];
     for (line, replacement, marked, cause) in cases {

@@ -79,7 +79,7 @@ fn the_check_allows_for_chance_and_rounding_and_no_more() {
     assert!(!passes("correct = 980") && passes("correct = 49\nruns = 50"));
     assert!(!passes("repetitions = 17") && passes("repetitions = 17\nleast_sd.repetitions = 0.32"));
     assert!(
-        !passes("with_pause = 130000") && passes("with_pause = 130000\nleast_sd.with_pause = 1e6")
+        !passes("with_pause = 130000") && passes("with_pause = 130000\nleast_sd.with_pause = 4e5")
     );
     assert!(
         !passes("terminals = 11\ncorrect = 1000") && !check("").passes(),
@@ -213,4 +213,34 @@ fn stored_results_read_back_and_no_cell_is_a_formula() {
     fs::write(path(Results::FILE), record.replacen(r#""gave_up": 0"#, r#""gave_up": 9"#, 1))
         .unwrap();
     assert!(Results::load(&path(Results::FILE)).unwrap_err().to_string().contains("row 1"));
+}
+
+#[test]
+fn the_bound_beside_lrp_is_that_of_its_own_theorem_and_holds() {
+    let sweep = sweep(
+        "trials = 3\n[target.blocks]\nalphabet = 2\nterminals = [10, 100]\n\
+         [learner.lrp]\nsize = ['theorem1', 'theorem3']\n[report]\nbound = 'theorem1'",
+    );
+    for row in sweep.summarise(&sweep.run()).rows {
+        let slack = row.upper_bound.unwrap() / row.summary.with_pause.value;
+        assert!((1.0..200.0).contains(&slack), "{:?}: {slack}", row.settings);
+    }
+}
+
+#[test]
+fn the_stated_tolerance_is_where_the_check_starts_to_fail() {
+    for (key, value) in [("correct", 998), ("repetitions", 0), ("with_pause", 90_000)] {
+        let with = |value: f64| check(&format!("[[published]]\n{key} = {value}"));
+        let first = with(value.into());
+        let (low, high) = first.tolerance(&first.comparisons[0]);
+        let step = (high * 1e-3).ceil();
+        let outside = [low.floor() - step, high.ceil() + step];
+        assert!(with(low.ceil()).passes() && with(high.floor()).passes(), "{key}: {low}, {high}");
+        let possible =
+            outside.into_iter().filter(|&x| x >= 0.0 && (key != "correct" || x <= 1000.0));
+        assert!(possible.map(with).all(|check| check.disagreements().count() == 1), "{key}");
+    }
+    let blind =
+        check("[[published]]\ncorrect = 1000\nwith_pause = 90000\nleast_sd.with_pause = 1e8");
+    assert_eq!((blind.passes(), blind.comparisons.len(), blind.agreements().count()), (true, 2, 1));
 }

@@ -1,6 +1,6 @@
 //! What a table's columns are, and how rows and values are named.
 
-use regpat_harness::{Bound, Check, Compared, Measure, Results, Row, Settings};
+use regpat_harness::{Bound, Check, Claims, Compared, Measure, Misses, Results, Row, Settings};
 
 use crate::numbers::{SCIENTIFIC_FROM, exact, grouped, readable};
 use crate::table::{Cell, Column, Role, Table};
@@ -20,8 +20,8 @@ impl Table {
         for measure in Measure::ALL {
             let theirs: Vec<_> = rows.iter().map(|row| published(row, measure)).collect();
             let is_published = theirs.iter().any(Option::is_some);
-            let is_zero = |row: &Row| row.summary.value(measure) == 0.0;
-            if measure == Measure::Repetitions && !is_published && rows.iter().all(is_zero) {
+            let is_idle = measure == Measure::Repetitions || results.has_fixed_samples();
+            if is_idle && !is_published && !is_informative(results, measure) {
                 continue;
             }
             let mut ours: Vec<_> = rows.iter().map(|row| estimate(row, measure)).collect();
@@ -31,14 +31,40 @@ impl Table {
             if is_published {
                 columns.push(published_column(theirs));
             }
-            if measure == Measure::Correct && rows.iter().any(|row| row.summary.gave_up > 0) {
-                let cells = rows.iter().map(|row| grouped(row.summary.gave_up.into(), 0));
-                columns.push(Column::new("gave up", Role::Value, cells));
+            if measure == Measure::Correct {
+                columns.extend(failure_columns(rows));
             }
         }
         columns.extend(bound_columns(results));
         Self { columns }
     }
+}
+
+/// Whether `measure` says anything that the settings do not.
+pub(crate) fn is_informative(results: &Results, measure: Measure) -> bool {
+    results.shows(measure) && (measure.is_total() || !results.has_fixed_samples())
+}
+
+/// How the trials that are not correct ended, as far as there are any of each kind.
+fn failure_columns(rows: &[Row]) -> Vec<Column> {
+    let count = |count: u32| grouped(count.into(), 0);
+    let mut columns = Vec::new();
+    if rows.iter().any(|row| row.summary.gave_up > 0) {
+        let cells = rows.iter().map(|row| count(row.summary.gave_up));
+        columns.push(Column::new("gave up", Role::Value, cells));
+    }
+    let misses = rows.iter().map(|row| row.summary.misses.unwrap_or_default());
+    if misses.clone().any(|misses| misses != Misses::default()) {
+        let cells = misses.map(|m| [m.too_wide, m.too_narrow, m.neither].map(count).join(" / "));
+        columns.push(Column::new("too wide / narrow / neither", Role::Value, cells));
+    }
+    let sure = rows.iter().map(|row| row.summary.calibration.sure());
+    if sure.clone().any(|sure| sure.is_some()) {
+        let text = |sure: Claims| format!("{} of {}", count(sure.wrong), count(sure.answers));
+        let cells = sure.map(|sure| sure.map(text).unwrap_or_default());
+        columns.push(Column::new("sure but wrong", Role::Value, cells));
+    }
+    columns
 }
 
 pub(crate) fn heading(measure: Measure) -> String {
@@ -67,9 +93,11 @@ pub(crate) fn setting(settings: &Settings, name: &str) -> String {
 
 /// Names a cell by its values on these axes, as in `alphabet 2, terminals 10`.
 pub fn describe(settings: &Settings, axes: &[String]) -> String {
+    // A keyword speaks for itself. `uniform min=1 max=9` could be the lengths or the gaps.
+    let is_vague = |text: &str| ["true", "false"].contains(&text) || text.contains('=');
     let name = |axis: &String| match setting(settings, axis) {
         text if text.is_empty() => None,
-        text if settings.number(axis).is_some() || ["true", "false"].contains(&&*text) => {
+        text if settings.number(axis).is_some() || is_vague(&text) => {
             Some(format!("{} {text}", axis.replace('_', " ")))
         }
         text => Some(text),
@@ -91,7 +119,7 @@ pub fn disagreement(results: &Results, comparison: &Compared) -> String {
     )
 }
 
-fn estimate(row: &Row, measure: Measure) -> Cell {
+pub(crate) fn estimate(row: &Row, measure: Measure) -> Cell {
     let value = row.summary.value(measure);
     let show = |x| match measure {
         Measure::Correct | Measure::Repetitions => grouped(x, 0),
@@ -109,7 +137,7 @@ fn estimate(row: &Row, measure: Measure) -> Cell {
     Cell { text, interval: interval.filter(shows), disagrees: false }
 }
 
-fn published(row: &Row, measure: Measure) -> Option<String> {
+pub(crate) fn published(row: &Row, measure: Measure) -> Option<String> {
     let published = row.published.as_ref()?;
     let rounded = published.values.get(&measure)?;
     let text = match measure {

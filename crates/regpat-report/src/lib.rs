@@ -18,6 +18,7 @@
 //! ```
 
 mod columns;
+mod comparisons;
 mod groups;
 mod numbers;
 mod page;
@@ -34,7 +35,12 @@ use regpat_harness::{Measure, Results};
 
 /// The files that show a sweep, by name. `None` stands for one that these results have no use for.
 pub fn files(results: &Results) -> Vec<(String, Option<String>)> {
-    let tables = [("table", Some(Table::of(results))), ("threshold", Table::threshold(results))];
+    let tables = [
+        ("table", Some(Table::of(results))),
+        ("threshold", Table::threshold(results)),
+        ("pairs", Table::pairs(results)),
+        ("cheapest", Table::cheapest(results)),
+    ];
     let mut files = Vec::new();
     for (name, table) in tables {
         files.push((format!("{name}.md"), table.as_ref().map(Table::markdown)));

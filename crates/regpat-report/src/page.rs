@@ -16,7 +16,8 @@ pub fn page(sweeps: &[Results]) -> String {
             "and the answer is correct if it has exactly the target's language. "
             em { "Without pause" } " is the mean number of positive examples drawn, "
             em { "with pause" } " that of all draws, and "
-            em { "% used" } " the share of the positive ones that the learner took."
+            em { "% used" } " the share of the positive ones that the learner took. "
+            "An answer is " em { "sure" } " if it claims a confidence of 99.9% or more."
         }
         p.soft {
             "Small figures and error bars are 95% confidence intervals. "
@@ -38,6 +39,11 @@ pub fn page(sweeps: &[Results]) -> String {
 fn section(results: &Results, check: &Check) -> Markup {
     let compared = check.comparisons.iter().filter(|c| c.sweep == results.name).count();
     let differing = check.disagreements().filter(|c| c.sweep == results.name).count();
+    let agreeing = check.agreements().filter(|c| c.sweep == results.name).count();
+    let pairs = (!results.pairs.is_empty()).then_some("pairs.csv");
+    let files = ["summary.csv", "trials.csv", "table.md", "table.tex", "resolved.toml"]
+        .into_iter()
+        .chain(pairs);
     let folder: String = results.name.bytes().map(url_byte).collect();
     html! {
         h2 { (results.title) }
@@ -49,19 +55,28 @@ fn section(results: &Results, check: &Check) -> Markup {
         @if differing > 0 {
             p.verdict.off { (differing) " of " (compared) " published values differ by more than chance explains" }
         } @else if compared > 0 {
-            p.verdict { "Agrees with all " (compared) " published values tested" }
+            p.verdict {
+                "Agrees with " (agreeing) " published values"
+                @if agreeing < compared { "; on " (compared - agreeing) " more, the trials cannot tell" }
+            }
         }
         @let table = html! { div.scroll { (Table::checked(results, check).html()) } };
-        @if let Some(threshold) = Table::threshold(results) {
-            div.scroll { (threshold.html()) }
+        @if let Some(digest) = Table::digest(results) {
+            div.scroll { (digest.html()) }
             details { summary { "All " (results.rows.len()) " rows" } (table) }
         } @else {
             (table)
         }
+        @if let Some(tolerances) = Table::tolerances(results, check) {
+            details { summary { "What the check would notice" } div.scroll { (tolerances.html()) } }
+        }
+        @if let Some(pairs) = Table::pairs(results) {
+            details { summary { "The learners, two by two" } div.scroll { (pairs.html()) } }
+        }
         div.plots { @for plot in Plot::all(results) {
             figure.wide[plot.is_wide()] { (PreEscaped(plot.svg())) }
         }}
-        div.files { @for file in ["summary.csv", "trials.csv", "table.md", "table.tex", "resolved.toml"] {
+        div.files { @for file in files {
             a href={ "./" (folder) "/" (file) } { (file) }
         }}
     }

@@ -46,6 +46,10 @@ impl Column {
     ) -> Self {
         Self { heading: heading.into(), role, cells: cells.into_iter().map(Into::into).collect() }
     }
+
+    pub(crate) fn push(&mut self, text: String) {
+        self.cells.push(text.into());
+    }
 }
 
 impl Table {
@@ -157,6 +161,7 @@ fn latex_text(text: &str) -> String {
         '*' | '[' | '-' | '`' | '\'' => format!("{{{c}}}"),
         '±' => r"$\pm$".into(),
         '×' => r"$\times$".into(),
+        '÷' => r"$\div$".into(),
         '–' => "--".into(),
         _ if c.is_ascii() => c.into(),
         _ => match SUPERSCRIPTS.iter().position(|&digit| digit == c) {

@@ -33,9 +33,7 @@ impl<'r> Thresholds<'r> {
             results.rows.iter().filter_map(|row| Some((row, row.settings.number(axis)?)));
         let group = |mut rows: Vec<(&'r Row, f64)>| {
             rows.sort_by(|a, b| b.1.total_cmp(&a.1));
-            let succeeds = |(row, _): &&(&Row, f64)| {
-                f64::from(row.summary.correct) >= share * f64::from(row.summary.trials)
-            };
+            let succeeds = |(row, _): &&(&Row, f64)| row.succeeds(share);
             Group {
                 first: rows[0].0,
                 least: rows.iter().take_while(succeeds).last().map(|row| row.1),

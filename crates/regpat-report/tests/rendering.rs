@@ -63,7 +63,7 @@ fn published_values_and_the_bound_stand_beside_ours() {
         .filter(|c| !c.is_empty())
         .collect();
     assert_eq!(
-        [last[0], last[2], last[6], last[7]],
+        [last[0], last[2], last[last.len() - 2], last[last.len() - 1]],
         ["20", "12 in 1,000", "5.40", "447"],
         "{table}"
     );
@@ -95,4 +95,44 @@ fn odd_grids_are_drawn() {
             assert!(!content.unwrap_or_default().contains("NaN"), "{name} of {config}");
         }
     }
+}
+
+#[test]
+fn labels_are_whole_or_at_least_distinct() {
+    let long = "0".repeat(100);
+    let results = run(&format!(
+        "trials = 1\n[target.fixed]\nalphabet = 2\npatterns = ['{long}1{long}', '{long}0{long}']\n\
+         [learner.shortest]\nexamples = 1\n[report]\nx = 'pattern'"
+    ));
+    let svg = Plot::all(&results)[0].svg();
+    assert!(svg.contains("00 (1)") && svg.contains("00 (2)"));
+
+    let sizes = "[1, 2, 3, 4, 5, 6, 7, 1e4, 1e7]";
+    let results = run(&format!(
+        "trials = 1\n[target.blocks]\nalphabet = 2\nterminals = 1\n[learner.hlrp]\n\
+         reading = ['fitted', 'printed']\nitf = [true, false]\nmax_length = 50\nmax_draws = {sizes}\n\
+         [learner.lrp]"
+    ));
+    assert!(Plot::all(&results)[0].svg().contains("printed / 10,000,000 / false"));
+}
+
+#[test]
+fn an_exponent_is_fitted_to_each_line() {
+    let results = run("trials = 2\n[target.blocks]\nalphabet = 2\nterminals = 2\n[source]\n\
+                       gaps = { uniform = { min = 0, max = 1 } }\n\
+                       [learner.shortest]\nexamples = [10, 100, 500]\n[report]\nexponent = true");
+    let plots = Plot::all(&results);
+    assert!(plots.iter().any(|plot| plot.svg().contains("exponent 1.00 ± 0.00")));
+}
+
+#[test]
+fn learners_get_pairs_their_cheapest_settings_and_a_calibration() {
+    let results =
+        run("trials = 20\n[target.blocks]\nalphabet = 2\nterminals = 3\n[learner.sequential]\n\
+                       [learner.shortest]\nexamples = [1, 400, 900]\n[report]\ncheapest = 0.9");
+    let cheapest = Table::cheapest(&results).unwrap().plain();
+    assert!(cheapest.contains("examples 400") && cheapest.contains("mean of 1"), "{cheapest}");
+    assert_eq!(Table::pairs(&results).unwrap().plain().lines().count(), 1 + 6);
+    assert!(Table::of(&results).plain().contains("0 of 20"));
+    assert!(Plot::all(&results).iter().any(|plot| plot.name() == "calibration"));
 }

@@ -12,9 +12,11 @@
 //! }
 //! ```
 //!
-//! `examples/custom_learner.rs` is a whole program.
+//! `examples/custom_learner.rs` is a whole program, and `examples/custom_source.rs` one with a source
+//! of its own.
 
 mod args;
+mod check;
 mod replay;
 mod run;
 mod terminal;

@@ -38,6 +38,8 @@ fn account(Replay { row, alphabet, target, hypothesis }: &Replay) -> Vec<(&'stat
     match hypothesis {
         Ok(found) => {
             lines.extend([("hypothesis", found.to_string()), ("verdict", row.verdict.to_string())]);
+            lines.extend(row.miss.map(|miss| ("miss", miss.to_string())));
+            lines.extend(row.confidence.map(|confidence| ("confidence", confidence.to_string())));
             for (a, b, name) in [(target, found, "target"), (found, target, "hypothesis")] {
                 if let Some(witness) = a.witness_outside(b, alphabet) {
                     let witness = Pattern::from_constants([witness]);

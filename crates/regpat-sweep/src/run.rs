@@ -2,10 +2,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use regpat_harness::{Check, Folder, Journal, Registry, Results, Shard, Start, Sweep, Trial};
-use regpat_report::{Table, describe, disagreement};
+use regpat_harness::{Folder, Journal, Registry, Results, Shard, Start, Sweep, Trial};
+use regpat_report::{Table, describe};
 use same_file::Handle;
 
+use crate::check::report_check;
 use crate::{Options, Terminal};
 
 impl Options {
@@ -47,11 +48,8 @@ impl Options {
             "Tables and plots: {}",
             self.out().join(Folder::PAGE).display()
         ));
-        Ok(if !self.check || report_check(&results) {
-            ExitCode::SUCCESS
-        } else {
-            ExitCode::FAILURE
-        })
+        let passes = !self.check || report_check(&results)?;
+        Ok(if passes { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
     /// Refuses to replace a config, or any file that the sweeps did not write.
@@ -92,7 +90,7 @@ impl Options {
         }
         folder.write_page(&regpat_report::page(&with_stored(&results, &out)))?;
         folder.commit()?;
-        let table = Table::threshold(&results).unwrap_or_else(|| Table::of(&results));
+        let table = Table::digest(&results).unwrap_or_else(|| Table::of(&results));
         let title: String = results.title.chars().filter(|c| !c.is_control()).collect();
         Terminal::print(&format!("{title}\n\n{}\n", table.plain()))?;
         Ok(results)
@@ -168,37 +166,4 @@ fn grid(sweep: &Sweep) -> String {
     cells.zip(1..).fold(heading, |text, (cell, number)| {
         text + &format!("{number:>6}  {}\n", describe(cell, &axes))
     })
-}
-
-fn report_check(results: &[Results]) -> bool {
-    let check = Check::of(results);
-    for sweep in results {
-        for comparison in check.disagreements().filter(|c| c.sweep == sweep.name) {
-            Terminal::note(disagreement(sweep, comparison));
-        }
-        if let rows @ 1.. = sweep.unmatched_published {
-            Terminal::note(format_args!(
-                "{}: published rows that describe no cell: {rows}",
-                sweep.name
-            ));
-        }
-    }
-    if let values @ 1.. = check.untested {
-        Terminal::note(format_args!(
-            "Published values that need 100 trials to be tested: {values}"
-        ));
-    }
-    let (compared, differing) = (check.comparisons.len(), check.disagreements().count());
-    Terminal::note(if check.passes() {
-        format!("Check passed: the {compared} values compared agree, at a false-alarm rate of 1%.")
-    } else if differing > 0 {
-        format!(
-            "Check failed: {differing} of {compared} published values differ by more than chance explains."
-        )
-    } else if check.unmatched.is_empty() {
-        "Check failed: nothing was compared, since no config has [[published]] rows.".to_owned()
-    } else {
-        format!("Check failed: nothing was compared in {}.", check.unmatched.join(", "))
-    });
-    check.passes()
 }

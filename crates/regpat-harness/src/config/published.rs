@@ -11,7 +11,7 @@ use crate::{Measure, Published, Rounded};
 
 /// The paper's runs a row.
 const RUNS: u32 = 1000;
-const KEYS: [&str; 3] = ["runs", "least_sd", "upper_bound"];
+const KEYS: [&str; 4] = ["runs", "least_sd", "restart", "upper_bound"];
 
 /// Gives each published row to the cells that it describes. Counts the rows that describe none.
 pub(super) fn attach(
@@ -53,10 +53,12 @@ fn take_values(row: &mut Section, document: &Document) -> Result<Published, Faul
     let whole = row.clone();
     let runs = row.take::<NonZeroU32>("runs")?.map_or(RUNS, NonZeroU32::get);
     let least_sd: BTreeMap<Measure, f64> = row.take("least_sd")?.unwrap_or_default();
+    let restart: BTreeMap<Measure, f64> = row.take("restart")?.unwrap_or_default();
     let upper_bound: Option<f64> = row.take("upper_bound")?;
     let in_range = |value: &f64| (0.0..=1e300).contains(value);
     for (key, sound) in [
         ("least_sd", least_sd.values().all(in_range)),
+        ("restart", restart.values().all(in_range)),
         ("upper_bound", upper_bound.iter().all(in_range)),
     ] {
         if !sound {
@@ -74,7 +76,13 @@ fn take_values(row: &mut Section, document: &Document) -> Result<Published, Faul
         }
         values.insert(measure, Rounded { value, step: last_digit(document.text(node.span())) });
     }
-    Ok(Published { runs, values, least_sd, upper_bound })
+    let is_cost = |measure: &Measure| matches!(measure, Measure::WithoutPause | Measure::WithPause);
+    if !restart.keys().all(|measure| is_cost(measure) && values.contains_key(&Measure::Repetitions))
+    {
+        let cause = "this takes `without_pause` and `with_pause`, in a row that has `repetitions`";
+        return Err(whole.blame("restart", cause));
+    }
+    Ok(Published { runs, values, least_sd, restart, upper_bound })
 }
 
 /// The worth of a number's last written digit: 0.01 for `4.60`, 10⁵ for `1.9e6`.

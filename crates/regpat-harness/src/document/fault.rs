@@ -6,6 +6,9 @@ use std::ops::Range;
 
 /// How much of a long line is shown on each side of the caret.
 const CONTEXT: usize = 100;
+/// The share of a name that must be right for it to be taken for a slip: one letter in three may be
+/// wrong, as in the Rust compiler's suggestions. A part of a longer name counts too.
+const LIKELY_SLIP: f64 = 0.66;
 
 /// A mistake in a config. It prints as the file, line and cause, then the line with a caret.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -99,7 +102,7 @@ impl Fault {
     }
 }
 
-/// Says that `name` is none of `known`, and which of them is nearest.
+/// Says that `name` is none of `known`, and which of them it may be a slip for.
 pub(crate) fn unknown<'k>(
     what: &str,
     name: &str,
@@ -107,12 +110,19 @@ pub(crate) fn unknown<'k>(
 ) -> String {
     let known: BTreeSet<&str> = known.into_iter().collect();
     let start: String = name.to_lowercase().chars().take(CONTEXT).collect();
-    let closeness = |known: &&&str| (strsim::jaro_winkler(&start, known) * 1e6) as u32;
-    match known.iter().max_by_key(closeness) {
-        Some(nearest) => {
-            let all = known.iter().copied().collect::<Vec<_>>().join(", ");
+    let likeness = |known: &str| match start.len().min(known.len()) {
+        3.. if known.contains(&start) || start.contains(known) => {
+            strsim::normalized_damerau_levenshtein(&start, known).max(LIKELY_SLIP)
+        }
+        _ => strsim::normalized_damerau_levenshtein(&start, known),
+    };
+    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let all = known.iter().copied().collect::<Vec<_>>().join(", ");
+    match nearest {
+        Some(nearest) if likeness(nearest) >= LIKELY_SLIP => {
             format!("unknown {what} `{name}`; did you mean `{nearest}`? (known: {all})")
         }
+        Some(_) => format!("unknown {what} `{name}` (known: {all})"),
         None => format!("unknown {what} `{name}`; there are none to set"),
     }
 }

@@ -81,6 +81,12 @@ impl<'d> Section<'d> {
         self.table.remove(key).map(read).transpose()
     }
 
+    /// The value of `key`, or the values of its list; none if the table lacks it.
+    pub(crate) fn values<T: DeserializeOwned>(&self, key: &str) -> Result<Vec<T>, Fault> {
+        let Some(node) = self.table.get(key) else { return Ok(Vec::new()) };
+        items(node)?.iter().cloned().map(read).collect()
+    }
+
     /// Reads the table into a struct.
     pub(crate) fn read<T: DeserializeOwned>(&self) -> Result<T, Fault> {
         read(Spanned::new(self.span.clone(), DeValue::Table(self.table.clone())))

@@ -1,10 +1,11 @@
 //! The `[target.*]` tables.
 
 use regpat_core::{Alphabet, Pattern};
-use regpat_sampling::{Distribution, Stream, Targets};
+use regpat_sampling::{Model, Stream, Targets};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::source::Supply;
 use crate::Settings;
 use crate::document::{Fault, Section};
 
@@ -157,20 +158,17 @@ impl Target {
     }
 
     /// Every target must be one that the sources can serve.
-    pub(crate) fn check(
-        &self,
-        distribution: &Distribution,
-        section: &Section,
-    ) -> Result<(), Fault> {
+    pub(crate) fn check(&self, supply: &Supply, section: &Section) -> Result<(), Fault> {
+        let rarities = supply.model().map_or_else(|| self.alphabet.clone().into(), Model::rarities);
         let (key, hardest) = match &self.law {
             Law::Fixed(pattern) => ("patterns", pattern.clone()),
             Law::Random(targets) => {
                 let key = if self.block_length > Some(1) { "block_length" } else { "terminals" };
-                (key, targets.hardest(&distribution.frequencies))
+                (key, targets.hardest(&rarities))
             }
         };
         let blame = |error| section.blame(key, format!("for {}: {error}", self.describe()));
-        distribution.check(&hardest).map_err(blame)
+        supply.check(&hardest, &self.alphabet).map_err(blame)
     }
 }
 

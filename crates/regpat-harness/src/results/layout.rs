@@ -10,13 +10,20 @@ pub struct Layout {
     pub bound: Option<Bound>,
     /// Asks for a table and plot of the least value of one setting that succeeds.
     pub threshold: Option<Threshold>,
+    /// Fits a power of x to each line of the plots of examples, draws and thresholds.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub exponent: bool,
+    /// Asks for a table of each learner's cheapest settings that get this share correct.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cheapest: Option<f64>,
 }
 
-/// A proven sample size, for the cell's δ or else for the paper's 1/3.
+/// A proven sample size, for the cell's δ or else for the paper's 1/3. A row in which LRP takes
+/// its size from a theorem shows that theorem's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Bound {
-    /// Theorem 1, with n = m + 1.
+    /// The most that LRP draws under Theorem 1.
     Theorem1,
     /// Theorem 3, with n = 2m, as in the paper's Figure 1.
     Theorem3,

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
+use super::calibration::Calibration;
 use super::interval::{clopper_pearson, student};
-use super::published::Measure;
-use crate::{Trial, Verdict};
+use crate::{Measure, Miss, Trial, Verdict};
 
 /// A cell's trials, summed up. Runs that gave up count in every figure.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -26,6 +26,22 @@ pub struct Summary {
     /// All examples used, over all positive ones: not a mean of ratios. Its spread is that of the
     /// ratio's first-order error.
     pub percent_used: Mean,
+    /// The wrong answers, by how their language is wrong. Version 0.1.0 did not record it.
+    pub misses: Option<Misses>,
+    /// The answers that came with a confidence.
+    #[serde(default)]
+    pub calibration: Calibration,
+}
+
+/// The number of trials with each kind of [`Miss`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+pub struct Misses {
+    /// [`Miss::TooWide`].
+    pub too_wide: u32,
+    /// [`Miss::TooNarrow`].
+    pub too_narrow: u32,
+    /// [`Miss::Neither`].
+    pub neither: u32,
 }
 
 /// A mean over trials, with their spread.
@@ -43,6 +59,7 @@ impl Summary {
     /// Sums up the trials of one cell.
     pub fn of(trials: &[Trial]) -> Self {
         let count = |verdict| trials.iter().filter(|trial| trial.verdict == verdict).count() as u32;
+        let missed = |miss| trials.iter().filter(|trial| trial.miss == Some(miss)).count() as u32;
         let mean = |value: &dyn Fn(&Trial) -> f64| Mean::of(trials.iter().map(value));
         let without_pause = mean(&|trial| trial.without_pause as f64);
         let percent = 100.0 / without_pause.value.max(1e-100);
@@ -58,6 +75,12 @@ impl Summary {
             without_pause,
             with_pause: mean(&|trial| trial.with_pause as f64),
             percent_used: Mean { value: used, ..mean(&error) },
+            misses: Some(Misses {
+                too_wide: missed(Miss::TooWide),
+                too_narrow: missed(Miss::TooNarrow),
+                neither: missed(Miss::Neither),
+            }),
+            calibration: Calibration::of(trials),
         }
     }
 
@@ -104,7 +127,7 @@ impl Summary {
 }
 
 impl Mean {
-    fn of(values: impl ExactSizeIterator<Item = f64> + Clone) -> Self {
+    pub(crate) fn of(values: impl ExactSizeIterator<Item = f64> + Clone) -> Self {
         let n = (values.len() as f64).max(1.0);
         let value = values.clone().sum::<f64>() / n;
         let moment = |k| values.clone().map(|x| (x - value).powi(k)).sum::<f64>() / n;

@@ -1,12 +1,14 @@
-//! `summary.csv` and `trials.csv`.
+//! `summary.csv`, `trials.csv`, `pairs.csv` and `times.csv`.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 
 use regpat_core::{disarmed, disarmed_text};
 
-use crate::results::columns::{COUNTS, MEANS, MORE, SETTINGS};
+use crate::columns::{COUNTS, LATER, MEANS, MORE, SETTINGS};
 use crate::{Measure, Results, Trial};
+
+pub(crate) const TIMES_HEADER: &str = "cell,trial,seconds";
 
 /// A pattern is disarmed by an escape, so that it still parses to itself.
 fn disarmed_pattern(pattern: &str) -> String {
@@ -31,6 +33,7 @@ pub(crate) fn write_summary(results: &Results, out: &mut dyn Write) -> io::Resul
         header.extend(["low", "high"].map(|end| format!("{}_{end}", measure.name())));
     }
     header.extend(MEANS.map(|measure| format!("{}_sd", measure.name())));
+    header.extend(LATER.map(str::to_owned));
     csv.write_record(header.iter().map(|name| disarmed(name.as_bytes().into())))?;
 
     for (row, cell) in results.rows.iter().zip(1..) {
@@ -52,6 +55,10 @@ pub(crate) fn write_summary(results: &Results, out: &mut dyn Write) -> io::Resul
             record.extend([low, high].map(optional));
         }
         record.extend(MEANS.map(|measure| optional(summary.mean(measure).map(|mean| mean.sd))));
+        let misses =
+            summary.misses.map(|m| [m.too_wide, m.too_narrow, m.neither].map(|n| n.to_string()));
+        let sure = summary.calibration.sure().map(|s| [s.answers, s.wrong].map(|n| n.to_string()));
+        record.extend(misses.unwrap_or_default().into_iter().chain(sure.unwrap_or_default()));
         csv.write_record(record.iter().map(|cell| disarmed(cell.as_bytes().into())))?;
     }
     csv.flush()
@@ -69,9 +76,11 @@ fn number(value: f64) -> String {
 pub(crate) fn write_trials(trials: &[Trial], out: &mut dyn Write) -> io::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
     let counts = ["repetitions", "without_pause", "with_pause", "used"];
-    csv.write_record(
-        ["cell", "trial", "target", "hypothesis"].iter().chain(&counts).chain(&["verdict"]),
-    )?;
+    csv.write_record(["cell", "trial", "target", "hypothesis"].iter().chain(&counts).chain(&[
+        "verdict",
+        "miss",
+        "confidence",
+    ]))?;
     for trial in trials {
         csv.serialize((
             trial.id.cell,
@@ -83,7 +92,34 @@ pub(crate) fn write_trials(trials: &[Trial], out: &mut dyn Write) -> io::Result<
             trial.with_pause,
             trial.used,
             trial.verdict.to_string(),
+            trial.miss.map(|miss| miss.to_string()),
+            trial.confidence.map(number),
         ))?;
     }
     csv.flush()
+}
+
+pub(crate) fn write_pairs(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    let mut csv = csv::Writer::from_writer(out);
+    let sides = ["cell", "learner", "alone_correct"]
+        .map(|name| ["a", "b"].map(|side| format!("{name}_{side}")));
+    let figures = ["p_value", "examples_ratio", "examples_ratio_low", "examples_ratio_high"];
+    csv.write_record(sides.iter().flatten().map(String::as_str).chain(figures))?;
+    for pair in &results.pairs {
+        let mut record = pair.rows.map(|row| (row + 1).to_string()).to_vec();
+        record.extend(pair.rows.map(|row| results.rows[row].settings.text("learner")));
+        record.extend(pair.alone_correct.map(|count| count.to_string()));
+        record.push(format!("{:.3e}", pair.p_value));
+        let ratio = pair.examples.map(|r| [r.value, r.interval.0, r.interval.1].map(number));
+        record.extend(ratio.unwrap_or_default());
+        csv.write_record(record.iter().map(|cell| disarmed(cell.as_bytes().into())))?;
+    }
+    csv.flush()
+}
+
+pub(crate) fn write_times(trials: &[Trial], out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{TIMES_HEADER}")?;
+    trials.iter().try_for_each(|Trial { id, time, .. }| {
+        writeln!(out, "{},{},{:.6}", id.cell, id.trial, time.0)
+    })
 }

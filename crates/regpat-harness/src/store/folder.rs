@@ -11,6 +11,8 @@ use crate::{Error, Results, Shard, Sweep, Trial};
 
 const SUMMARY: &str = "summary.csv";
 const TRIALS: &str = "trials.csv";
+const TIMES: &str = "times.csv";
+const PAIRS: &str = "pairs.csv";
 
 /// One run's hold on an output folder.
 ///
@@ -46,7 +48,8 @@ impl Folder {
         if shard.is_some() {
             return place.check_shard();
         }
-        let names = [SUMMARY, TRIALS, Self::RESOLVED, Results::FILE].into_iter();
+        let names = [SUMMARY, TRIALS, TIMES, Self::RESOLVED, Results::FILE].into_iter();
+        let names = names.chain((sweep.learners.len() > 1).then_some(PAIRS));
         place.check_results(names.chain(more.iter().map(String::as_str)))?;
         place.check_page()
     }
@@ -60,7 +63,8 @@ impl Folder {
         Ok(Self { place, work, files: Vec::new(), page: None, shard: None })
     }
 
-    /// Writes `summary.csv`, `trials.csv`, `resolved.toml` and `record.json`.
+    /// Writes `summary.csv`, `trials.csv`, `times.csv`, `resolved.toml` and `record.json`, and
+    /// `pairs.csv` if there are several learners.
     pub fn write_results(
         &mut self,
         sweep: &Sweep,
@@ -70,6 +74,10 @@ impl Folder {
         let header = format!("# Resolved by regpat {}.\n", results.version);
         self.stage(TRIALS, |out| csv_files::write_trials(trials, out))?;
         self.stage(SUMMARY, |out| csv_files::write_summary(results, out))?;
+        self.stage(TIMES, |out| csv_files::write_times(trials, out))?;
+        if !results.pairs.is_empty() {
+            self.stage(PAIRS, |out| csv_files::write_pairs(results, out))?;
+        }
         self.write(Self::RESOLVED, &(header + sweep.resolved()))?;
         self.stage(Results::FILE, |out| Ok(serde_json::to_writer_pretty(out, results)?))
     }

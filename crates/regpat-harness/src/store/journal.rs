@@ -95,8 +95,10 @@ impl<'s> Journal<'s> {
             finished();
             Ok(())
         };
-        let replays = left.par_bridge().filter_map(|id| sweep.trial(id));
-        replays.try_for_each(|replay| store(replay.row)).map_err(Error::io(&path))?;
+        left.par_bridge().try_for_each(|id| match sweep.guarded(id, || sweep.trial(id))? {
+            Some(replay) => store(replay.row).map_err(Error::io(&path)),
+            None => Ok(()),
+        })?;
         let (_, mut trials) = log.into_inner().expect("no panic while it was held");
         trials.sort_unstable_by_key(|trial| trial.id);
         Ok(trials)

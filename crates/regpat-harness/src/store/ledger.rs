@@ -11,6 +11,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
+use super::csv_files::TIMES_HEADER;
 use crate::origin::Origin;
 use crate::{Error, Measure, Results};
 
@@ -103,6 +104,10 @@ fn checksum(path: &Path) -> Option<String> {
     let mut file = is_plain_file(path).then(|| File::open(path))?.ok()?;
     let (mut hasher, mut buffer) = (Xxh3::new(), [0; 1 << 16]);
     while let read @ 1.. = file.read(&mut buffer).ok()? {
+        // The times differ from run to run, and the ledger must not.
+        if buffer.starts_with(TIMES_HEADER.as_bytes()) {
+            return Some(TIMES_HEADER.to_owned());
+        }
         buffer[..read].split(|&byte| byte == b'\r').for_each(|part| hasher.update(part));
     }
     Some(format!("{:016x}", hasher.digest()))

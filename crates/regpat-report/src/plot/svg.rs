@@ -1,86 +1,78 @@
-use plotters::coord::Shift;
 use plotters::coord::ranged1d::ValueFormatter;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::{Marks, Plot, Series};
+use super::axis::Axis;
+use super::legend::{Area, CHARACTER, Drawn, FONT, Legend};
+use super::marker::{self, BOUND, INK, PUBLISHED};
+use super::series::Series;
 use crate::table::printable;
 
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
-
-/// Okabe and Ito's colours, which colour-blind readers can tell apart.
-const COLOURS: [RGBColor; 8] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(120, 94, 240),
-    RGBColor(60, 60, 60),
-];
-const INK: RGBColor = RGBColor(55, 65, 81);
 const GRID: RGBColor = RGBColor(229, 231, 235);
-const FONT: (&str, u32) = ("sans-serif", 16);
-/// The pixels that a character is given, since an SVG's font is not known.
-const CHARACTER: usize = 7;
-const LEGEND_ROW: i32 = 20;
-const MAX_LEGEND: usize = 24;
+/// In pixels: for a column of a paper, and for a page's width.
+const SIZES: [(i32, i32); 2] = [(500, 320), (960, 360)];
+/// With more categories than this, a plot takes the page's width.
+const FEW_CATEGORIES: usize = 12;
 
-#[derive(Clone, Copy)]
-enum Key {
-    Ours(RGBColor),
-    Published,
-    Bound,
+/// Two axes and some lines.
+#[derive(Clone, Debug)]
+pub(super) struct Chart {
+    pub(super) x: Axis,
+    pub(super) y: Axis,
+    pub(super) series: Vec<Series>,
+    /// Whether the line y = x is drawn.
+    pub(super) has_diagonal: bool,
 }
 
-/// A legend's entry and its place.
-type Entry = (Key, String, (i32, i32));
+type Canvas<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<Axis, Axis>>;
 
-impl Plot {
-    /// A standalone SVG document.
-    pub fn svg(&self) -> String {
-        let width = if self.is_wide() { 960 } else { 420 };
-        let legend = self.legend(width);
-        let legend_height = legend.last().map_or(0, |(.., (_, y))| y + LEGEND_ROW);
-        let label_height =
-            if self.has_upright_labels() { self.x.label_width() * (CHARACTER - 1) } else { 12 };
-        let height = if self.is_wide() { 340 } else { 280 } + label_height as i32 + legend_height;
+impl Chart {
+    pub(super) fn svg(&self) -> String {
+        let legend = Legend::new(&self.series, self.has_diagonal);
+        let (width, height) = SIZES[usize::from(self.is_wide())];
+        let title_width = (self.x.title.chars().count() * CHARACTER) as i32 + 2 * self.indent();
+        let width = width.max(legend.least_width()).max(title_width);
+        let upright_height = (self.x.label_width() * CHARACTER) as i32;
+        let label_height = if self.has_upright_labels(width) { upright_height } else { 12 };
+        let size = (width as u32, (height + label_height + legend.height(width)) as u32);
 
         let mut svg = String::new();
         let draw = |area: Area| -> Drawn {
             area.fill(&WHITE)?;
-            let (chart, below) = area.split_vertically(height - legend_height);
-            self.draw_chart(&chart, label_height as u32)?;
-            legend.iter().try_for_each(|entry| draw_entry(&below, entry))?;
+            let (chart, below) = area.split_vertically(height + label_height);
+            self.draw(&chart, label_height)?;
+            legend.draw(&below, self.indent())?;
             area.present()
         };
-        draw(SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area())
+        draw(SVGBackend::with_string(&mut svg, size).into_drawing_area())
             .expect("writing to a string cannot fail");
         svg
     }
 
-    pub(crate) fn is_wide(&self) -> bool {
-        self.x.is_categorical && self.x.ticks.len() > 12
+    pub(super) fn is_wide(&self) -> bool {
+        self.x.is_categorical && self.x.ticks.len() > FEW_CATEGORIES
     }
 
-    fn has_upright_labels(&self) -> bool {
-        self.x.is_categorical && self.x.ticks.len() * (self.x.label_width() + 1) * CHARACTER > 340
+    /// The room for the y axis's labels and title.
+    fn indent(&self) -> i32 {
+        (self.y.label_width() * CHARACTER + 36) as i32
     }
 
-    fn draw_chart(&self, area: &Area, label_height: u32) -> Drawn {
+    fn has_upright_labels(&self, width: i32) -> bool {
+        let needed = self.x.ticks.len() * (self.x.label_width() + 1) * CHARACTER;
+        self.x.is_categorical && needed as i32 > width - self.indent() - 30
+    }
+
+    fn draw(&self, area: &Area, label_height: i32) -> Drawn {
         let text = FONT.into_font().color(&INK);
-        let title: String = printable(&self.title).collect();
-        area.draw_text(&title, &(FONT.0, 18, FontStyle::Bold).into_font().color(&INK), (12, 10))?;
-        let mut chart = ChartBuilder::on(area)
-            .margin(12)
-            .margin_top(38)
+        let mut canvas = ChartBuilder::on(area)
+            .margin(10)
+            .margin_right(22)
             .x_label_area_size(label_height + 32)
-            .y_label_area_size((self.y.label_width() * CHARACTER + 16) as u32)
+            .y_label_area_size(self.indent())
             .build_cartesian_2d(self.x.clone(), self.y.clone())?;
-        let is_upright = self.has_upright_labels();
-        (chart.configure_mesh().disable_x_mesh())
+        let is_upright = self.has_upright_labels(area.dim_in_pixel().0 as i32);
+        (canvas.configure_mesh().disable_x_mesh())
             .light_line_style(TRANSPARENT)
             .bold_line_style(GRID)
             .axis_style(INK)
@@ -88,80 +80,50 @@ impl Plot {
             .x_label_formatter(&|x| if is_upright { String::new() } else { self.x.format_ext(x) })
             .axis_desc_style(text)
             .x_desc(printable(&self.x.title).collect::<String>())
+            .y_desc(printable(&self.y.title).collect::<String>())
             .draw()?;
         // Plotters centres a label on its tick, which would run an upright one across the axis.
         let upright = FONT.into_font().transform(FontTransform::Rotate90).color(&INK);
         let upright = upright.pos(Pos::new(HPos::Left, VPos::Center));
         for (place, label) in self.x.ticks.iter().filter(|_| is_upright) {
-            let (x, y) = chart.backend_coord(&(*place, self.y.range().start));
+            let (x, y) = canvas.backend_coord(&(*place, self.y.range().start));
             area.draw_text(label, &upright, (x, y + 9))?;
         }
-
-        for (Series { points, .. }, colour) in self.series.iter().zip(COLOURS.into_iter().cycle()) {
-            let marked = |mark: fn(&Marks) -> Option<f64>| {
-                points.iter().filter_map(move |(x, marks)| Some((*x, mark(marks)?)))
-            };
-            if !self.x.is_categorical {
-                chart.draw_series(LineSeries::new(
-                    marked(|m| m.value),
-                    colour.mix(0.7).stroke_width(2),
-                ))?;
-                chart.draw_series(DashedLineSeries::new(
-                    marked(|m| m.bound),
-                    6,
-                    4,
-                    colour.into(),
-                ))?;
-            }
-            chart.draw_series(points.iter().filter_map(|(x, marks)| {
-                let (value, (low, high)) = marks.value.zip(marks.interval)?;
-                Some(ErrorBar::new_vertical(*x, low, value, high, colour.filled(), 6))
-            }))?;
-            chart.draw_series(marked(|m| m.value).map(|at| Circle::new(at, 3, colour.filled())))?;
-            chart.draw_series(marked(|m| m.bound).map(|at| TriangleMarker::new(at, 4, colour)))?;
-            let diamonds =
-                marked(|m| m.published).map(|at| EmptyElement::at(at) + diamond((0, 0), colour));
-            chart.draw_series(diamonds)?;
+        if self.has_diagonal {
+            let ends = [self.x.range().start, self.x.range().end].map(|end| (end, end));
+            canvas.draw_series(LineSeries::new(ends, INK))?;
         }
-        Ok(())
-    }
-
-    /// The entries, flowing from left to right and then down.
-    fn legend(&self, width: i32) -> Vec<Entry> {
-        let any = |mark: fn(&Marks) -> Option<f64>| {
-            self.series.iter().flat_map(|series| &series.points).any(|(_, m)| mark(m).is_some())
-        };
-        let named = self.series.iter().zip(COLOURS.into_iter().cycle()).take(MAX_LEGEND);
-        let mut keys: Vec<_> =
-            named.map(|(series, colour)| (Key::Ours(colour), &*series.name)).collect();
-        keys.extend(any(|marks| marks.published).then_some((Key::Published, "published")));
-        keys.extend(any(|marks| marks.bound).then_some((Key::Bound, "upper bound")));
-
-        let (mut x, mut y) = (16, 4);
-        let place = |(key, name): (Key, &str)| {
-            let name: String = printable(if name.is_empty() { "measured" } else { name }).collect();
-            let room = (name.chars().count().min(200) * CHARACTER + 36) as i32;
-            if x > 16 && x + room > width {
-                (x, y) = (16, y + LEGEND_ROW);
-            }
-            x += room;
-            (key, name, (x - room, y))
-        };
-        keys.into_iter().map(place).collect()
+        self.series
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, series)| draw_series(&mut canvas, series, index))
     }
 }
 
-fn draw_entry(area: &Area, (key, name, (x, y)): &Entry) -> Drawn {
-    let centre = (x + 6, y + 4);
-    match *key {
-        Key::Ours(colour) => area.draw(&Circle::new(centre, 4, colour.filled()))?,
-        Key::Published => area.draw(&diamond(centre, INK))?,
-        Key::Bound => area.draw(&TriangleMarker::new(centre, 5, INK))?,
+fn draw_series(canvas: &mut Canvas, series: &Series, index: usize) -> Drawn {
+    let colour = marker::colour(index);
+    canvas.draw_series(LineSeries::new(
+        series.marked(|m| m.value),
+        colour.mix(0.8).stroke_width(2),
+    ))?;
+    let bounds: Vec<_> = series.marked(|marks| marks.bound).collect();
+    canvas.draw_series(DashedLineSeries::new(bounds, 6, 4, colour.into()))?;
+    if let Some(fit) = series.fit {
+        canvas.draw_series(DashedLineSeries::new(fit.ends, 3, 3, colour.into()))?;
     }
-    let style = FONT.into_font().color(&INK).pos(Pos::new(HPos::Left, VPos::Center));
-    area.draw_text(name, &style, (x + 18, centre.1))
-}
-
-fn diamond((x, y): (i32, i32), colour: RGBColor) -> PathElement<(i32, i32)> {
-    PathElement::new([(x - 7, y), (x, y - 7), (x + 7, y), (x, y + 7), (x - 7, y)], colour)
+    for &(x, marks) in &series.points {
+        let Some((low, high)) = marks.interval else { continue };
+        let cap = |y| EmptyElement::at((x, y)) + PathElement::new([(-3, 0), (3, 0)], colour);
+        canvas.draw_series([PathElement::new([(x, low), (x, high)], colour)])?;
+        canvas.draw_series([low, high].map(cap))?;
+    }
+    canvas.draw_series(
+        series.marked(|m| m.value).map(|at| EmptyElement::at(at) + marker::point(index)),
+    )?;
+    let bounds = series.marked(|marks| marks.bound).map(|at| (at, BOUND));
+    let outlined = bounds.chain(series.marked(|marks| marks.published).map(|at| (at, PUBLISHED)));
+    canvas.draw_series(
+        outlined.map(|(at, outline)| EmptyElement::at(at) + PathElement::new(outline, colour)),
+    )?;
+    Ok(())
 }

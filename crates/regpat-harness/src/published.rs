@@ -59,6 +59,10 @@ pub struct Published {
     pub values: BTreeMap<Measure, Rounded>,
     /// Standard deviations of one run, for rows whose tails are too heavy for a sample to show them.
     pub least_sd: BTreeMap<Measure, f64>,
+    /// What one restart adds to a run's examples or draws. Where a few restarts make up much of a
+    /// mean, the check takes their cost out of both sides, and tests what is left.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub restart: BTreeMap<Measure, f64>,
     /// The bound printed beside the row.
     pub upper_bound: Option<f64>,
 }
