@@ -17,9 +17,10 @@ impl Pattern {
         words.join(" ")
     }
 
-    /// A log template, for display: variables are `<*>`, and nothing is escaped.
+    /// A log template, for display: variables are `<*>`, and nothing is escaped but LF, as `\n`.
     pub fn to_log(&self) -> Vec<u8> {
-        self.constants().join(&b"<*>"[..])
+        let text = self.constants().join(&b"<*>"[..]);
+        text.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&br"\n"[..])
     }
 
     /// A POSIX extended regular expression that matches the same lines under `LC_ALL=C grep -E`.

@@ -27,6 +27,7 @@
 mod alphabet;
 mod automaton;
 mod ballot;
+mod colour;
 mod compare;
 mod format;
 mod frequencies;
@@ -47,6 +48,7 @@ mod template;
 pub use alphabet::{Alphabet, AlphabetError};
 pub use automaton::{Automaton, State};
 pub use ballot::{Ballot, BallotError, Tally, Vote};
+pub use colour::without_colour;
 pub use compare::Comparison;
 pub use frequencies::{Frequencies, FrequenciesError};
 pub use line_kind::LineKind;
@@ -60,7 +62,7 @@ pub use source::{Counts, Examples, Source, Stop};
 pub use spreadsheet::{disarmed, disarmed_text};
 pub use strays::{Strays, Tolerance, ToleranceError};
 pub use syntax::ParseError;
-pub use template::{Template, TemplateId};
+pub use template::{Template, TemplateId, TemplateIdError};
 
 /// The last field of a struct of options, which callers leave to `..Default::default()`.
 ///

@@ -37,8 +37,13 @@ impl Matcher {
     /// Where in `text` the [`values`](Self::values) lie.
     pub fn spans(&self, text: &[u8]) -> Option<Vec<Range<usize>>> {
         let mut spans = Vec::with_capacity(self.blocks.len() + 1);
-        self.walk(text, |span| spans.push(span))?;
-        Some(spans)
+        self.fill_spans(text, &mut spans).then_some(spans)
+    }
+
+    /// Whether `text` matches. If so, `spans` has become its [`spans`](Self::spans).
+    pub fn fill_spans(&self, text: &[u8], spans: &mut Vec<Range<usize>>) -> bool {
+        spans.clear();
+        self.walk(text, |span| spans.push(span)).is_some()
     }
 
     /// The places of the [`lines`](crate::lines()) of `text` that match.

@@ -30,6 +30,38 @@ impl Slot {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum SlotKind {
+    /// `42`, `-0.5`, `0x1F`.
+    Number,
+    /// A number with its unit: `12ms`, `3 GB`.
+    Quantity,
+    /// A date, a time of day or both, with the zone.
+    Time,
+    /// A code or a name with a number in it: `lease_7`, `rack-12`, a UUID, a version.
+    Id,
+    /// A host with its port, a mail address or a hardware address.
+    Address,
+    /// A path, or a file's name.
+    Path,
+    /// A URL.
+    Url,
+    /// An object or an array that is the value of a key.
+    Json,
+    /// A placeholder for a missing value: `null`, `-` or nothing.
+    Null,
+    /// One word or name, without spaces.
+    Word,
+    /// Any text between quotes.
+    Quoted,
+    /// A few words.
+    Phrase,
+    /// Any text within a line.
+    Text,
+    /// One value, of any of the kinds that are known by their looks.
+    Value,
+    /// Any number of values and marks, but no words.
+    Values,
+    /// White space of varying width.
+    Space,
     /// Anything at all, like a variable of a plain pattern.
     #[default]
     Any,
@@ -38,9 +70,47 @@ pub enum SlotKind {
 }
 
 impl SlotKind {
+    /// Every kind.
+    pub const ALL: &[Self] = &[
+        Self::Number,
+        Self::Quantity,
+        Self::Time,
+        Self::Id,
+        Self::Address,
+        Self::Path,
+        Self::Url,
+        Self::Json,
+        Self::Null,
+        Self::Word,
+        Self::Quoted,
+        Self::Phrase,
+        Self::Text,
+        Self::Value,
+        Self::Values,
+        Self::Space,
+        Self::Any,
+        Self::Symbols,
+    ];
+
     /// The kind's name in files and in JSON.
     pub fn name(self) -> &'static str {
         match self {
+            Self::Number => "number",
+            Self::Quantity => "quantity",
+            Self::Time => "time",
+            Self::Id => "id",
+            Self::Address => "address",
+            Self::Path => "path",
+            Self::Url => "url",
+            Self::Json => "json",
+            Self::Null => "null",
+            Self::Word => "word",
+            Self::Quoted => "quoted",
+            Self::Phrase => "phrase",
+            Self::Text => "text",
+            Self::Value => "value",
+            Self::Values => "values",
+            Self::Space => "space",
             Self::Any => "any",
             Self::Symbols => "symbols",
         }

@@ -1,7 +1,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{env, fmt, mem};
 
 use same_file::Handle;
@@ -26,7 +26,7 @@ pub struct Input {
     /// Whether `path` is more than a name.
     is_file: bool,
     kind: Option<Kind>,
-    progress: Option<Box<dyn Fn(u64) + Send + Sync>>,
+    progress: Option<Arc<dyn Fn(u64) + Send + Sync>>,
     state: Mutex<State>,
 }
 
@@ -68,7 +68,7 @@ impl Input {
     /// Calls `progress` with the number of stored bytes that each read gives.
     #[must_use]
     pub fn with_progress(self, progress: impl Fn(u64) + Send + Sync + 'static) -> Self {
-        Self { progress: Some(Box::new(progress)), ..self }
+        Self { progress: Some(Arc::new(progress)), ..self }
     }
 
     /// The path or the name that it was given, as results hold it.
@@ -118,11 +118,13 @@ impl Input {
     /// # Errors
     ///
     /// If it cannot be opened, or its start shows that it would be misread.
-    pub fn open(&self) -> Result<Reader<'_>, Error> {
+    pub fn open(&self) -> Result<Reader<'static>, Error> {
         let open = || {
             let bytes = self.bytes(&mut self.state())?;
-            self.reader(match &self.progress {
-                Some(progress) => Box::new(Watched(bytes, |new: &[u8]| progress(new.len() as u64))),
+            self.reader(match self.progress.clone() {
+                Some(progress) => {
+                    Box::new(Watched(bytes, move |new: &[u8]| progress(new.len() as u64)))
+                }
                 None => bytes,
             })
         };

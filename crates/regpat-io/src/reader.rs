@@ -1,8 +1,10 @@
 use std::path::Path;
+use std::time::Duration;
+use std::{io, mem};
 
 use crate::decode::{self, Bytes};
 use crate::error::{Cause, Error, Fault};
-use crate::record::{Block, Guess, Kind, Lines, Sequences};
+use crate::record::{Block, Guess, Kind, Lines, Sequences, Whole};
 
 /// Reads one input, a [`Block`] at a time. It never waits for more than the next whole record, so
 /// it can follow a live stream.
@@ -13,6 +15,7 @@ pub struct Reader<'i> {
     kind: Kind,
     lines: Lines<Bytes<'i>>,
     sequences: Option<Sequences>,
+    whole: Option<Whole>,
     /// Whether the records are the lines of the stored bytes as they stand.
     pub(crate) is_verbatim: bool,
     has_failed: bool,
@@ -35,6 +38,7 @@ impl<'i> Reader<'i> {
             kind,
             lines,
             sequences: kind.is_sequences().then(|| Sequences::new(kind)),
+            whole: None,
             is_verbatim: text.is_verbatim && !had_only_crs && !kind.is_sequences(),
             has_failed: false,
         })
@@ -55,10 +59,46 @@ impl<'i> Reader<'i> {
         let filled = match &mut self.sequences {
             _ if self.has_failed => return Ok(false),
             Some(sequences) => sequences.fill(&mut self.lines, block),
-            None => self.lines.fill(block),
+            None => match &mut self.whole {
+                Some(whole) => whole.fill(&mut self.lines, block),
+                None => self.lines.fill(block),
+            },
         };
         self.has_failed = filled.is_err();
         filled.map_err(|fault| fault.of(&self.name))
+    }
+}
+
+impl Reader<'static> {
+    /// This reader, ending its blocks of lines only where `cut` allows, as after a stack trace.
+    ///
+    /// `cut` is given whole lines, and says how many of their first bytes no later line belongs to.
+    /// The rest wait for the next lines, but no longer than `patience` if that is given. Give it for
+    /// a live stream, whose next line may never come. Sequences are not affected.
+    ///
+    /// ```
+    /// let input = regpat_io::Input::stream("log", &b"one\ntwo\n"[..]);
+    /// let reader = input.open()?.keeping_whole(|lines| lines.len() - 4, None)?;
+    /// let blocks: Vec<_> = reader.collect::<Result<_, _>>()?;
+    /// assert!(blocks.iter().map(|block| block.text()).eq([b"one\n", b"two\n"]));
+    /// assert_eq!(blocks[1].records().next().unwrap().line, 2);
+    /// # Ok::<(), regpat_io::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the system refuses the thread that patience needs.
+    pub fn keeping_whole(
+        mut self,
+        cut: impl Fn(&[u8]) -> usize + Send + 'static,
+        patience: Option<Duration>,
+    ) -> Result<Self, Error> {
+        let whole = self.whole.insert(Whole::new(Box::new(cut)));
+        if let Some(patience) = patience.filter(|_| self.sequences.is_none()) {
+            let lines = mem::replace(&mut self.lines, Lines::new(Box::new(io::empty())));
+            whole.follow(lines, patience).map_err(|fault| fault.of(&self.name))?;
+        }
+        Ok(self)
     }
 }
 

@@ -5,9 +5,11 @@ mod block;
 mod kind;
 mod lines;
 mod sequences;
+mod whole;
 
 pub use self::block::{Block, MAX_LENGTH, Record};
 pub(crate) use self::kind::Guess;
 pub use self::kind::Kind;
 pub(crate) use self::lines::Lines;
 pub(crate) use self::sequences::Sequences;
+pub(crate) use self::whole::Whole;

@@ -1,18 +1,14 @@
 //! One template for lines of one kind.
 
+pub(crate) mod describe;
+mod sample;
+
 use foldhash::{HashMap, HashSet};
-use regpat_core::{NonExhaustive, Pattern, Tolerance};
+use regpat_core::{NonExhaustive, Pattern, Tolerance, is_blank};
 
-use crate::lex::lexer::tokens;
-use crate::lex::token::{Kind, Token};
-use crate::lex::values::{has_extension, numbers, values};
+use crate::learn::sample::{Sample, are_single_values, samples};
 use crate::merge::draft;
-use regpat_core::is_blank;
-
-/// The share of the lines that may be named as strays. One line always may.
-const STRAY_SHARE: f64 = 0.05;
-/// Among fewer different lines than this, none is named as a stray.
-const MIN_LINES_FOR_STRAYS: usize = 4;
+use crate::tuning::{MIN_LINES_FOR_STRAYS, STRAY_SHARE};
 
 /// One template for `lines`, which come without their line ends. None if all are blank.
 ///
@@ -27,18 +23,22 @@ const MIN_LINES_FOR_STRAYS: usize = 4;
 /// assert_eq!(learned.widened, [b"7"]);
 /// ```
 pub fn learn(lines: &[impl AsRef<[u8]>], options: &LearnOptions) -> Option<Generalization> {
-    let mut lines: Vec<_> =
-        lines.iter().map(AsRef::as_ref).filter(|line| !is_blank(line)).collect();
-    lines.sort_unstable();
-    let distinct = lines.chunk_by(|a, b| a == b).count();
+    let lines: Vec<_> = lines.iter().map(AsRef::as_ref).filter(|line| !is_blank(line)).collect();
+    let is_one_value = are_single_values(&lines);
+    let samples = samples(&lines, is_one_value);
+    let samples: Vec<_> = samples.iter().collect();
+    let widens = !options.literal && !is_one_value;
 
     let tolerated = options.tolerate.of(lines.len());
-    let (pattern, widened) = template(&typical(&lines, tolerated), options.literal)?;
+    let (pattern, widened) = template(&typical(&samples, tolerated), widens)?;
     let few = ((STRAY_SHARE * lines.len() as f64) as usize).max(1);
-    let without_strays = (distinct >= MIN_LINES_FOR_STRAYS && few > tolerated)
-        .then(|| typical(&lines, few))
-        .filter(|rest| rest.len() < lines.len())
-        .and_then(|rest| Some(template(&rest, options.literal)?.0))
+    let mut different = HashSet::default();
+    let are_enough =
+        lines.iter().any(|line| different.insert(line) && different.len() == MIN_LINES_FOR_STRAYS);
+    let without_strays = (are_enough && few > tolerated)
+        .then(|| typical(&samples, few))
+        .filter(|rest| rest.len() < samples.len())
+        .and_then(|rest| Some(template(&rest, widens)?.0))
         .filter(|rest| rest.terminal_count() > 2 * pattern.terminal_count() + 2);
     Some(Generalization { pattern, widened, without_strays })
 }
@@ -66,82 +66,68 @@ pub struct Generalization {
     pub without_strays: Option<Pattern>,
 }
 
-/// The template of `lines`, and the constants that were widened in it.
-fn template(lines: &[&[u8]], literal: bool) -> Option<(Pattern, Vec<Vec<u8>>)> {
-    let mut lines = lines.to_vec();
-    lines.dedup();
-    let is_one_value = are_single_values(&lines);
-    let mut shared = cut(lines.first()?, is_one_value);
+/// The template of `samples`, and the constants that were widened in it.
+fn template(samples: &[&Sample], widens: bool) -> Option<(Pattern, Vec<Vec<u8>>)> {
+    let first = samples.first()?;
+    let mut shared = first.tokens();
     let mut covered = draft::covered(&shared);
-    for line in lines {
-        if !covered.is_match(line) {
-            shared = draft::join(&shared, &cut(line, is_one_value));
+    // No constant has this byte, so only a variable can take it.
+    let filler = (0..=u8::MAX).find(|&byte| memchr::memchr(byte, first.line).is_none());
+    for sample in &samples[1..] {
+        if !filler.is_some_and(|filler| covered.is_match(&sample.filled(filler))) {
+            shared = draft::join(&shared, &sample.tokens());
             covered = draft::covered(&shared);
         }
     }
     let mut widened = Vec::new();
-    if !literal && !is_one_value {
+    if widens {
         let constant = shared.iter().filter(|token| token.is_variable() && !token.varies);
-        widened.extend(constant.map(|token| token.text.to_vec()));
+        widened.extend(constant.map(|token| token.text.to_vec()).filter(|text| !text.is_empty()));
         shared = draft::widen(shared);
     }
-    Some((draft::pattern(&shared), widened))
+    Some((draft::pattern(&shared).0, widened))
 }
 
-/// Whether most lines are one name, code or address each, so that the template lies inside it.
-fn are_single_values(lines: &[&[u8]]) -> bool {
-    2 * lines.iter().filter(|line| is_single_value(line.trim_ascii())).count() > lines.len()
-}
-
-fn is_single_value(line: &[u8]) -> bool {
-    // From 0xE0 on, bytes start the letters of scripts whose sentences have no spaces either.
-    let in_name = |byte: &u8| {
-        byte.is_ascii_alphanumeric() || b"_-./\\@+~#:".contains(byte) || (0x80..0xE0).contains(byte)
-    };
-    let is_path = || line.starts_with(b"/") || !line.contains(&b' ');
-    line.iter().all(in_name)
-        || has_extension(line) && is_path()
-        || values(line).next().is_some_and(|value| value.len() == line.len())
-}
-
-fn cut(line: &[u8], is_one_value: bool) -> Vec<Token<'_>> {
-    if !is_one_value {
-        return tokens(line, values(line));
-    }
-    // Inside a value, every mark parts two words.
-    let mut parts = Vec::new();
-    for part in line.chunk_by(|a, b| !a.is_ascii_punctuation() && !b.is_ascii_punctuation()) {
-        match part {
-            b"_" => parts.push(Token { kind: Kind::Mark, text: part, varies: false }),
-            _ => parts.extend(tokens(part, numbers(part))),
-        }
-    }
-    parts
-}
-
-/// `lines` without at most `most` of them: those that lack what all the others have.
-fn typical<'l>(lines: &[&'l [u8]], most: usize) -> Vec<&'l [u8]> {
-    let most = most.min(lines.len().saturating_sub(1) / 2);
+/// `samples` without at most `most` lines: those that lack what all the others have.
+fn typical<'s, 'l>(samples: &[&'s Sample<'l>], most: usize) -> Vec<&'s Sample<'l>> {
+    let lines: usize = samples.iter().map(|sample| sample.count).sum();
+    let most = most.min(lines.saturating_sub(1) / 2);
     if most == 0 {
-        return lines.to_vec();
+        return samples.to_vec();
     }
-    let is_one_value = are_single_values(lines);
-    let constants = |line: &'l [u8]| -> HashSet<&[u8]> {
-        let tokens = cut(line, is_one_value).into_iter();
-        tokens.filter(|token| !token.is_variable()).map(|token| token.text).collect()
-    };
+    // What nearly all lines have, one of the first few has.
     let mut holders: HashMap<&[u8], usize> = HashMap::default();
-    for constant in lines.iter().flat_map(|line| constants(line)) {
-        *holders.entry(constant).or_default() += 1;
+    let mut passed = 0;
+    for sample in samples {
+        for constant in sample.constants() {
+            match holders.get_mut(constant) {
+                Some(holders) => *holders += sample.count,
+                None if passed <= most => drop(holders.insert(constant, sample.count)),
+                None => {}
+            }
+        }
+        passed += sample.count;
     }
-    holders.retain(|_, holders| *holders < lines.len() && *holders + most >= lines.len());
+    holders.retain(|_, holders| *holders < lines && *holders + most >= lines);
     if holders.is_empty() {
-        return lines.to_vec();
+        return samples.to_vec();
     }
-    let lack = |line: &&'l [u8]| {
-        holders.len() - constants(line).iter().filter(|text| holders.contains_key(*text)).count()
+    let lack = |sample: &Sample| {
+        holders.len() - sample.constants().iter().filter(|text| holders.contains_key(*text)).count()
     };
-    let lacks: Vec<_> = lines.iter().map(lack).collect();
-    let allowed = *lacks.clone().select_nth_unstable(lines.len() - 1 - most).1;
-    lines.iter().zip(lacks).filter(|&(_, lack)| lack <= allowed).map(|(line, _)| *line).collect()
+    let lacks: Vec<_> = samples.iter().map(|sample| (lack(sample), sample.count)).collect();
+    let mut worst = lacks.clone();
+    worst.sort_unstable_by(|a, b| b.cmp(a));
+    let mut dropped = 0;
+    let allowed = worst.into_iter().find(|&(_, count)| {
+        dropped += count;
+        dropped > most
+    });
+    let is_typical = |lack: usize| allowed.is_some_and(|(allowed, _)| lack <= allowed);
+    samples
+        .iter()
+        .zip(lacks)
+        .filter(|&(_, (lack, _))| is_typical(lack))
+        .map(|(sample, _)| *sample)
+        .collect()
 }

@@ -12,14 +12,8 @@ use crate::lex::token::{Kind, Token};
 use crate::merge::draft::join;
 use crate::merge::header::Header;
 use crate::merge::outline::{Cut, Outline, Spread, wording};
-use crate::merge::score::{Member, THRESHOLD, score};
-use crate::shape::table::MAX_VARIETY;
-
-/// A round makes only the merges that score at least this share of its best.
-const ROUND_SHARE: f64 = 0.6;
-/// The most rounds, and the most tokens read in all of them. Only text without structure gets there.
-const MAX_ROUNDS: usize = 32;
-const MAX_WORK: usize = 32_000_000;
+use crate::merge::score::{Member, score};
+use crate::tuning::{MAX_ROUNDS, MAX_VARIETY, MAX_WORK, ROUND_SHARE, THRESHOLD};
 
 /// Shapes that share a template.
 #[derive(Default)]
@@ -53,7 +47,10 @@ pub(crate) fn merge<'t>(groups: impl Iterator<Item = Group<'t>>) -> Vec<Group<'t
         tracing::debug!(round, templates = groups.len(), merges = merges.len(), "merging");
         if merges.is_empty() {
             // Header fields go last, when the messages behind them have settled.
-            let loosened = groups.iter_mut().map(|group| header.loosen(&mut group.tokens));
+            let starts = header.starts();
+            let loosened = groups
+                .iter_mut()
+                .map(|group| !starts.is_empty() && header.loosen(&mut group.tokens, &starts));
             if loosened.filter(|&any| any).count() == 0 {
                 break;
             }
@@ -109,7 +106,11 @@ fn loosen(tokens: &mut [Token]) {
             (true, false) if mark.is_mark(b"-.:") => right,
             _ => continue,
         };
-        if word.kind == Kind::Word && !word.is_unspaced() && !word.sense().is_telling() {
+        if word.kind == Kind::Word
+            && !word.is_fixed
+            && !word.is_unspaced()
+            && !word.sense.is_telling()
+        {
             word.kind = Kind::Loose;
         }
     }
@@ -157,7 +158,7 @@ fn spread(groups: &[Group]) -> Spread {
     let mut spread = Spread::default();
     for group in groups {
         let words = group.tokens.iter().filter(|token| token.kind == Kind::Word);
-        for word in words.map(Token::word).collect::<HashSet<_>>() {
+        for word in words.map(|token| token.word).collect::<HashSet<_>>() {
             *spread.entry(word).or_default() += 1;
         }
     }

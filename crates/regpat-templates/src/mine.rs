@@ -1,32 +1,37 @@
 //! Mining: the templates of mixed lines.
 
-use std::cmp::Reverse;
+mod settle;
+pub(crate) mod slots;
+
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::{panic, thread};
 
-use foldhash::HashMap;
-use regpat_core::{Pattern, Template};
+use regpat_core::{Template, is_blank, without_colour};
 
-use crate::merge::draft;
-use crate::merge::{Group, merge};
-use crate::shape::Shape;
-use crate::shape::blur::Blur;
-use crate::shape::table::Shapes;
-use regpat_core::{is_blank, lines};
+use crate::mine::settle::settle;
+use crate::record::reading::Reading;
+use crate::record::split::Entry;
+use crate::set::labeler::{Labeler, Recall};
+use crate::set::ranked::TemplateSet;
+use crate::shape::seen::Seen;
+use crate::shape::table::Table;
 
 /// The templates of `lines`, which come without their line ends. Blank lines are skipped.
+///
+/// Each line stands alone. To join stack traces to their messages, give a [`Miner`] blocks of lines.
 pub fn mine(lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Mined {
     let mut miner = Miner::new();
     lines.into_iter().for_each(|line| miner.add(line.as_ref()));
     miner.finish()
 }
 
-/// Mines a stream of lines, in memory that follows their distinct shapes and has a fixed bound.
+/// Mines a stream of records, in memory that follows their distinct shapes and has a fixed bound.
 ///
-/// The result is the same for any order of the lines and any number of threads, and repeated lines
-/// change only the counts.
+/// The result is the same for any order of the records, any number of threads and any merging of
+/// miners, and repeated records change only the counts. That holds unless [detail is given
+/// up](Mined::given_up).
 ///
 /// ```
 /// use regpat_templates::Miner;
@@ -42,8 +47,20 @@ pub fn mine(lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Mined {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Miner {
-    shapes: Shapes,
-    shape: Shape,
+    reading: Reading,
+    table: Table,
+    /// How many lines lacked the field.
+    without_field: u64,
+    known: Option<Known>,
+}
+
+/// The templates that a miner started from.
+#[derive(Clone, Debug)]
+struct Known {
+    set: Arc<TemplateSet>,
+    recall: Recall,
+    /// The records of the templates that a shape is not enough for, by the template's place.
+    seen: BTreeMap<usize, Seen>,
 }
 
 impl Miner {
@@ -52,22 +69,60 @@ impl Miner {
         Self::default()
     }
 
+    /// This miner, reading text in this way from now on.
+    #[must_use]
+    pub fn reading(self, reading: Reading) -> Self {
+        Self { reading, ..self }
+    }
+
+    /// This miner, starting from known templates. Call this before adding lines.
+    ///
+    /// They stay in the result with their ids, and count the records that they fit. Where new lines are
+    /// best told by widening one, the wider template has the old id among its
+    /// [`former_ids`](Template::former_ids). A plain pattern, or one with a value among its constants,
+    /// is never widened.
+    ///
+    /// ```
+    /// use regpat_templates::{Miner, mine};
+    ///
+    /// let known = mine(["door north opened", "bell"]).templates().to_vec();
+    /// let mut miner = Miner::new().starting_from(known.clone());
+    /// miner.add_block(b"door south opened\ndoor east opened\ndoor annex opened\n");
+    /// let mined = miner.finish();
+    /// assert_eq!(mined.templates()[0].pattern.to_string(), "door * opened");
+    /// assert!(known.iter().all(|old| mined.templates().iter().any(|new| new.has_id(old.id))));
+    /// ```
+    #[must_use]
+    pub fn starting_from(self, templates: Vec<Template>) -> Self {
+        let set = Some(templates)
+            .filter(|templates| !templates.is_empty())
+            .map(TemplateSet::of_templates);
+        Self { known: set.map(|set| Known::new(Arc::new(set))), ..self }
+    }
+
     /// Adds one line, without its line end. A blank line is skipped.
     pub fn add(&mut self, line: &[u8]) {
-        if !is_blank(line) {
-            self.shape.read(line);
-            self.shapes.add(&self.shape, line);
+        self.add_entry(&Entry::of_line(line));
+    }
+
+    /// Adds one record.
+    #[inline]
+    pub fn add_entry(&mut self, record: &Entry) {
+        match self.reading.text(record) {
+            Some(text) if self.known.as_mut().is_some_and(|known| known.takes(&text)) => {}
+            Some(text) => self.table.add(&text),
+            None => self.without_field += u64::from(!is_blank(&without_colour(record.text()))),
         }
     }
 
-    /// Adds a block of whole lines. LF ends a line, and CRs at a line's end are no part of it.
+    /// Adds the records of a block of whole lines. LF ends a line, and CRs before it are no part of it.
     pub fn add_block(&mut self, block: &[u8]) {
-        lines(block).for_each(|line| self.add(line));
+        self.reading.entries(block).for_each(|record| self.add_entry(&record));
     }
 
     /// Adds [blocks of lines](Self::add_block) on `threads` threads, which take turns to read.
     ///
-    /// Blocks of 64 KiB to 1 MiB work best.
+    /// Each block is [whole records](Reading::whole_entries). Blocks of 64 KiB to 1 MiB work best.
     ///
     /// # Errors
     ///
@@ -86,22 +141,18 @@ impl Miner {
             }
             block
         };
-        let shared = Mutex::new(&mut self.shapes);
-        let hand_over = |miner: &mut Self| {
-            shared.lock().unwrap_or_else(PoisonError::into_inner).take(&mut miner.shapes);
-        };
+        let empty = self.fresh();
+        let shared = Mutex::new(std::mem::take(self));
         let work = || {
-            let mut miner = Self::new();
+            let mut miner = empty.fresh();
             while let Some(block) = next() {
                 miner.add_block(block?.as_ref());
-                if threads.get() > 1 && miner.shapes.is_heavy() {
-                    hand_over(&mut miner);
-                }
+                miner.spill_into(&shared);
             }
-            hand_over(&mut miner);
+            shared.lock().unwrap_or_else(PoisonError::into_inner).merge(miner);
             Ok(())
         };
-        thread::scope(|scope| {
+        let outcome = thread::scope(|scope| {
             // If the system refuses a thread, the others do its share.
             let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
             let others: Vec<_> = (1..threads.get()).map_while(spawn).collect();
@@ -109,57 +160,100 @@ impl Miner {
             others.into_iter().try_for_each(|other| {
                 other.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
             })
-        })
+        });
+        *self = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
+        outcome
     }
 
-    /// Adds the lines that `other` has seen.
+    /// Moves the records to `shared` if they take much memory.
+    ///
+    /// Threads with a [`fresh`](Self::fresh) miner each call this between blocks, so that only one
+    /// miner grows large, and [`merge`](Self::merge) theirs at the end.
+    pub fn spill_into(&mut self, shared: &Mutex<Self>) {
+        if self.table.is_heavy() {
+            shared.lock().unwrap_or_else(PoisonError::into_inner).take(self);
+        }
+    }
+
+    /// Adds the records that `other` has seen. It must have started from the same templates.
     pub fn merge(&mut self, mut other: Self) {
-        self.shapes.take(&mut other.shapes);
+        self.take(&mut other);
+    }
+
+    /// How many lines so far were not mined, since they lack the [field](Reading::field).
+    pub fn without_field(&self) -> u64 {
+        self.without_field
+    }
+
+    /// The templates of the records so far. It costs what [`finish`](Self::finish) does.
+    pub fn mined(&self) -> Mined {
+        self.clone().finish()
     }
 
     /// Finds the templates.
     pub fn finish(self) -> Mined {
-        let (shapes, blur) = self.shapes.finish();
-        let groups = shapes.iter().enumerate().map(|(number, (shape, seen))| Group {
-            tokens: draft::widen(shape.tokens()),
-            shapes: vec![number],
-            variety: seen.variety(),
-        });
-        let mut members: BTreeMap<Pattern, Vec<usize>> = BTreeMap::new();
-        for group in merge(groups) {
-            members
-                .entry(Shape::unescape(&draft::pattern(&group.tokens)))
-                .or_default()
-                .extend(group.shapes);
+        let shapes = self.table.finish();
+        let given_up = shapes.iter().map(|(_, seen)| seen.given_up).sum();
+        let known = self
+            .known
+            .unwrap_or_else(|| Known::new(Arc::new(TemplateSet::of_templates(Vec::new()))));
+        let templates = settle(shapes, &known.set, known.seen);
+        Mined {
+            templates,
+            given_up,
+            without_field: self.without_field,
+            reading: self.reading,
+            set: OnceLock::new(),
         }
-        let count = |members: &[usize]| members.iter().map(|&shape| shapes[shape].1.count).sum();
-        let mut members: Vec<_> = members.into_iter().collect();
-        members.sort_by_cached_key(|(_, members)| Reverse::<u64>(count(members)));
+    }
 
-        let mut labels = vec![0; shapes.len()];
-        let mut templates = Vec::new();
-        for (label, (pattern, members)) in members.into_iter().enumerate() {
-            members.iter().for_each(|&shape| labels[shape] = label);
-            let example = members.iter().map(|&shape| &shapes[shape].1.example).min();
-            let mut template = Template::new(pattern, []);
-            template.count = count(&members);
-            template.example = example.cloned().unwrap_or_default();
-            templates.push(template);
+    /// A miner that reads as this one does, and has seen no lines.
+    #[must_use]
+    pub fn fresh(&self) -> Self {
+        let known = self.known.as_ref().map(|known| Known::new(known.set.clone()));
+        Self { reading: self.reading.clone(), known, ..Self::default() }
+    }
+
+    /// Takes over the records of `other`, which is left empty.
+    fn take(&mut self, other: &mut Self) {
+        self.table.take(&mut other.table);
+        self.without_field += std::mem::take(&mut other.without_field);
+        if let Some(theirs) = &mut other.known {
+            let ours = self.known.get_or_insert_with(|| Known::new(theirs.set.clone()));
+            for (template, seen) in std::mem::take(&mut theirs.seen) {
+                match Arc::ptr_eq(&ours.set, &theirs.set)
+                    || ours.set.templates().get(template) == theirs.set.templates().get(template)
+                {
+                    true => ours.seen.entry(template).or_default().merge(seen),
+                    false => self.table.add_seen(seen),
+                }
+            }
         }
-        let given_up =
-            shapes.iter().find(|(shape, _)| shape.is_given_up()).map_or(0, |(_, seen)| seen.count);
-        let labels = shapes.into_iter().map(|(shape, _)| shape).zip(labels).collect();
-        Mined { templates, given_up, labels, blur }
     }
 }
 
-/// The templates of some lines, and which line has which.
+impl Known {
+    fn new(set: Arc<TemplateSet>) -> Self {
+        Self { set, recall: Recall::default(), seen: BTreeMap::new() }
+    }
+
+    /// Counts `text` if its template is one that its shape could not tell later.
+    fn takes(&mut self, text: &[u8]) -> bool {
+        let fit = self.set.reads_lines().then(|| self.recall.label(&self.set, text).0).flatten();
+        let Some(fit) = fit.filter(|&fit| self.set.is_by_line(fit)) else { return false };
+        self.seen.entry(fit.template).or_insert_with(|| Seen::before(text)).add(text);
+        true
+    }
+}
+
+/// The templates of some records.
 #[derive(Clone, Debug)]
 pub struct Mined {
     templates: Vec<Template>,
     given_up: u64,
-    labels: HashMap<Shape, usize>,
-    blur: Blur,
+    without_field: u64,
+    reading: Reading,
+    set: OnceLock<TemplateSet>,
 }
 
 impl Mined {
@@ -168,34 +262,23 @@ impl Mined {
         &self.templates
     }
 
-    /// How many lines got the template `*` because their shapes were too many to keep.
+    /// How many records had rare words taken for values, only because their shapes were too many to keep.
     pub fn given_up(&self) -> u64 {
         self.given_up
     }
 
-    /// Prepares a second pass over the mined lines. Each thread takes its own labeler.
-    pub fn labeler(&self) -> Labeler<'_> {
-        Labeler { mined: self, shape: Shape::default() }
+    /// How many lines were not mined, since they lack the [field](Reading::field) or it is blank.
+    pub fn without_field(&self) -> u64 {
+        self.without_field
     }
-}
 
-/// Gives each mined line its template. For other lines, use a [`TemplateSet`](crate::TemplateSet).
-#[derive(Clone, Debug)]
-pub struct Labeler<'m> {
-    mined: &'m Mined,
-    shape: Shape,
-}
+    /// The templates, prepared for labelling. Each mined record gets the template that counted it.
+    pub fn set(&self) -> &TemplateSet {
+        self.set.get_or_init(|| TemplateSet::of_templates(self.templates.clone()))
+    }
 
-impl Labeler<'_> {
-    /// The place in [`Mined::templates`] of the template that counted `line`, and that it matches.
-    ///
-    /// None for a blank line, and for one whose shape the miner never saw.
-    pub fn label(&mut self, line: &[u8]) -> Option<usize> {
-        if is_blank(line) {
-            return None;
-        }
-        self.shape.read(line);
-        let Mined { labels, blur, .. } = self.mined;
-        labels.get(&self.shape).or_else(|| labels.get(&blur.apply(&self.shape)?)).copied()
+    /// Labels records, reading them as the miner did. Each thread takes its own labeler.
+    pub fn labeler(&self) -> Labeler<'_> {
+        self.set().labeler(&self.reading)
     }
 }

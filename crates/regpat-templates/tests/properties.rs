@@ -89,6 +89,7 @@ proptest! {
     #[test]
     fn each_line_matches_the_template_that_counted_it(lines in log()) {
         let mined = mine(&lines);
+        let shown: Vec<_> = lines.iter().map(|line| line.escape_ascii().to_string()).collect();
         let mut counts = vec![0; mined.templates().len()];
         for line in lines.iter().filter(|line| !is_blank(line)) {
             let label = mined.labeler().label(line).unwrap();
@@ -96,7 +97,7 @@ proptest! {
             counts[label] += 1;
         }
         for (template, count) in mined.templates().iter().zip(counts) {
-            prop_assert_eq!(template.count, count);
+            prop_assert_eq!(template.count, count, "{:?} of {:?}", template, shown);
             prop_assert!(template.pattern.is_match(&template.example));
         }
     }
@@ -109,7 +110,7 @@ proptest! {
         })
     ) {
         let blocks = shuffled.chunks(3).map(|lines| Ok::<_, ()>(lines.join(&b"\r\n"[..])));
-        let mut miner = Miner::new();
+        let mut miner = Miner::new().reading(Reading { single_lines: true, ..Default::default() });
         miner.add_blocks(blocks, NonZeroUsize::new(3).unwrap()).unwrap();
         let mut expected = mine(&lines).templates().to_vec();
         expected.iter_mut().for_each(|template| template.count *= 2);
@@ -160,7 +161,8 @@ proptest! {
     fn any_bytes_parse_or_name_a_line(file in vec(select(&b"\\x2#*\n\r \xFF"[..]), 0..20)) {
         if let Err(error) = parse_templates(&file) {
             let line = file.split(|&byte| byte == b'\n').nth(error.line - 1).unwrap();
-            prop_assert_eq!(line[error.cause.offset], b'\\');
+            let TemplateSyntaxError::Escape(cause) = error.cause else { panic!("{error}") };
+prop_assert_eq!(line[cause.offset], b'\\');
         }
     }
 }

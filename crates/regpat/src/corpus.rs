@@ -2,6 +2,7 @@
 
 use std::collections::TryReserveError;
 
+use regpat_core::{is_blank, lines, without_colour};
 use regpat_io::{Block, Input};
 
 use crate::error::Error;
@@ -14,7 +15,7 @@ const EXAMPLE_COST: u64 = 100;
 
 /// The examples in some files, and where each stood: what `regpat learn` reads.
 ///
-/// An example is a line that is not blank, or a sequence that is not empty.
+/// An example is a line that is not blank, without its colour codes, or a sequence that is not empty.
 ///
 /// ```
 /// use regpat::{Corpus, Input, LearnOptions};
@@ -125,9 +126,11 @@ impl<'i> Corpus<'i> {
 
     fn add(&mut self, block: &Block) -> Result<(), TryReserveError> {
         self.text.try_reserve(block.text().len())?;
-        for record in block.records().filter(|record| !record.is_blank()) {
+        let plain = without_colour(block.text());
+        for (record, text) in block.records().zip(lines(&plain)).filter(|(_, text)| !is_blank(text))
+        {
             self.has_plain_lines |= !block.kind().is_sequences();
-            self.text.extend(record.text);
+            self.text.extend(text);
             self.examples.try_reserve(1)?;
             self.examples.push((self.text.len(), record.line));
         }

@@ -17,6 +17,14 @@ pub enum Error {
         .0.as_ref().map(|input| format!("{input}: ")).unwrap_or_default()
     )]
     Empty(Option<String>),
+    /// Mining was to start from templates of reads.
+    #[error(
+        "mining starts only from templates of text; `match --templates` applies those of reads"
+    )]
+    KnownReads,
+    /// No line has the field of this name.
+    #[error("no line has the field `{0}`: it must be a key of JSON or key=value lines")]
+    NoField(String),
     /// With this input, a [`Corpus`](crate::Corpus) would pass its limit.
     #[error("{input}: too much to learn from (`head` takes a part): the limit is {} GiB", .limit >> 30)]
     CorpusTooLarge {

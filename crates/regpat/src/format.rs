@@ -1,5 +1,6 @@
-use regpat_core::{Pattern, Template};
+use regpat_core::{Pattern, Slot, Template};
 use regpat_sequences::cutadapt_options;
+use regpat_templates::to_pcre;
 
 /// How patterns are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,6 +16,8 @@ pub enum Format {
     Log,
     /// `^.*01.*10.*$`, for `LC_ALL=C grep -E`
     Regex,
+    /// Named groups that never backtrack, for PCRE and for Python from 3.11 on
+    Pcre,
     /// `-a ^GATTACA...CCGG`, which trims reads to their inserts; nothing unless the terminals are bases
     Cutadapt,
 }
@@ -28,16 +31,37 @@ impl Format {
             Self::Log => pattern.to_log(),
             Self::Regex => pattern.to_regex(),
             Self::Cutadapt => self.of_template(&Template::new(pattern.clone(), [])),
+            Self::Pcre => {
+                let mut template = Template::new(pattern.clone(), []);
+                let name =
+                    |(number, slot): (usize, &mut Slot)| slot.name = Some(format!("x{number}"));
+                template.slots.iter_mut().enumerate().for_each(name);
+                to_pcre(&template).into()
+            }
         }
     }
 
     /// `template` in this format, which may use what is known of its slots.
     pub fn of_template(self, template: &Template) -> Vec<u8> {
         match self {
+            Self::Pcre => to_pcre(template).into(),
             Self::Cutadapt => {
                 cutadapt_options(std::slice::from_ref(template)).unwrap_or_default().into()
             }
+            // grep sees each line alone, so it gets what stands before the lines of exceptions.
+            Self::Regex => first_line(&template.pattern).to_regex(),
             _ => self.of(&template.pattern),
         }
     }
+}
+
+fn first_line(pattern: &Pattern) -> Pattern {
+    let constants = pattern.constants();
+    let last = constants
+        .iter()
+        .position(|constant| constant.contains(&b'\n'))
+        .unwrap_or(constants.len() - 1);
+    Pattern::from_constants(
+        constants[..=last].iter().flat_map(|constant| constant.split(|&byte| byte == b'\n').next()),
+    )
 }

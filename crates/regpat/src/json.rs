@@ -41,6 +41,9 @@ pub fn templates(templates: &[Template], format: Format) -> Value {
             object["both_strands"] = json!(reads.both_strands);
             object["cut_short"] = json!(reads.cut_short);
         }
+        if !template.former_ids.is_empty() {
+            object["former_ids"] = template.former_ids.iter().map(ToString::to_string).collect();
+        }
         object
     };
     templates.iter().map(object).collect()
@@ -58,6 +61,13 @@ pub fn learned(learned: &Learned, corpus: &Corpus, format: Format) -> Value {
             json!({ "pattern": pattern(&strays.pattern, format), "lines": places(corpus, &strays.lines) })
         }),
     });
+    all["slots"] = (learned.variables.iter())
+        .map(|variable| {
+            let mut object = slot(&variable.slot);
+            object["description"] = variable.to_string().into();
+            object
+        })
+        .collect();
     match &learned.evidence {
         Evidence::Likelihood(fit) => add_fit(&mut all, fit, format),
         Evidence::Template { widened } => {
@@ -78,14 +88,6 @@ pub fn not_learned(error: &LearnError, negatives: &Corpus, format: Format) -> Va
     all
 }
 
-fn slot(slot: &Slot) -> Value {
-    let mut object = json!({ "name": slot.name, "kind": slot.kind.name() });
-    if let Some(Lengths { low, median, high }) = slot.lengths {
-        object["lengths"] = json!({ "low": low, "median": median, "high": high });
-    }
-    object
-}
-
 fn add_fit(all: &mut Value, fit: &Fit, format: Format) {
     all["verdict"] = json!(match fit.verdict {
         Verdict::Decided => "decided",
@@ -102,6 +104,14 @@ fn add_fit(all: &mut Value, fit: &Fit, format: Format) {
     all["frequencies"] = (fit.frequencies.iter())
         .map(|(symbol, share)| (symbol.escape_ascii().to_string(), *share))
         .collect();
+}
+
+fn slot(slot: &Slot) -> Value {
+    let mut object = json!({ "name": slot.name, "kind": slot.kind.name() });
+    if let Some(Lengths { low, median, high }) = slot.lengths {
+        object["lengths"] = json!({ "low": low, "median": median, "high": high });
+    }
+    object
 }
 
 fn pattern(pattern: &Pattern, format: Format) -> Value {
@@ -124,6 +134,9 @@ impl Serialize for Row<'_> {
         if self.is_of_templates {
             row.serialize_entry("id", &self.label.map(Label::id))?;
             row.serialize_entry("template", &self.label.map(Label::text).map(Text))?;
+        }
+        if self.continues {
+            row.serialize_entry("continues", &true)?;
         }
         row.serialize_entry("text", &Text(self.record.text))?;
         row.serialize_entry("values", &self.values().into_iter().map(Text).collect::<Vec<_>>())?;

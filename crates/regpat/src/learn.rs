@@ -68,6 +68,7 @@ pub fn learn_with(
     if !negatives.is_empty() {
         return Err(LearnError::Negatives { closest: learned.pattern, negatives });
     }
+    learned.variables = templates::describe(&learned.pattern, &examples);
     if examples.len() < lines.len() {
         let places: Vec<_> = filled().map(|(place, _)| place).collect();
         learned.indices_mut().for_each(|index| *index = places[*index]);
@@ -80,6 +81,7 @@ fn by_likelihood(examples: &[&[u8]], options: &LearnOptions) -> Result<Learned, 
     let options = FitOptions { tolerate, negatives, ..Default::default() };
     let fit = Likelihood::default().fit_with(examples, &options)?;
     Ok(Learned {
+        variables: Vec::new(),
         pattern: fit.pattern.clone(),
         missed: fit.missed.clone(),
         strays: fit.strays.clone(),
@@ -100,6 +102,7 @@ fn by_template(
         return by_template(examples, tolerate, &LearnOptions { literal: true, ..*options });
     }
     Ok(Learned {
+        variables: Vec::new(),
         missed: found.pattern.misses(examples),
         strays: found.without_strays.map(|pattern| Strays::missed_by(pattern, examples)),
         evidence: Evidence::Template { widened: found.widened },

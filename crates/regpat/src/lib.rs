@@ -45,12 +45,13 @@ pub use corpus::{Corpus, Place};
 pub use error::{Error, SaveError};
 pub use format::Format;
 pub use learn::{Evidence, LearnError, LearnOptions, Learned, Method, learn, learn_with};
-pub use mining::{MineOptions, Mining};
+pub use mining::{MineOptions, Mining, WithoutField};
 pub use regpat_core::{
-    Alphabet, Comparison, Matcher, ParseError, Pattern, Strays, Template, TemplateId,
+    Alphabet, Comparison, Matcher, ParseError, Pattern, Slot, SlotKind, Strays, Template,
+    TemplateId,
 };
 pub use regpat_io::{Input, Kind, Record};
-pub use regpat_templates::{Mined, Miner, TemplateSet, mine};
+pub use regpat_templates::{Level, Mined, Miner, Reading, TemplateSet, mine};
 pub use scan::{Label, MatchOptions, Placement, Row, Scanner};
 pub use template_file::{Saving, read_templates};
 pub use {

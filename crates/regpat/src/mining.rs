@@ -1,13 +1,15 @@
 //! The templates of some files.
 
 mod reads;
+mod text;
 
 use std::num::NonZeroUsize;
 
 use regpat_core::{NonExhaustive, Template};
 use regpat_io::Input;
-use regpat_templates::{Mined, Miner};
+use regpat_templates::{Mined, Reading};
 
+pub use self::text::WithoutField;
 use crate::error::Error;
 use crate::format::Format;
 use crate::scan::{MatchOptions, Scanner};
@@ -30,21 +32,27 @@ use crate::threads;
 #[derive(Debug)]
 pub struct Mining {
     found: Found,
+    reading: Reading,
+    without_field: Option<WithoutField>,
     threads: Option<NonZeroUsize>,
 }
 
 #[derive(Debug)]
 enum Found {
-    Text(Mined),
+    Text(Box<Mined>),
     Reads(Vec<Template>),
 }
 
 /// How to find [`Mining::of`] some files.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct MineOptions {
     /// Prepare for a second reading by the [`scanner`](Mining::scanner): [pin](Input::pin) the
     /// inputs.
     pub per_line: bool,
+    /// How text is read: one field alone, or each line as a record of its own.
+    pub reading: Reading,
+    /// Templates of text to [start from](crate::Miner::starting_from), such as those of a saved file.
+    pub known: Vec<Template>,
     /// The most threads, or `None` for one a core. The result does not depend on it.
     pub threads: Option<NonZeroUsize>,
     #[doc(hidden)]
@@ -59,24 +67,34 @@ impl Mining {
     ///
     /// # Errors
     ///
-    /// If one cannot be read, or all are blank.
+    /// If one cannot be read, all are blank or lack the field, or a known template is one of reads.
     pub fn of(inputs: &[Input], options: &MineOptions) -> Result<Self, Error> {
         if options.per_line {
             inputs.iter().try_for_each(Input::pin)?;
         }
         let threads = threads::or_one_a_core(options.threads);
-        let found = match reads::mine(inputs, threads)? {
-            Some(templates) => Found::Reads(templates),
-            None => {
-                let mut miner = Miner::new();
-                for input in inputs {
-                    miner.add_blocks(input.open()?, threads)?;
+        let MineOptions { reading, known, .. } = options;
+        if known.iter().any(|template| template.reads.is_some()) {
+            return Err(Error::KnownReads);
+        }
+        let is_text = reading.field.is_some() || !known.is_empty();
+        let (found, without_field) =
+            match if is_text { None } else { reads::mine(inputs, threads)? } {
+                Some(templates) => (Found::Reads(templates), None),
+                None => {
+                    let (mined, without_field) = text::mine(inputs, reading, known, threads)?;
+                    (Found::Text(mined.into()), without_field)
                 }
-                Found::Text(miner.finish())
+            };
+        let mining =
+            Self { found, reading: reading.clone(), without_field, threads: Some(threads) };
+        match reading.field.as_ref().filter(|_| mining.without_field.is_some()) {
+            Some(field) if mining.templates().iter().all(|template| template.count == 0) => {
+                Err(Error::NoField(field.clone()))
             }
-        };
-        let mining = Self { found, threads: Some(threads) };
-        if mining.templates().is_empty() { Err(Error::empty(inputs)) } else { Ok(mining) }
+            _ if mining.templates().is_empty() => Err(Error::empty(inputs)),
+            _ => Ok(mining),
+        }
     }
 
     /// The templates, most frequent first.
@@ -92,14 +110,24 @@ impl Mining {
         matches!(self.found, Found::Reads(_))
     }
 
-    /// How many lines got the template `*` because they varied too much to be told apart.
+    /// The lines that lack the field, if there are any.
+    pub fn without_field(&self) -> Option<&WithoutField> {
+        self.without_field.as_ref()
+    }
+
+    /// How many records had rare words taken for values, only because they were too many to keep.
     pub fn given_up(&self) -> u64 {
         if let Found::Text(mined) = &self.found { mined.given_up() } else { 0 }
     }
 
     /// Gives each line of the mined inputs a row, with the template that counted it.
     pub fn scanner(&self, format: Format) -> Scanner<'_> {
-        let options = MatchOptions { format, threads: self.threads, ..Default::default() };
+        let options = MatchOptions {
+            format,
+            reading: self.reading.clone(),
+            threads: self.threads,
+            ..Default::default()
+        };
         match &self.found {
             Found::Text(mined) => Scanner::of_mined(mined, &options),
             Found::Reads(templates) => Scanner::of_reads(templates.clone(), &options),

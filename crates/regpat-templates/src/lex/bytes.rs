@@ -2,10 +2,15 @@
 
 use wide::u8x16;
 
-/// The first place from `from` on with a digit, a dot or a slash. Every value holds one of these.
+/// The first place from `from` on with a digit, a dot, a slash, a double quote or an equals sign.
+///
+/// Every value holds one of these, or follows one.
 #[inline(always)]
 pub(crate) fn find_clue(line: &[u8], from: usize) -> Option<usize> {
-    find(line, from, |bytes| within(bytes, b'.', b'9') | within(bytes, b'\\', b'\\'))
+    let equal = |bytes: u8x16, mark| bytes.simd_eq(u8x16::splat(mark));
+    find(line, from, |bytes| {
+        within(bytes, b'.', b'9') | equal(bytes, b'\\') | equal(bytes, b'"') | equal(bytes, b'=')
+    })
 }
 
 /// The same as `run_end` for `CHUNK`, but with no branch for each byte.
@@ -102,7 +107,8 @@ mod tests {
                 let mut line = vec![b'x'; length];
                 line[place] = byte;
                 for from in [0, place, place + 1] {
-                    let is_clue = |&at: &usize| is(line[at], DIGIT | SLASH) || line[at] == b'.';
+                    let is_clue =
+                        |&at: &usize| is(line[at], DIGIT | SLASH) || b".\"=".contains(&line[at]);
                     assert_eq!(find_clue(&line, from), (from..length).find(is_clue));
                     assert_eq!(chunk_end(&line, from), run_end(&line, from, CHUNK));
                 }

@@ -1,26 +1,24 @@
 //! The prior on words: the few English ones that say whether they, or the next, are a value.
 
+use regpat_core::SlotKind;
+
+use crate::tuning::{ALARM_WITHIN_WORDS, MIN_HEX_WORD};
+
 /// What a word is known to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sense {
-    /// A value that is spelled out: `true`, `null`.
-    Literal,
-    /// Part of a date, when before a number: `Mon`, `July`.
-    Calendar,
-    /// Part of a time, when after a number: `PM`, `UTC`.
-    Clock,
     /// Part of a quantity, when after a number: `ms`, `bytes`.
     Unit,
     /// A log level: `INFO`.
     Level,
     /// Often followed by a name: `user`, `host`.
     Naming,
-    /// The key of the message itself: `msg`.
-    Message,
     /// A preposition, and so followed by a thing and not by an event: `for`, `by`.
     Preposition,
     /// Other grammar, or what happened: `not`, `stop`, `paused`. Seldom a value.
     Telling,
+    /// Says that something went wrong: `failed`, `denied`. Only free text takes it for a value.
+    Alarm,
     /// Any other word.
     Unknown,
 }
@@ -28,55 +26,150 @@ pub(crate) enum Sense {
 impl Sense {
     /// Whether such a word is seldom a value.
     pub(crate) fn is_telling(self) -> bool {
-        matches!(self, Self::Telling | Self::Preposition | Self::Level)
+        matches!(self, Self::Telling | Self::Preposition | Self::Level | Self::Alarm)
     }
 }
 
 /// Looks `word` up, in any letter case.
 pub(crate) fn sense(word: &[u8]) -> Sense {
     let mut lower = [0; 24];
-    let Some(lower) = lower.get_mut(..word.len()) else { return Sense::Unknown };
+    let Some(lower) = lower.get_mut(..word.len()) else {
+        return if is_exception(word) { Sense::Alarm } else { Sense::Unknown };
+    };
     lower.copy_from_slice(word);
     lower.make_ascii_lowercase();
-    match str::from_utf8(lower).unwrap_or_default() {
-        "true" | "false" | "null" | "nil" | "none" | "nan" => Sense::Literal,
+    match &*lower {
+        b"trace" | b"debug" | b"info" | b"notice" | b"warn" | b"warning" => Sense::Level,
 
-        "trace" | "debug" | "info" | "notice" | "warn" | "warning" | "error" | "severe"
-        | "critical" | "fatal" => Sense::Level,
+        b"error" | b"errors" | b"severe" | b"critical" | b"fatal" | b"fail" | b"fails"
+        | b"failed" | b"failing" | b"failure" | b"failures" | b"exception" | b"panic"
+        | b"panicked" | b"crash" | b"crashed" | b"abort" | b"aborted" | b"aborting" | b"killed"
+        | b"denied" | b"refused" | b"rejected" | b"forbidden" | b"unauthorized" | b"cannot"
+        | b"unable" | b"invalid" | b"corrupt" | b"corrupted" | b"broken" | b"unreachable"
+        | b"unavailable" | b"unhealthy" | b"timeout" | b"timed" | b"errored" | b"segfault" => {
+            Sense::Alarm
+        }
+        _ if is_exception(word) => Sense::Alarm,
 
-        "mon" | "tue" | "wed" | "thu" | "fri" | "sat" | "sun" | "monday" | "tuesday"
-        | "wednesday" | "thursday" | "friday" | "saturday" | "sunday" | "jan" | "feb" | "mar"
-        | "apr" | "may" | "jun" | "jul" | "aug" | "sep" | "oct" | "nov" | "dec" | "january"
-        | "february" | "march" | "april" | "june" | "july" | "august" | "september" | "october"
-        | "november" | "december"
-            if word[0].is_ascii_uppercase() =>
-        {
-            Sense::Calendar
+        b"b" | b"kb" | b"mb" | b"gb" | b"tb" | b"kib" | b"mib" | b"gib" | b"tib" | b"byte"
+        | b"bytes" | b"ns" | b"us" | b"\xC2\xB5s" | b"ms" | b"s" | b"sec" | b"secs" | b"second"
+        | b"seconds" | b"min" | b"mins" | b"minute" | b"minutes" | b"h" | b"hour" | b"hours"
+        | b"day" | b"days" => Sense::Unit,
+
+        b"user" | b"username" | b"account" | b"group" | b"host" | b"hostname" | b"domain"
+        | b"name" | b"named" | b"id" => Sense::Naming,
+
+        b"to" | b"for" | b"from" | b"by" | b"with" | b"at" | b"as" | b"via" | b"of" => {
+            Sense::Preposition
         }
 
-        "am" | "pm" | "utc" | "gmt" | "cet" | "cest" | "est" | "edt" | "cst" | "cdt" | "mst"
-        | "mdt" | "pst" | "pdt" => Sense::Clock,
-
-        "b" | "kb" | "mb" | "gb" | "tb" | "kib" | "mib" | "gib" | "tib" | "byte" | "bytes"
-        | "ns" | "us" | "µs" | "ms" | "s" | "sec" | "secs" | "second" | "seconds" | "min"
-        | "mins" | "minute" | "minutes" | "h" | "hour" | "hours" | "day" | "days" => Sense::Unit,
-
-        "user" | "username" | "account" | "group" | "host" | "hostname" | "domain" | "name"
-        | "named" | "id" => Sense::Naming,
-
-        "msg" | "message" | "event" => Sense::Message,
-
-        "to" | "for" | "from" | "by" | "with" | "at" | "as" | "via" | "of" => Sense::Preposition,
-
-        "a" | "an" | "the" | "is" | "are" | "was" | "has" | "not" | "no" | "yes" | "and" | "or"
-        | "in" | "out" | "on" | "off" | "up" | "down" | "can" | "cannot" | "ok" | "done"
-        | "fail" | "failure" | "success" | "successful" | "complete" | "timeout" | "start"
-        | "stop" | "begin" | "end" | "open" | "close" | "enter" | "exit" | "add" | "remove"
-        | "create" | "delete" | "update" | "get" | "set" | "put" | "post" | "read" | "write"
-        | "send" | "sent" | "enable" | "disable" | "login" | "logout" | "left" | "lost"
-        | "found" | "unknown" | "invalid" => Sense::Telling,
-        word if word.len() > 5 && (word.ends_with("ed") || word.ends_with("ing")) => Sense::Telling,
+        b"a" | b"an" | b"the" | b"is" | b"are" | b"was" | b"has" | b"not" | b"no" | b"yes"
+        | b"and" | b"or" | b"in" | b"out" | b"on" | b"off" | b"up" | b"down" | b"can" | b"ok"
+        | b"done" | b"success" | b"successful" | b"complete" | b"start" | b"stop" | b"begin"
+        | b"end" | b"open" | b"close" | b"enter" | b"exit" | b"add" | b"remove" | b"create"
+        | b"delete" | b"update" | b"get" | b"set" | b"put" | b"post" | b"read" | b"write"
+        | b"send" | b"sent" | b"enable" | b"disable" | b"login" | b"logout" | b"left" | b"lost"
+        | b"found" | b"unknown" => Sense::Telling,
+        word if word.len() > 5 && (word.ends_with(b"ed") || word.ends_with(b"ing")) => {
+            Sense::Telling
+        }
 
         _ => Sense::Unknown,
+    }
+}
+
+/// Whether one of the first words of `text` says that something went wrong.
+pub(crate) fn has_alarm(text: &[u8]) -> bool {
+    let words = text.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| word.len() > 3);
+    words.take(ALARM_WITHIN_WORDS).any(|word| sense(word) == Sense::Alarm)
+}
+
+/// Whether `name` is that of an exception.
+pub(crate) fn is_exception(name: &[u8]) -> bool {
+    name.ends_with(b"Exception") || name.ends_with(b"Error")
+}
+
+/// The kind of a value that is spelled without digits: `true`, `null`, `cafebabe`.
+pub(crate) fn spelled_kind(word: &[u8]) -> Option<SlotKind> {
+    let is_any = |words: &[&[u8]]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
+    match word.len() {
+        ..=4 if is_any(&[b"null", b"nil", b"none", b"nan"]) => Some(SlotKind::Null),
+        ..=5 if is_any(&[b"true", b"false"]) => Some(SlotKind::Word),
+        MIN_HEX_WORD.. if word.iter().all(u8::is_ascii_hexdigit) => Some(SlotKind::Id),
+        _ => None,
+    }
+}
+
+/// Whether `word` names a day or a month, in full or in three letters.
+pub(crate) fn is_calendar(word: &[u8]) -> bool {
+    const NAMES: [&str; 19] = [
+        "Monday",
+        "Tuesday",
+        "Wednesday",
+        "Thursday",
+        "Friday",
+        "Saturday",
+        "Sunday",
+        "January",
+        "February",
+        "March",
+        "April",
+        "May",
+        "June",
+        "July",
+        "August",
+        "September",
+        "October",
+        "November",
+        "December",
+    ];
+    let is_named = |name: &&str| name.as_bytes() == word || name.as_bytes()[..3] == *word;
+    matches!(word, [b'A'..=b'W', b'a'..=b'z', _, ..]) && NAMES.iter().any(is_named)
+}
+
+/// Whether `word` belongs to the time of day before it: a zone, or a half of the day.
+pub(crate) fn is_zone(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"UTC"
+            | b"GMT"
+            | b"MSK"
+            | b"HKT"
+            | b"SGT"
+            | b"BRT"
+            | b"AM"
+            | b"PM"
+            | b"am"
+            | b"pm"
+            | [b'A'..=b'Z', b'S' | b'D', b'T']
+            | [b'C' | b'E' | b'W', b'E', b'T']
+            | [b'C' | b'E' | b'W', b'E', b'S', b'T']
+            | [b'A', b'C' | b'E' | b'K' | b'W', b'S' | b'D', b'T']
+            | [b'N', b'Z', b'S' | b'D', b'T']
+    )
+}
+
+/// What the value of a key is to its line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Key {
+    /// What happened, in words.
+    Message,
+    Level,
+    Other,
+}
+
+/// Looks up the name of a key, in any letter case.
+pub(crate) fn key(name: &[u8]) -> Key {
+    let mut lower = [0; 16];
+    let name = name.strip_prefix(b"@").unwrap_or(name);
+    let Some(lower) = lower.get_mut(..name.len()) else { return Key::Other };
+    lower.copy_from_slice(name);
+    lower.make_ascii_lowercase();
+    match &*lower {
+        b"msg" | b"message" | b"event" | b"log" | b"mt" | b"_msg" | b"short_message"
+        | b"messagetemplate" | b"renderedmessage" | b"textpayload" => Key::Message,
+        b"level" | b"lvl" | b"l" | b"severity" | b"severitytext" | b"severity_text"
+        | b"levelname" | b"level_name" | b"loglevel" | b"log_level" | b"log.level" => Key::Level,
+        _ => Key::Other,
     }
 }

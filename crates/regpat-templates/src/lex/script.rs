@@ -1,4 +1,28 @@
-//! The classes of characters, in any script.
+//! The classes of characters, in any script. No other module knows which scripts lack spaces.
+
+/// The class and the end of the word, the run of spaces or the mark that starts at `at`.
+#[inline]
+pub(crate) fn piece_at(text: &[u8], at: usize) -> (Class, usize) {
+    let (class, width) = class_at(text, at);
+    let mut end = at + width;
+    while end < text.len() && matches!(class, Class::Letter | Class::Numeral | Class::Space) {
+        let (next, width) = class_at(text, end);
+        if next != class && !(class == Class::Letter && is_inside_word(text, end)) {
+            break;
+        }
+        end += width;
+    }
+    (class, end)
+}
+
+/// Whether the mark at `at` belongs to the word before it, as in `isn't`, `read-only` and `c++`.
+fn is_inside_word(text: &[u8], at: usize) -> bool {
+    match text[at - 1..] {
+        [_, b'-' | b'\'', ..] => class_at(text, at + 1).0 == Class::Letter,
+        [_, b'+', b'+', ..] | [b'+', b'+', ..] => true,
+        _ => false,
+    }
+}
 
 /// Whether `text` starts with a letter of a script without spaces.
 pub(crate) fn is_unspaced(text: &[u8]) -> bool {
@@ -13,13 +37,17 @@ pub(crate) enum Class {
     /// A digit outside ASCII.
     Numeral,
     Space,
+    /// An LF, which parts the lines of a record.
+    Break,
     Mark,
 }
 
 /// The class and width of the character at `at`. A byte that is not UTF-8 is a letter.
+#[inline]
 pub(crate) fn class_at(text: &[u8], at: usize) -> (Class, usize) {
     match text.get(at) {
         Some(byte) if byte.is_ascii_alphanumeric() || *byte == b'_' => (Class::Letter, 1),
+        Some(b'\n') => (Class::Break, 1),
         Some(byte) if byte.is_ascii_whitespace() => (Class::Space, 1),
         None | Some(..0x80) => (Class::Mark, 1),
         Some(_) => {

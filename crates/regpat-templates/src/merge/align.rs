@@ -3,9 +3,7 @@
 use std::ops::Range;
 
 use crate::lex::token::{Kind, Token};
-
-/// The largest table that an alignment fills. Between two longer stretches, nothing is shared.
-const MAX_CELLS: usize = 1 << 22;
+use crate::tuning::{FEW_CELLS, MAX_CELLS};
 
 /// The places in `a` and in `b` of the best pairing of their tokens, in order.
 pub(crate) fn align(a: &[Token], b: &[Token]) -> Vec<(usize, usize)> {
@@ -17,7 +15,17 @@ pub(crate) fn align(a: &[Token], b: &[Token]) -> Vec<(usize, usize)> {
     let (a_end, b_end) = (a.len() - tail, b.len() - tail);
 
     let mut pairs: Vec<_> = (0..head).map(|at| (at, at)).collect();
-    pairs.extend(heaviest(head..a_end, head..b_end, |i, j| worth(a, b, i, j)).into_iter().rev());
+    let (mut a_at, mut b_at) = (head, head);
+    for (i, j) in same_words(a, head..a_end, b, head..b_end).into_iter().chain([(a_end, b_end)]) {
+        if i - a_at == j - b_at && a[a_at..i].iter().zip(&b[b_at..j]).all(is_alike) {
+            pairs.extend((a_at..i).zip(b_at..j));
+        } else {
+            pairs.extend(heaviest(a_at..i, b_at..j, |i, j| worth(a, b, i, j)).into_iter().rev());
+        }
+        pairs.push((i, j));
+        (a_at, b_at) = (i + 1, j + 1);
+    }
+    pairs.pop();
     pairs.extend((0..tail).map(|at| (a_end + at, b_end + at)));
     pairs
 }
@@ -26,6 +34,27 @@ pub(crate) fn align(a: &[Token], b: &[Token]) -> Vec<(usize, usize)> {
 fn settled<'a, 't: 'a>(pairs: impl Iterator<Item = (&'a Token<'t>, &'a Token<'t>)>) -> usize {
     let alike = pairs.take_while(|&pair| is_alike(pair)).zip(1..);
     alike.filter(|&(pair, _)| is_anchor(pair)).last().map_or(0, |(_, count)| count)
+}
+
+/// In two long stretches, the words that both start with and both end with. They spare most of the table.
+fn same_words(
+    a: &[Token],
+    in_a: Range<usize>,
+    b: &[Token],
+    in_b: Range<usize>,
+) -> Vec<(usize, usize)> {
+    if in_a.len().saturating_mul(in_b.len()) <= FEW_CELLS {
+        return Vec::new();
+    }
+    let words = |tokens: &[Token], within: Range<usize>| -> Vec<_> {
+        within.filter(|&at| tokens[at].kind == Kind::Word).collect()
+    };
+    let (in_a, in_b) = (words(a, in_a), words(b, in_b));
+    let is_same = |&(&i, &j): &(&usize, &usize)| a[i].word == b[j].word;
+    let head = in_a.iter().zip(&in_b).take_while(is_same).count();
+    let tail = in_a[head..].iter().rev().zip(in_b[head..].iter().rev()).take_while(is_same).count();
+    let ends = |words: Vec<usize>| [&words[..head], &words[words.len() - tail..]].concat();
+    ends(in_a).into_iter().zip(ends(in_b)).collect()
 }
 
 /// The common subsequence of most worth, last pair first.
@@ -72,6 +101,7 @@ fn worth(a: &[Token], b: &[Token], i: usize, j: usize) -> u32 {
         Kind::Space if y.kind == Kind::Space => {
             1 + 4 * (anchored(i.wrapping_sub(1), j.wrapping_sub(1)) + anchored(i + 1, j + 1))
         }
+        Kind::Word if is_alike((x, y)) && x.is_fixed => 64,
         Kind::Word if is_alike((x, y)) => 32,
         Kind::Mark | Kind::Loose if is_alike((x, y)) => 8,
         _ if is_alike((x, y)) => 2,

@@ -2,29 +2,23 @@
 
 use regpat_core::{Matcher, Pattern};
 
-use crate::lex::token::{Kind, Token};
+use crate::lex::token::{Held, Kind, Token};
 use crate::merge::align::align;
-use crate::shape::MASK;
-
-/// From this many tokens on, matching is much cheaper than aligning, and is tried first.
-const LONG: usize = 64;
 
 /// The narrowest run of tokens that covers both `a` and `b`, with each variable a whole value.
 pub(crate) fn join<'t>(a: &[Token<'t>], b: &[Token<'t>]) -> Vec<Token<'t>> {
-    if a.len() > LONG && covered(a).is_match(&pattern(b).constants().join(&MASK)) {
-        return a.to_vec();
-    }
     let mut joined = Vec::with_capacity(a.len());
     let (mut a_at, mut b_at) = (0, 0);
     for (i, j) in align(a, b) {
         push_cover(&mut joined, &a[a_at..i], &b[b_at..j]);
         // Words that differ side by side are one value, which may have more words or fewer.
         let differ = |back: usize| {
-            let (x, y) = (a[i - back], b[j - back]);
-            x.kind == Kind::Word && y.kind == Kind::Word && x.word() != y.word()
+            let (x, y) = (&a[i - back], &b[j - back]);
+            x.kind == Kind::Word && y.kind == Kind::Word && x.word != y.word
         };
         let is_phrase = i.min(j) > 1 && differ(0) && differ(2) && a[i - 1].text == b" ";
-        push(&mut joined, if is_phrase { Token::SPAN } else { cover(a[i], b[j]) });
+        let token = cover(a[i], b[j]);
+        push(&mut joined, if is_phrase { Token::variable(Kind::Span, token.held) } else { token });
         (a_at, b_at) = (i + 1, j + 1);
     }
     push_cover(&mut joined, &a[a_at..], &b[b_at..]);
@@ -35,15 +29,17 @@ pub(crate) fn join<'t>(a: &[Token<'t>], b: &[Token<'t>]) -> Vec<Token<'t>> {
 pub(crate) fn widen<'t>(tokens: Vec<Token<'t>>) -> Vec<Token<'t>> {
     let mut widened = Vec::with_capacity(tokens.len());
     for token in tokens {
-        let variable = Token { text: b"", varies: true, ..token };
-        push(&mut widened, if token.is_variable() { variable } else { token });
+        push(
+            &mut widened,
+            if token.is_variable() { Token::variable(token.kind, token.held) } else { token },
+        );
     }
     widened
 }
 
-/// The pattern with a variable wherever the tokens vary.
-pub(crate) fn pattern(tokens: &[Token]) -> Pattern {
-    let mut constants = Vec::new();
+/// The pattern with a variable wherever the tokens vary, and what each variable held.
+pub(crate) fn pattern(tokens: &[Token]) -> (Pattern, Vec<Held>) {
+    let (mut constants, mut slots) = (Vec::new(), Vec::<Held>::new());
     let mut constant = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
         // Space that varies joins the variable beside it, if there is one.
@@ -52,64 +48,85 @@ pub(crate) fn pattern(tokens: &[Token]) -> Pattern {
         if !joins_left {
             constant.extend(token.text);
         }
-        if token.varies {
-            constants.push(std::mem::take(&mut constant));
+        match slots.last_mut().filter(|_| constant.is_empty()) {
+            _ if !token.varies => {}
+            // Any slot takes padding.
+            Some(_) if token.kind == Kind::Space => {}
+            Some(held) if *held == Held::SPACE => *held = token.held,
+            Some(held) => *held = *held | token.held | Held::MARKS,
+            None => {
+                constants.push(std::mem::take(&mut constant));
+                slots.push(token.held);
+            }
         }
         if joins_left {
             constant.extend(token.text);
         }
     }
     constants.push(constant);
-    Pattern::from_constants(constants)
+    (Pattern::from_constants(constants), slots)
 }
 
 /// Matches lines that `tokens` cover now and after any join, and that so need no join of their own.
 pub(crate) fn covered<'t>(tokens: &[Token<'t>]) -> Matcher {
     // A join may move the variable of a space to its other side, so that one cannot be relied on.
     let firm = |&token: &Token<'t>| Token { varies: token.is_variable() && token.varies, ..token };
-    pattern(&tokens.iter().map(firm).collect::<Vec<_>>()).matcher()
+    pattern(&tokens.iter().map(firm).collect::<Vec<_>>()).0.matcher()
 }
 
 /// One token for two that are paired.
 fn cover<'t>(a: Token<'t>, b: Token<'t>) -> Token<'t> {
     let either = |kind| a.kind == kind || b.kind == kind;
+    let held = a.held | b.held;
     if a.text == b.text && !a.is_variable() && !b.is_variable() {
-        Token { varies: a.varies || b.varies, ..a }
+        Token { varies: a.varies || b.varies, held, ..a }
     } else if a.kind == Kind::Space {
         let (short, long) = if a.text.len() < b.text.len() { (a, b) } else { (b, a) };
         let is_shared = long.text.starts_with(short.text) && long.text.ends_with(short.text);
         Token { text: if is_shared { short.text } else { b"" }, varies: true, ..a }
-    } else if a == b {
-        a
-    } else if either(Kind::Span) || either(Kind::Unit) {
-        Token::SPAN
+    } else if (a.kind, a.text, a.varies) == (b.kind, b.text, b.varies) {
+        Token { held, ..a }
     } else {
-        Token::VALUE
+        Token::variable(
+            if either(Kind::Span) || either(Kind::Unit) { Kind::Span } else { Kind::Value },
+            held,
+        )
     }
 }
 
 /// Appends one variable for two stretches that are not paired, unless both are empty.
 fn push_cover(tokens: &mut Vec<Token>, a: &[Token], b: &[Token]) {
-    if a.iter().chain(b).any(|token| matches!(token.kind, Kind::Space | Kind::Span)) {
-        push(tokens, Token::SPAN);
-    } else if a.len() + b.len() > 0 {
-        push(tokens, Token::VALUE);
+    if a.len() + b.len() > 0 {
+        let both = || a.iter().chain(b);
+        let is_span = both().any(|token| matches!(token.kind, Kind::Space | Kind::Span));
+        let held = both().fold(Held::MARKS, |held, token| held | token.held);
+        push(tokens, Token::variable(if is_span { Kind::Span } else { Kind::Value }, held));
     }
 }
 
 /// Appends `token`, and lets a span take in the values and units beside it.
 fn push<'t>(tokens: &mut Vec<Token<'t>>, mut token: Token<'t>) {
-    loop {
+    let is_open = |token: &Token| token.is_variable() && token.varies;
+    while is_open(&token) || token.kind == Kind::Unit {
         let spaced = tokens.last().is_some_and(|last| last.kind == Kind::Space && !last.is_tab());
         let Some(at) = tokens.len().checked_sub(1 + usize::from(spaced)) else { break };
-        let takes = |span: Token, other: Token| {
-            span == Token::SPAN && (other.is_variable() && other.varies || other.kind == Kind::Unit)
+        let last = tokens[at];
+        let takes = |span: &Token, other: &Token| {
+            span.kind == Kind::Span && span.varies && (is_open(other) || other.kind == Kind::Unit)
         };
-        let touch = !spaced && [token, tokens[at]].iter().all(|t| t.is_variable() && t.varies);
-        if !(touch || takes(token, tokens[at]) || takes(tokens[at], token)) {
+        let touch = !spaced && is_open(&token) && is_open(&last);
+        if !(touch || takes(&token, &last) || takes(&last, &token)) {
             break;
         }
-        token = if [token, tokens[at]].contains(&Token::SPAN) { Token::SPAN } else { Token::VALUE };
+        let kind = if token.kind == Kind::Span || last.kind == Kind::Span {
+            Kind::Span
+        } else {
+            Kind::Value
+        };
+        token = Token::variable(
+            kind,
+            token.held | last.held | if spaced { Held::SPACE } else { Held::MARKS },
+        );
         tokens.truncate(at);
     }
     tokens.push(token);

@@ -3,16 +3,13 @@
 //! A few hosts or threads recur with many values, just as events do. What gives them away is that
 //! they take each other's place in front of messages of every kind.
 
-use std::ops::Range;
-
 use foldhash::{HashMap, HashSet};
+use regpat_core::SlotKind;
 
-use crate::lex::token::{Kind, Token};
-use crate::merge::outline::{Cut, Outline, Spread, wording};
+use crate::lex::token::{Held, Kind, Token};
+use crate::merge::outline::{Outline, Spread, wording};
 use crate::merge::score::Member;
-
-/// A word that gives way to others before messages of this many layouts is in the header.
-const LAYOUTS: usize = 3;
+use crate::tuning::HEADER_LAYOUTS;
 
 /// For each field, the layouts of the messages before which it gave way to others.
 #[derive(Default)]
@@ -39,21 +36,35 @@ impl Header {
         }
     }
 
-    /// Takes the words of known fields for values, and says whether there were any.
-    pub(crate) fn loosen(&self, tokens: &mut [Token]) -> bool {
+    /// The hashes of the words that stand before a known field.
+    pub(crate) fn starts(&self) -> HashSet<u64> {
+        let known = self.0.iter().filter(|(_, layouts)| layouts.len() >= HEADER_LAYOUTS);
+        known.map(|(&(before, _), _)| before).collect()
+    }
+
+    /// Makes variables of the words of known fields, and says whether there were any.
+    ///
+    /// A name that was known by its looks there, such as `web-1`, may be a plain word another time.
+    pub(crate) fn loosen(&self, tokens: &mut [Token], starts: &HashSet<u64>) -> bool {
         let outline = Outline::new(tokens, &Spread::default());
-        let is_field = |hole: &Range<usize>| {
-            let field = (outline.before(hole), wording(&tokens[hole.clone()]));
-            self.0.get(&field).is_some_and(|layouts| layouts.len() >= LAYOUTS)
-                && outline.after(hole).0 > 0
-        };
-        let (mut holes, mut fields) = (Vec::new(), Vec::new());
-        for cut in outline.cuts().into_iter().filter(|cut| matches!(cut, Cut::Run(..))) {
-            outline.apply(cut, &mut holes);
-            fields.extend(holes.drain(..).filter(is_field).flatten());
+        let (mut fields, mut names) = (Vec::new(), Vec::new());
+        for hole in outline.runs().filter(|hole| starts.contains(&outline.before(hole))) {
+            let field = (outline.before(&hole), wording(&tokens[hole.clone()]));
+            let is_field =
+                self.0.get(&field).is_some_and(|layouts| layouts.len() >= HEADER_LAYOUTS);
+            if outline.after(&hole).0 > 0 {
+                if is_field { &mut fields } else { &mut names }.extend(hole);
+            }
         }
-        fields.retain(|&at| tokens[at].kind == Kind::Word);
-        fields.iter().for_each(|&at| tokens[at].kind = Kind::Loose);
+        for at in names {
+            if tokens[at].is_variable()
+                && matches!(tokens[at].held.kind(), SlotKind::Id | SlotKind::Address)
+            {
+                tokens[at].held = tokens[at].held | Held::of(SlotKind::Word);
+            }
+        }
+        fields.retain(|&at| tokens[at].kind == Kind::Word && !tokens[at].is_fixed);
+        fields.iter().for_each(|&at| tokens[at] = Token::variable(Kind::Value, tokens[at].held));
         !fields.is_empty()
     }
 }

@@ -5,13 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use crate::lex::token::{JOINERS, Kind, QUOTES, Token};
-
-/// The most cuts of each kind that are tried in one template.
-const MAX_RUNS: usize = 32;
-/// The most thresholds of rarity that are tried in one template.
-const MAX_THRESHOLDS: usize = 6;
-/// The most words in an item of a list.
-const MAX_ITEM_WORDS: usize = 4;
+use crate::tuning::{MAX_ITEM_WORDS, MAX_RUNS, MAX_THRESHOLDS};
 
 /// How many templates hold each word.
 pub(crate) type Spread = HashMap<u64, u32>;
@@ -33,6 +27,7 @@ struct Part {
 #[derive(Clone, Copy)]
 struct Word {
     hash: u64,
+    /// How many templates hold it. A fixed word counts as held by all, so it is never rare.
     spread: u32,
 }
 
@@ -49,9 +44,15 @@ impl<'a, 't> Outline<'a, 't> {
     pub(crate) fn new(tokens: &'a [Token<'t>], spread: &Spread) -> Self {
         let mut parts: Vec<Part> = Vec::new();
         for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.is_content()) {
-            let word = (token.kind == Kind::Word)
-                .then(|| token.word())
-                .map(|hash| Word { hash, spread: spread.get(&hash).copied().unwrap_or(0) });
+            let holders = || {
+                if token.is_fixed {
+                    u32::MAX
+                } else {
+                    spread.get(&token.word).copied().unwrap_or(0)
+                }
+            };
+            let word =
+                (token.kind == Kind::Word).then(|| Word { hash: token.word, spread: holders() });
             let is_joined = parts.last().is_some_and(|last| match &tokens[last.tokens.end..at] {
                 [] => !tokens[at - 1].is_unspaced() && !token.is_unspaced(),
                 [mark] => mark.is_mark(JOINERS),
@@ -62,7 +63,6 @@ impl<'a, 't> Outline<'a, 't> {
                 _ => parts.push(Part { tokens: at..at + 1, word, is_joined }),
             }
         }
-        parts.shrink_to_fit();
         Self { tokens, parts }
     }
 
@@ -71,22 +71,35 @@ impl<'a, 't> Outline<'a, 't> {
         let numbered = || self.parts.iter().zip(0..);
         let mut words: Vec<_> =
             numbered().filter_map(|(part, number)| Some((part.word?.spread, number))).collect();
+        words.retain(|&(spread, _)| spread < u32::MAX);
         words.sort_unstable();
-        let values = numbered().filter(|(part, _)| part.word.is_none());
-        let runs = self
-            .compounds()
-            .chain(self.enclosures())
-            .chain(self.assignments())
-            .filter(|(first, last)| first < last);
+        // What a cut leaves must be in another template too, so it takes every word that no other has.
+        let own = &words[..words.partition_point(|&(spread, _)| spread <= 1)];
+        let own = own.first().zip(own.last()).filter(|(first, _)| first.0 == 1);
+        let takes_own =
+            |&(first, last): &(u32, u32)| own.is_none_or(|(a, b)| first <= a.1 && b.1 <= last);
+        let values = numbered().filter(|(part, _)| part.word.is_none()).map(|(_, at)| (at, at));
+        let runs = self.compounds().chain(self.enclosures()).chain(self.assignments());
+        let runs = runs.filter(|(first, last)| first < last).filter(takes_own);
+        let singles =
+            words.iter().map(|&(_, at)| (at, at)).take(MAX_RUNS).chain(values.take(MAX_RUNS));
         let mut spreads: Vec<_> = words.iter().skip(1).map(|&(spread, _)| spread).collect();
         spreads.dedup();
 
-        let mut cuts = Vec::new();
-        cuts.extend(values.take(MAX_RUNS).map(|(_, number)| Cut::Run(number, number)));
-        cuts.extend(words.iter().take(MAX_RUNS).map(|&(_, number)| Cut::Run(number, number)));
-        cuts.extend(runs.take(MAX_RUNS).map(|(first, last)| Cut::Run(first, last)));
+        let runs = singles.filter(takes_own).chain(runs.take(MAX_RUNS));
+        let mut cuts: Vec<_> = runs.map(|(first, last)| Cut::Run(first, last)).collect();
         cuts.extend(spreads.into_iter().take(MAX_THRESHOLDS).map(Cut::Rare));
         cuts
+    }
+
+    /// The tokens of each of the first parts, and of each likely run of them.
+    pub(crate) fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+        let singles = (0..self.parts.len().min(MAX_RUNS) as u32).map(|at| (at, at));
+        let runs = self.compounds().chain(self.enclosures()).chain(self.assignments());
+        let runs = singles.chain(runs.filter(|(first, last)| first < last).take(MAX_RUNS));
+        runs.map(|(first, last)| {
+            self.parts[first as usize].tokens.start..self.parts[last as usize].tokens.end
+        })
     }
 
     /// Fills `holes` with the runs of tokens that `cut` takes out, and hashes what remains.
@@ -123,7 +136,7 @@ impl<'a, 't> Outline<'a, 't> {
         let edges = holes.iter().flat_map(|hole| [hole.start.wrapping_sub(1), hole.end]);
         edges.fold(key, |key, at| {
             let mark = self.tokens.get(at).filter(|token| token.kind == Kind::Mark);
-            mix(key, mark.map_or(0, Token::word))
+            mix(key, mark.map_or(0, |token| token.word))
         })
     }
 
@@ -183,7 +196,7 @@ impl<'a, 't> Outline<'a, 't> {
 pub(crate) fn wording(tokens: &[Token]) -> u64 {
     let mut words = Vec::new();
     for token in tokens.iter().filter(|token| token.kind == Kind::Word) {
-        words.push(token.word());
+        words.push(token.word);
         let repeats = |&length: &usize| {
             let (earlier, item) = words.split_at(words.len() - length);
             earlier.ends_with(item)
@@ -193,7 +206,7 @@ pub(crate) fn wording(tokens: &[Token]) -> u64 {
     }
     if words.is_empty() {
         let constants = tokens.iter().filter(|token| !token.varies && token.kind != Kind::Space);
-        words.extend(constants.map(Token::word));
+        words.extend(constants.map(|token| token.word));
     }
     words.into_iter().fold(0, mix)
 }

@@ -10,15 +10,7 @@ use std::ops::Range;
 use crate::lex::lexicon::Sense;
 use crate::lex::token::{JOINERS, Kind, Token};
 use crate::merge::outline::wording;
-
-/// The score from which a place is a variable.
-pub(crate) const THRESHOLD: f64 = 1.4;
-/// Context beyond this many words for each word cut out adds no evidence.
-const FULL_CONTEXT: f64 = 4.0;
-/// A variable that is already at a place counts as a word for each of its lines, within these limits.
-const VARIABLE_AS_WORDS: (usize, usize) = (3, 8);
-/// The most words in a value that is not enclosed.
-const MAX_VALUE_WORDS: f64 = 4.0;
+use crate::tuning::{FULL_CONTEXT, MAX_VALUE_WORDS, Prior, VARIABLE_AS_WORDS};
 
 /// Scores the members' holes as variables: by the weakest hole, and the context.
 ///
@@ -100,11 +92,14 @@ impl Member {
         for hole in &holes {
             let (before, after) = (&tokens[..hole.start], &tokens[hole.end..]);
             let inside = &tokens[hole.clone()];
+            if is_barred(before, inside, after) {
+                return None;
+            }
             let size = if is_enclosed(before, after) { 1.0 } else { size(inside) };
-            let words = inside.iter().any(|token| token.kind == Kind::Word).then(|| Filler {
-                hash: wording(inside),
-                prior: Prior::new(before, inside, after),
-            });
+            let words = inside
+                .iter()
+                .any(|token| token.kind == Kind::Word)
+                .then(|| Filler { hash: wording(inside), prior: prior(before, inside, after) });
             if size > MAX_VALUE_WORDS || size > 1.0 && words.is_some_and(Filler::is_unlikely) {
                 return None;
             }
@@ -133,61 +128,64 @@ impl Filler {
 }
 
 /// What the words in a hole, and those beside it, say by themselves.
-#[derive(Clone, Copy)]
-struct Prior {
-    /// The log odds of a value.
-    odds: f64,
-    /// The weight of their recurrence, which is less where events seldom stand.
-    recurrence: f64,
+fn prior(before: &[Token], inside: &[Token], after: &[Token]) -> Prior {
+    let mut earlier =
+        before.iter().rev().filter(|token| token.is_content()).map(|token| token.sense);
+    let next = after.iter().find(|token| token.is_content()).map(|token| token.sense);
+    let previous = earlier.next();
+    let words = || inside.iter().filter(|token| token.kind == Kind::Word);
+    // Of a quotation or a title, only the first word tells whether it is one.
+    let is_title = words().next().is_some_and(|word| word.text[0].is_ascii_uppercase())
+        && matches!(before, [.., word, space] if word.kind == Kind::Word && word.text[0].is_ascii_lowercase() && space.text == b" ");
+    let judged = if is_title || is_enclosed(before, after) { 1 } else { usize::MAX };
+    let is_open_phrase = || {
+        size(inside) > 1.0
+            && after.iter().all(|token| token.kind != Kind::Word)
+            && !after.first().is_some_and(|mark| mark.is_mark(b")<>"))
+            && !words().all(|word| word.text[0].is_ascii_uppercase())
+    };
+    match previous {
+        _ if words().take(judged).any(|word| word.sense.is_telling()) => Prior::TELLING,
+        _ if follows_message_key(before) => Prior::TELLING,
+        Some(Sense::Naming) if earlier.next().into_iter().chain(next).any(Sense::is_telling) => {
+            Prior::NAMED
+        }
+        Some(Sense::Preposition) => Prior::OBJECT,
+        _ if is_enclosed(before, after) => Prior::OBJECT,
+        _ if words().all(is_function) => Prior::TELLING,
+        _ if is_open_phrase() => Prior::PHRASE,
+        _ if words().all(|word| word.is_numbered()) => Prior::OBJECT,
+        _ if next == Some(Sense::Telling) => Prior::INNER,
+        _ => match before {
+            [.., word, space] if (word.kind, space.kind) == (Kind::Word, Kind::Space) => {
+                Prior::INNER
+            }
+            _ => Prior::LEADING,
+        },
+    }
 }
 
-impl Prior {
-    /// Grammar, and words that say what happened.
-    const TELLING: Self = Self { odds: -1.5, recurrence: 1.0 };
-    /// Introduced as a name: `for user ann` and `user ann left`, but not `user quota`.
-    const NAMED: Self = Self { odds: 1.5, recurrence: 0.2 };
-    /// A thing and not an event: after a preposition, enclosed, or with a number in it.
-    const OBJECT: Self = Self { odds: 0.0, recurrence: 0.2 };
-    /// Several small words that end a line: most likely a message of their own.
-    const PHRASE: Self = Self { odds: -0.5, recurrence: 1.0 };
-    /// After another word of the sentence, or before its verb.
-    const INNER: Self = Self { odds: 0.0, recurrence: 0.5 };
-    /// Where a message may start.
-    const LEADING: Self = Self { odds: 0.0, recurrence: 1.0 };
+/// Whether a hole may never be a variable: it holds a fixed word, a failure, or a whole message.
+fn is_barred(before: &[Token], inside: &[Token], after: &[Token]) -> bool {
+    let is_enclosed = is_enclosed(before, after);
+    let mut words = inside.iter().filter(|token| token.kind == Kind::Word);
+    let is_first = || before.iter().all(|token| token.kind != Kind::Word || token.is_fixed);
+    let is_sentence =
+        || is_first() && size(inside) > 1.0 && !before[before.len() - 1].is_mark(b"[");
+    words.any(|word| {
+        word.is_fixed || word.sense == Sense::Alarm && (!is_enclosed || inside.len() == 1)
+    }) || is_enclosed && (follows_message_key(before) || is_sentence())
+}
 
-    fn new(before: &[Token], inside: &[Token], after: &[Token]) -> Self {
-        let mut earlier = before.iter().rev().filter(|token| token.is_content()).map(Token::sense);
-        let next = after.iter().find(|token| token.is_content()).map(Token::sense);
-        let previous = earlier.next();
-        let words = || inside.iter().filter(|token| token.kind == Kind::Word);
-        let judged = if is_enclosed(before, after) { 1 } else { usize::MAX };
-        let is_open_phrase = || {
-            size(inside) > 1.0
-                && after.iter().all(|token| token.kind != Kind::Word)
-                && !after.first().is_some_and(|mark| mark.is_mark(b")<>"))
-                && !words().all(|word| word.text[0].is_ascii_uppercase())
-        };
-        match previous {
-            _ if words().take(judged).any(|word| word.sense().is_telling()) => Self::TELLING,
-            Some(Sense::Message) => Self::TELLING,
-            Some(Sense::Naming)
-                if earlier.next().into_iter().chain(next).any(Sense::is_telling) =>
-            {
-                Self::NAMED
-            }
-            Some(Sense::Preposition) => Self::OBJECT,
-            _ if is_enclosed(before, after) => Self::OBJECT,
-            _ if is_open_phrase() => Self::PHRASE,
-            _ if words().all(|word| word.is_numbered()) => Self::OBJECT,
-            _ if next == Some(Sense::Telling) => Self::INNER,
-            _ => match before {
-                [.., word, space] if (word.kind, space.kind) == (Kind::Word, Kind::Space) => {
-                    Self::INNER
-                }
-                _ => Self::LEADING,
-            },
-        }
-    }
+/// Whether `word` is written as programs name what they do: `flushCache`.
+fn is_function(word: &Token) -> bool {
+    word.text[0].is_ascii_lowercase()
+        && word.text.iter().any(u8::is_ascii_uppercase)
+        && word.text.iter().all(u8::is_ascii_alphabetic)
+}
+
+fn follows_message_key(before: &[Token]) -> bool {
+    before.iter().rfind(|token| token.is_content()).is_some_and(Token::is_message_key)
 }
 
 /// Whether quotes or square brackets stand around a hole, and make one value of all that is in it.

@@ -1,15 +1,20 @@
 //! Saves templates over a file that a person may have edited.
 
 use foldhash::{HashMap, HashSet};
-use regpat_core::{Pattern, Template, TemplateId, is_blank, lines};
+use regpat_core::{SlotKind, Template, TemplateId, is_blank, lines};
 
-use crate::set::file::{HEADER, entry};
+use crate::set::file::{
+    Caption, HEADER, HEADER_OF_FORMAT_1, captioned, check_of, format_of, parse_template,
+    without_mark,
+};
+use crate::set::syntax::upgrade_line;
 
 /// The text of a template file that holds `templates`, and all that a person wrote in `old`.
 ///
 /// The templates that regpat wrote there are replaced. A comment on one of them stays with it, and
 /// what stands above the header stays there. Other comments, and the patterns that a person added or
 /// changed, follow the templates in their order. Saving the same templates again changes nothing.
+/// The text has format 2, whatever `old` has.
 ///
 /// ```
 /// use regpat_templates::{mine, update_templates};
@@ -23,20 +28,23 @@ use crate::set::file::{HEADER, entry};
 ///
 /// # Errors
 ///
-/// If `old` is not blank, and lacks the header that regpat writes.
+/// If `old` is not blank, and lacks a header that this version of regpat or an earlier one writes.
 pub fn update_templates(old: &[u8], templates: &[Template]) -> Result<Vec<u8>, NotATemplateFile> {
-    let edits = Edits::read(old.strip_prefix("\u{feff}".as_bytes()).unwrap_or(old))?;
+    let edits = Edits::read(without_mark(old))?;
     let mut text = Vec::new();
     push_lines(&mut text, &edits.above);
     text.extend(HEADER.as_bytes());
     let mut written = HashSet::default();
-    for template in templates.iter().filter(|template| !edits.added.contains(&template.id)) {
+    for template in templates.iter().filter(|template| !edits.added.contains(&meaning(template))) {
         text.push(b'\n');
         if written.insert(template.id) {
-            let notes = edits.notes.get(&template.id).into_iter().flatten();
+            let ids = [&template.id]
+                .into_iter()
+                .chain(template.former_ids.iter().filter(|&&id| written.insert(id)));
+            let notes = ids.filter_map(|id| edits.notes.get(id)).flatten();
             notes.for_each(|&paragraph| push_lines(&mut text, &edits.paragraphs[paragraph].1));
         }
-        text.extend(entry(template).as_bytes());
+        text.extend(captioned(template).as_bytes());
     }
     for (subject, paragraph) in &edits.paragraphs {
         if subject.is_none_or(|id| !written.contains(&id)) {
@@ -55,54 +63,79 @@ pub struct NotATemplateFile;
 
 /// What a person wrote in a template file.
 #[derive(Default)]
-struct Edits<'f> {
+struct Edits {
+    /// Whether the file has format 2.
+    has_slots: bool,
     /// The lines above the header.
-    above: Vec<&'f [u8]>,
+    above: Vec<Vec<u8>>,
     /// Runs of the other lines, each with the template of regpat's that it stood on, if any.
-    paragraphs: Vec<(Option<TemplateId>, Vec<&'f [u8]>)>,
+    paragraphs: Vec<(Option<TemplateId>, Vec<Vec<u8>>)>,
     /// The paragraphs on each template, by number.
     notes: HashMap<TemplateId, Vec<usize>>,
-    /// The ids of the person's patterns.
-    added: HashSet<TemplateId>,
+    /// What the person's templates mean.
+    added: HashSet<(TemplateId, Vec<SlotKind>)>,
 }
 
-impl<'f> Edits<'f> {
-    fn read(text: &'f [u8]) -> Result<Self, NotATemplateFile> {
-        let mut edits = Self::default();
+impl Edits {
+    fn read(text: &[u8]) -> Result<Self, NotATemplateFile> {
+        let lines: Vec<_> = lines(text).collect();
+        let format = lines.iter().find_map(|line| format_of(line));
+        let mut edits = Self { has_slots: format.is_some(), ..Self::default() };
         if is_blank(text) {
             return Ok(edits);
         }
-        let is_header = |line: &[u8]| HEADER.lines().any(|own| own.as_bytes() == line.trim_ascii());
-        let lines: Vec<_> = lines(text).collect();
-        let header = lines.iter().position(|line| is_header(line)).ok_or(NotATemplateFile)?;
-        edits.above = lines[..header].to_vec();
-        edits.added.extend(edits.above.iter().filter_map(|line| id_of(line)));
+        let is_header = |line: &[u8]| {
+            let mut own = HEADER.lines().chain(HEADER_OF_FORMAT_1.lines());
+            own.any(|own| own.as_bytes() == line.trim_ascii())
+        };
+        let header = lines.iter().position(|line| is_header(line) || format_of(line).is_some());
+        let header =
+            header.filter(|_| format.is_none_or(|format| format == "2")).ok_or(NotATemplateFile)?;
+        edits.above = lines[..header].iter().map(|line| edits.adopt(line)).collect();
         let rest: Vec<_> =
             lines[header..].iter().copied().filter(|line| !is_header(line)).collect();
         rest.split(|line| is_blank(line)).for_each(|paragraph| edits.read_paragraph(paragraph));
         Ok(edits)
     }
 
-    fn read_paragraph(&mut self, paragraph: &[&'f [u8]]) {
+    fn read_paragraph(&mut self, paragraph: &[&[u8]]) {
         let mut kept = Vec::new();
         for entry in paragraph.split_inclusive(|line| !line.starts_with(b"#")) {
             let Some((&last, comments)) = entry.split_last() else { continue };
-            let by_person = |line: &&[u8]| !is_id_comment(line);
-            let id = id_of(last);
-            let names = |id: &TemplateId| {
-                comments.iter().any(|line| line.starts_with(format!("# {id}:").as_bytes()))
+            let is_unchanged = |template: &Template| {
+                let mut captions = comments.iter().filter_map(|line| Caption::parse(line));
+                captions.any(|caption| {
+                    caption.id == template.id
+                        && caption.check == self.has_slots.then(|| check_of(last))
+                })
             };
-            if let Some(id) = id.filter(names) {
-                self.keep(Some(id), comments.iter().copied().filter(by_person).collect());
-            } else {
-                self.added.extend(id);
-                kept.extend(entry.iter().copied().filter(by_person));
+            let own = self.template(last).filter(is_unchanged);
+            let lines = if own.is_some() { comments } else { entry };
+            let by_person = lines
+                .iter()
+                .filter(|line| !is_caption(line))
+                .map(|line| self.adopt(line))
+                .collect();
+            match own {
+                Some(template) => self.keep(Some(template.id), by_person),
+                None => kept.extend(by_person),
             }
         }
         self.keep(None, kept);
     }
 
-    fn keep(&mut self, subject: Option<TemplateId>, lines: Vec<&'f [u8]>) {
+    /// Notes a person's line, and gives it as format 2 has it.
+    fn adopt(&mut self, line: &[u8]) -> Vec<u8> {
+        let Some(template) = self.template(line) else { return line.to_vec() };
+        self.added.insert(meaning(&template));
+        if self.has_slots { line.to_vec() } else { upgrade_line(line) }
+    }
+
+    fn template(&self, line: &[u8]) -> Option<Template> {
+        parse_template(line, self.has_slots).ok().filter(|_| !line.starts_with(b"#"))
+    }
+
+    fn keep(&mut self, subject: Option<TemplateId>, lines: Vec<Vec<u8>>) {
         if !lines.is_empty() {
             if let Some(id) = subject {
                 self.notes.entry(id).or_default().push(self.paragraphs.len());
@@ -112,19 +145,17 @@ impl<'f> Edits<'f> {
     }
 }
 
-/// The id of the pattern on `line`, if it holds one.
-fn id_of(line: &[u8]) -> Option<TemplateId> {
-    let pattern = Pattern::parse(line.trim_ascii_end()).ok().filter(|_| !line.starts_with(b"#"))?;
-    Some(TemplateId::of(&pattern))
+/// What decides which lines a template takes.
+fn meaning(template: &Template) -> (TemplateId, Vec<SlotKind>) {
+    (template.id, template.slots.iter().map(|slot| slot.kind).collect())
 }
 
-/// Whether `line` is a comment with an id and a count, as regpat writes it.
-fn is_id_comment(line: &[u8]) -> bool {
-    let words: Vec<_> = line.trim_ascii_end().split(|&byte| byte == b' ').collect();
-    matches!(words[..], [b"#", [id @ .., b':'], count, b"line" | b"lines"]
-        if id.len() == 12 && id.iter().all(u8::is_ascii_hexdigit) && count.iter().all(u8::is_ascii_digit))
+/// Whether `line` is a caption as regpat wrote it.
+fn is_caption(line: &[u8]) -> bool {
+    Caption::parse(line)
+        .is_some_and(|caption| caption.to_string().as_bytes() == line.trim_ascii_end())
 }
 
-fn push_lines(text: &mut Vec<u8>, lines: &[&[u8]]) {
+fn push_lines(text: &mut Vec<u8>, lines: &[Vec<u8>]) {
     lines.iter().for_each(|line| text.extend(line.iter().chain(b"\n")));
 }

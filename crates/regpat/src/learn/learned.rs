@@ -1,5 +1,6 @@
 use regpat_core::{Pattern, Strays, ToleranceError};
 use regpat_learners::{Fit, FitError, GaveUp};
+use regpat_templates::Description;
 
 use super::options::Method;
 
@@ -15,6 +16,8 @@ pub struct Learned {
     pub missed: Vec<usize>,
     /// A few lines that make the pattern far more general than the rest would.
     pub strays: Option<Strays>,
+    /// What the lines have in each variable, such as `7 digits`.
+    pub variables: Vec<Description>,
 }
 
 impl Learned {

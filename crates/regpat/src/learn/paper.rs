@@ -33,7 +33,7 @@ pub(super) fn learn(
     let outcome = learner.learn(&told, &mut Examples::new(examples));
     let pattern = outcome.hypothesis.map_err(LearnError::GaveUp)?;
     let (evidence, missed) = (Evidence::Unweighed(method), pattern.misses(examples));
-    Ok(Learned { pattern, evidence, missed, strays: None })
+    Ok(Learned { variables: Vec::new(), pattern, evidence, missed, strays: None })
 }
 
 /// The examples' symbols, and another if they have only one.

@@ -1,161 +1,192 @@
 //! Finds the rows of one block.
 
-use regpat_core::{Pattern, Template, lines};
+use regpat_core::{Pattern, Template};
 use regpat_io::{Block, Error, Input, Kind, Record};
 use regpat_sequences::{Labeler, TolerantMatcher, TolerantOptions};
-use regpat_templates::{Mined, TemplateSet};
+use regpat_templates::{Mined, Reading, TemplateSet};
 
 use super::case::Case;
+use super::entries::{Entries, Sets};
 use super::options::MatchOptions;
-use super::placement::{Placement, Placements, Placer};
-use super::row::{Label, Row};
+use super::placement::{Placements, Placer};
+use super::row::{Label, Row, Spans};
+use super::search::Search;
 
 /// What records are matched against.
 #[derive(Debug)]
 pub(super) enum Rule<'m> {
     Pattern(Pattern),
-    Templates(Vec<Pattern>),
+    Templates(Box<TemplateSet>),
     /// The templates that these very records gave.
     Mined(&'m Mined),
     Reads(Vec<Template>),
 }
 
-/// A [`Rule`], prepared for one kind of input.
+/// What a [`Rule`] needs beside itself for one kind of input.
 #[derive(Debug)]
-pub(super) struct Engine<'m> {
-    finder: Finder<'m>,
+pub(super) struct Engine {
+    finder: Finder,
     labels: Vec<Label>,
-    case: Case,
     invert: bool,
-    is_of_templates: bool,
 }
 
 #[derive(Debug)]
-enum Finder<'m> {
-    /// The only label's own matcher.
-    Matcher,
-    Set(TemplateSet),
-    Placer(Box<Placer>),
-    Mined(&'m Mined),
+enum Finder {
+    Pattern(Search),
+    Templates(Box<Sets>),
+    /// With errors, on text in this case.
+    Placer(Box<Placer>, Case),
 }
 
-impl<'m> Engine<'m> {
-    pub(super) fn new(rule: &Rule<'m>, kind: Kind, options: &MatchOptions) -> Self {
-        let patterns: Vec<&Pattern> = match rule {
-            Rule::Pattern(pattern) => vec![pattern],
-            Rule::Templates(patterns) => patterns.iter().collect(),
-            Rule::Mined(mined) => mined.templates().iter().map(|t| &t.pattern).collect(),
-            Rule::Reads(templates) => templates.iter().map(|t| &t.pattern).collect(),
-        };
+/// One thread's work with an engine. It keeps what the rows of its last block borrow.
+pub(super) struct Worker<'s> {
+    job: Job<'s>,
+    labels: &'s [Label],
+    invert: bool,
+}
+
+enum Job<'s> {
+    /// With the last block without its colour codes, if it had any.
+    Search(&'s Search, Vec<u8>),
+    /// With whether a record that has no template shows that the input has changed.
+    Label(Box<Entries<'s>>, bool),
+    Place(&'s Placer, Case, Placements),
+}
+
+impl Rule<'_> {
+    pub(super) fn set(&self) -> Option<&TemplateSet> {
+        match self {
+            Self::Pattern(_) | Self::Reads(_) => None,
+            Self::Templates(set) => Some(set),
+            Self::Mined(mined) => Some(mined.set()),
+        }
+    }
+
+    /// How lines are joined into records, if they are.
+    pub(super) fn reading(&self, options: &MatchOptions) -> Option<Reading> {
+        Some(self.set()?.labeler(&options.reading).reading().clone())
+    }
+}
+
+impl Engine {
+    pub(super) fn new(rule: &Rule, kind: Kind, options: &MatchOptions) -> Self {
         let folded_if = |is_folded| if is_folded { Case::Folded } else { Case::Kept };
         // Sequences are read in upper case already.
         let case = folded_if(options.ignore_case && !kind.is_sequences());
         let pattern_case = folded_if(options.ignore_case || kind.is_sequences());
-        let seen: Vec<_> =
-            patterns.iter().map(|pattern| pattern_case.of_pattern(pattern)).collect();
-        let label = |(index, (pattern, seen))| {
-            let text = match rule {
-                Rule::Reads(templates) => options.format.of_template(&templates[index]),
-                _ => options.format.of(pattern),
-            };
-            Label::new(pattern, seen, case, text)
+        let labels = |templates: &[Template]| {
+            templates
+                .iter()
+                .enumerate()
+                .map(|(index, template)| Label::new(index, template, options.format))
+                .collect()
         };
-        let labels = patterns.into_iter().zip(&seen).enumerate().map(label).collect();
         let mut tolerant = TolerantOptions::default();
         (tolerant.errors, tolerant.both_strands) = (options.errors, options.both_strands);
-        let finder = match rule {
-            Rule::Pattern(_) if tolerant == TolerantOptions::default() => Finder::Matcher,
-            Rule::Pattern(_) => {
-                Finder::Placer(Placer::Pattern(TolerantMatcher::new(&seen[0], tolerant)).into())
+        let (finder, labels) = match rule {
+            Rule::Pattern(pattern) => {
+                let seen = pattern_case.of_pattern(pattern);
+                let finder = if tolerant == TolerantOptions::default() {
+                    Finder::Pattern(Search::new(&seen, case))
+                } else {
+                    Finder::Placer(
+                        Placer::Pattern(TolerantMatcher::new(&seen, tolerant)).into(),
+                        case,
+                    )
+                };
+                (finder, labels(&[Template::new(pattern.clone(), [])]))
             }
-            Rule::Templates(_) => Finder::Set(TemplateSet::new(seen)),
-            Rule::Mined(mined) => Finder::Mined(mined),
+            Rule::Templates(set) => (
+                Finder::Templates(Sets::new(set, pattern_case, case).into()),
+                labels(set.templates()),
+            ),
+            Rule::Mined(mined) => (Finder::Templates(Box::default()), labels(mined.templates())),
             Rule::Reads(templates) => {
-                Finder::Placer(Placer::Templates(Labeler::new(templates.clone())).into())
+                let placer = Placer::Templates(Labeler::new(templates.clone()));
+                (Finder::Placer(placer.into(), case), labels(templates))
             }
         };
-        let is_of_templates = !matches!(rule, Rule::Pattern(_));
-        Self { finder, labels, case, invert: options.invert, is_of_templates }
+        Self { finder, labels, invert: options.invert }
     }
 
+    pub(super) fn worker<'s>(&'s self, rule: &'s Rule, options: &MatchOptions) -> Worker<'s> {
+        let job = match (&self.finder, rule.set()) {
+            (Finder::Pattern(search), _) => Job::Search(search, Vec::new()),
+            (Finder::Placer(placer, case), _) => Job::Place(placer, *case, Placements::default()),
+            (Finder::Templates(sets), set) => {
+                let set = set.expect("only a rule with a set has this finder");
+                Job::Label(
+                    Entries::new(set, sets, &options.reading).into(),
+                    matches!(rule, Rule::Mined(_)),
+                )
+            }
+        };
+        Worker { job, labels: &self.labels, invert: self.invert }
+    }
+}
+
+impl Worker<'_> {
     /// The number of records found.
-    pub(super) fn count(&self, block: &Block) -> u64 {
-        if matches!(self.finder, Finder::Matcher) && !self.invert {
-            return self.labels[0].matcher.lines(&self.case.apply(block.text())).count() as u64;
+    pub(super) fn count(&mut self, block: &Block) -> u64 {
+        match &mut self.job {
+            Job::Search(search, _) => search.count(block, self.invert),
+            Job::Label(entries, _) => entries.count(block, self.invert),
+            Job::Place(placer, case, placements) => {
+                placements.fill(Placer::clone(placer), block, &case.apply(block.text()));
+                let is_found = |(index, record): &(usize, Record)| {
+                    placer.finds(record, placements.get(*index, record.text).is_some(), self.invert)
+                };
+                block.records().enumerate().filter(is_found).count() as u64
+            }
         }
-        self.visit(block, &mut Placements::default(), |_, _, _| ())
     }
 
     /// The rows, and the number of records found.
     pub(super) fn rows<'a>(
-        &'a self,
+        &'a mut self,
         input: &'a Input,
         block: &'a Block,
-        placements: &'a mut Placements,
     ) -> Result<(Vec<Row<'a>>, u64), Error> {
-        let (mut rows, is_of_templates) = (Vec::new(), self.is_of_templates);
-        let found = self.visit(block, placements, |record, label, placement| {
-            rows.push(Row { input, record, label, placement, is_of_templates });
-        });
-        let is_new = |row: &&Row| row.label.is_none() && !row.record.is_blank();
-        match rows.iter().find(is_new).filter(|_| matches!(self.finder, Finder::Mined(_))) {
-            Some(unmined) => Err(input.changed_at(unmined.record.line)),
-            None => Ok((rows, found)),
-        }
-    }
-
-    /// Visits the records that get a row, and counts those found.
-    fn visit<'a>(
-        &'a self,
-        block: &'a Block,
-        placements: &'a mut Placements,
-        mut visit: impl FnMut(Record<'a>, Option<&'a Label>, Option<Placement<'a>>),
-    ) -> u64 {
-        let seen = self.case.apply(block.text());
-        let records = || block.records().zip(lines(&seen));
-        let mut found = 0;
-        let mut placed = |record, label: Option<usize>, placement| {
-            found += u64::from(label.is_some() != self.invert);
-            visit(record, label.map(|index| &self.labels[index]), placement);
-        };
-        let mut row = |record, label| placed(record, label, None);
-        match &self.finder {
-            Finder::Matcher if self.invert => {
-                let matcher = &self.labels[0].matcher;
-                let misses = records().filter(|(_, seen)| !matcher.is_match(seen));
-                misses.for_each(|(record, _)| row(record, None));
+        let Self { ref mut job, labels, invert } = *self;
+        match job {
+            Job::Search(search, plain) => {
+                let (mut rows, label) = (Vec::new(), labels.first().filter(|_| !invert));
+                let spans = if invert { Spans::Known(&[]) } else { Spans::Later(search) };
+                search.visit(block, invert, plain, |record, text| {
+                    rows.push(Row { label, text, spans, ..Row::bare(input, record) })
+                });
+                let found = rows.len() as u64;
+                Ok((rows, found))
             }
-            Finder::Matcher => {
-                let matches = block.records_at(self.labels[0].matcher.lines(&seen));
-                matches.for_each(|record| row(record, Some(0)));
-            }
-            Finder::Set(set) => {
-                for (record, seen) in records() {
-                    let label = set.label(seen).filter(|_| !record.is_blank());
-                    if !self.invert || label.is_none() && !record.is_blank() {
-                        row(record, label);
-                    }
+            Job::Label(entries, is_mined) => {
+                let (rows, found) = entries.rows(input, block, labels, invert);
+                match rows.iter().find(|row| *is_mined && row.is_new() && !row.lacks_field) {
+                    Some(unmined) => Err(input.changed_at(unmined.record.line)),
+                    None => Ok((rows, found)),
                 }
             }
-            Finder::Placer(placer) => {
-                placements.fill(Placer::clone(placer), block, &seen);
+            Job::Place(placer, case, placements) => {
+                placements.fill(Placer::clone(placer), block, &case.apply(block.text()));
+                let (mut rows, mut found, is_of_templates) =
+                    (Vec::new(), 0, placer.is_of_templates());
                 for (index, record) in block.records().enumerate() {
                     let (label, placement) = placements.get(index, record.text).unzip();
-                    let has_row = match (self.is_of_templates, self.invert) {
-                        (true, false) => true,
-                        (true, true) => label.is_none() && !record.is_blank(),
-                        (false, invert) => label.is_some() != invert,
-                    };
-                    if has_row {
-                        placed(record, label, placement);
+                    let is_found = placer.finds(&record, label.is_some(), invert);
+                    found += u64::from(is_found);
+                    if is_found || is_of_templates && !invert {
+                        let (label, is_blank) =
+                            (label.map(|index| &labels[index]), record.is_blank());
+                        rows.push(Row {
+                            label,
+                            placement,
+                            is_blank,
+                            is_of_templates,
+                            ..Row::bare(input, record)
+                        });
                     }
                 }
-            }
-            Finder::Mined(mined) => {
-                let mut labeler = mined.labeler();
-                block.records().for_each(|record| row(record, labeler.label(record.text)));
+                Ok((rows, found))
             }
         }
-        found
     }
 }

@@ -1,11 +1,12 @@
 use std::num::NonZeroUsize;
 
 use regpat_core::NonExhaustive;
+use regpat_templates::Reading;
 
 use crate::format::Format;
 
 /// How a [`Scanner`](crate::Scanner) matches.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct MatchOptions {
     /// Give rows only to the records that do not match, or that are new.
     pub invert: bool,
@@ -16,6 +17,8 @@ pub struct MatchOptions {
     pub errors: u8,
     /// Let a record's reverse complement match a pattern too.
     pub both_strands: bool,
+    /// How text is read for templates: as it was when they were mined. A pattern sees each line alone.
+    pub reading: Reading,
     /// How [`Label`](crate::Label)s write their templates.
     pub format: Format,
     /// The most threads, or `None` for one a core. The result does not depend on it.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use regpat_core::lines;
-use regpat_io::Block;
+use regpat_io::{Block, Record};
 use regpat_sequences::{Found, Labeler, TolerantMatcher, reverse_complement};
 
 /// How a record fits its pattern, where errors or the other strand are allowed.
@@ -43,6 +43,15 @@ struct Entry {
 }
 
 impl Placer {
+    pub(super) fn is_of_templates(&self) -> bool {
+        matches!(self, Self::Templates(_))
+    }
+
+    /// Whether `record` counts as found. A blank one is not new.
+    pub(super) fn finds(&self, record: &Record, is_placed: bool, invert: bool) -> bool {
+        is_placed != invert && !(invert && self.is_of_templates() && record.is_blank())
+    }
+
     /// The index of the pattern that `text` fits, and how.
     fn place<'a>(&'a mut self, text: &'a [u8]) -> Option<(usize, Found<'a>)> {
         match self {

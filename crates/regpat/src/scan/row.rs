@@ -1,75 +1,134 @@
+use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::OnceLock;
 
-use regpat_core::{Matcher, Pattern, TemplateId};
+use regpat_core::Template;
 use regpat_io::{Input, Record};
+use regpat_templates::{Entry, Level};
 
-use super::case::Case;
 use super::placement::Placement;
+use super::search::Search;
+use crate::format::Format;
 
-/// A record, and what it matches. It serialises as a line of `regpat match --json`.
+/// A line or a sequence, and what it matches. It serialises as a line of `regpat match --json`.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Row<'a> {
     /// The record's file.
     pub input: &'a Input,
-    /// The record.
+    /// The line or the sequence.
     pub record: Record<'a>,
     /// Its pattern or template. A record that does not match has none.
     pub label: Option<&'a Label>,
     /// How it fits, if errors or the other strand were allowed.
     pub placement: Option<Placement<'a>>,
+    /// The text that was matched: without colour codes, and only the field if one was asked for. For
+    /// the first line of a stack trace it goes on, after an LF each, with the lines that name its
+    /// exceptions.
+    pub text: &'a [u8],
+    /// Whether it continues the row above, as a frame does. It then has that row's label, and no values.
+    pub continues: bool,
+    /// Whether it has no label since it lacks the field that was asked for.
+    pub lacks_field: bool,
+    pub(super) spans: Spans<'a>,
+    /// Whether it is blank but for colour codes, and stands alone.
+    pub(super) is_blank: bool,
     /// Whether it was matched against templates, and not one pattern.
     pub(crate) is_of_templates: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Spans<'a> {
+    Known(&'a [Range<usize>]),
+    /// Most rows of a pattern are only printed, so theirs are found on demand.
+    Later(&'a Search),
 }
 
 /// A pattern or template, prepared for standing beside its records.
 #[derive(Debug)]
 pub struct Label {
-    id: String,
-    text: Vec<u8>,
-    pub(super) matcher: Matcher,
-    case: Case,
+    index: usize,
+    template: Template,
+    format: Format,
+    /// Of many templates few may be met, so their texts are written on demand.
+    written: OnceLock<(String, Vec<u8>)>,
 }
 
 impl<'a> Row<'a> {
-    /// The variables' values.
-    pub fn values(&self) -> Vec<&'a [u8]> {
-        match self.placement {
-            Some(Placement { strand, spans, .. }) => {
-                spans.iter().map(|span| &strand[span.clone()]).collect()
-            }
-            None => self.spans().into_iter().map(|span| &self.record.text[span]).collect(),
+    /// The row of a record that has no label.
+    pub(super) fn bare(input: &'a Input, record: Record<'a>) -> Self {
+        Self {
+            input,
+            record,
+            label: None,
+            placement: None,
+            text: record.text,
+            continues: false,
+            lacks_field: false,
+            spans: Spans::Known(&[]),
+            is_blank: false,
+            is_of_templates: false,
         }
     }
 
-    /// Where in the record's text the values lie, from left to right.
-    pub fn spans(&self) -> Vec<Range<usize>> {
+    /// The variables' values.
+    pub fn values(&self) -> Vec<&'a [u8]> {
+        if let Some(Placement { strand, spans, .. }) = self.placement {
+            return spans.iter().map(|span| &strand[span.clone()]).collect();
+        }
+        self.spans().iter().map(|span| &self.text[span.clone()]).collect()
+    }
+
+    /// Where in [`text`](Self::text) the values lie, from left to right. For a template of text, nothing is allocated.
+    pub fn spans(&self) -> Cow<'a, [Range<usize>]> {
         if let Some(Placement { reversed, strand, spans, .. }) = self.placement {
             let mirror = |span: &Range<usize>| strand.len() - span.end..strand.len() - span.start;
-            return if reversed {
-                spans.iter().rev().map(mirror).collect()
-            } else {
-                spans.to_vec()
-            };
+            return if reversed { spans.iter().rev().map(mirror).collect() } else { spans.into() };
         }
-        let spans = |label: &Label| label.matcher.spans(&label.case.apply(self.record.text));
-        self.label.and_then(spans).unwrap_or_default()
+        match self.spans {
+            Spans::Known(spans) => spans.into(),
+            Spans::Later(search) => search.spans(self.text).into(),
+        }
+    }
+
+    /// Whether it was matched against templates, has none, and is not blank.
+    pub fn is_new(&self) -> bool {
+        self.is_of_templates && self.label.is_none() && !self.is_blank
+    }
+
+    /// The level that the line gives, if it starts a record. It is worked out at each call.
+    pub fn level(&self) -> Option<Level> {
+        (!self.continues).then(|| Entry::of_line(self.record.text).level()).flatten()
     }
 }
 
 impl Label {
-    /// `text` is `pattern` as it is written, and `seen` as it is matched, against texts in this `case`.
-    pub(super) fn new(pattern: &Pattern, seen: &Pattern, case: Case, text: Vec<u8>) -> Self {
-        Self { id: TemplateId::of(pattern).to_string(), text, matcher: seen.matcher(), case }
+    pub(super) fn new(index: usize, template: &Template, format: Format) -> Self {
+        Self { index, template: template.clone(), format, written: OnceLock::new() }
+    }
+
+    /// The template's place among those that were given or mined.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// The template.
+    pub fn template(&self) -> &Template {
+        &self.template
     }
 
     /// The template's id.
     pub fn id(&self) -> &str {
-        &self.id
+        &self.written().0
     }
 
     /// The template, in the format that was asked for.
     pub fn text(&self) -> &[u8] {
-        &self.text
+        &self.written().1
+    }
+
+    fn written(&self) -> &(String, Vec<u8>) {
+        self.written
+            .get_or_init(|| (self.template.id.to_string(), self.format.of_template(&self.template)))
     }
 }

@@ -1,6 +1,5 @@
-use regpat_core::Pattern;
 use regpat_io::{Input, Kind};
-use regpat_templates::parse_templates;
+use regpat_templates::TemplateSet;
 
 use crate::error::Error;
 
@@ -12,10 +11,10 @@ const MAX_SIZE: usize = 64 << 20;
 /// # Errors
 ///
 /// If it cannot be read, has more than 64 MiB, or has no templates or a malformed one.
-pub fn read_templates(file: Input) -> Result<Vec<Pattern>, Error> {
+pub fn read_templates(file: Input) -> Result<TemplateSet, Error> {
     let input = file.to_string();
-    match parse_templates(&text(file)?) {
-        Ok(templates) if templates.is_empty() => Err(Error::NoTemplates(input)),
+    match TemplateSet::parse(&text(file)?) {
+        Ok(templates) if templates.templates().is_empty() => Err(Error::NoTemplates(input)),
         Ok(templates) => Ok(templates),
         Err(cause) => Err(Error::TemplateFile { input, cause }),
     }

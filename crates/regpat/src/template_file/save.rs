@@ -19,7 +19,7 @@ use crate::error::{Error, SaveError};
 /// let folder = tempfile::tempdir()?;
 /// let path = folder.path().join("known.txt");
 /// Saving::to(&path, &[])?.write(regpat::mine(["job 4 done", "job 5 done"]).templates())?;
-/// assert_eq!(read_templates(Input::new(path))?.len(), 1);
+/// assert_eq!(read_templates(Input::new(path))?.templates().len(), 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]

@@ -11,15 +11,15 @@ fn templates_come_most_frequent_first_in_every_style() {
     assert_eq!(all[0]["template"], "user * logged in from *");
     assert_eq!(
         all[1],
-        json!({ "id": id, "count": 2, "template": "job * started", "example": "job 17 started", "slots": [{ "name": null, "kind": "any" }] })
+        json!({ "id": id, "count": 2, "template": "job * started", "example": "job 17 started", "slots": [{ "name": null, "kind": "number" }] })
     );
     let csv = regpat(&["mine", "--csv"], LOG).ok();
     assert!(csv.starts_with("id,count,template,example\n"));
     assert!(csv.ends_with(&format!("\n{id},2,job * started,job 17 started\n")));
     let table = regpat(&["mine", "--format", "log"], LOG).ok();
-    assert!(
-        table.ends_with(&format!("\n{id}      2  job <*> started              job 17 started\n"))
-    );
+    assert!(table.ends_with(&format!(
+        "\n{id}      2   28.6%  job <*> started              job 17 started\n"
+    )));
     regpat(&["mine"], "\n").fails("nothing to learn from");
 }
 
@@ -51,11 +51,12 @@ fn saved_templates_find_no_mined_line_new() {
 fn saving_again_keeps_what_a_person_wrote() {
     let folder = Folder::new();
     folder.run(&["mine", "--save", "known"], LOG).ok();
-    let edited = folder.read("known").replace("job * started", "job *") + "# nightly\nbackup *\n";
+    let edited =
+        folder.read("known").replace("job *{number} started", "job *") + "# nightly\nbackup *\n";
     let folder = folder.with("known", edited);
     folder.run(&["mine", "--save", "known"], "disk 1 full\n").ok();
     let known = folder.read("known");
-    for kept in ["\njob *\n", "\n# nightly\nbackup *\n", "\ndisk * full\n"] {
+    for kept in ["\njob *\n", "\n# nightly\nbackup *\n", "\ndisk *{number} full\n"] {
         assert!(known.contains(kept), "{kept} is not in {known}");
     }
     assert!(!known.contains("logged in"));

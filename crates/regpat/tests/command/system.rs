@@ -84,7 +84,7 @@ fn saving_keeps_links_and_permissions_and_can_stream() {
     fs::set_permissions(&known, PermissionsExt::from_mode(0o640)).unwrap();
     symlink("known", folder.0.path().join("link")).unwrap();
     folder.run(&["mine", "--save", "link"], LOG).ok();
-    assert!(folder.read("known").contains("\njob * started\n"));
+    assert!(folder.read("known").contains("\njob *{number} started\n"));
     assert_eq!(known.metadata().unwrap().permissions().mode() & 0o777, 0o640);
     assert!(
         folder.run(&["mine", "--save", "/dev/stdout"], LOG).ok().starts_with(&folder.read("known"))

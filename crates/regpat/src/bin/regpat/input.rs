@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
-use regpat::{Input, Kind};
+use regpat::{Input, Kind, Reading, TemplateSet};
+
+use crate::terminal;
 
 #[derive(Args)]
 pub(crate) struct Files {
@@ -38,4 +40,28 @@ pub(crate) fn beside(inputs: &[Input], path: &Path) -> Result<Input> {
 fn ensure_not_output(input: &Input) -> Result<()> {
     ensure!(!input.is_stdout(), "{input}: the output goes into this input: send it elsewhere");
     Ok(())
+}
+
+/// How text is read for templates.
+#[derive(clap::Args)]
+pub(crate) struct ReadingArgs {
+    /// Read only this field of JSON or key=value lines; dots go into objects
+    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    field: Option<String>,
+    /// Take each line for a record of its own, also the lines of a stack trace
+    #[arg(long)]
+    single_lines: bool,
+}
+
+impl ReadingArgs {
+    pub(crate) fn reading(&self) -> Reading {
+        Reading { field: self.field.clone(), single_lines: self.single_lines, ..Default::default() }
+    }
+}
+
+/// The templates of the file at `path`. A note names any that leave nothing to be new.
+pub(crate) fn templates(inputs: &[Input], path: &Path) -> Result<TemplateSet> {
+    let set = regpat::read_templates(beside(inputs, path)?)?;
+    terminal::note_catch_alls(set.templates());
+    Ok(set)
 }

@@ -9,6 +9,7 @@ use crate::terminal::{Output, if_coloured};
 
 /// What stands in the place of a template for a line that has none. JSON has `null`.
 const NEW: &[u8] = b"(new)";
+const NO_FIELD: &[u8] = b"(no field)";
 
 /// The columns of a listing, and the style that it is printed in. JSON always has everything.
 pub(crate) struct Listing {
@@ -81,7 +82,8 @@ impl Listing {
             (Column::Id, Some(label)) => Cell::Id(label.id()),
             (Column::Template, Some(label)) if self.columns.len() == 1 => Cell::Last(label.text()),
             (Column::Template, Some(label)) => Cell::Text(label.text()),
-            (Column::Template, None) if !record.is_blank() => Cell::Text(NEW),
+            (Column::Template, None) if row.lacks_field => Cell::Text(NO_FIELD),
+            (Column::Template, None) if row.is_new() => Cell::Text(NEW),
             (Column::Id | Column::Template, None) => Cell::Empty,
         };
         rendered.push(self.columns.iter().map(|&column| (column.name(), cell(column))))
@@ -115,10 +117,10 @@ impl Column {
 /// A plain line that matches, with its constants in `style`.
 fn highlighted(row: &Row, style: anstyle::Style) -> Option<Vec<u8>> {
     let text = row.record.text;
-    row.label.filter(|_| row.record.header().is_none())?;
+    row.label.filter(|_| row.record.header().is_none() && !row.continues && row.text == text)?;
     let (on, off) = (format!("{style}"), format!("{style:#}"));
     let (mut line, mut at) = (Vec::new(), 0);
-    for value in row.spans().into_iter().chain(Some(text.len()..text.len())) {
+    for value in row.spans().iter().cloned().chain(Some(text.len()..text.len())) {
         if at < value.start {
             line.extend([on.as_bytes(), &text[at..value.start], off.as_bytes()].concat());
         }

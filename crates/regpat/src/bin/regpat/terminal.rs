@@ -8,13 +8,16 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
-use regpat::Input;
 use regpat::prose::escaped;
 pub(crate) use regpat::prose::{counted, listed, printable, quoted, shortened};
+use regpat::templates::is_catch_all;
+use regpat::{Input, Template};
 use regpat_sweep::Terminal;
 
 /// Fewer bytes are read before a progress bar could be.
 const WORTH_A_BAR: u64 = 16 << 20;
+/// The most templates that get a note for taking any message.
+const MAX_CATCH_ALLS: usize = 10;
 
 /// What results may hold when they go to a terminal. Any other control character is shown as an
 /// escape there, since a log's text could retitle the window or write to the clipboard.
@@ -88,6 +91,17 @@ fn progress(label: &str, total: Option<u64>) -> ProgressBar {
 
 pub(crate) fn note(text: impl Display) {
     tell("note", AnsiColor::Cyan, &text.to_string());
+}
+
+/// Names the templates that would take every line, or every message after a header.
+pub(crate) fn note_catch_alls(templates: &[Template]) {
+    for template in templates.iter().filter(|template| is_catch_all(template)).take(MAX_CATCH_ALLS)
+    {
+        note(format_args!(
+            "the template {} takes any message, so little or nothing can be new; delete it, or mine its log again",
+            quoted(template.pattern.to_string())
+        ));
+    }
 }
 
 pub(crate) fn error(text: impl Display) {

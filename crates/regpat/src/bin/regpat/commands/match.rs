@@ -6,9 +6,9 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::{ValueHint, value_parser};
-use regpat::{Format, Input, MatchOptions, Pattern, Scanner, read_templates};
+use regpat::{Format, Input, MatchOptions, Pattern, Reading, Scanner};
 
-use crate::input::{self, Files};
+use crate::input::{self, Files, ReadingArgs};
 use crate::listing::{Column, Listing};
 use crate::notation;
 use crate::rows::{Cell, Rows, Style};
@@ -60,9 +60,11 @@ pub(crate) struct Args {
     /// Label each line with the most specific template of a file that `mine --save` wrote
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     templates: Option<PathBuf>,
-    /// Take only the lines that no template matches
+    /// Take only the lines that no template fits
     #[arg(long, requires = "templates")]
     new: bool,
+    #[command(flatten)]
+    reading: ReadingArgs,
     /// Start each row with the line's number
     #[arg(short = 'n', long)]
     line_number: bool,
@@ -82,20 +84,37 @@ pub(crate) fn run(mut args: Args) -> Result<ExitCode> {
         args.files.paths.splice(..0, args.pattern.take().map(PathBuf::from));
     }
     let inputs = args.files.inputs()?;
-    let mut patterns = match &args.templates {
-        Some(path) => read_templates(input::beside(&inputs, path)?)?,
-        None => vec![notation::pattern(args.pattern.as_deref().unwrap_or_default())?],
-    };
-    let variables = patterns.iter().map(Pattern::variable_count).max().unwrap_or_default();
+    let reading = args.reading.reading();
+    let set = args.templates.as_ref().map(|path| input::templates(&inputs, path)).transpose()?;
+    ensure!(
+        set.is_some() || reading == Reading::default(),
+        "--field and --single-lines need --templates"
+    );
+    let pattern = set
+        .is_none()
+        .then(|| notation::pattern(args.pattern.as_deref().unwrap_or_default()))
+        .transpose()?;
+    let templates = set.iter().flat_map(|set| set.templates()).map(|template| &template.pattern);
+    let patterns: Vec<_> = templates.chain(&pattern).collect();
+    let variables =
+        patterns.iter().map(|pattern| pattern.variable_count()).max().unwrap_or_default();
     ensure!(variables > 0 || !args.extract, "there is no variable to extract: write one as `*`");
     let hint = hint(&patterns, args.templates.is_some()).filter(|_| !args.invert && !args.quiet);
 
     let Args { invert, ignore_case, errors, both_strands, format, .. } = args;
-    let options =
-        MatchOptions { invert, ignore_case, errors, both_strands, format, ..Default::default() };
-    let scanner = match args.templates {
-        Some(_) => Scanner::of_templates(patterns, &options),
-        None => Scanner::of_pattern(patterns.remove(0), &options),
+    let options = MatchOptions {
+        invert,
+        ignore_case,
+        errors,
+        both_strands,
+        reading,
+        format,
+        ..Default::default()
+    };
+    let first = patterns[0].clone();
+    let scanner = match set {
+        Some(set) => Scanner::of_templates(set, &options),
+        None => Scanner::of_pattern(first, &options),
     };
     let mut tally = Tally::default();
     if args.quiet {
@@ -190,7 +209,7 @@ fn columns(args: &Args, inputs: &[Input], variables: usize) -> Vec<Column> {
 }
 
 /// The likely cause, when nothing matched.
-fn hint(patterns: &[Pattern], are_templates: bool) -> Option<String> {
+fn hint(patterns: &[&Pattern], are_templates: bool) -> Option<String> {
     let is_bracketed = |pair: &[Vec<u8>]| pair[0].ends_with(b"<") && pair[1].starts_with(b">");
     if let Some(pattern) = patterns.iter().find(|p| p.constants().windows(2).any(is_bracketed)) {
         let meant = quoted(pattern.to_string().replace("<*>", "*"));

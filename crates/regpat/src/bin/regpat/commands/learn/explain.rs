@@ -1,7 +1,8 @@
 //! What a learner found, in plain words.
 
 use regpat::learners::{Fit, GaveUp, Verdict};
-use regpat::{Corpus, Evidence, LearnError, Learned, Pattern, Place};
+use regpat::templates::Description;
+use regpat::{Corpus, Evidence, LearnError, Learned, Method, Pattern, Place, SlotKind};
 
 use crate::terminal::{counted, listed, quoted};
 
@@ -15,10 +16,11 @@ pub(super) fn notes(learned: &Learned, examples: &Corpus) -> Vec<String> {
     let read =
         format!("the {} learner read {}", learned.method(), counted(examples.len(), "example"));
     let mut notes = match &learned.evidence {
-        Evidence::Likelihood(fit) => likelihood(read, fit, examples.len()),
+        Evidence::Likelihood(fit) => likelihood(read, fit, examples.len(), are_codes(learned)),
         Evidence::Template { widened } => template(read, widened),
         Evidence::Unweighed(_) => vec![format!("{read}; it does not say how sure it is")],
     };
+    notes.extend(variables(learned));
     if !learned.missed.is_empty() {
         notes.push(format!(
             "as tolerated, the pattern misses {}",
@@ -74,7 +76,7 @@ fn places(corpus: &Corpus, indices: &[usize]) -> String {
     listed(&parts)
 }
 
-fn likelihood(mut read: String, fit: &Fit, examples: usize) -> Vec<String> {
+fn likelihood(mut read: String, fit: &Fit, examples: usize, are_codes: bool) -> Vec<String> {
     if fit.distinct < examples {
         read += &format!(", {} of them different", indicatif::HumanCount(fit.distinct as u64));
     }
@@ -89,6 +91,9 @@ fn likelihood(mut read: String, fit: &Fit, examples: usize) -> Vec<String> {
     notes.push(match (fit.verdict, fit.confidence) {
         (Verdict::Decided, None) => return notes,
         (Verdict::Decided, _) if fit.strays.is_some() => return notes,
+        (Verdict::Decided, Some(confidence)) if are_codes => {
+            format!("{} sure that no constant text is in them all", percent(confidence))
+        }
         (Verdict::Decided, Some(confidence)) if fit.pattern.terminal_count() == 0 => {
             format!("{} sure that they share nothing beyond chance", percent(confidence))
         }
@@ -125,6 +130,38 @@ fn template(read: String, widened: &[Vec<u8>]) -> Vec<String> {
         )),
     }
     notes
+}
+
+/// What the examples put in each variable.
+fn variables(learned: &Learned) -> Option<String> {
+    // Around the blocks in a run of symbols there is more of the same, unless its length is fixed.
+    let is_fixed = |variable: &Description| variable.shortest == variable.longest;
+    if learned.method() != Method::Template
+        && !are_codes(learned)
+        && !learned.variables.iter().any(is_fixed)
+    {
+        return None;
+    }
+    let (first, others) = learned.variables.split_at(learned.variables.len().min(MAX_LISTED));
+    let described = |variable: &Description| match &variable.slot.name {
+        Some(name) => format!("{variable} ({name})"),
+        None => variable.to_string(),
+    };
+    let mut all: Vec<_> = first.iter().map(described).collect();
+    all.extend((!others.is_empty()).then(|| format!("{} more", others.len())));
+    match &all[..] {
+        [] => None,
+        [only] => Some(format!("the variable holds {only}")),
+        _ => Some(format!("the variables hold, in order: {}", all.join("; "))),
+    }
+}
+
+/// Whether the examples have no constant, and yet a form: they are numbers or codes, or of one length.
+fn are_codes(learned: &Learned) -> bool {
+    let has_form = |variable: &Description| {
+        variable.slot.kind != SlotKind::Word || variable.shortest == variable.longest
+    };
+    learned.pattern.terminal_count() == 0 && learned.variables.iter().all(has_form)
 }
 
 fn shown(pattern: &Pattern) -> String {

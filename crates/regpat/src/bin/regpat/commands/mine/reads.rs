@@ -12,9 +12,8 @@ use crate::terminal::{self, printable};
 const WIDTH: usize = 120;
 const BLOCK_LENGTHS: [usize; 3] = [usize::MAX, 41, 21];
 
-/// Each template's share of the reads, its rate of errors and its drawing.
-pub(super) fn table(templates: &[Template], format: Format) -> Result<String> {
-    let total: u64 = templates.iter().map(|template| template.count).sum();
+/// Each template's share of `total` reads, its rate of errors and its drawing.
+pub(super) fn table(templates: &[Template], total: u64, format: Format) -> Result<String> {
     let digits = templates.first().map_or(0, |t| t.count.to_string().len()).max("count".len());
     let bold = terminal::if_coloured(anstyle::Style::new().bold());
     let dim = terminal::if_coloured(anstyle::Style::new().dimmed());

@@ -1,0 +1,150 @@
+//! What the examples put in a pattern's variables, in words.
+
+use std::fmt;
+
+use regpat_core::{Lengths, Pattern, Slot, SlotKind};
+
+use crate::lex::scan::kind_of;
+use crate::lex::token::Held;
+use crate::mine::slots::template_of;
+use crate::set::filling::Strictness;
+use crate::set::fit::Subject;
+use crate::shape::memo::Memo;
+
+/// What the lines that match `pattern` have in each of its variables.
+///
+/// ```
+/// let lines = ["GO:0008150", "GO:0003674", "GO:0005575"];
+/// let descriptions = regpat_templates::describe(&"GO:*".parse()?, &lines);
+/// assert_eq!(descriptions[0].to_string(), "7 digits");
+/// # Ok::<(), regpat_core::ParseError>(())
+/// ```
+pub fn describe(pattern: &Pattern, lines: &[impl AsRef<[u8]>]) -> Vec<Description> {
+    let matcher = pattern.matcher();
+    // Where a line's values stand in the variables, they are taken whole.
+    let template =
+        template_of(pattern.clone(), &vec![Held::of(SlotKind::Text); pattern.variable_count()]);
+    let mut tallies = vec![Tally::default(); pattern.variable_count()];
+    let mut memo: Memo<Vec<(std::ops::Range<usize>, SlotKind)>> = Memo::default();
+    let (mut spans, mut whole) = (Vec::new(), Vec::new());
+    for line in lines.iter().map(AsRef::as_ref).filter(|line| !regpat_core::is_blank(line)) {
+        if !matcher.fill_spans(line, &mut spans) {
+            continue;
+        }
+        let found = memo.get(line, |_, values, found| {
+            let values: Vec<_> =
+                values.iter().copied().filter(|value| !value.range().is_empty()).collect();
+            let is_whole =
+                Subject::of_line(line, &values).fits(&template, Strictness::Exact, &mut whole);
+            let spans = if is_whole { &whole } else { &spans };
+            found.clear();
+            found.extend(spans.iter().map(|place| (place.clone(), kind_of(&line[place.clone()]))));
+        });
+        tallies
+            .iter_mut()
+            .zip(found)
+            .for_each(|(tally, (place, kind))| tally.add(&line[place.clone()], *kind));
+    }
+    tallies.into_iter().zip(template.slots).map(|(tally, slot)| tally.finish(slot)).collect()
+}
+
+/// The values of one variable. It prints as `7 digits`, `64 hex digits` or `a time`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Description {
+    /// Their name, kind and usual lengths.
+    pub slot: Slot,
+    /// The length of the shortest, in bytes.
+    pub shortest: usize,
+    /// The length of the longest.
+    pub longest: usize,
+    /// The classes of their bytes.
+    classes: u8,
+}
+
+const DIGIT: u8 = 1;
+const SMALL_HEX: u8 = 1 << 1;
+const CAPITAL_HEX: u8 = 1 << 2;
+const SMALL: u8 = 1 << 3;
+const CAPITAL: u8 = 1 << 4;
+const OTHER: u8 = 1 << 5;
+
+impl fmt::Display for Description {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let only = |classes: u8| self.classes & !classes == 0;
+        let (one, many) = match self.slot.kind {
+            _ if self.longest == 0 => return f.write_str("nothing"),
+            _ if only(DIGIT) => ("digit", "digits"),
+            SlotKind::Number => return f.write_str("a number"),
+            SlotKind::Quantity => return f.write_str("a number with a unit"),
+            SlotKind::Time => return f.write_str("a time"),
+            SlotKind::Address => return f.write_str("an address"),
+            SlotKind::Path => return f.write_str("a path"),
+            SlotKind::Url => return f.write_str("a URL"),
+            _ if only(SMALL_HEX | SMALL) => ("small letter", "small letters"),
+            _ if only(CAPITAL_HEX | CAPITAL) => ("capital letter", "capital letters"),
+            _ if only(!(DIGIT | OTHER)) => ("letter", "letters"),
+            _ if only(DIGIT | SMALL_HEX) || only(DIGIT | CAPITAL_HEX) => {
+                ("hex digit", "hex digits")
+            }
+            _ if only(!OTHER) => ("letter or digit", "letters and digits"),
+            _ => ("byte of text", "bytes of text"),
+        };
+        match (self.shortest, self.longest) {
+            (1, 1) => write!(f, "1 {one}"),
+            (shortest, longest) if shortest == longest => write!(f, "{longest} {many}"),
+            (shortest, longest) => write!(f, "{shortest} to {longest} {many}"),
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+struct Tally {
+    held: Held,
+    classes: u8,
+    /// How many values have each length.
+    lengths: std::collections::BTreeMap<usize, usize>,
+}
+
+impl Tally {
+    fn add(&mut self, value: &[u8], kind: SlotKind) {
+        self.held =
+            self.held | Held::of(if kind == SlotKind::Quoted { SlotKind::Text } else { kind });
+        *self.lengths.entry(value.len()).or_default() += 1;
+        if self.classes & OTHER == 0 {
+            self.classes |= value.iter().fold(0, |classes, &byte| classes | class(byte));
+        }
+    }
+
+    fn finish(self, mut slot: Slot) -> Description {
+        let count: usize = self.lengths.values().sum();
+        let percentile = |percent: usize| {
+            let mut passed = 0;
+            let reached = self.lengths.iter().find(|(_, more)| {
+                passed += *more;
+                100 * passed >= percent * count
+            });
+            reached.map_or(0, |(&length, _)| length)
+        };
+        slot.kind = if count == 0 { SlotKind::Any } else { self.held.kind() };
+        slot.lengths =
+            Some(Lengths { low: percentile(5), median: percentile(50), high: percentile(95) });
+        Description {
+            slot,
+            shortest: percentile(0),
+            longest: percentile(100),
+            classes: self.classes,
+        }
+    }
+}
+
+fn class(byte: u8) -> u8 {
+    match byte {
+        b'0'..=b'9' => DIGIT,
+        b'a'..=b'f' => SMALL_HEX,
+        b'A'..=b'F' => CAPITAL_HEX,
+        b'g'..=b'z' => SMALL,
+        b'G'..=b'Z' => CAPITAL,
+        _ => OTHER,
+    }
+}

@@ -1,0 +1,60 @@
+//! Numbers and quantities: `-0.5`, `0x1F`, `1e-9`, `12ms`, `1h2m`.
+
+use regpat_core::SlotKind;
+
+use crate::lex::bytes::{DIGIT, HEX, LETTER, all, is, run_end};
+use crate::lex::chunk::Chunk;
+use crate::lex::lexicon::{Sense, sense};
+use crate::lex::value::Value;
+
+/// The number or quantity that is all of a chunk whose body starts with a digit.
+#[inline(always)]
+pub(super) fn recognise(chunk: &Chunk) -> Option<Value> {
+    let kind = match &chunk.body[decimal_length(chunk.body)..] {
+        [] => SlotKind::Number,
+        [b'x', digits @ ..] if chunk.body[1] == b'x' && all(digits, HEX) => SlotKind::Number,
+        [b'e' | b'E', b'-' | b'+', digits @ ..] if all(digits, DIGIT) => SlotKind::Number,
+        rest if are_units(rest) => SlotKind::Quantity,
+        _ => return None,
+    };
+    let start = signed_start(chunk);
+    Some(match chunk.after() {
+        // The two ways to write µs.
+        [0xC2, 0xB5, b's', ..] | [0xCE, 0xBC, b's', ..] => {
+            Value::new(start..chunk.end + 3, SlotKind::Quantity)
+        }
+        _ => Value::new(start..chunk.end, kind),
+    })
+}
+
+/// The start of the chunk's body, or of the sign or point that belongs to it.
+#[inline(always)]
+pub(super) fn signed_start(chunk: &Chunk) -> usize {
+    let is_signed = matches!(chunk.lead(), b"-" | b"+" | b".")
+        && chunk.line[..chunk.start].last().is_none_or(|byte| b" \t=:,([{<|\"".contains(byte));
+    chunk.first - usize::from(is_signed)
+}
+
+#[inline(always)]
+fn decimal_length(text: &[u8]) -> usize {
+    let whole = run_end(text, 0, DIGIT);
+    match text[whole..] {
+        [b'.', digit, ..] if is(digit, DIGIT) => run_end(text, whole + 1, DIGIT),
+        _ => whole,
+    }
+}
+
+/// Whether `text` is a unit, or units with numbers between them.
+fn are_units(mut text: &[u8]) -> bool {
+    loop {
+        let (unit, rest) = text.split_at(run_end(text, 0, LETTER));
+        let is_short = matches!(unit, [b'k' | b'm' | b'K' | b'M' | b'G' | b'T'] | [_, b'i']);
+        if unit.is_empty() || unit.len() > 7 || !is_short && sense(unit) != Sense::Unit {
+            return false;
+        }
+        if matches!(rest, b"" | b"/s") {
+            return true;
+        }
+        text = &rest[decimal_length(rest)..];
+    }
+}

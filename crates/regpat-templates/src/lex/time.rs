@@ -1,0 +1,170 @@
+//! Dates and times: `2031-05-09 07:00:01,250`, `Fri May  9 07:00:01 UTC 2031`, `7:05 PM`.
+
+use regpat_core::SlotKind;
+
+use crate::lex::bytes::{CHUNK, DIGIT, LETTER, UNDER, all, is, run_end, run_start};
+use crate::lex::chunk::Chunk;
+use crate::lex::lexicon::{is_calendar, is_zone};
+use crate::lex::value::Value;
+
+/// The time that a chunk is part of, whose body starts with a digit.
+#[inline(always)]
+pub(super) fn recognise(chunk: &Chunk) -> Option<Value> {
+    let &Chunk { line, floor, first, end, body, .. } = chunk;
+    let digits = run_end(body, 0, DIGIT);
+    if digits > 4 && !matches!((digits, body.get(8)), (8, Some(b'T' | b'-'))) {
+        return None;
+    }
+    let start = calendar_start(line, floor, first);
+    let is_time = start < first && digits == body.len()
+        || is_date(body, digits)
+        || is_clock(line, first)
+        || digits == body.len() && digits <= 2 && month_end(line, end).is_some();
+    is_time.then(|| Value::new(start..time_end(line, first, start < first), SlotKind::Time))
+}
+
+/// The time after a letter for the level, as in `E0509 07:00:01.100200`.
+#[inline(always)]
+pub(super) fn after_level(chunk: &Chunk) -> Option<Value> {
+    let &Chunk { line, first, end, body, .. } = chunk;
+    let [b'I' | b'W' | b'E' | b'F', date @ ..] = body else { return None };
+    (matches!(date.len(), 4 | 8) && all(date, DIGIT) && line.get(end) == Some(&b' '))
+        .then_some(end + 1)
+        .filter(|&clock| is_clock(line, clock))
+        .map(|_| Value::new(first + 1..time_end(line, first + 1, false), SlotKind::Time))
+}
+
+/// Whether `body`, which starts with this many digits, is a date.
+#[inline(always)]
+fn is_date(body: &[u8], digits: usize) -> bool {
+    let digit = |byte| is(byte, DIGIT);
+    match (digits, &body[digits..]) {
+        (4, &[mark @ (b'-' | b'/' | b'.'), a, b, same, c, d, ref rest @ ..]) => {
+            let ends = matches!(rest, [] | [b'T' | b'_' | b'-', b'0'..=b'9', ..]);
+            mark == same && [a, b, c, d].into_iter().all(digit) && ends
+        }
+        (8, [b'T', clock @ ..]) => run_end(clock, 0, DIGIT) >= 2,
+        (1 | 2, [mark @ (b'-' | b'/'), rest @ ..]) => {
+            let (month, year) = rest.split_at(run_end(rest, 0, LETTER | DIGIT));
+            (is_calendar(month) || matches!(month.len(), 1 | 2) && all(month, DIGIT))
+                && matches!(year, [same, year @ ..]
+                    if same == mark && matches!(year.len(), 2 | 4) && all(year, DIGIT))
+        }
+        _ => false,
+    }
+}
+
+/// Whether a time of day starts at `at`, or a date in digits and then one, as in `05-09 07:00:01`.
+#[inline(always)]
+fn is_clock(line: &[u8], at: usize) -> bool {
+    let rest = match line[at..] {
+        [
+            b'0'..=b'9',
+            b'0'..=b'9',
+            b'-' | b'.' | b'/',
+            b'0'..=b'9',
+            b'0'..=b'9',
+            b' ',
+            ref rest @ ..,
+        ] => rest,
+        ref rest => rest,
+    };
+    let ([b'0'..=b'9', b':', rest @ ..] | [b'0'..=b'9', b'0'..=b'9', b':', rest @ ..]) = rest
+    else {
+        return false;
+    };
+    match *rest {
+        // A hardware address has more groups, or letters in them.
+        [_, _, b':', _, _, b':', _, _, b':', ..]
+        | [_, _, b':', b'a'..=b'f', b'0'..=b'9' | b'a'..=b'f', b':', ..] => false,
+        [b'0'..=b'9', b'0'..=b'9', next, ..] => !is(next, LETTER | DIGIT | UNDER),
+        [b'0'..=b'9', b'0'..=b'9'] => true,
+        _ => false,
+    }
+}
+
+/// Where the names of a day and a month start that lead up to `at`; `at` if there are none.
+#[inline(always)]
+fn calendar_start(line: &[u8], floor: usize, mut at: usize) -> usize {
+    for _ in 0..2 {
+        let gap = match line[floor..at] {
+            [.., b'a'..=b'z', b' '] => 1,
+            [.., b'a'..=b'z', b' ' | b',', b' '] => 2,
+            _ => break,
+        };
+        let word = run_start(line, floor, at - gap, CHUNK);
+        if !is_calendar(&line[word..at - gap]) {
+            break;
+        }
+        at = word;
+    }
+    at
+}
+
+/// The start of the number after the name of a month that follows `end`, as in `9 May 2031`.
+#[inline(always)]
+fn month_end(line: &[u8], end: usize) -> Option<usize> {
+    let [b' ', b'A'..=b'Z', ..] = line[end..] else { return None };
+    let word = run_end(line, end + 1, LETTER);
+    let is_month =
+        matches!(line[word..], [b' ', b'0'..=b'9', ..]) && is_calendar(&line[end + 1..word]);
+    is_month.then_some(word + 1)
+}
+
+/// The end of the time whose first number is at `first`. A date in words may still want its year.
+fn time_end(line: &[u8], first: usize, mut wants_year: bool) -> usize {
+    let mut end = part_end(line, first);
+    let mut has_clock = line[first..end].contains(&b':');
+    loop {
+        let next = match line[end..] {
+            [b',' | b' ', b' ', b'0'..=b'9', ..] => end + 2,
+            [b' ', ..] => end + 1,
+            _ => return end,
+        };
+        let word = &line[next..run_end(line, next, CHUNK)];
+        end = match word {
+            [b'0'..=b'9', ..] if !has_clock && is_clock(line, next) => {
+                has_clock = true;
+                part_end(line, next)
+            }
+            [_, _, _, _] if wants_year && all(word, DIGIT) => {
+                wants_year = false;
+                next + 4
+            }
+            [b'+' | b'-', b'0'..=b'9', b'0'..=b'9', ..]
+                if has_clock && is_offset(&line[next + 1..]) =>
+            {
+                part_end(line, next + 1)
+            }
+            _ if has_clock && is_zone(word.strip_suffix(b".").unwrap_or(word)) => {
+                run_end(line, next, LETTER)
+            }
+            _ => match month_end(line, end).filter(|_| !has_clock) {
+                Some(year) => part_end(line, year),
+                None => return end,
+            },
+        };
+    }
+}
+
+/// Whether `text` starts with `0200` or `02:00`.
+fn is_offset(text: &[u8]) -> bool {
+    run_end(text, 0, DIGIT) == 4 || is_clock(text, 0)
+}
+
+/// The end of digits and letters from `at` on, with the marks that stand before more digits.
+fn part_end(line: &[u8], mut at: usize) -> usize {
+    loop {
+        at = run_end(line, at, LETTER | DIGIT);
+        match line[at..] {
+            [b':' | b'.' | b'-' | b'/' | b'+' | b'_', b'0'..=b'9', ..]
+                if is(line[at - 1], DIGIT) => {}
+            [b'-' | b'/', b'0'..=b'9', ..] => {}
+            [b'-' | b'/', b'A'..=b'Z', _, _, b'-' | b'/', b'0'..=b'9', ..] => {}
+            [b',', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', ref rest @ ..]
+                if matches!(line[..at], [.., b':', _, _]) && rest.first() != Some(&b'.') => {}
+            _ => return at,
+        }
+        at += 1;
+    }
+}

@@ -1,0 +1,122 @@
+//! Cuts the text between a line's values into words, spaces and marks.
+
+use regpat_core::SlotKind;
+
+use crate::lex::level::{Level, find_level};
+use crate::lex::lexicon::{Sense, is_exception, spelled_kind};
+use crate::lex::script::{Class, piece_at};
+use crate::lex::token::{Held, Kind, QUOTES, Token};
+use crate::lex::value::Value;
+
+/// The tokens of `text`, which has these values. Their texts spell it.
+pub(crate) fn tokenize<'t>(text: &'t [u8], values: &[Value]) -> Vec<Token<'t>> {
+    let level = find_level(text);
+    let mut level_token = None;
+    let mut tokens = Vec::with_capacity(text.len() / 3 + 2);
+    let mut at = 0;
+    for value in values.iter().map(Some).chain([None]) {
+        let between = &text[..value.map_or(text.len(), |value| value.start())];
+        while at < between.len() {
+            let (class, end) = piece_at(between, at);
+            if level.as_ref().is_some_and(|(_, place)| (at..end).contains(&place.start)) {
+                level_token = Some(tokens.len());
+            }
+            tokens.push(token(class, &text[at..end]));
+            at = end;
+        }
+        if let Some(value) = value {
+            tokens.push(Token::value(value.kind, &text[value.range()]));
+            at = value.end();
+        }
+    }
+    let has_pairs = memchr::memchr_iter(b'=', text).nth(1).is_some();
+    let mut is_cause = false;
+    for at in 0..tokens.len() {
+        let (before, word, after) = (&tokens[..at], tokens[at], &tokens[at + 1..]);
+        is_cause |= word.text == b"\n";
+        tokens[at] = match level {
+            _ if word.kind != Kind::Word || word.is_fixed => continue,
+            Some((Level::Error | Level::Fatal, _)) if level_token == Some(at) => word.fixed(),
+            Some(_) if level_token == Some(at) => {
+                Token { kind: Kind::Loose, sense: Sense::Level, ..word }
+            }
+            _ if is_cause && is_exception(word.text) => word.fixed(),
+            _ if is_key(after, has_pairs) => Token { is_fixed: true, ..word },
+            _ => in_context(before, word, after),
+        };
+    }
+    tokens
+}
+
+fn token(class: Class, text: &[u8]) -> Token<'_> {
+    match class {
+        Class::Letter | Class::Unspaced => match spelled_kind(text) {
+            Some(kind) => Token::value(kind, text),
+            None => Token::constant(Kind::Word, text),
+        },
+        Class::Numeral => Token::value(SlotKind::Number, text),
+        Class::Space => Token::constant(Kind::Space, text),
+        Class::Break => Token::constant(Kind::Mark, text).fixed(),
+        Class::Mark => Token::constant(Kind::Mark, text),
+    }
+}
+
+/// Whether the word before these tokens is a key of JSON, or one of several with an equals sign.
+fn is_key(after: &[Token], has_pairs: bool) -> bool {
+    match after {
+        [quote, colon, ..] if quote.is_mark(b"\"") => colon.is_mark(b":"),
+        [sign, ..] => has_pairs && sign.is_mark(b"="),
+        [] => false,
+    }
+}
+
+/// What a word is, given the tokens around it.
+fn in_context<'t>(before: &[Token], word: Token<'t>, after: &[Token]) -> Token<'t> {
+    let is_before = |marks| after.first().is_some_and(|token| token.is_mark(marks));
+    let is_capitals = || word.text.iter().all(u8::is_ascii_uppercase);
+    let kind = match (word.sense, before) {
+        (Sense::Unit, [.., number, space]) if number.is_variable() && space.kind == Kind::Space => {
+            return Token { kind: Kind::Unit, held: Held::UNIT, ..word };
+        }
+        _ if word.is_unspaced() || is_before(b"(=") => Kind::Word,
+        (Sense::Level, _) if is_capitals() => Kind::Loose,
+        (Sense::Level, [.., open]) if open.is_mark(b"[<") && is_before(b"]>") => Kind::Loose,
+        (Sense::Unknown, _) if is_labelled(before, after) => Kind::Loose,
+        _ => match key(before, is_before(QUOTES)) {
+            None => Kind::Word,
+            Some(key) if key.is_message_key() => Kind::Word,
+            Some(key) if key.sense == Sense::Naming => Kind::Value,
+            Some(_) => Kind::Loose,
+        },
+    };
+    Token { kind, ..word }
+}
+
+/// The key that the next word is the whole value of: `key=word`, `key="word"` or `"key": "word"`.
+fn key<'a, 't>(before: &'a [Token<'t>], is_closed: bool) -> Option<&'a Token<'t>> {
+    let rest = match before {
+        [.., key, sign] if sign.is_mark(b"=") => return Some(key),
+        [rest @ .., quote] if is_closed && quote.is_mark(QUOTES) => rest,
+        _ => return None,
+    };
+    let mut rest = rest.iter().rev().filter(|token| token.kind != Kind::Space);
+    let sign = rest.next()?;
+    let is_assigned = sign.is_mark(b"=") || sign.is_mark(b":") && rest.next()?.is_mark(QUOTES);
+    rest.next().filter(|_| is_assigned)
+}
+
+/// Whether a word is all that follows a label: `key:word`, or `key: word` in a list of such.
+fn is_labelled(before: &[Token], after: &[Token]) -> bool {
+    let is_comma = |token: &Token| token.is_mark(b",;");
+    let is_spaced = before.last().is_some_and(|token| token.kind == Kind::Space);
+    let [earlier @ .., key, colon] = &before[..before.len() - usize::from(is_spaced)] else {
+        return false;
+    };
+    key.kind == Kind::Word
+        && colon.is_mark(b":")
+        && !earlier.last().is_some_and(|token| token.is_mark(b":"))
+        && match after.first() {
+            Some(next) => is_comma(next) || !is_spaced && next.kind == Kind::Space,
+            None => !is_spaced || earlier.iter().rev().take(2).any(is_comma),
+        }
+}

@@ -1,0 +1,166 @@
+//! The part that a line plays in a stack trace, told by its layout.
+
+use memchr::memchr_iter;
+
+use crate::lex::lexicon::is_exception;
+use crate::tuning::STAMP_WITHIN_BYTES;
+
+/// What a line looks like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Layout {
+    Blank,
+    /// It has a time in its header or is JSON, so it always starts a record.
+    Stamped,
+    /// A call in a trace.
+    Frame,
+    /// A file and a line, under the name of a call that stands on a line of its own, as in Go.
+    Location,
+    /// A heading that frames follow: `Stack trace:`.
+    Heading,
+    /// A heading that indented lines follow: `stack backtrace:`.
+    Outline,
+    /// A heading that indented lines follow, and then the exception, as in Python.
+    Traceback,
+    /// It says that another exception follows: `During handling of the above exception`.
+    Link,
+    /// Another exception, with the words that link it: `Caused by: ...`.
+    Cause,
+    /// It starts with the name of an exception.
+    Exception,
+    /// It says that a thread panicked, and the next line says why.
+    Panic,
+    /// It belongs to a trace only after one: `... 3 more`.
+    Trailer,
+    Indented,
+    Plain,
+}
+
+impl Layout {
+    #[inline]
+    pub(super) fn of(line: &[u8]) -> Self {
+        match line {
+            [] => Self::Blank,
+            [b' ' | b'\t', ..] => indented(line),
+            [b'{', b'"', ..]
+            | [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'-' | b'/', ..] => {
+                Self::Stamped
+            }
+            _ => marker(line).unwrap_or_else(|| unmarked(line)),
+        }
+    }
+
+    /// Whether a line like this needs the lines around it to say if it starts a record.
+    pub(super) fn is_ordinary(self) -> bool {
+        matches!(self, Self::Plain | Self::Stamped)
+    }
+}
+
+/// Whether `line` starts with a qualified name and a colon, as any exception does.
+pub(super) fn starts_with_class(line: &[u8]) -> bool {
+    let (name, rest) = first_name(line);
+    name.contains(&b'.') && matches!(rest, [] | [b':', ..])
+}
+
+fn indented(line: &[u8]) -> Layout {
+    let text = line.trim_ascii();
+    let ends_in_number =
+        |text: &[u8]| text.rsplit(|&byte| byte == b':').next().is_some_and(is_number);
+    match text {
+        [] => Layout::Blank,
+        [b'a', b't', b' ', call @ ..]
+            if call.contains(&b'(') && call.contains(&b')') || ends_in_number(call) =>
+        {
+            Layout::Frame
+        }
+        _ if text.starts_with(b"File \"") && text.windows(8).any(|part| part == b"\", line ") => {
+            Layout::Frame
+        }
+        _ if text.starts_with(b"Caused by: ") || text.starts_with(b"---> ") => Layout::Cause,
+        _ if ["... ", "thrown ", "Suppressed: ", "--- End of "]
+            .iter()
+            .any(|start| text.starts_with(start.as_bytes())) =>
+        {
+            Layout::Trailer
+        }
+        _ if line[0] == b'\t'
+            && text
+                .split(|&byte| byte == b' ')
+                .next()
+                .is_some_and(|file| ends_in_number(file) && file.contains(&b'/')) =>
+        {
+            Layout::Location
+        }
+        _ => Layout::Indented,
+    }
+}
+
+/// The layout of a line that a language's runtime writes in so many words.
+#[inline]
+fn marker(line: &[u8]) -> Option<Layout> {
+    let starts = |start: &str| line.starts_with(start.as_bytes());
+    let is = |text: &str| starts(text) && line.trim_ascii_end().len() == text.len();
+    Some(match line[0] {
+        b'#' if is_numbered_frame(line) => Layout::Frame,
+        b'T' if starts("Traceback (most recent call last)") => Layout::Traceback,
+        b'T' if starts("The above exception was the direct cause") => Layout::Link,
+        b'D' if starts("During handling of the above exception") => Layout::Link,
+        b'C' if is("Caused by:") => Layout::Outline,
+        b'C' if starts("Caused by: ") => Layout::Cause,
+        b'N' if starts("Next ") && is_exception(first_name(&line[5..]).0) => Layout::Cause,
+        b'[' if starts("[previous exception]") => Layout::Cause,
+        b'[' if is("[stacktrace]") || starts("[signal ") => Layout::Heading,
+        b'S' if is("Stack trace:") => Layout::Heading,
+        b'S' if is("Stack backtrace:") => Layout::Outline,
+        b's' if is("stack backtrace:") => Layout::Outline,
+        b'g' if starts("goroutine ") && line.ends_with(b"]:") => Layout::Heading,
+        b't' if starts("thread '") && line.windows(12).any(|part| part == b" panicked at") => {
+            Layout::Panic
+        }
+        b'n' if starts("note: ") && line.windows(9).any(|part| part == b"BACKTRACE") => {
+            Layout::Trailer
+        }
+        b'-' if starts("--- End of ") => Layout::Trailer,
+        b'"' if starts("\"}") => Layout::Trailer,
+        _ => return None,
+    })
+}
+
+#[inline]
+fn unmarked(line: &[u8]) -> Layout {
+    let (name, rest) = first_name(line);
+    let header = &line[..line.len().min(STAMP_WITHIN_BYTES)];
+    let is_clock = |colon: usize| {
+        colon >= 2
+            && matches!(
+                line[colon - 2..],
+                [b'0'..=b'9', b'0'..=b'9', _, b'0'..=b'9', b'0'..=b'9', ..]
+            )
+    };
+    if is_exception(name) && matches!(rest, [] | [b':', ..] | [b' ', b'(' | b'[', ..]) {
+        Layout::Exception
+    } else if memchr_iter(b':', header).any(is_clock) {
+        Layout::Stamped
+    } else {
+        Layout::Plain
+    }
+}
+
+/// Whether `line` is a call as PHP numbers it: `#3 /srv/a.php(12): run()`.
+fn is_numbered_frame(line: &[u8]) -> bool {
+    let mut words = line[1..].splitn(2, |&byte| byte == b' ');
+    let is_call = |call: &[u8]| {
+        call.starts_with(b"{main}")
+            || call.starts_with(b"[internal function]")
+            || call.windows(4).any(|part| matches!(part, [b'0'..=b'9', b')', b':', b' ']))
+    };
+    words.next().is_some_and(is_number) && words.next().is_some_and(is_call)
+}
+
+#[inline]
+fn first_name(line: &[u8]) -> (&[u8], &[u8]) {
+    line.split_at(line.iter().position(|&byte| byte == b' ' || byte == b':').unwrap_or(line.len()))
+}
+
+fn is_number(text: &[u8]) -> bool {
+    !text.is_empty() && text.iter().all(u8::is_ascii_digit)
+}

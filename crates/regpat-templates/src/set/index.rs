@@ -1,0 +1,177 @@
+//! Finds the few templates that a line could fit, among any number.
+//!
+//! A template is filed under its rarest word, or pair of words. One without a whole word is filed
+//! under its rarest piece of text.
+
+use std::cmp::Reverse;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use foldhash::HashMap;
+use regpat_core::Pattern;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::set::filling::Strictness;
+use crate::set::fit::{is_in_word, without_unit};
+use crate::tuning::{COMMON_CLUE, MAX_TABLED_PIECES, MIN_PIECE_LENGTH, PIECE_LENGTH};
+
+/// Templates by their clues. A template is known by its rank.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Index {
+    /// For the hash of a word or a pair, the number of its list.
+    words: HashMap<u64, usize>,
+    has_pairs: bool,
+    /// Finds pieces. A piece's number is that of its list.
+    pieces: Option<AhoCorasick>,
+    /// For each clue, its templates: a rank, and a bit for each word that a line must have.
+    lists: Vec<Vec<(usize, u64)>>,
+    /// The templates that no clue leads to.
+    unindexed: Vec<usize>,
+}
+
+/// Room for one search, kept from line to line.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Candidates {
+    lists: Vec<usize>,
+    pub(super) ranks: Vec<usize>,
+}
+
+impl Index {
+    /// Files patterns, each with its rank, for lines that will fit them at least this strictly.
+    pub(super) fn new(patterns: &[(usize, &Pattern)], strictness: Strictness) -> Self {
+        let clues: Vec<_> =
+            patterns.iter().map(|(_, pattern)| word_clues(pattern, strictness)).collect();
+        let mut spread: HashMap<u64, u32> = HashMap::default();
+        clues.iter().flatten().for_each(|&(word, _)| *spread.entry(word).or_default() += 1);
+        let rarest = |clues: &[(u64, Option<u64>)]| {
+            clues.iter().map(|&(word, _)| (spread[&word], word)).min()
+        };
+        let needs_pair =
+            |clues: &&Vec<_>| rarest(clues).is_some_and(|(spread, _)| spread > COMMON_CLUE);
+        let mut pairs: HashMap<u64, u32> = HashMap::default();
+        let common = clues.iter().filter(needs_pair).flatten();
+        common.filter_map(|&(_, pair)| pair).for_each(|pair| *pairs.entry(pair).or_default() += 1);
+
+        let wordless = patterns.iter().zip(&clues).filter(|(_, clues)| clues.is_empty());
+        let mut index =
+            Self::by_pieces(wordless.map(|(&pattern, _)| pattern).collect(), strictness);
+        for (&(rank, _), clues) in patterns.iter().zip(&clues) {
+            let Some(word) = rarest(clues) else { continue };
+            let own_pairs =
+                clues.iter().filter_map(|&(_, pair)| pair).filter(|_| word.0 > COMMON_CLUE);
+            let pair =
+                own_pairs.map(|pair| (pairs[&pair], pair)).min().filter(|pair| pair.0 < word.0);
+            index.has_pairs |= pair.is_some();
+            let list = *index.words.entry(pair.unwrap_or(word).1).or_insert(index.lists.len());
+            index.lists.resize_with(index.lists.len().max(list + 1), Vec::new);
+            index.lists[list]
+                .push((rank, clues.iter().fold(0, |bits, &(word, _)| bits | bit(word))));
+        }
+        index
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.lists.is_empty() && self.unindexed.is_empty()
+    }
+
+    /// Leaves the ranks of the templates that `line` could fit in `found`, rising.
+    pub(super) fn search(&self, line: &[u8], found: &mut Candidates) {
+        let Candidates { lists, ranks } = found;
+        lists.clear();
+        let (mut bits, mut last) = (0, 0);
+        if !self.words.is_empty() {
+            for word in
+                line.split(|&byte| !is_in_word(byte)).filter(|word| !word.is_empty()).map(xxh3_64)
+            {
+                bits |= bit(word);
+                lists.extend(self.words.get(&word));
+                if self.has_pairs {
+                    lists.extend(self.words.get(&pair(last, word)));
+                }
+                last = word;
+            }
+        }
+        if let Some(pieces) = &self.pieces {
+            lists
+                .extend(pieces.find_overlapping_iter(line).map(|piece| piece.pattern().as_usize()));
+        }
+        lists.sort_unstable();
+        lists.dedup();
+        ranks.clone_from(&self.unindexed);
+        let listed = lists.iter().flat_map(|&list| &self.lists[list]);
+        ranks.extend(listed.filter(|(_, wanted)| wanted & !bits == 0).map(|(rank, _)| rank));
+        ranks.sort_unstable();
+    }
+
+    fn by_pieces(patterns: Vec<(usize, &Pattern)>, strictness: Strictness) -> Self {
+        let mut spread: HashMap<&[u8], usize> = HashMap::default();
+        for piece in patterns.iter().flat_map(|(_, pattern)| pieces(pattern, strictness)) {
+            *spread.entry(piece).or_default() += 1;
+        }
+        let mut lists: HashMap<&[u8], Vec<_>> = HashMap::default();
+        let mut unindexed = Vec::new();
+        for &(rank, pattern) in &patterns {
+            let rarity = |piece: &&[u8]| {
+                (piece.len() < MIN_PIECE_LENGTH, spread[piece], Reverse(piece.len()))
+            };
+            match pieces(pattern, strictness).min_by_key(rarity) {
+                Some(piece) => lists.entry(piece).or_default().push((rank, 0)),
+                None => unindexed.push(rank),
+            }
+        }
+        let (pieces, lists): (Vec<_>, Vec<_>) = lists.into_iter().unzip();
+        let kind = (pieces.len() <= MAX_TABLED_PIECES).then_some(AhoCorasickKind::DFA);
+        let pieces = (!pieces.is_empty())
+            .then(|| AhoCorasick::builder().kind(kind).build(pieces).ok())
+            .flatten();
+        if pieces.is_none() {
+            unindexed = patterns.iter().map(|&(rank, _)| rank).collect();
+        }
+        Self { pieces, lists, unindexed, ..Self::default() }
+    }
+}
+
+/// The hash of each whole word in `pattern`, and of its pair with the word before.
+fn word_clues(pattern: &Pattern, strictness: Strictness) -> Vec<(u64, Option<u64>)> {
+    let mut clues = Vec::new();
+    for (number, constant) in firm_constants(pattern, strictness).enumerate() {
+        let mut words = constant.split(|&byte| !is_in_word(byte));
+        // A word that touches a variable may go on in it.
+        if number > 0 {
+            words.next();
+        }
+        if number < pattern.variable_count() {
+            words.next_back();
+        }
+        let mut last = None;
+        for word in words.filter(|word| !word.is_empty()).map(xxh3_64) {
+            clues.push((word, last.replace(word).map(|last| pair(last, word))));
+        }
+    }
+    clues
+}
+
+/// The pieces of `pattern` that any line that fits it has.
+fn pieces(pattern: &Pattern, strictness: Strictness) -> impl Iterator<Item = &[u8]> {
+    let is_loose = strictness == Strictness::Loose;
+    let parts = firm_constants(pattern, strictness).flat_map(move |constant| {
+        // Padding may come beside any mark.
+        constant.chunk_by(move |&a, &b| !is_loose || is_in_word(a) && is_in_word(b))
+    });
+    let firm = parts.filter(move |part| !is_loose || !b" \t\"".contains(&part[0]));
+    firm.flat_map(|part| part.windows(part.len().min(PIECE_LENGTH)))
+}
+
+fn firm_constants(pattern: &Pattern, strictness: Strictness) -> impl Iterator<Item = &[u8]> {
+    pattern.constants().iter().enumerate().map(move |(number, constant)| match strictness {
+        Strictness::Loose if number > 0 => without_unit(constant),
+        _ => constant,
+    })
+}
+
+fn pair(first: u64, second: u64) -> u64 {
+    first.rotate_left(17).wrapping_add(second)
+}
+
+fn bit(word: u64) -> u64 {
+    1 << (word >> 58)
+}

@@ -1,0 +1,125 @@
+//! A template as a regular expression that captures its values.
+//!
+//! The expression makes the choices that [`fit`](crate::set::fit) makes, and atomic groups keep it from
+//! taking them back.
+
+use std::fmt::Write;
+
+use regpat_core::{SlotKind, Template};
+
+use crate::set::filling::is_elastic;
+
+/// Digits and letters, with the marks between them that a date or a time of day may have.
+const TIME_PART: &str =
+    r"\d(?:[A-Za-z\d]|(?<=\d)[:.+_](?=\d)|[-/](?=\d|[A-Z]..[-/]\d)|(?<=:\d\d),(?=\d{3}(?!\.)))*+";
+/// The names of days and months, by their first letters.
+const CALENDAR: &str =
+    "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*,? +";
+/// What may follow a time of day.
+const ZONE: &str = r" [-+]\d\d:?\d\d| (?:UTC|GMT|MSK|HKT|SGT|BRT|[AP]M|[ap]m|(?:A[CEKW]|NZ|[A-Z])[SD]T|[CEW]ES?T)\b";
+
+/// A regular expression for PCRE and for Python from 3.11 on, with a named group for each slot.
+///
+/// On a line that has the template's constants byte for byte, the groups capture the values that
+/// labelling gives. The names are the template's [`column_names`](Template::column_names). It never
+/// takes more steps than the line's length times its own. The lines that name a record's exceptions
+/// are optional, so that it also matches the first line alone.
+///
+/// ```
+/// let template = regpat_templates::Template::new("job * of *".parse()?, []);
+/// assert_eq!(regpat_templates::to_pcre(&template), "^job (?>(?P<any>.*?) of )(?>(?P<any_2>.*?)$)");
+/// # Ok::<(), regpat_core::ParseError>(())
+/// ```
+pub fn to_pcre(template: &Template) -> String {
+    let constants = template.pattern.constants();
+    let mut regex = Regex { text: "^".into(), groups: 0, has_causes: false };
+    regex.constant(&constants[0], constants.len() == 1);
+    for (number, (slot, name)) in
+        template.slots.iter().zip(template.column_names()).enumerate().take(constants.len() - 1)
+    {
+        let next = &constants[number + 1];
+        if is_elastic(slot.kind) {
+            regex.close(0);
+        }
+        let outer = regex.groups;
+        regex.groups += 1;
+        let (before, after) = padding(slot.kind);
+        let _ = write!(regex.text, "(?>{before}(?P<{name}>{}){after}", value(slot.kind, next));
+        regex.constant(next, number + 2 == constants.len());
+        if !is_elastic(slot.kind) {
+            regex.close(outer);
+        }
+    }
+    regex.close(0);
+    if regex.has_causes {
+        regex.text.push_str(")?");
+    }
+    regex.text
+}
+
+struct Regex {
+    text: String,
+    /// How many atomic groups are open.
+    groups: usize,
+    has_causes: bool,
+}
+
+impl Regex {
+    fn close(&mut self, left_open: usize) {
+        self.text.push_str(&")".repeat(self.groups.saturating_sub(left_open)));
+        self.groups = self.groups.min(left_open);
+    }
+
+    fn constant(&mut self, constant: &[u8], is_last: bool) {
+        for chunk in constant.utf8_chunks() {
+            for c in chunk.valid().chars() {
+                match c {
+                    '\n' => {
+                        self.text.push_str("(?m:$)");
+                        self.close(0);
+                        let start =
+                            if std::mem::replace(&mut self.has_causes, true) { "" } else { "(?:" };
+                        let _ = write!(self.text, r"{start}(?:\n.*)*?\n\s*");
+                    }
+                    _ if c.is_ascii_control() => self.text += &format!(r"\x{:02X}", c as u8),
+                    _ if r"\.[](){}*+?|^$".contains(c) => self.text.extend(['\\', c]),
+                    _ => self.text.push(c),
+                }
+            }
+            self.text.extend(chunk.invalid().iter().map(|byte| format!(r"\x{byte:02X}")));
+        }
+        if is_last {
+            self.text.push_str(if self.has_causes { "(?m:$)" } else { "$" });
+        }
+    }
+}
+
+/// What stands before and after a slot's group.
+fn padding(kind: SlotKind) -> (&'static str, &'static str) {
+    match kind {
+        SlotKind::Any | SlotKind::Symbols | SlotKind::Space => ("", ""),
+        _ => (" *?", " *?"),
+    }
+}
+
+/// The expression for the value of a slot that `next` follows.
+fn value(kind: SlotKind, next: &[u8]) -> String {
+    // A value does not end at a mark that joins its parts.
+    let end = match next {
+        [b':', b'0'..=b'9', ..] | [b':'] => r"(?!:\d)",
+        [b'.' | b'-' | b'+' | b'/' | b'\\' | b'_' | b'@'] => r"(?![-+./\\_@]\w)",
+        _ => "",
+    };
+    let time = format!(
+        r"(?:{CALENDAR}){{0,2}}{TIME_PART}(?: {CALENDAR}{TIME_PART})?(?:(?<!:\d\d)(?:,? +(?=\d\d?:\d\d){TIME_PART}))?(?:{ZONE})*"
+    );
+    match kind {
+        SlotKind::Any | SlotKind::Symbols => ".*?".into(),
+        SlotKind::Space => r"\s*?".into(),
+        SlotKind::Time => format!(r"{time}|\S+?"),
+        SlotKind::Number => format!(r"\S+?{end}"),
+        SlotKind::Quantity => format!(r"\S+?(?: [A-Za-zµ]+)??{end}"),
+        SlotKind::Quoted => r#"(?:[^"\\\n]|\\.)*?"#.into(),
+        _ => format!(r"(?:[^ ].*?)??{end}"),
+    }
+}

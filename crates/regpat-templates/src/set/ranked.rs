@@ -1,0 +1,211 @@
+//! Templates, ranked from the most specific on.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use regpat_core::{Matcher, Pattern, SlotKind, Template};
+
+use crate::lex::level::Level;
+use crate::lex::scan::{find_values, kind_of};
+use crate::lex::value::Value;
+use crate::set::detail::Detail;
+use crate::set::filling::{Strictness, is_elastic, takes};
+use crate::set::fit::Subject;
+use crate::set::index::{Candidates, Index};
+use crate::shape::masked::Shape;
+
+/// Templates, prepared for labelling lines.
+///
+/// A line is known if it fits a template and its slots. Of the templates that it fits, it gets the one
+/// with most terminal bytes; one that it fits byte for byte comes before one that it fits but for
+/// padding or a unit. Only the templates whose rarest words are in a line are tried, so thousands cost
+/// little more than ten.
+///
+/// ```
+/// use regpat_templates::TemplateSet;
+///
+/// let set = TemplateSet::new(vec!["job *".parse()?, "job * failed".parse()?]);
+/// assert_eq!(set.label(b"job 7 failed"), Some(1));
+/// assert_eq!(set.label(b"job 7 started"), Some(0));
+/// assert_eq!(set.label(b"disk full"), None);
+/// # Ok::<(), regpat_core::ParseError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct TemplateSet {
+    templates: Vec<Template>,
+    is_plain: bool,
+    /// By rank: a place in `templates`, and how it is tried on a line's own bytes, if it is.
+    ranked: Vec<(usize, Option<Box<(Matcher, Detail)>>)>,
+    by_shape: Index,
+    by_line: Index,
+}
+
+/// How a line fits a template. Of two, the lesser is the better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Fit {
+    pub(crate) strictness: Strictness,
+    rank: usize,
+    /// The template's place in the set.
+    pub(crate) template: usize,
+}
+
+/// Room for one search, kept from line to line.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Search {
+    candidates: Candidates,
+    values: Vec<Value>,
+    /// After a fit, the place of each slot's value.
+    pub(crate) spans: Vec<Range<usize>>,
+}
+
+impl TemplateSet {
+    /// Plain patterns, whose variables take anything. They label each line alone, and as it is.
+    ///
+    /// Of patterns with equally many terminals, the first is preferred.
+    pub fn new(patterns: Vec<Pattern>) -> Self {
+        Self::build(patterns.into_iter().map(|pattern| Template::new(pattern, [])).collect(), true)
+    }
+
+    /// Templates with their slots. Those of reads are kept, and label no text.
+    pub fn of_templates(templates: Vec<Template>) -> Self {
+        Self::build(templates, false)
+    }
+
+    /// The templates, in the order given.
+    pub fn templates(&self) -> &[Template] {
+        &self.templates
+    }
+
+    /// Whether these are [plain patterns](Self::new), as in a file of format 1.
+    pub fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+
+    pub(crate) fn into_templates(self) -> Vec<Template> {
+        self.templates
+    }
+
+    /// Whether some template must be tried on a line's own bytes.
+    pub(crate) fn reads_lines(&self) -> bool {
+        !self.by_line.is_empty()
+    }
+
+    pub(crate) fn is_by_line(&self, fit: Fit) -> bool {
+        self.ranked[fit.rank].1.is_some()
+    }
+
+    pub(crate) fn reads_shapes(&self) -> bool {
+        !self.by_shape.is_empty()
+    }
+
+    /// The best fit among the templates for which a line's shape is enough.
+    pub(crate) fn fit_shape(&self, shape: &Shape, search: &mut Search) -> Option<Fit> {
+        self.by_shape.search(shape.text(), &mut search.candidates);
+        let subject = Subject::of_shape(shape);
+        let mut fits = [Strictness::Exact, Strictness::Loose].into_iter().flat_map(|strictness| {
+            search.candidates.ranks.iter().map(move |&rank| self.fit(strictness, rank))
+        });
+        fits.find(|fit| {
+            subject.fits(&self.templates[fit.template], fit.strictness, &mut search.spans)
+        })
+    }
+
+    /// The best fit among the templates that need a line's own bytes, if it is better than `other`.
+    pub(crate) fn fit_line(
+        &self,
+        text: &[u8],
+        other: Option<Fit>,
+        search: &mut Search,
+    ) -> Option<Fit> {
+        let Search { candidates, values, spans } = search;
+        self.by_line.search(text, candidates);
+        let fits = candidates.ranks.iter().map(|&rank| self.fit(Strictness::Exact, rank));
+        let mut is_lexed = false;
+        fits.take_while(|fit| other.is_none_or(|other| *fit < other)).find(|fit| {
+            let template = &self.templates[fit.template];
+            let Some((matcher, detail)) = self.ranked[fit.rank].1.as_deref() else { return false };
+            if *detail == Detail::Maybe && other.is_some() {
+                return false;
+            }
+            // What a person wrote for a line holds for it whatever trace follows.
+            let has_causes =
+                self.is_plain || template.pattern.terminals().any(|byte| byte == b'\n');
+            let text =
+                if has_causes { text } else { regpat_core::lines(text).next().unwrap_or_default() };
+            if !matcher.fill_spans(text, spans) {
+                return false;
+            }
+            let is_taken = |(place, slot): (&Range<usize>, &regpat_core::Slot)| {
+                matches!(slot.kind, SlotKind::Any | SlotKind::Text | SlotKind::Quoted)
+                    || !text[place.clone()].contains(&b' ')
+                        && takes(slot.kind, kind_of(&text[place.clone()]))
+            };
+            if template.slots.iter().all(|slot| slot.kind == SlotKind::Any) {
+                return true;
+            }
+            if !std::mem::replace(&mut is_lexed, has_causes) || !has_causes {
+                find_values(text, values);
+                values.retain(|value| !value.range().is_empty());
+            }
+            Subject::of_line(text, values).fits(template, Strictness::Exact, spans)
+                || matcher.fill_spans(text, spans)
+                    && spans.iter().zip(&template.slots).all(is_taken)
+        })
+    }
+
+    fn fit(&self, strictness: Strictness, rank: usize) -> Fit {
+        Fit { strictness, rank, template: self.ranked[rank].0 }
+    }
+
+    pub(super) fn build(mut templates: Vec<Template>, is_plain: bool) -> Self {
+        for template in &mut templates {
+            template.slots.resize_with(template.pattern.variable_count(), Default::default);
+        }
+        let mut order: Vec<_> =
+            (0..templates.len()).filter(|&at| templates[at].reads.is_none()).collect();
+        // Ties do not go by the order of a file, which changes with the counts.
+        order.sort_by_cached_key(|&at| {
+            let Template { id, pattern, slots, .. } = &templates[at];
+            let elastic = slots.iter().filter(|slot| is_elastic(slot.kind)).count();
+            (Reverse(pattern.terminal_count()), (!is_plain).then_some((elastic, *id)))
+        });
+        let (mut by_shape, mut by_line, mut ranked) = (Vec::new(), Vec::new(), Vec::new());
+        for (rank, at) in order.into_iter().enumerate() {
+            let template = &templates[at];
+            let detail = if is_plain { Detail::Literal } else { Detail::of(template) };
+            let is_literal = detail != Detail::Shape;
+            if !is_plain && template.slots.iter().all(|slot| slot.kind != SlotKind::Any) {
+                by_shape.push((rank, &template.pattern));
+            }
+            by_line.extend(is_literal.then_some((rank, &template.pattern)));
+            ranked.push((at, is_literal.then(|| Box::new((template.pattern.matcher(), detail)))));
+        }
+        let (by_shape, by_line) =
+            (Index::new(&by_shape, Strictness::Loose), Index::new(&by_line, Strictness::Exact));
+        Self { templates, is_plain, ranked, by_shape, by_line }
+    }
+}
+
+/// Whether `template` would take any message: it ends in a slot for any text, and has no word but a level.
+///
+/// While such a template is in a set, little or nothing is new.
+///
+/// ```
+/// use regpat_templates::{Template, is_catch_all};
+///
+/// assert!(is_catch_all(&Template::new("*-*-*T*:*:*.*Z *".parse()?, [])));
+/// assert!(!is_catch_all(&Template::new("* started *".parse()?, [])));
+/// # Ok::<(), regpat_core::ParseError>(())
+/// ```
+pub fn is_catch_all(template: &Template) -> bool {
+    let is_open = template
+        .slots
+        .last()
+        .is_some_and(|slot| matches!(slot.kind, SlotKind::Any | SlotKind::Text));
+    let words =
+        template.pattern.constants().iter().flat_map(|constant| {
+            constant.split(|byte| !byte.is_ascii_alphabetic() && byte.is_ascii())
+        });
+    is_open && template.pattern.suffix().is_empty() && { words }
+        .all(|word| word.len() <= 1 || Level::named(word).is_some())
+}

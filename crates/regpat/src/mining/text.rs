@@ -1,0 +1,70 @@
+//! The templates of text, in one pass.
+
+use std::num::NonZeroUsize;
+use std::sync::{Mutex, PoisonError};
+
+use regpat_core::{Template, is_blank, without_colour};
+use regpat_io::{Block, Error, Input, Record};
+use regpat_templates::{Entry, Mined, Miner, Reading};
+
+/// The lines that were not mined, since they lack the [field](Reading::field).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WithoutField {
+    /// How many there are.
+    pub count: u64,
+    /// The name of the input that has the first.
+    pub input: String,
+    /// The number of the first.
+    pub line: u64,
+}
+
+/// The templates of `inputs`, beside the `known` ones.
+pub(super) fn mine(
+    inputs: &[Input],
+    reading: &Reading,
+    known: &[Template],
+    threads: NonZeroUsize,
+) -> Result<(Mined, Option<WithoutField>), Error> {
+    let empty = Miner::new().reading(reading.clone()).starting_from(known.to_vec());
+    let (miner, mut first) = (Mutex::new(empty.fresh()), None);
+    for input in inputs {
+        let line = add(input, reading, threads, &empty, &miner)?;
+        first = first.or(line.map(|line| (input.to_string(), line)));
+    }
+    let mined = miner.into_inner().unwrap_or_else(PoisonError::into_inner).finish();
+    let count = mined.without_field();
+    Ok((mined, first.map(|(input, line)| WithoutField { count, input, line })))
+}
+
+/// Adds `input` to `shared`, and gives the number of its first line that lacks the field.
+fn add(
+    input: &Input,
+    reading: &Reading,
+    threads: NonZeroUsize,
+    empty: &Miner,
+    shared: &Mutex<Miner>,
+) -> Result<Option<u64>, Error> {
+    let lacks_field = |record: &Record| {
+        reading.text(&Entry::of_line(record.text)).is_none()
+            && !is_blank(&without_colour(record.text))
+    };
+    let work = |miner: &mut Miner, block: &Block| {
+        let before = miner.without_field();
+        miner.add_block(block.text());
+        let first =
+            (miner.without_field() > before).then(|| block.records().find(lacks_field)).flatten();
+        miner.spill_into(shared);
+        Ok::<_, Error>(first.map(|record| record.line))
+    };
+    let (cutting, mut first) = (reading.clone(), None);
+    let reader = input.open()?.keeping_whole(move |lines| cutting.whole_entries(lines), None)?;
+    let note = |line| {
+        first = first.or(line);
+        Ok(())
+    };
+    for miner in reader.in_order(threads, || empty.fresh(), work, note)? {
+        shared.lock().unwrap_or_else(PoisonError::into_inner).merge(miner);
+    }
+    Ok(first)
+}
