@@ -1,17 +1,20 @@
 //! Gives each read its template.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
-use regpat_core::{Template, is_blank};
+use regpat_core::{Matcher, Pattern, Template, is_blank};
 
 use crate::align::{Aligner, Alignment, Cell, Found, Panel};
+use crate::model::is_exact;
 use crate::strand::turn;
 use crate::view::{place_in_read, view};
 
 /// Labels reads with templates, at the tolerance that each template states.
 ///
 /// A read gets the template that it gives the most evidence for, among those that it gives enough.
-/// Failing that it gets `*`, if that is among them. Case does not matter. It keeps buffers, so give
+/// Failing that it gets the most specific that it matches of those that allow no errors, such as
+/// `*`. Case does not matter. It keeps buffers, so give
 /// each thread a clone.
 #[derive(Clone, Debug)]
 pub struct Labeler {
@@ -19,7 +22,8 @@ pub struct Labeler {
     /// The template of each of the panel's layouts.
     aligned: Vec<usize>,
     panel: Panel,
-    junk: Option<usize>,
+    /// The exact templates, `*` among them, in upper case, the most specific first.
+    exact: Vec<(usize, Matcher)>,
     ends: Vec<u8>,
     other_strand: Vec<u8>,
     places: Vec<Range<usize>>,
@@ -51,10 +55,20 @@ impl Labeler {
         // So that a tie does not depend on the order of a file.
         layouts.sort_by_key(|&(index, _)| templates[index].id);
         let (aligned, layouts) = layouts.into_iter().unzip();
-        let is_junk =
-            |t: &Template| t.pattern.terminal_count() == 0 && t.pattern.variable_count() == 1;
+        let is_plain = |t: &Template| {
+            t.pattern.terminal_count() == 0 || t.reads.as_ref().is_some_and(is_exact)
+        };
+        let mut exact: Vec<_> = templates.iter().enumerate().filter(|(_, t)| is_plain(t)).collect();
+        exact
+            .sort_by_key(|(_, template)| (Reverse(template.pattern.terminal_count()), template.id));
+        let upper = |t: &Template| {
+            Pattern::from_constants(t.pattern.constants().iter().map(|c| c.to_ascii_uppercase()))
+        };
         Self {
-            junk: templates.iter().position(is_junk),
+            exact: exact
+                .into_iter()
+                .map(|(index, template)| (index, upper(template).matcher()))
+                .collect(),
             templates,
             aligned,
             panel: Panel::new(layouts),
@@ -71,24 +85,18 @@ impl Labeler {
 
     /// The template of `read`. None if it is blank, or fits none.
     pub fn label<'a>(&'a mut self, read: &'a [u8]) -> Option<Label<'a>> {
-        let Self { templates, aligned, panel, junk, ends, other_strand, places } = self;
+        let Self { templates, aligned, panel, exact, ends, other_strand, places } = self;
         if is_blank(read) {
             return None;
         }
         places.clear();
         let Some(pick) = panel.pick(view(read, ends), None) else {
-            places.push(0..read.len());
-            let (index, found) =
-                ((*junk)?, Found { errors: 0, reversed: false, strand: read, places });
-            let template = &templates[index];
-            return Some(Label {
-                index,
-                template,
-                found,
-                terminals: 0,
-                unknown: 0,
-                whole_slots: 0,
-            });
+            let index = match_exactly(templates, exact, (read, ends), places)?;
+            let (template, found) =
+                (&templates[index], Found { errors: 0, reversed: false, strand: read, places });
+            let terminals = template.pattern.terminal_count();
+            let whole_slots = template.pattern.variable_count();
+            return Some(Label { index, template, found, terminals, unknown: 0, whole_slots });
         };
         let strand = if pick.reversed {
             turn(read, other_strand);
@@ -112,6 +120,32 @@ impl Labeler {
             whole_slots,
         })
     }
+}
+
+/// The exact template of `read`: the most specific, and of equals, the one that is complete first.
+fn match_exactly(
+    templates: &[Template],
+    exact: &[(usize, Matcher)],
+    (read, buffer): (&[u8], &mut Vec<u8>),
+    places: &mut Vec<Range<usize>>,
+) -> Option<usize> {
+    let terminals = |index: usize| templates[index].pattern.terminal_count();
+    if let [(junk, _)] = *exact
+        && templates[junk].pattern.constants() == [[]; 2]
+    {
+        places.push(0..read.len());
+        return Some(junk);
+    }
+    buffer.clear();
+    buffer.extend(read.iter().map(u8::to_ascii_uppercase));
+    let (index, spans) =
+        exact.chunk_by(|a, b| terminals(a.0) == terminals(b.0)).find_map(|equals| {
+            let matches =
+                equals.iter().filter_map(|(index, matcher)| Some((*index, matcher.spans(buffer)?)));
+            matches.min_by_key(|(_, spans)| spans.last().map(|last| last.start))
+        })?;
+    *places = spans;
+    Some(index)
 }
 
 /// Adds the place of each slot in a read of this `length`, and counts those that are closed.

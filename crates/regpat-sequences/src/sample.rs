@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use regpat_core::{Gap, LineKind, Template, is_blank, lines};
+use regpat_core::{LineKind, Pattern, Template, is_blank, lines};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::label::Labeler;
-use crate::model::{Background, Layout, NO_GAP};
+use crate::model::{Background, Layout, NO_GAP, exact_template};
 use crate::search::search;
 use crate::tuning::{MOST_TEMPLATES, SAMPLE_BYTES, SAMPLE_READS, VIEW};
 use crate::view::view;
@@ -88,7 +88,7 @@ impl Sample {
             templates.iter_mut().for_each(to_lower_case);
         }
         let size = background.map_or(4, |background| background.size());
-        templates.push(Layout::new(Vec::new(), vec![Gap::default()]).template(size));
+        templates.push(exact_template(Pattern::from_blocks([[]; 0]), size));
         Labeler::new(templates)
     }
 
@@ -100,10 +100,7 @@ impl Sample {
         }
         let is_plain = |read: &[u8]| read.iter().all(|byte| background.symbols().contains(byte));
         let plain = reads.iter().filter(|read| read.len() < VIEW && is_plain(read));
-        let layout = |read: &&[u8]| Layout {
-            errors: 0.0,
-            ..Layout::new(vec![read.to_vec()], vec![NO_GAP; 2])
-        };
+        let layout = |read: &&[u8]| Layout::new(vec![read.to_vec()], vec![NO_GAP; 2]);
         plain.map(|read| layout(read).template(background.size())).collect()
     }
 }
@@ -111,6 +108,6 @@ impl Sample {
 fn to_lower_case(template: &mut Template) {
     let constants = template.pattern.constants().iter().map(|block| block.to_ascii_lowercase());
     let reads = template.reads.take();
-    *template = Template::new(regpat_core::Pattern::from_constants(constants), []);
+    *template = Template::new(Pattern::from_constants(constants), []);
     template.reads = reads;
 }

@@ -68,6 +68,8 @@ pub(crate) const MARGIN: f64 = 10.0;
 /// A column is a terminal if its agreement is this far on the way from chance to all: 79% of reads
 /// for DNA, and 86% for bits.
 pub(crate) const AGREEMENT: f64 = 0.72;
+/// The most reads that may differ from a base or a bit that stands apart, if errors are few.
+pub(crate) const LONE_DISSENT: f64 = 0.1;
 /// The least share of a template's reads that must hold a block, or not hold a gap.
 pub(crate) const MOST: f64 = 0.65;
 /// The least share of a template's reads that must be long enough to show a terminal.
@@ -88,5 +90,11 @@ pub(crate) const LARGE_BRANCH: f64 = 0.35;
 pub(crate) const SOLID_BITS: f64 = 12.0;
 /// Two layouts are one if neither's own reads give it this many bits more than they give the other.
 pub(crate) const DISTINCT_BITS: f64 = 16.0;
+/// The last two symbols of a long run stay if they earn this many bits a read: half their due.
+pub(crate) const RUN_BITS: f64 = 2.0;
+/// The most patterns in a union that reads match exactly.
+pub(crate) const MOST_PATTERNS: usize = 8;
+/// Such a union is looked for on so many of the shortest reads.
+pub(crate) const SHORTEST_READS: usize = 800;
 /// Copies of a repeat in a genome differ by more than this, and a sequencer's errors seldom do.
 pub(crate) const DIVERGED: f64 = 0.05;

@@ -8,7 +8,7 @@ use regpat_core::{Gap, Template};
 use crate::align::motif::{Cell, Motif};
 use crate::align::myers::WIDTH;
 use crate::align::row::Row;
-use crate::model::{GapLaw, Layout, NO_GAP, is_solid};
+use crate::model::{GapLaw, Layout, NO_GAP, is_exact, is_solid};
 use crate::tuning::{BEAM, ERRORS, JOINED_GAP, VIEW};
 
 /// A [`Layout`], prepared for reads of up to [`VIEW`] symbols.
@@ -102,9 +102,12 @@ impl Aligner {
     }
 
     /// The aligner of a template of reads, for which all symbols are equally likely. None for a
-    /// template of text, and for one without terminals.
+    /// template of text, an exact one, and one without terminals.
     pub(crate) fn of(template: &Template) -> Option<Self> {
-        let reads = template.reads.as_ref().filter(|_| template.pattern.terminal_count() > 0)?;
+        let reads = template
+            .reads
+            .as_ref()
+            .filter(|reads| !is_exact(reads) && template.pattern.terminal_count() > 0)?;
         let size = reads.symbols.max(2).into();
         Some(Self::new(&Layout::of(&template.pattern, reads), size, |_| 1.0 / size as f64))
     }

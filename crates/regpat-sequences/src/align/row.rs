@@ -55,26 +55,20 @@ impl Row {
         self.weights.resize(ends.count(), 0.0);
         let offset = self.first as isize - (live.start() + length) as isize;
         for (low, high, each) in law.ranges {
-            add_window(&mut self.weights, sums, (offset - high, offset - low + 1), each);
+            add_shifted(&mut self.weights, sums, offset - low + 1, each);
+add_shifted(&mut self.weights, sums, offset - high, -each);
         }
     }
 }
 
-/// Adds `factor * (sums[i + to] - sums[i + from])` to each `weights[i]`. Past either end, `sums`
-/// keeps its value there.
-fn add_window(weights: &mut [f64], sums: &[f64], (from, to): (isize, isize), factor: f64) {
-    let (count, last) = (weights.len() as isize, sums.len() as isize - 1);
-    let place = |index: isize| index.clamp(0, count) as usize;
-    let at = |index: isize| sums[index.clamp(0, last) as usize];
-    // Where the window holds all of `sums`, as it does after a sharp match, nothing changes.
-    let (first, end) = (place(1 - to), place(last - from));
-    let covering = place(last - to).min(end);
-    let covered = place(1 - from).clamp(covering, end.max(covering));
-    for index in (first..covering).chain(covered..end) {
-        weights[index] += factor * (at(index as isize + to) - at(index as isize + from));
-    }
-    let all = factor * at(last);
-    weights[covering..covered].iter_mut().for_each(|weight| *weight += all);
+/// Adds `factor * sums[i + shift]` to each `weights[i]`. Past either end, `sums` keeps its value
+/// there, which at the start is 0.
+fn add_shifted(weights: &mut [f64], sums: &[f64], shift: isize, factor: f64) {
+    let weights = weights.get_mut((-shift).max(0) as usize..).unwrap_or_default();
+    let (last, sums) = (sums[sums.len() - 1], sums.get(shift.max(0) as usize..).unwrap_or_default());
+    let (within, past) = weights.split_at_mut(sums.len().min(weights.len()));
+    within.iter_mut().zip(sums).for_each(|(weight, sum)| *weight += factor * sum);
+    past.iter_mut().for_each(|weight| *weight += factor * last);
 }
 
 #[cfg(test)]

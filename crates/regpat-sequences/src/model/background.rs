@@ -106,6 +106,12 @@ impl Background {
         (1..=word.len()).map(|end| self.chance_of_last(&word[..end])).product()
     }
 
+    /// The bits that it takes to write `reads`, given their lengths.
+    pub(crate) fn bits(&self, reads: &[&[u8]]) -> f64 {
+        let starts = reads.iter().flat_map(|read| (1..=read.len()).map(|end| &read[..end]));
+        starts.map(|start| -self.chance_of_last(start).log2()).sum()
+    }
+
     /// The chance of the first symbol of `word`, given those after it.
     pub(crate) fn chance_of_first(&self, word: &[u8]) -> f64 {
         let word = &word[..word.len().min(self.chances.len())];

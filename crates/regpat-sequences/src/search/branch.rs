@@ -97,14 +97,18 @@ fn as_union(trial: &Trial, groups: &[Group]) -> Option<Vec<Layout>> {
         }
     }
     let bits = |layout: &Layout| Trial::new(layout.clone(), &members, trial.background).bits;
-    let mixture = Mixture::fit(&layouts.iter().map(bits).collect::<Vec<_>>(), members.len());
-    let shares = (0..layouts.len()).map(|layout| share(mixture.members(layout).count()));
-    let mut branches: Vec<_> = layouts.into_iter().zip(shares).collect();
-    let trunk = branches.remove(0);
-    branches.retain(|(_, share)| *share >= LEAST_BRANCH);
-    if branches.iter().map(|(_, share)| share).sum::<f64>() < BRANCHES_COVER {
-        branches.retain(|(_, share)| *share >= large);
-        branches.push(trunk);
+    let bits: Vec<_> = layouts.iter().map(bits).collect();
+    let mixture = Mixture::fit(&bits, members.len());
+    let holds = |layout: usize| share(mixture.members(layout).count());
+    let mut kept: Vec<_> =
+        (1..layouts.len()).filter(|&layout| holds(layout) >= LEAST_BRANCH).collect();
+    if kept.iter().map(|&layout| holds(layout)).sum::<f64>() < BRANCHES_COVER {
+        kept.retain(|&layout| holds(layout) >= large);
+        kept.push(0);
     }
-    (branches.len() > 1).then(|| branches.into_iter().map(|(layout, _)| layout).collect())
+    let differs = |own: usize, other: usize| mixture.differs(own, &bits[own], &bits[other]);
+    let are_distinct =
+        kept.iter().all(|&a| kept.iter().all(|&b| a <= b || differs(a, b) || (b > 0 && differs(b, a))));
+    (kept.len() > 1 && are_distinct)
+        .then(|| kept.iter().map(|&layout| layouts[layout].clone()).collect())
 }

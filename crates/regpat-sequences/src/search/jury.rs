@@ -10,7 +10,7 @@ use crate::search::grow::{settle, working_set};
 use crate::search::repeat::{is_copy, is_repeat};
 use crate::search::tidy::tidy;
 use crate::search::trial::Trial;
-use crate::tuning::{DISTINCT_BITS, LEAST_BRANCH, LEAST_EVIDENCE, MARGIN, MOST, PRECISION};
+use crate::tuning::{LEAST_BRANCH, LEAST_EVIDENCE, MARGIN, MOST, PRECISION};
 
 /// The templates of those `layouts` that hold `least` reads or more, and are worth their cost. Each
 /// comes after the number of the seed that it grew from.
@@ -24,8 +24,8 @@ pub(crate) fn templates(
     let (seeds, trials) = layouts.into_iter().map(trial).unzip();
     let mut jury = Jury { seeds, trials, least };
     let mut mixture = jury.sift();
-    if jury.trials.len() > 1 {
-        // Each was shaped among reads that now turn out to be another's.
+    if jury.trials.len() > 1 || jury.trials.iter().any(|trial| trial.share() < MOST) {
+        // Each was shaped among reads that now turn out to be another's, or junk.
         let reshaped = jury.trials.iter().enumerate().filter_map(|(index, old)| {
             let own: Vec<_> = mixture.members(index).map(|read| reads[read]).collect();
             let own = Trial::new(old.layout.clone(), working_set(&own, own.len()), background);
@@ -122,9 +122,7 @@ impl Jury<'_> {
             .members(layout)
             .filter(|&read| self.trials[other].mixture.owners[read].is_some());
         let differs = |own: usize, other: usize| {
-            let lead = |&read: &usize| self.trials[own].bits[read] - self.trials[other].bits[read];
-            mixture.members(own).filter(|read| lead(read) > DISTINCT_BITS).count() as f64
-                > count(own) / 2.0
+            mixture.differs(own, &self.trials[own].bits, &self.trials[other].bits)
         };
         let is_worse = self.trials[layout].worth() <= self.trials[other].worth();
         let is_rare = count(layout) < LEAST_BRANCH * (count(layout) + count(other));

@@ -41,7 +41,9 @@ impl<'a> Pile<'a> {
 
     /// Gives each terminal the symbol that most reads have, and drops those that too few agree on.
     pub(crate) fn vote(&mut self) {
-        let Self { reads, columns, background, .. } = self;
+        let Self { reads, columns, background, layout } = self;
+        // What only one strand's reads reach was put on the read, whichever strand that was.
+        let least_seen = if layout.both_strands { MOST } else { LEAST_SEEN };
         columns.retain_mut(|column| {
             let mut ballot = Ballot::new(background);
             let (mut seen, mut missing) = (0.0, 0.0);
@@ -56,7 +58,7 @@ impl<'a> Pile<'a> {
             let symbol = ballot.winner(|symbol| background.chance(&[symbol]), 0.0);
             column.symbol = symbol.unwrap_or(column.symbol);
             symbol.is_some()
-                && seen >= LEAST_SEEN * reads.len() as f64
+                && seen >= least_seen * reads.len() as f64
                 && missing <= (1.0 - MOST) * seen
         });
     }
@@ -72,7 +74,12 @@ impl<'a> Pile<'a> {
                 let stretches: Vec<_> =
                     (0..self.reads.len()).map(|r| self.stretch(gap, r)).collect();
                 let (context, in_step) = self.context(gap, direction);
-                let found = walk(&stretches, direction, (&context, &in_step), self.background);
+                let found = walk(
+                    &stretches,
+                    direction,
+                    (&context, &in_step),
+                    (self.background, self.layout.errors),
+                );
                 let unseen =
                     |c: &Column| c.cells.iter().filter(|&&cell| cell == Cell::Unseen).count();
                 let cut = found.last().map_or(0, unseen) as f64;

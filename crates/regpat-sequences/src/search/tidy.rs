@@ -3,8 +3,9 @@
 use regpat_core::Gap;
 
 use crate::model::Layout;
+use crate::search::pile::Pile;
 use crate::search::trial::Trial;
-use crate::tuning::{FIRST_ERRORS, JOINED_GAP, VIEW};
+use crate::tuning::{FIRST_ERRORS, JOINED_GAP, RUN_BITS, VIEW};
 
 /// `trial` without frays and blocks that do not pay, and with gaps fixed where that is as good.
 pub(crate) fn tidy(mut trial: Trial) -> Trial {
@@ -31,6 +32,9 @@ pub(crate) fn tidy(mut trial: Trial) -> Trial {
             };
         }
     }
+    for block in 0..trial.layout.blocks.len() {
+        trial = with_shorter_run(trial, block);
+    }
     // A run such as poly-T seems to start early whenever the gap before it ends in its symbol.
     for block in 0..trial.layout.blocks.len() {
         let Gap { low, high: Some(high) } = trial.layout.gaps[block] else { continue };
@@ -41,6 +45,36 @@ pub(crate) fn tidy(mut trial: Trial) -> Trial {
         }
     }
     trial
+}
+
+/// `trial` with a long run at a block's end cut back while that pays. A run that is too long for
+/// most reads is not voted down, since it slides to where their errors fall on different columns.
+fn with_shorter_run(mut trial: Trial, block: usize) -> Trial {
+    const LONG: usize = 10;
+    loop {
+        let mut shorter = trial.layout.clone();
+        let symbols = &mut shorter.blocks[block];
+        let is_run =
+            |part: Option<&[u8; LONG]>| part.is_some_and(|part| part.iter().all(|&s| s == part[0]));
+        let gap = if is_run(symbols.last_chunk()) {
+            symbols.truncate(symbols.len() - 2);
+            &mut shorter.gaps[block + 1]
+        } else if is_run(symbols.first_chunk()) {
+            symbols.drain(..2);
+            &mut shorter.gaps[block]
+        } else {
+            return trial;
+        };
+        *gap = Gap { low: gap.low, high: gap.high.map(|high| high + 2) };
+        let shorter = trial.of(shorter);
+        let measured = Pile::new(&shorter).layout().filter(|l| l.blocks == shorter.layout.blocks);
+        let shorter = measured.map_or(shorter, |layout| trial.of(layout));
+        // A run that a fifth of the reads lack still pays, but would count their ends as errors.
+        if shorter.worth() < trial.worth() - RUN_BITS * trial.members().len() as f64 {
+            return trial;
+        }
+        trial = shorter;
+    }
 }
 
 fn better(trial: Trial, layout: Layout) -> Trial {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::align::Cell;
 use crate::model::{Background, surprise};
-use crate::tuning::{AGREEMENT, LEAST_SEEN, MARGIN, SHORT, WALK};
+use crate::tuning::{AGREEMENT, LEAST_SEEN, LONE_DISSENT, MARGIN, SHORT, WALK};
 
 /// A terminal, and what became of it in each read.
 pub(crate) struct Column {
@@ -38,7 +38,7 @@ pub(crate) fn walk(
     stretches: &[Stretch],
     direction: Direction,
     (context, in_step): (&[u8], &[bool]),
-    background: &Background,
+    (background, errors): (&Background, f64),
 ) -> Vec<Column> {
     // A read that slipped would vote wrongly from then on, so after a wrong symbol it must get
     // this many right before it votes again.
@@ -65,7 +65,11 @@ pub(crate) fn walk(
             Direction::Leftwards => background.chance_of_first(&[&[symbol], &context[..]].concat()),
         };
         let cost = if misses == 0 { MARGIN / 4.0 } else { MARGIN };
-        let winner = ballot.winner(chance, cost);
+        // Far from a block, reads that are one out of step also agree wherever a symbol is doubled.
+        let is_blurred = misses > 2
+            && background.size() <= 4
+            && ballot.agreement() < 1.0 - LONE_DISSENT.max(2.0 * errors);
+        let winner = ballot.winner(chance, cost).filter(|_| !is_blurred);
         let at = if direction == Direction::Rightwards { context.len() } else { 0 };
         context.insert(at, ballot.leader().1);
         let Some(symbol) = winner else {
@@ -139,6 +143,11 @@ impl<'a> Ballot<'a> {
     fn leader(&self) -> (usize, u8) {
         let symbols = self.background.symbols().iter().copied();
         self.votes.iter().copied().zip(symbols).max().unwrap_or_default()
+    }
+
+    /// The leader's share of the votes.
+    fn agreement(&self) -> f64 {
+        self.leader().0 as f64 / self.votes.iter().sum::<usize>() as f64
     }
 
     /// The symbol that so many agree on that it is a terminal, given its `chance`, and that pays
