@@ -11,6 +11,7 @@ mod grow;
 mod jury;
 mod pile;
 mod repeat;
+mod scope;
 mod seed;
 mod tidy;
 mod trial;
@@ -24,6 +25,7 @@ use crate::model::{Background, Layout, exact_template};
 use crate::search::branch::branches;
 use crate::search::grow::{grow, on_both_strands, settle, working_set};
 use crate::search::repeat::{is_repeat, stands_out};
+use crate::search::scope::Scope;
 use crate::search::seed::Seed;
 use crate::search::trial::Trial;
 use crate::strand::reverse_complement;
@@ -31,16 +33,17 @@ use crate::tuning::{LEAST_READS, LEAST_SHARE, MOST_FAILURES, MOST_TEMPLATES};
 
 /// The templates of `reads`, which are distinct, in upper case, and in a random order.
 pub(crate) fn search(reads: &[&[u8]], background: &Background) -> Vec<Template> {
+    let scope = &Scope::new(background.clone());
     let least = LEAST_READS.max((LEAST_SHARE * reads.len() as f64) as usize);
     let (mut rest, mut layouts, mut seeds, mut failures) = (reads.to_vec(), Vec::new(), 0, 0);
-    while layouts.len() < MOST_TEMPLATES && failures < MOST_FAILURES {
-        let Some(seed) = seed::of_reads(&rest, background, least) else { break };
-        let (first, found) = try_seed(&seed, &rest, reads.len(), background);
+    while layouts.len() < MOST_TEMPLATES && failures < MOST_FAILURES && !scope.is_spent() {
+        let Some(seed) = seed::of_reads(&rest, scope, least) else { break };
+        let (first, found) = try_seed(&seed, &rest, reads.len(), scope);
         tracing::debug!(seed = %seed.layout, holders = seed.holders.len(), found = found.len());
         let mut explained = vec![false; rest.len()];
         for layout in if found.is_empty() { first.as_slice() } else { &found } {
             tracing::debug!(%layout);
-            let trial = Trial::new(layout.clone(), &rest, background);
+            let trial = Trial::new(layout.clone(), &rest, scope);
             trial.explained().for_each(|read| explained[read] = true);
         }
         if found.is_empty() || explained.iter().filter(|&&is| is).count() < least.div_ceil(2) {
@@ -53,19 +56,24 @@ pub(crate) fn search(reads: &[&[u8]], background: &Background) -> Vec<Template> 
         rest.retain(|_| explained.next() == Some(false));
     }
     layouts.truncate(MOST_TEMPLATES);
-    let templates = jury::templates(layouts, reads, background, least);
+    let templates = jury::templates(layouts, reads, scope, least);
     let layouts = templates.iter().filter_map(|t| Some(Layout::of(&t.pattern, t.reads.as_ref()?)));
     let exact = |pattern| exact_template(pattern, background.size());
-    let union = union::rival(&layouts.collect::<Vec<_>>(), reads, background);
+    let union = union::rival(&layouts.collect::<Vec<_>>(), reads, scope);
     union.map_or(templates, |patterns| patterns.into_iter().map(exact).collect())
 }
 
 /// What `seed` first settles on, and the layouts that it grows into, if they are any. It is a seed of
 /// the `rest` of so many reads in `all`.
-fn try_seed(seed: &Seed, rest: &[&[u8]], all: usize, background: &Background) -> (Option<Layout>, Vec<Layout>) {
-    let enriched = enriched(seed, rest, background);
+fn try_seed(
+    seed: &Seed,
+    rest: &[&[u8]],
+    all: usize,
+    scope: &Scope,
+) -> (Option<Layout>, Vec<Layout>) {
+    let enriched = enriched(seed, rest, &scope.background);
     let working = working_set(&enriched, seed.holders.len());
-    let Some(settled) = settle(Trial::new(seed.layout.clone(), working, background)) else {
+    let Some(settled) = settle(Trial::new(seed.layout.clone(), working, scope)) else {
         return (None, Vec::new());
     };
     let settled = on_both_strands(settled);
@@ -74,8 +82,9 @@ fn try_seed(seed: &Seed, rest: &[&[u8]], all: usize, background: &Background) ->
         return (first, Vec::new());
     }
     let Some(grown) = grow(settled) else { return (first, Vec::new()) };
-    let fair = Trial::new(grown.layout.clone(), working_set(rest, seed.holders.len()), background);
-    let is_built = !is_repeat(&fair, fair.share() * rest.len() as f64 / all as f64) && stands_out(&fair);
+    let fair = Trial::new(grown.layout.clone(), working_set(rest, seed.holders.len()), scope);
+    let is_built =
+        !is_repeat(&fair, fair.share() * rest.len() as f64 / all as f64) && stands_out(&fair);
     (first, if is_built { branches(&grown) } else { Vec::new() })
 }
 

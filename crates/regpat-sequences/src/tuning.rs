@@ -42,6 +42,11 @@ pub(crate) const JOINED_GAP: usize = 16;
 /// Places that are this much less likely than the best are not followed up.
 pub(crate) const BEAM: f64 = 1e-6;
 
+/// A layout is given up on a read once it is this many bits behind junk: six blocks lost in a row.
+pub(crate) const HOPELESS: f64 = -40.0;
+/// Blocks are looked for far from their places if more than this share of the terminals are lost.
+pub(crate) const FEW_LOST: f64 = 0.15;
+
 // The search.
 
 /// The least share of the distinct reads that a template must hold. An adapter in a twentieth of
@@ -53,14 +58,17 @@ pub(crate) const LEAST_READS: usize = 3;
 pub(crate) const MOST_TEMPLATES: usize = 19;
 /// The most seeds that may come to nothing before the search ends.
 pub(crate) const MOST_FAILURES: usize = 8;
+/// The most steps, each a motif at one place of a read, after which the search only finishes what it
+/// has begun. They take about a second, and few inputs need half of them.
+pub(crate) const STEPS: usize = 200_000_000;
 /// The most blocks that are added to a layout by seeds. Walks may add any number.
 pub(crate) const MOST_BLOCKS: usize = 16;
 /// The most rounds of aligning and voting for one change.
-pub(crate) const ROUNDS: usize = 8;
+pub(crate) const ROUNDS: usize = 10;
 /// The longest seed, in bits: 12 bases, or 6 amino acids.
 pub(crate) const SEED_BITS: f64 = 24.0;
 /// How far from a gap's edge a seed may be tied to it.
-pub(crate) const SEED_REACH: usize = 96;
+pub(crate) const SEED_REACH: usize = 128;
 /// The most symbols between the two letters of a spaced seed.
 pub(crate) const SEED_SPACING: usize = 15;
 /// The bits that a seed or a block must earn beyond its own description: odds of 1,000 to 1.
@@ -68,16 +76,18 @@ pub(crate) const MARGIN: f64 = 10.0;
 /// A column is a terminal if its agreement is this far on the way from chance to all: 79% of reads
 /// for DNA, and 86% for bits.
 pub(crate) const AGREEMENT: f64 = 0.72;
-/// The most reads that may differ from a base or a bit that stands apart, if errors are few.
-pub(crate) const LONE_DISSENT: f64 = 0.1;
+/// If errors are few, the most reads that may differ from a base or a bit that stands apart, or that
+/// lengthens a long run.
+pub(crate) const DISSENT: f64 = 0.1;
 /// The least share of a template's reads that must hold a block, or not hold a gap.
 pub(crate) const MOST: f64 = 0.65;
 /// The least share of a template's reads that must be long enough to show a terminal.
 pub(crate) const LEAST_SEEN: f64 = 0.3;
 /// A walk along a gap ends after this many columns without a terminal.
 pub(crate) const WALK: usize = 48;
-/// It also ends where the gap has ended in this share of the reads, as a staggered primer's does.
-pub(crate) const SHORT: f64 = 0.12;
+/// It also ends where the gap has ended in this share of the reads, besides their errors, as a
+/// staggered primer's does.
+pub(crate) const SHORT: f64 = 0.05;
 /// The least chance, on average, that a read of a template is not junk that fits by luck.
 pub(crate) const PRECISION: f64 = 0.9;
 /// A slot splits its template if a few blocks, each in this share of the reads or more, fill it…
@@ -90,11 +100,11 @@ pub(crate) const LARGE_BRANCH: f64 = 0.35;
 pub(crate) const SOLID_BITS: f64 = 12.0;
 /// Two layouts are one if neither's own reads give it this many bits more than they give the other.
 pub(crate) const DISTINCT_BITS: f64 = 16.0;
-/// The last two symbols of a long run stay if they earn this many bits a read: half their due.
-pub(crate) const RUN_BITS: f64 = 2.0;
 /// The most patterns in a union that reads match exactly.
 pub(crate) const MOST_PATTERNS: usize = 8;
 /// Such a union is looked for on so many of the shortest reads.
 pub(crate) const SHORTEST_READS: usize = 800;
+/// Reads this long cover a small genome many times over, so that any word of it is in many of them.
+pub(crate) const LONG_READ: usize = 500;
 /// Copies of a repeat in a genome differ by more than this, and a sequencer's errors seldom do.
 pub(crate) const DIVERGED: f64 = 0.05;

@@ -9,7 +9,7 @@ use crate::align::motif::{Cell, Motif};
 use crate::align::myers::WIDTH;
 use crate::align::row::Row;
 use crate::model::{GapLaw, Layout, NO_GAP, is_exact, is_solid};
-use crate::tuning::{BEAM, ERRORS, JOINED_GAP, VIEW};
+use crate::tuning::{BEAM, ERRORS, HOPELESS, JOINED_GAP, VIEW};
 
 /// A [`Layout`], prepared for reads of up to [`VIEW`] symbols.
 ///
@@ -40,8 +40,8 @@ pub(crate) struct Alignment {
     pub(crate) cells: Vec<Cell>,
     /// The errors in the motifs that the read holds.
     pub(crate) errors: usize,
-    /// Whether no motif is lost.
-    pub(crate) whole: bool,
+    /// The share of the terminals whose motif is lost.
+    pub(crate) lost: f64,
 }
 
 /// What [`Aligner::weigh`] leaves for [`Aligner::trace`].
@@ -55,6 +55,8 @@ pub(crate) struct Workspace {
     ends: Vec<usize>,
     /// Whether a longer reach would have looked in more places.
     pub(crate) held_back: bool,
+    /// The places that were weighed so far.
+    pub(crate) steps: usize,
 }
 
 impl Aligner {
@@ -115,7 +117,7 @@ impl Aligner {
     /// The bits by which the layout explains `read` better than the background does, given its
     /// length.
     pub(crate) fn weigh(&self, read: &[u8], reach: Reach, space: &mut Workspace) -> f64 {
-        let Workspace { rows, scales, sums, held_back, .. } = space;
+        let Workspace { rows, scales, sums, held_back, steps, .. } = space;
         if rows.len() <= self.motifs.len() {
             rows.resize_with(self.motifs.len() + 1, Row::start);
         }
@@ -135,6 +137,7 @@ impl Aligner {
                 break;
             }
             row.follow((before, live), (law, motif.len()), ends.clone(), sums);
+            *steps += row.weights.len() + motif.len();
             motif.weigh(read, ends, &mut row.weights, &mut row.errors);
             total += self.finishes(index, row, read.len()).map(|(_, weight)| weight).sum::<f64>();
             let top = row.weights.iter().fold(total, |top, &w| if w > top { w } else { top });
@@ -147,7 +150,7 @@ impl Aligner {
             scales.push(1.0);
             (total, bits) = (total * scale, bits + top.log2());
             let last = read.len().saturating_sub(usize::from(self.lengths.is_none()));
-            let Some(next) = row.live(BEAM, last) else { break };
+            let Some(next) = row.live(BEAM, last).filter(|_| bits > HOPELESS) else { break };
             live = next;
         }
         let length = self.lengths.as_ref().map_or(1.0, |lengths| lengths[read.len()]);
@@ -220,15 +223,19 @@ impl Aligner {
                 ends.push(end);
             }
         }
-        let Alignment { cells, errors, whole, .. } = alignment;
+        let Alignment { cells, errors, lost } = alignment;
         cells.clear();
-        (*errors, *whole) = (0, !ends.is_empty());
+        *errors = 0;
+        let mut lost_cells = 0;
         for ((motif, row), &end) in self.motifs.iter().zip(rows).zip(ends.iter().rev()) {
             let distance = row.errors[end - row.first].into();
-            let held = motif.trace(read, end, distance, cells);
-            *errors += if held { distance } else { 0 };
-            *whole &= held;
+            let before = cells.len();
+            match motif.trace(read, end, distance, cells) {
+                true => *errors += distance,
+                false => lost_cells += cells.len() - before,
+            }
         }
+        *lost = lost_cells as f64 / self.terminals as f64;
         cells.resize(self.terminals, Cell::Unseen);
     }
 }

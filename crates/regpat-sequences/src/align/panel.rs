@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use crate::align::aligner::{Aligner, Alignment, Reach, Workspace};
 use crate::strand::turn;
+use crate::tuning::FEW_LOST;
 
 /// Some layouts, each with the evidence that it asks of a read, and the buffers to align them.
 #[derive(Clone, Debug)]
@@ -49,7 +50,7 @@ impl Panel {
 
     /// The best of the layouts for which `read` gives enough evidence.
     ///
-    /// If one is found whole where its gaps expect it, the others are not looked for further.
+    /// If one is found all but whole where its gaps expect it, the others are not looked for further.
     pub(crate) fn pick(&mut self, read: &[u8], mut rng: Option<&mut Rng>) -> Option<Pick<'_>> {
         let Self { layouts, tries, other_strand, alignment } = self;
         if tries.len() > layouts.len() {
@@ -74,11 +75,18 @@ impl Panel {
                 layouts[*layout].0.trace(strand(*reversed), space, rng.as_deref_mut(), alignment);
                 (*layout, *reversed)
             });
-            if (picked.is_some() && alignment.whole) || !tries.iter().any(|t| t.space.held_back) {
+            if (picked.is_some() && alignment.lost <= FEW_LOST)
+                || !tries.iter().any(|t| t.space.held_back)
+            {
                 break;
             }
         }
         picked.map(|(layout, reversed)| Pick { layout, reversed, alignment })
+    }
+
+    /// The work that was done so far.
+    pub(crate) fn steps(&self) -> usize {
+        self.tries.iter().map(|attempt| attempt.space.steps).sum()
     }
 
     /// The most bits that any layout got from the last read, enough or not.

@@ -56,7 +56,7 @@ impl Row {
         let offset = self.first as isize - (live.start() + length) as isize;
         for (low, high, each) in law.ranges {
             add_shifted(&mut self.weights, sums, offset - low + 1, each);
-add_shifted(&mut self.weights, sums, offset - high, -each);
+            add_shifted(&mut self.weights, sums, offset - high, -each);
         }
     }
 }
@@ -65,7 +65,8 @@ add_shifted(&mut self.weights, sums, offset - high, -each);
 /// there, which at the start is 0.
 fn add_shifted(weights: &mut [f64], sums: &[f64], shift: isize, factor: f64) {
     let weights = weights.get_mut((-shift).max(0) as usize..).unwrap_or_default();
-    let (last, sums) = (sums[sums.len() - 1], sums.get(shift.max(0) as usize..).unwrap_or_default());
+    let (last, sums) =
+        (sums[sums.len() - 1], sums.get(shift.max(0) as usize..).unwrap_or_default());
     let (within, past) = weights.split_at_mut(sums.len().min(weights.len()));
     within.iter_mut().zip(sums).for_each(|(weight, sum)| *weight += factor * sum);
     past.iter_mut().for_each(|weight| *weight += factor * last);

@@ -25,7 +25,7 @@ pub(crate) fn branches(trial: &Trial) -> Vec<Layout> {
     let solid: Vec<_> = solid.collect();
     let mut pile = Pile::new(trial);
     pile.retain(|terminal| solid[terminal]);
-    let split = (0..pile.gap_count()).find_map(|gap| {
+    let split = (0..pile.gap_count()).take_while(|_| !trial.scope.is_spent()).find_map(|gap| {
         let groups = groups(trial, &pile, gap);
         as_strands(trial, &groups).or_else(|| as_union(trial, &groups))
     });
@@ -36,12 +36,17 @@ pub(crate) fn branches(trial: &Trial) -> Vec<Layout> {
 fn groups<'a>(trial: &'a Trial, pile: &Pile<'a>, gap: usize) -> Vec<Group<'a>> {
     let strands: Vec<_> = trial.members().map(|member| &member.strand[..]).collect();
     let (mut reads, mut texts): (Vec<_>, Vec<_>) = pile.fillings(gap).unzip();
+    if texts.iter().filter(|text| is_solid(text.len() + 1, trial.background.size())).count()
+        < texts.len() / 4
+    {
+        return Vec::new();
+    }
     let count = texts.len() as f64;
     let least = LEAST_READS.max((LEAST_BRANCH * count * unharmed(trial)) as usize);
-    let is_solid =
+    let is_rare =
         |s: &Support| s.chance.log2() <= 2.0 - SOLID_BITS && s.expected < LEAST_BRANCH / 2.0;
     let mut groups = Vec::new();
-    while let Some(seed) = seed::best(&texts, trial.background, least, is_solid) {
+    while let Some(seed) = seed::best(&texts, trial.scope, least, is_rare) {
         if seed.holders.len() as f64 > BRANCHES_COVER * count {
             break;
         }
@@ -90,13 +95,13 @@ fn as_union(trial: &Trial, groups: &[Group]) -> Option<Vec<Layout>> {
     }
     let mut layouts = vec![trial.layout.clone()];
     for group in groups {
-        let own = Trial::new(trial.layout.clone(), &group.reads, trial.background);
+        let own = Trial::new(trial.layout.clone(), &group.reads, trial.scope);
         let Some(grown) = settle(own).and_then(grow) else { continue };
         if layouts.iter().all(|other| other.blocks != grown.layout.blocks) {
             layouts.push(grown.layout);
         }
     }
-    let bits = |layout: &Layout| Trial::new(layout.clone(), &members, trial.background).bits;
+    let bits = |layout: &Layout| Trial::new(layout.clone(), &members, trial.scope).bits;
     let bits: Vec<_> = layouts.iter().map(bits).collect();
     let mixture = Mixture::fit(&bits, members.len());
     let holds = |layout: usize| share(mixture.members(layout).count());
@@ -107,8 +112,9 @@ fn as_union(trial: &Trial, groups: &[Group]) -> Option<Vec<Layout>> {
         kept.push(0);
     }
     let differs = |own: usize, other: usize| mixture.differs(own, &bits[own], &bits[other]);
-    let are_distinct =
-        kept.iter().all(|&a| kept.iter().all(|&b| a <= b || differs(a, b) || (b > 0 && differs(b, a))));
+    let are_distinct = kept
+        .iter()
+        .all(|&a| kept.iter().all(|&b| a <= b || differs(a, b) || (b > 0 && differs(b, a))));
     (kept.len() > 1 && are_distinct)
         .then(|| kept.iter().map(|&layout| layouts[layout].clone()).collect())
 }

@@ -1,6 +1,6 @@
 //! Grows a seed into a whole layout.
 
-use crate::model::{Layout, NO_GAP};
+use crate::model::{Layout, is_solid};
 use crate::search::pile::Pile;
 use crate::search::repeat::floats;
 use crate::search::seed;
@@ -8,7 +8,7 @@ use crate::search::tidy::{is_fray, tidy};
 use crate::search::trial::Trial;
 use crate::tuning::{
     DIVERGED, LEAST_BRANCH, LEAST_READS, LEAST_SEEN, MARGIN, MOST, MOST_BLOCKS, PRECISION, ROUNDS,
-    SEED_REACH, WORKING_BYTES, WORKING_READS,
+    SEED_REACH, WALK, WORKING_BYTES, WORKING_READS,
 };
 
 /// The first of `reads`: enough to shape a layout that so many `members` among them have.
@@ -22,30 +22,33 @@ pub(crate) fn working_set<'a>(reads: &'a [&'a [u8]], members: usize) -> &'a [&'a
 /// The best layout that a settled one leads to. None if it does not pay for itself.
 pub(crate) fn grow(mut trial: Trial) -> Option<Trial> {
     let (mut gap, mut added) = (0, 0);
-    while gap < trial.layout.gaps.len() && added < MOST_BLOCKS {
+    while gap < trial.layout.gaps.len() && added < MOST_BLOCKS && !trial.scope.is_spent() {
         match with_block(&trial, gap) {
             Some(better) => (trial, added) = (better, added + 1),
             None => gap += 1,
         }
     }
-    trial = tidy(with_best_end(on_both_strands(trial)));
+    trial = tidy(with_best_end(on_both_strands(mend(trial))));
     (trial.worth() > 0.0).then_some(trial)
 }
 
 /// Votes and aligns in turn, until the terminals stay as they are.
 pub(crate) fn settle(mut trial: Trial) -> Option<Trial> {
-    let mut seen = Vec::new();
-    let mut extends = true;
+    /// So many rounds may go to lengthening blocks, before anything is looked for beyond them.
+    const PATIENCE: usize = 3;
+    let (mut seen, mut extends) = (Vec::new(), true);
     for round in 0..ROUNDS {
         let mut pile = Pile::new(&trial);
         pile.vote();
         // A walk's terminals are only proposed, so the last rounds must be left to the vote.
-        if extends && round + 2 < ROUNDS {
-            pile.extend();
+        extends &= round + 2 < ROUNDS && (round < PATIENCE || !trial.scope.is_spent());
+        let is_early = extends && pile.lengthen() && round < PATIENCE;
+        if extends && !is_early {
+            pile.explore();
         }
         let layout = pile.layout()?;
-        let is_settled = layout.blocks == trial.layout.blocks;
-        extends &= !seen.contains(&layout.blocks);
+        let is_settled = layout.blocks == trial.layout.blocks && !is_early;
+        extends &= is_early || !seen.contains(&layout.blocks);
         seen.push(std::mem::take(&mut trial.layout.blocks));
         tracing::trace!(round, %layout);
         trial = trial.of(layout);
@@ -58,7 +61,8 @@ pub(crate) fn settle(mut trial: Trial) -> Option<Trial> {
 
 /// `trial` on both strands, if a fair share of the reads are the other one.
 pub(crate) fn on_both_strands(trial: Trial) -> Trial {
-    if trial.layout.both_strands || !trial.background.has_strands() {
+    let is_solid = is_solid(trial.layout.terminal_count() + 1, trial.background.size());
+    if trial.layout.both_strands || !trial.background.has_strands() || !is_solid {
         return trial;
     }
     let both = trial.of(Layout { both_strands: true, ..trial.layout.clone() });
@@ -73,8 +77,12 @@ pub(crate) fn on_both_strands(trial: Trial) -> Trial {
 
 /// `trial` with a block that most reads have somewhere in `gap`, if that pays.
 fn with_block<'a>(trial: &Trial<'a>, gap: usize) -> Option<Trial<'a>> {
-    let Trial { layout, background, .. } = trial;
-    if layout.gaps[gap] == NO_GAP {
+    let Trial { layout, scope, .. } = trial;
+    // Walks have seen all of a short gap of one length, and of one that is nearly so.
+    if layout.gaps[gap]
+        .high
+        .is_some_and(|high| high <= WALK && (high == layout.gaps[gap].low || high < 2))
+    {
         return None;
     }
     let pile = Pile::new(trial);
@@ -83,15 +91,14 @@ fn with_block<'a>(trial: &Trial<'a>, gap: usize) -> Option<Trial<'a>> {
     let least = LEAST_READS.max((LEAST_SEEN * texts.len() as f64) as usize);
     // Errors hide a long word in half of its reads. The commoner a word is by chance, the less it
     // can show, and the more is asked of it.
-    let seed = seed::best(&texts, background, least, |s| {
-        s.planted() >= (0.4 + 2.5 * s.expected).min(0.94)
-    })?;
+    let seed =
+        seed::best(&texts, scope, least, |s| s.planted() >= (0.4 + 2.5 * s.expected).min(0.94))?;
     let inner = Layout { errors: layout.errors.max(seed.layout.errors), ..seed.layout };
     if (0..inner.blocks.len()).any(|block| is_fray(&layout.with(gap, &inner), gap + block)) {
         return None;
     }
     // On the gap alone, where the other blocks cannot vouch for a read that lacks this one.
-    let inner = settle(Trial::new(inner, &texts, background))?;
+    let inner = settle(Trial::new(inner, &texts, scope))?;
     // A block that is tied to neither side of a long gap may be the genome's own.
     let is_loose = inner
         .layout
@@ -110,6 +117,25 @@ fn with_block<'a>(trial: &Trial<'a>, gap: usize) -> Option<Trial<'a>> {
     settle(trial.of(longer)).filter(|longer| {
         longer.layout.terminal_count() > layout.terminal_count() && longer.worth() > trial.worth()
     })
+}
+
+/// `trial` with the shreds beside its solid blocks taken away and grown anew, if that is better.
+/// Terminals that were found out of step can hold each other in place, with small gaps between.
+fn mend(trial: Trial) -> Trial {
+    const NEAR: usize = 4;
+    let Layout { blocks, gaps, .. } = &trial.layout;
+    let is_slack = |gap: usize| {
+        (1..blocks.len()).contains(&gap)
+            && gaps[gap].high.is_some_and(|high| gaps[gap].low < high && high <= NEAR)
+    };
+    let is_weak = |block: &usize| !is_solid(blocks[*block].len(), trial.background.size());
+    let weak = (0..blocks.len()).rev().filter(is_weak);
+    if weak.clone().count() == blocks.len() || !weak.clone().any(|b| is_slack(b) || is_slack(b + 1))
+    {
+        return trial;
+    }
+    let bare = weak.fold(trial.layout.clone(), |layout, block| layout.without(block));
+    settle(trial.of(bare)).filter(|mended| mended.worth() > trial.worth()).unwrap_or(trial)
 }
 
 /// `trial` with reads that are cut short, or with whole ones, whichever explains them better.

@@ -5,9 +5,10 @@ use regpat_core::Template;
 use crate::align::{Aligner, Panel};
 use crate::census::Census;
 use crate::label::Labeler;
-use crate::model::{Background, Layout, Mixture};
+use crate::model::{Layout, Mixture};
 use crate::search::grow::{settle, working_set};
 use crate::search::repeat::{is_copy, is_repeat};
+use crate::search::scope::Scope;
 use crate::search::tidy::tidy;
 use crate::search::trial::Trial;
 use crate::tuning::{LEAST_BRANCH, LEAST_EVIDENCE, MARGIN, MOST, PRECISION};
@@ -17,25 +18,26 @@ use crate::tuning::{LEAST_BRANCH, LEAST_EVIDENCE, MARGIN, MOST, PRECISION};
 pub(crate) fn templates(
     layouts: Vec<(usize, Layout)>,
     reads: &[&[u8]],
-    background: &Background,
+    scope: &Scope,
     least: usize,
 ) -> Vec<Template> {
-    let trial = |(seed, layout)| (seed, Trial::new(layout, reads, background));
+    let trial = |(seed, layout)| (seed, Trial::new(layout, reads, scope));
     let (seeds, trials) = layouts.into_iter().map(trial).unzip();
     let mut jury = Jury { seeds, trials, least };
+    let had_rivals = jury.trials.len() > 1;
     let mut mixture = jury.sift();
-    if jury.trials.len() > 1 || jury.trials.iter().any(|trial| trial.share() < MOST) {
+    if had_rivals || jury.trials.iter().any(|trial| trial.share() < MOST) {
         // Each was shaped among reads that now turn out to be another's, or junk.
         let reshaped = jury.trials.iter().enumerate().filter_map(|(index, old)| {
             let own: Vec<_> = mixture.members(index).map(|read| reads[read]).collect();
-            let own = Trial::new(old.layout.clone(), working_set(&own, own.len()), background);
+            let own = Trial::new(old.layout.clone(), working_set(&own, own.len()), scope);
             Some(trial((jury.seeds[index], tidy(settle(own)?).layout)))
         });
         (jury.seeds, jury.trials) = reshaped.unzip();
         mixture = jury.sift();
     }
     let template = |(index, trial): (usize, &Trial)| {
-        let mut template = trial.layout.template(background.size());
+        let mut template = trial.layout.template(scope.background.size());
         let evidence = evidence(&template, reads, &mixture, index);
         template.reads.iter_mut().for_each(|reads| reads.evidence = evidence);
         template
@@ -115,7 +117,8 @@ impl Jury<'_> {
             > mixture.members(layout).count()
     }
 
-    /// Whether `other` would take most of a layout's reads, and these are few or hardly differ.
+    /// Whether `other` would take most of a layout's reads, and these are few, or copies of one
+    /// insert, or hardly differ.
     fn is_variant(&self, layout: usize, other: usize, mixture: &Mixture) -> bool {
         let count = |layout: usize| mixture.members(layout).count() as f64;
         let taken = mixture
@@ -127,7 +130,9 @@ impl Jury<'_> {
         let is_worse = self.trials[layout].worth() <= self.trials[other].worth();
         let is_rare = count(layout) < LEAST_BRANCH * (count(layout) + count(other));
         taken.count() as f64 >= MOST * count(layout)
-            && (is_rare || (is_worse && !differs(layout, other) && !differs(other, layout)))
+            && (is_rare
+                || (is_copy(&self.trials[layout]) && !is_copy(&self.trials[other]))
+                || (is_worse && !differs(layout, other) && !differs(other, layout)))
     }
 }
 

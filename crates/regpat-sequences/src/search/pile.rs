@@ -5,8 +5,8 @@ use std::ops::Range;
 use crate::align::Cell;
 use crate::model::{Background, Layout, NO_GAP, usual_lengths};
 use crate::search::trial::Trial;
-use crate::search::walk::{Ballot, Column, Direction, Stretch, walk};
-use crate::tuning::{ERRORS, GAP_TAIL, LEAST_SEEN, MOST};
+use crate::search::walk::{Ballot, Column, Direction, Stretch, Walk};
+use crate::tuning::{ERRORS, GAP_TAIL, LEAST_SEEN, MOST, SHORT, WALK};
 
 /// A multiple alignment of the reads, at the terminals only.
 pub(crate) struct Pile<'a> {
@@ -47,6 +47,8 @@ impl<'a> Pile<'a> {
         columns.retain_mut(|column| {
             let mut ballot = Ballot::new(background);
             let (mut seen, mut missing) = (0.0, 0.0);
+            let before_start =
+                column.cells.iter().filter(|&&cell| cell == Cell::Skipped(0)).count();
             for (cell, read) in column.cells.iter().zip(&*reads) {
                 match *cell {
                     Cell::Read(at) => ballot.cast(read[usize::from(at)]),
@@ -60,26 +62,33 @@ impl<'a> Pile<'a> {
             symbol.is_some()
                 && seen >= least_seen * reads.len() as f64
                 && missing <= (1.0 - MOST) * seen
+                && before_start as f64 <= (SHORT + 2.0 * layout.errors) * seen
         });
     }
 
+    /// Adds the terminals that go on from a block, and says whether there were any.
+    pub(crate) fn lengthen(&mut self) -> bool {
+        let before = self.columns.len();
+        self.walk(0);
+        self.columns.len() > before
+    }
+
     /// Adds the terminals that lie at a fixed distance from either side of a gap.
-    pub(crate) fn extend(&mut self) {
+    pub(crate) fn explore(&mut self) {
+        self.walk(WALK);
+    }
+
+    fn walk(&mut self, reach: usize) {
         for direction in [Direction::Rightwards, Direction::Leftwards] {
             for gap in (0..=self.columns.len()).rev() {
-                let is_last = gap == self.columns.len();
-                if is_last && self.layout.cut_short && direction == Direction::Leftwards {
+                let walk = self.walk_along(gap, direction, reach);
+                let is_cut = self.layout.cut_short && direction == Direction::Leftwards;
+                if walk.context.is_empty() && (reach == 0 || is_cut) {
                     continue;
                 }
                 let stretches: Vec<_> =
                     (0..self.reads.len()).map(|r| self.stretch(gap, r)).collect();
-                let (context, in_step) = self.context(gap, direction);
-                let found = walk(
-                    &stretches,
-                    direction,
-                    (&context, &in_step),
-                    (self.background, self.layout.errors),
-                );
+                let found = walk.along(&stretches);
                 let unseen =
                     |c: &Column| c.cells.iter().filter(|&&cell| cell == Cell::Unseen).count();
                 let cut = found.last().map_or(0, unseen) as f64;
@@ -89,8 +98,7 @@ impl<'a> Pile<'a> {
         }
     }
 
-    /// The last few terminals that a walk along a gap has behind it, and the reads that have them.
-    fn context(&self, gap: usize, direction: Direction) -> (Vec<u8>, Vec<bool>) {
+    fn walk_along(&self, gap: usize, direction: Direction, reach: usize) -> Walk<'a> {
         const FEW: usize = 6;
         let behind = &self.columns[match direction {
             Direction::Rightwards => gap.saturating_sub(FEW)..gap,
@@ -101,7 +109,9 @@ impl<'a> Pile<'a> {
             cell => cell == Cell::Unseen,
         };
         let in_step = (0..self.reads.len()).map(|read| behind.iter().all(|c| is_right(c, read)));
-        (behind.iter().map(|column| column.symbol).collect(), in_step.collect())
+        let context = behind.iter().map(|column| column.symbol).collect();
+        let (background, errors) = (self.background, self.layout.errors);
+        Walk { direction, context, in_step: in_step.collect(), reach, background, errors }
     }
 
     /// What a read has in the gap before a column, or after the last.

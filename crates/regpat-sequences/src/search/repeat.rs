@@ -3,10 +3,14 @@
 use memchr::memmem::Finder;
 
 use crate::search::pile::Pile;
+use crate::search::scope::Scope;
+use crate::search::seed::are_long;
 use crate::search::trial::Trial;
 use crate::search::walk::Ballot;
 use crate::strand::reverse_complement;
-use crate::tuning::{DIVERGED, JOINED_GAP, LEAST_READS, MANY_CONTEXTS, PRECISION, SEED_BITS};
+use crate::tuning::{
+    DIVERGED, JOINED_GAP, LEAST_READS, MANY_CONTEXTS, PRECISION, SEED_BITS, SOLID_BITS,
+};
 
 /// Whether the layout of `trial`, which this `share` of all reads have, is a piece of a genome.
 pub(crate) fn is_repeat(trial: &Trial, share: f64) -> bool {
@@ -15,19 +19,20 @@ pub(crate) fn is_repeat(trial: &Trial, share: f64) -> bool {
         return false;
     }
     let is_interspersed = layout.both_strands && layout.errors > DIVERGED;
-    let is_tandem = share < 0.5 && layout.blocks.iter().all(|block| is_periodic(block));
-    ((is_interspersed || is_tandem) && floats(trial))
-        || (share < 0.5 && (goes_on(trial) || is_entered(trial)))
+    let is_tandem = layout.blocks.iter().all(|block| is_periodic(block));
+    let is_genomic = is_interspersed || (share < 0.5 && (is_tandem || are_long(trial.reads)));
+    (is_genomic && floats(trial)) || (share < 0.5 && (goes_on(trial) || is_entered(trial)))
 }
 
 /// Whether the layout lies near the start of some reads, and near the end of others.
 pub(crate) fn floats(trial: &Trial) -> bool {
-    let places = trial.members().filter(|member| member.alignment.whole).filter_map(|member| {
-        let mut spans = member.alignment.cells.iter().filter_map(|cell| cell.span());
-        let (start, end) = (spans.clone().next()?.0, spans.next_back()?.1);
-        let room = member.strand.len() - end.saturating_sub(start).min(JOINED_GAP);
-        Some(if room > JOINED_GAP { start as f64 / room as f64 } else { 0.5 })
-    });
+    let places =
+        trial.members().filter(|member| member.alignment.lost == 0.0).filter_map(|member| {
+            let mut spans = member.alignment.cells.iter().filter_map(|cell| cell.span());
+            let (start, end) = (spans.clone().next()?.0, spans.next_back()?.1);
+            let room = member.strand.len() - end.saturating_sub(start).min(JOINED_GAP);
+            Some(if room > JOINED_GAP { start as f64 / room as f64 } else { 0.5 })
+        });
     let is_common =
         |is: fn(&f64) -> bool| 10 * places.clone().filter(is).count() > trial.members().len();
     is_common(|&place| place < 0.25) && is_common(|&place| place > 0.5)
@@ -37,14 +42,20 @@ pub(crate) fn floats(trial: &Trial) -> bool {
 /// from the other reads, since it would take in any block of the reads that it was learnt from.
 pub(crate) fn stands_out(trial: &Trial) -> bool {
     let Trial { layout, reads, background, mixture, .. } = trial;
-    let is_short = layout.terminal_count() as f64 * background.symbol_bits() <= 2.0 * SEED_BITS;
+    let bits = layout.terminal_count() as f64 * background.symbol_bits();
+    // A symbol or two at a read's end may be a bias of the machine, or of where the read was cut.
+    if trial.share() < PRECISION && bits < SOLID_BITS / 2.0 {
+        return false;
+    }
+    let is_short = bits <= 2.0 * SEED_BITS;
     if mixture.precision(0) < PRECISION || !is_short || trial.share() > PRECISION {
         return mixture.precision(0) >= PRECISION;
     }
     let others = reads.iter().zip(&mixture.owners).filter(|(_, owner)| owner.is_none());
     let background =
         background.refit(&others.map(|(&read, _)| read).collect::<Vec<_>>(), MANY_CONTEXTS);
-    let again = Trial::new(layout.clone(), reads, &background);
+    let scope = Scope::new(background);
+    let again = Trial::new(layout.clone(), reads, &scope);
     again.mixture.precision(0) >= PRECISION && again.worth() > trial.worth() / 3.0
 }
 

@@ -5,7 +5,10 @@ use std::ops::Range;
 use regpat_core::Gap;
 
 use crate::model::{Background, Layout, UNKNOWN, surprise, usual_lengths};
-use crate::tuning::{LEAST_SEEN, MARGIN, SEED_BITS, SEED_REACH, SEED_SPACING};
+use crate::search::scope::Scope;
+use crate::tuning::{
+    LEAST_BRANCH, LEAST_SEEN, LONG_READ, MARGIN, SEED_BITS, SEED_REACH, SEED_SPACING,
+};
 
 /// A word, with the gaps on either side of it.
 pub(crate) struct Seed {
@@ -26,6 +29,8 @@ pub(crate) struct Support {
     pub(crate) expected: f64,
     /// The word's chance at one place.
     pub(crate) chance: f64,
+    /// Whether it is tied to an edge.
+    pub(crate) is_tied: bool,
 }
 
 impl Support {
@@ -36,20 +41,29 @@ impl Support {
 }
 
 /// The best seed that was planted in `least` reads or more, and is in few others.
-pub(crate) fn of_reads(reads: &[&[u8]], background: &Background, least: usize) -> Option<Seed> {
-    best(reads, background, least, |support| {
+pub(crate) fn of_reads(reads: &[&[u8]], scope: &Scope, least: usize) -> Option<Seed> {
+    let may_be_genome = scope.background.has_strands() && are_long(reads);
+    best(reads, scope, least, |support| {
         let planted = support.planted() * support.texts as f64;
-        planted >= least as f64 && planted >= 0.6 * support.holders as f64
+        planted >= least as f64
+            && planted >= 0.6 * support.holders as f64
+            && (support.is_tied || !may_be_genome || support.planted() >= LEAST_BRANCH)
     })
+}
+
+/// Whether `reads` are, on average, [long](LONG_READ).
+pub(crate) fn are_long(reads: &[&[u8]]) -> bool {
+    reads.iter().map(|read| read.len()).sum::<usize>() > LONG_READ * reads.len()
 }
 
 /// The most surprising of the words that `least` texts hold and that are `wanted`.
 pub(crate) fn best(
     texts: &[&[u8]],
-    background: &Background,
+    scope: &Scope,
     least: usize,
     wanted: impl Fn(&Support) -> bool,
 ) -> Option<Seed> {
+    let background = &scope.background;
     let mut ranks = Vec::new();
     let mut all = Vec::new();
     for (index, text) in (0..).zip(texts) {
@@ -60,6 +74,8 @@ pub(crate) fn best(
         }
         ranks.extend([UNKNOWN; SEED_SPACING + 1]);
     }
+    // A symbol is in a word of each length, up to the longest that is still common.
+    scope.spend(20 * all.len());
     let mut lengths: Vec<_> = texts.iter().map(|text| text.len()).collect();
     lengths.sort_unstable();
     let mut census = Words { ranks, lengths, background, least, wanted, best: None };
@@ -218,7 +234,7 @@ impl<F: Fn(&Support) -> bool> Words<'_, F> {
         let (Window(_, distances), span) = (&window, word.span());
         let shortest = if distances.start == 0 { 0 } else { distances.start + span };
         let lengths = &self.lengths[self.lengths.partition_point(|&length| length < shortest)..];
-        let texts = lengths.len();
+        let (texts, is_tied) = (lengths.len(), distances.end <= SEED_REACH);
         if holders < self.least || (texts as f64) < LEAST_SEEN * self.lengths.len() as f64 {
             return;
         }
@@ -230,7 +246,7 @@ impl<F: Fn(&Support) -> bool> Words<'_, F> {
         let expected = (expected.sum::<f64>() / LENGTHS as f64).max(chance);
         let bits = surprise(holders, texts, expected) - cost;
         let is_best = bits > self.best.as_ref().map_or(0.0, |best| best.0);
-        if is_best && (self.wanted)(&Support { texts, holders, expected, chance }) {
+        if is_best && (self.wanted)(&Support { texts, holders, expected, chance, is_tied }) {
             self.best = Some((bits, word.clone(), window, places.to_vec(), texts));
         }
     }

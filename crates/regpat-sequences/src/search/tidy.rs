@@ -3,9 +3,8 @@
 use regpat_core::Gap;
 
 use crate::model::Layout;
-use crate::search::pile::Pile;
 use crate::search::trial::Trial;
-use crate::tuning::{FIRST_ERRORS, JOINED_GAP, RUN_BITS, VIEW};
+use crate::tuning::{ERRORS, JOINED_GAP, VIEW};
 
 /// `trial` without frays and blocks that do not pay, and with gaps fixed where that is as good.
 pub(crate) fn tidy(mut trial: Trial) -> Trial {
@@ -25,56 +24,38 @@ pub(crate) fn tidy(mut trial: Trial) -> Trial {
             let shorter = trial.layout.without(block);
             // With errors allowed, such a block is found wherever it is looked for.
             let is_slight = room as f64 * trial.background.chance(&blocks[block]) > 0.5;
-            trial = if is_slight && *errors > FIRST_ERRORS {
+            trial = if is_slight && *errors > 5.0 * ERRORS.0 {
                 trial.of(shorter)
             } else {
                 better(trial, shorter)
             };
         }
     }
-    for block in 0..trial.layout.blocks.len() {
-        trial = with_shorter_run(trial, block);
-    }
-    // A run such as poly-T seems to start early whenever the gap before it ends in its symbol.
-    for block in 0..trial.layout.blocks.len() {
-        let Gap { low, high: Some(high) } = trial.layout.gaps[block] else { continue };
-        if (1..=4).contains(&(high - low)) && run(trial.layout.blocks[block].iter()).is_some() {
-            let mut fixed = trial.layout.clone();
-            fixed.gaps[block].low = high;
-            trial = better(trial, fixed);
-        }
-    }
-    trial
+    (0..trial.layout.blocks.len()).fold(trial, with_fixed_start)
 }
 
-/// `trial` with a long run at a block's end cut back while that pays. A run that is too long for
-/// most reads is not voted down, since it slides to where their errors fall on different columns.
-fn with_shorter_run(mut trial: Trial, block: usize) -> Trial {
-    const LONG: usize = 10;
-    loop {
-        let mut shorter = trial.layout.clone();
-        let symbols = &mut shorter.blocks[block];
-        let is_run =
-            |part: Option<&[u8; LONG]>| part.is_some_and(|part| part.iter().all(|&s| s == part[0]));
-        let gap = if is_run(symbols.last_chunk()) {
-            symbols.truncate(symbols.len() - 2);
-            &mut shorter.gaps[block + 1]
-        } else if is_run(symbols.first_chunk()) {
-            symbols.drain(..2);
-            &mut shorter.gaps[block]
-        } else {
-            return trial;
-        };
-        *gap = Gap { low: gap.low, high: gap.high.map(|high| high + 2) };
-        let shorter = trial.of(shorter);
-        let measured = Pile::new(&shorter).layout().filter(|l| l.blocks == shorter.layout.blocks);
-        let shorter = measured.map_or(shorter, |layout| trial.of(layout));
-        // A run that a fifth of the reads lack still pays, but would count their ends as errors.
-        if shorter.worth() < trial.worth() - RUN_BITS * trial.members().len() as f64 {
-            return trial;
-        }
-        trial = shorter;
+/// `trial` with a fixed gap before a run such as poly-T, which can slide by a few places at little
+/// cost, and so blurs the gap. Of the lengths that are about as good as the best, it takes the least.
+fn with_fixed_start(trial: Trial, block: usize) -> Trial {
+    const SLIDE: usize = 4;
+    let Gap { low, high: Some(high) } = trial.layout.gaps[block] else { return trial };
+    if high - low > SLIDE || run(trial.layout.blocks[block].iter()).is_none() {
+        return trial;
     }
+    let fixed = (low.saturating_sub(SLIDE / 2).max(1)..=high).map(|length| {
+        let mut layout = trial.layout.clone();
+        layout.gaps[block] = Gap { low: length, high: Some(length) };
+        if let Some(Gap { high: Some(after), .. }) =
+            layout.gaps.get_mut(block + 1).filter(|gap| gap.high != Some(0))
+        {
+            *after += high - length;
+        }
+        trial.of(layout)
+    });
+    let fixed: Vec<_> = fixed.collect();
+    let best = fixed.iter().map(Trial::worth).fold(trial.worth(), f64::max);
+    let enough = best - trial.members().len() as f64;
+    fixed.into_iter().find(|fixed| fixed.worth() >= enough).unwrap_or(trial)
 }
 
 fn better(trial: Trial, layout: Layout) -> Trial {

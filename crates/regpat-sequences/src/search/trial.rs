@@ -4,15 +4,17 @@ use std::borrow::Cow;
 
 use fastrand::Rng;
 
-use crate::align::{Aligner, Alignment, Cell, Panel};
+use crate::align::{Aligner, Alignment, Panel};
 use crate::model::{Background, Layout, Mixture};
+use crate::search::scope::Scope;
 use crate::strand::reverse_complement;
-use crate::tuning::{DIVERGED, LEAST_EVIDENCE};
+use crate::tuning::{DIVERGED, FEW_LOST, LEAST_EVIDENCE};
 
 /// How well a layout and junk explain some reads, and how the layout lies on its own.
 pub(crate) struct Trial<'a> {
     pub(crate) layout: Layout,
     pub(crate) reads: &'a [&'a [u8]],
+    pub(crate) scope: &'a Scope,
     pub(crate) background: &'a Background,
     /// What each read says for the layout.
     pub(crate) bits: Vec<f64>,
@@ -30,7 +32,8 @@ pub(crate) struct Member<'a> {
 }
 
 impl<'a> Trial<'a> {
-    pub(crate) fn new(layout: Layout, reads: &'a [&'a [u8]], background: &'a Background) -> Self {
+    pub(crate) fn new(layout: Layout, reads: &'a [&'a [u8]], scope: &'a Scope) -> Self {
+        let background = &scope.background;
         let aligner =
             Aligner::new(&layout, background.size(), |word| background.chance_of_last(word));
         let mut panel = Panel::new(vec![(aligner, LEAST_EVIDENCE.into())]);
@@ -46,25 +49,23 @@ impl<'a> Trial<'a> {
         }
         let mixture = Mixture::fit(std::slice::from_ref(&bits), reads.len());
         members.retain(|member| mixture.owners[member.read].is_some());
-        Self { layout, reads, background, bits, mixture, members }
+        scope.spend(panel.steps() + members.len() * layout.terminal_count() * 4);
+        Self { layout, reads, scope, background, bits, mixture, members }
     }
 
     /// Another layout on the same reads.
     pub(crate) fn of(&self, layout: Layout) -> Self {
-        Self::new(layout, self.reads, self.background)
+        Self::new(layout, self.reads, self.scope)
     }
 
     pub(crate) fn members(&self) -> impl ExactSizeIterator<Item = &Member<'a>> + Clone {
         self.members.iter()
     }
 
-    /// The reads that are members, and lack no block, or no more than many errors can account for.
+    /// The reads that are members, and lack little, or no more than many errors can account for.
     pub(crate) fn explained(&self) -> impl Iterator<Item = usize> {
-        let is_explained = |Member { alignment, .. }: &&Member| {
-            let lost = alignment.cells.iter().filter(|cell| matches!(cell, Cell::Lost(_))).count();
-            alignment.whole || (self.layout.errors > DIVERGED && 2 * lost < alignment.cells.len())
-        };
-        self.members().filter(is_explained).map(|member| member.read)
+        let most = if self.layout.errors > DIVERGED { 0.5 } else { FEW_LOST };
+        self.members().filter(move |member| member.alignment.lost <= most).map(|member| member.read)
     }
 
     /// The members' share of the reads.

@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use regpat_core::Pattern;
 
-use crate::model::{Background, Draws, Layout, Mixture};
+use crate::model::{Draws, Layout, Mixture};
+use crate::search::scope::Scope;
 use crate::search::seed;
 use crate::search::trial::Trial;
 use crate::tuning::{
@@ -11,11 +12,8 @@ use crate::tuning::{
 };
 
 /// A union that nearly all `reads` match, if it describes them more briefly than `layouts` do.
-pub(crate) fn rival(
-    layouts: &[Layout],
-    reads: &[&[u8]],
-    background: &Background,
-) -> Option<Vec<Pattern>> {
+pub(crate) fn rival(layouts: &[Layout], reads: &[&[u8]], scope: &Scope) -> Option<Vec<Pattern>> {
+    let background = &scope.background;
     let is_plain = |layout: &Layout| {
         layout.errors <= 2.0 * ERRORS.0
             && layout.terminal_count() as f64 * background.symbol_bits() <= 3.0 * SEED_BITS
@@ -24,29 +22,38 @@ pub(crate) fn rival(
         return None;
     }
     let short = shortest(reads);
-    let independent = background.refit(reads, 1);
-    let draws = Draws::new(&short, &independent)?;
+    let plain = Scope::new(background.refit(reads, 1));
+    let independent = &plain.background;
+    let draws = Draws::new(&short, independent)?;
+    // Patterns can also pass for a background with a long memory.
+    let bits: Vec<_> = layouts.iter().map(|l| Trial::new(l.clone(), &short, scope).bits).collect();
+    let cost: f64 = layouts.iter().map(|layout| layout.cost(background)).sum();
+    let mixture = Mixture::fit(&bits, short.len());
+    let planted = background.bits(&short) - mixture.gain + cost;
+    let rival = planted.min(background.refit(reads, MANY_CONTEXTS).bits(&short));
+    let needed = independent.bits(&short) - rival;
+
     let mut starts: Vec<_> = layouts.iter().map(|layout| layout.template(2).pattern).collect();
+    let is_whole = mixture.shares[layouts.len()] < 1.0 - PRECISION;
+    if is_whole && worth(&draws, &starts) < needed - short.len() as f64 {
+        // The layouts explain all reads, and their gaps say much that patterns cannot.
+        return None;
+    }
     starts.push(Pattern::from_blocks([[]; 0]));
-    let patterns = grow(&draws, &independent, &starts);
+    let patterns = grow(&draws, &plain, &starts, needed);
     let matchers: Vec<_> = patterns.iter().map(Pattern::matcher).collect();
     let matched = reads.iter().filter(|read| matchers.iter().any(|matcher| matcher.is_match(read)));
     if (matched.count() as f64) < PRECISION * reads.len() as f64 {
         return None;
     }
-    // Patterns can also pass for a background with a long memory, or one that varies among reads.
-    let bits: Vec<_> =
-        layouts.iter().map(|l| Trial::new(l.clone(), &short, background).bits).collect();
-    let cost: f64 = layouts.iter().map(|layout| layout.cost(background)).sum();
-    let planted = background.bits(&short) - Mixture::fit(&bits, short.len()).gain + cost;
-    let rival = planted.min(background.refit(reads, MANY_CONTEXTS).bits(&short));
+    // Or for a background that varies among reads, whose order of symbols says nothing.
     let mut rng = Rng::with_seed(0);
     let mut shuffled: Vec<_> = short.iter().map(|read| read.to_vec()).collect();
     shuffled.iter_mut().for_each(|read| rng.shuffle(read));
     let shuffled: Vec<_> = shuffled.iter().map(Vec::as_slice).collect();
-    let by_composition = mixture(&Draws::new(&shuffled, &independent)?, &patterns).gain;
+    let by_composition = self::mixture(&Draws::new(&shuffled, independent)?, &patterns).gain;
     let worth = worth(&draws, &patterns);
-    (independent.bits(&short) - worth < rival && worth > 2.0 * by_composition).then_some(patterns)
+    (worth > needed && worth > 2.0 * by_composition).then_some(patterns)
 }
 
 /// The shortest reads, since long ones match anything.
@@ -61,27 +68,28 @@ fn shortest<'a>(reads: &[&'a [u8]]) -> Vec<&'a [u8]> {
     fits.copied().collect()
 }
 
-/// Adds patterns while that pays, and after each lets the others make room for it.
-fn grow(draws: &Draws, background: &Background, starts: &[Pattern]) -> Vec<Pattern> {
+/// Adds patterns while that pays, and after each lets the others make room for it. Gives up
+/// if patterns like the first could not come to the worth that is `needed`.
+fn grow(draws: &Draws, scope: &Scope, starts: &[Pattern], needed: f64) -> Vec<Pattern> {
     let mut patterns: Vec<Pattern> = Vec::new();
-    while patterns.len() < MOST_PATTERNS {
+    while patterns.len() < MOST_PATTERNS && !scope.is_spent() {
         let owners = mixture(draws, &patterns).owners;
         let rest = draws.reads.iter().zip(&owners).filter(|(_, owner)| owner.is_none());
         let rest: Vec<_> = rest.map(|(&read, _)| read).collect();
         let seeds = [&rest[..], draws.reads].into_iter().filter_map(|reads| {
-            seed::best(reads, background, LEAST_READS.max(reads.len() / MOST_PATTERNS), |_| true)
+            seed::best(reads, scope, LEAST_READS.max(reads.len() / MOST_PATTERNS), |_| true)
         });
         let seeds = seeds.map(|seed| Pattern::from_blocks(seed.layout.blocks));
-        let climber = Climber::beside(draws, &patterns, background);
+        let climber = Climber::beside(draws, &patterns, scope);
         let climbed = seeds.chain(starts.iter().cloned()).map(|start| climber.climb(start));
         let Some((gain, best)) = climbed.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-        if gain <= 0.0 {
+        if gain <= 0.0 || (patterns.is_empty() && gain * (MOST_PATTERNS as f64) < needed) {
             break;
         }
         let mut more = [patterns.clone(), vec![best]].concat();
         for _ in 0..2 * more.len() {
             let old = more.remove(0);
-            let (gain, new) = Climber::beside(draws, &more, background).climb(old);
+            let (gain, new) = Climber::beside(draws, &more, scope).climb(old);
             more.extend((gain > 0.0).then_some(new));
             if more.is_empty() {
                 break;
@@ -107,19 +115,20 @@ fn worth(draws: &Draws, patterns: &[Pattern]) -> f64 {
 /// Improves one pattern of a union, a small change at a time.
 struct Climber<'a> {
     draws: &'a Draws<'a>,
+    scope: &'a Scope,
     symbols: &'a [u8],
     /// Each read's odds under the other patterns and junk.
     others: Vec<f64>,
 }
 
 impl<'a> Climber<'a> {
-    fn beside(draws: &'a Draws, others: &[Pattern], background: &'a Background) -> Self {
+    fn beside(draws: &'a Draws, others: &[Pattern], scope: &'a Scope) -> Self {
         let shares = mixture(draws, others).shares;
         let mut odds = vec![shares[others.len()]; draws.reads.len()];
         for (pattern, share) in others.iter().zip(shares) {
             odds.iter_mut().zip(draws.odds(pattern)).for_each(|(sum, odds)| *sum += share * odds);
         }
-        Self { draws, symbols: background.symbols(), others: odds }
+        Self { draws, scope, symbols: scope.background.symbols(), others: odds }
     }
 
     /// The pattern that no small change improves, after what it adds to the union's worth.
@@ -129,13 +138,14 @@ impl<'a> Climber<'a> {
             let changes =
                 self.changes(&best.1).into_iter().map(|pattern| (self.gain(&pattern), pattern));
             match changes.max_by(|a, b| a.0.total_cmp(&b.0)) {
-                Some(next) if next.0 > best.0 + 1e-6 => best = next,
+                Some(next) if next.0 > best.0 + 1e-6 && !self.scope.is_spent() => best = next,
                 _ => return best,
             }
         }
     }
 
     fn gain(&self, pattern: &Pattern) -> f64 {
+        self.scope.spend(30 * self.others.len());
         let odds = self.draws.odds(pattern).into_iter().zip(&self.others);
         let ratios: Vec<_> =
             odds.filter(|&(own, _)| own > 0.0).map(|(own, others)| own / others).collect();
@@ -185,7 +195,8 @@ impl<'a> Climber<'a> {
                 change(index..index + 1, &[&constant[..at], &constant[at..]]);
             }
         }
-        changes.retain(|change| change != pattern && change.terminal_count() > 0);
+        let most = (3.0 * SEED_BITS / (self.symbols.len() as f64).log2()) as usize;
+        changes.retain(|change| change != pattern && (1..=most).contains(&change.terminal_count()));
         changes
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::align::Cell;
 use crate::model::{Background, surprise};
-use crate::tuning::{AGREEMENT, LEAST_SEEN, LONE_DISSENT, MARGIN, SHORT, WALK};
+use crate::tuning::{AGREEMENT, DISSENT, LEAST_SEEN, MARGIN, SHORT};
 
 /// A terminal, and what became of it in each read.
 pub(crate) struct Column {
@@ -32,61 +32,82 @@ pub(crate) enum Direction {
     Leftwards,
 }
 
-/// The terminals at fixed distances from one side of a gap, from left to right. `context` is the
-/// terminals behind that side, and `in_step` says which reads have them right.
-pub(crate) fn walk(
-    stretches: &[Stretch],
-    direction: Direction,
-    (context, in_step): (&[u8], &[bool]),
-    (background, errors): (&Background, f64),
-) -> Vec<Column> {
-    // A read that slipped would vote wrongly from then on, so after a wrong symbol it must get
-    // this many right before it votes again.
-    const PROBATION: u8 = 3;
-    let mut waits: Vec<_> = in_step.iter().map(|&is| if is { 0 } else { PROBATION }).collect();
-    let (mut columns, mut context, mut misses) = (Vec::new(), context.to_vec(), 0);
-    for distance in 0.. {
-        let cells = stretches.iter().map(|stretch| stretch.cell(distance, direction));
-        let mut ballot = Ballot::new(background);
-        let (mut read, mut short) = (0.0, 0.0);
-        for ((cell, symbol), &wait) in cells.clone().zip(&waits) {
-            symbol.filter(|_| wait == 0).inspect(|&symbol| ballot.cast(symbol));
-            read += f64::from(symbol.is_some());
-            short += f64::from(matches!(cell, Cell::Skipped(_)));
+/// A walk from one side of a gap.
+pub(crate) struct Walk<'a> {
+    pub(crate) direction: Direction,
+    /// The terminals behind that side, from left to right.
+    pub(crate) context: Vec<u8>,
+    /// Which reads have those right.
+    pub(crate) in_step: Vec<bool>,
+    /// The most columns in a row that it goes over without a terminal.
+    pub(crate) reach: usize,
+    pub(crate) background: &'a Background,
+    pub(crate) errors: f64,
+}
+
+impl Walk<'_> {
+    /// The terminals that it finds in these stretches of the reads, from left to right.
+    pub(crate) fn along(mut self, stretches: &[Stretch]) -> Vec<Column> {
+        // A read that slipped would vote wrongly from then on, so after a wrong symbol it must get
+        // this many right before it votes again.
+        const PROBATION: u8 = 3;
+        let mut waits: Vec<_> =
+            self.in_step.iter().map(|&is| if is { 0 } else { PROBATION }).collect();
+        let (mut columns, mut misses) = (Vec::new(), 0);
+        for distance in 0.. {
+            let cells: Vec<_> =
+                stretches.iter().map(|s| s.cell(distance, self.direction)).collect();
+            let (mut steady, mut all) =
+                (Ballot::new(self.background), Ballot::new(self.background));
+            for (&(_, symbol), &wait) in cells.iter().zip(&waits) {
+                symbol.inspect(|&s| all.cast(s)).filter(|_| wait == 0).inspect(|&s| steady.cast(s));
+            }
+            let read = cells.iter().filter(|(_, symbol)| symbol.is_some()).count() as f64;
+            let short =
+                cells.iter().filter(|(cell, _)| matches!(cell, Cell::Skipped(_))).count() as f64;
+            let has_ended = short > (SHORT + self.errors) * (read + short);
+            if misses > self.reach || has_ended || read < LEAST_SEEN * stretches.len() as f64 {
+                break;
+            }
+            let winner = self.terminal(&steady, &all, misses);
+            let at = if self.direction == Direction::Rightwards { self.context.len() } else { 0 };
+            self.context.insert(at, steady.leader().1);
+            let Some(symbol) = winner else {
+                waits.fill(0);
+                misses += 1;
+                continue;
+            };
+            for (&(_, own), wait) in cells.iter().zip(&mut waits) {
+                *wait = if own == Some(symbol) { wait.saturating_sub(1) } else { PROBATION };
+            }
+            misses = 0;
+            columns
+                .push(Column { symbol, cells: cells.into_iter().map(|(cell, _)| cell).collect() });
         }
-        if misses == WALK
-            || read < LEAST_SEEN * stretches.len() as f64
-            || short > SHORT * (read + short)
-        {
-            break;
+        if self.direction == Direction::Leftwards {
+            columns.reverse();
         }
-        let chance = |symbol: u8| match direction {
-            Direction::Rightwards => background.chance_of_last(&[&context[..], &[symbol]].concat()),
+        columns
+    }
+
+    /// The terminal of a column, if it has one, by the votes of the `steady` reads and of `all`.
+    fn terminal(&self, steady: &Ballot, all: &Ballot, misses: usize) -> Option<u8> {
+        const RUN: usize = 6;
+        let Self { context, background, errors, .. } = self;
+        let chance = |symbol: u8| match self.direction {
+            Direction::Rightwards => background.chance_of_last(&[context, &[symbol][..]].concat()),
             Direction::Leftwards => background.chance_of_first(&[&[symbol], &context[..]].concat()),
         };
-        let cost = if misses == 0 { MARGIN / 4.0 } else { MARGIN };
-        // Far from a block, reads that are one out of step also agree wherever a symbol is doubled.
-        let is_blurred = misses > 2
-            && background.size() <= 4
-            && ballot.agreement() < 1.0 - LONE_DISSENT.max(2.0 * errors);
-        let winner = ballot.winner(chance, cost).filter(|_| !is_blurred);
-        let at = if direction == Direction::Rightwards { context.len() } else { 0 };
-        context.insert(at, ballot.leader().1);
-        let Some(symbol) = winner else {
-            waits.fill(0);
-            misses += 1;
-            continue;
+        let symbol = steady.winner(chance, if misses == 0 { MARGIN / 4.0 } else { MARGIN })?;
+        let behind = match self.direction {
+            Direction::Rightwards => context.last_chunk::<RUN>(),
+            Direction::Leftwards => context.first_chunk(),
         };
-        for ((_, own), wait) in cells.clone().zip(&mut waits) {
-            *wait = if own == Some(symbol) { wait.saturating_sub(1) } else { PROBATION };
-        }
-        misses = 0;
-        columns.push(Column { symbol, cells: cells.map(|(cell, _)| cell).collect() });
+        // A run has its own length in each read, and those that are still in it always agree. And
+        // far from a block, reads that are one out of step agree wherever a symbol is doubled.
+        let is_doubtful = behind == Some(&[symbol; RUN]) || (misses > 2 && background.size() <= 4);
+        (!is_doubtful || all.agreement() >= 1.0 - DISSENT.max(2.0 * errors)).then_some(symbol)
     }
-    if direction == Direction::Leftwards {
-        columns.reverse();
-    }
-    columns
 }
 
 impl<'a> Stretch<'a> {
