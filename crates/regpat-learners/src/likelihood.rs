@@ -22,7 +22,8 @@ use crate::{Learner, Outcome, Probability, Told};
 ///
 /// It is told the alphabet alone. On a [`Source`] it reads until the odds against its best pattern
 /// are below δ. On a fixed sample, [`fit`](Self::fit) gives the best pattern, its confidence and
-/// its rivals. The odds are among the patterns that it examined: they are measured to be right, not
+/// its rivals. Beside the paper's model it weighs planted blocks, backgrounds with memory or
+/// drift, and errors. The odds are among the patterns that it examined: they are measured to be right, not
 /// proved so. It is deterministic.
 ///
 /// ```

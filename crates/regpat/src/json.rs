@@ -10,7 +10,7 @@
 //! ```
 
 use regpat_core::{Lengths, Pattern, Rate, Slot, Template};
-use regpat_learners::{Fit, Verdict};
+use regpat_learners::Fit;
 use regpat_sequences::draw;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -89,12 +89,7 @@ pub fn not_learned(error: &LearnError, negatives: &Corpus, format: Format) -> Va
 }
 
 fn add_fit(all: &mut Value, fit: &Fit, format: Format) {
-    all["verdict"] = json!(match fit.verdict {
-        Verdict::Decided => "decided",
-        Verdict::TooFew => "too few",
-        Verdict::TooLong => "too long",
-        Verdict::NearCopies => "near-copies",
-    });
+    all["verdict"] = json!(fit.verdict.to_string());
     all["distinct"] = json!(fit.distinct);
     all["near_copies"] = json!(fit.near_copies);
     all["unmasked"] = json!(fit.unmasked.as_ref().map(|unmasked| pattern(unmasked, format)));

@@ -1,15 +1,21 @@
 //! When to answer, and with what: [`reading`] on a source, and [`fit`] on a fixed sample.
 
 mod answer;
+mod conclusion;
+mod consensus;
 mod copies;
 mod fit;
 mod inference;
 mod masking;
+mod mending;
+mod panel;
 mod reading;
+mod rivals;
 mod round;
 mod stopping;
 mod strays;
 mod support;
+mod words;
 
 pub use self::answer::{Candidate, Fit, Verdict};
 pub use self::fit::{FitError, FitOptions};

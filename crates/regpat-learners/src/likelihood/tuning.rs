@@ -128,6 +128,11 @@ pub(super) mod stopping {
 
 /// Tuned on the paper's rows. They trade work against examples.
 pub(super) mod reading {
+    /// The rival models are asked if the paper's has a misfit above this. On the paper's source
+    /// that is at most about once in 200 runs, by the χ² law.
+    pub(crate) const MISFIT: f64 = 15.0;
+    /// From then on they are asked whenever the sample has grown by this factor.
+    pub(crate) const MISFIT_GROWTH: f64 = 1.5;
     /// The examples read before the first search.
     pub(crate) const FIRST_BATCH: usize = 32;
     /// A good pattern that stays the best is searched from again when the sample has grown by this
@@ -177,14 +182,24 @@ pub(super) mod fitting {
     pub(crate) const WIDENINGS: usize = 32;
     /// The most edits made to avoid the negatives.
     pub(crate) const AVOIDING_STEPS: usize = 16;
-    /// Examples that give less than this each against a rival hardly tell it from the best.
-    pub(crate) const BLUNT: f64 = 1e-3;
+    /// More examples will not tell whether a block is there if fewer than this share lack it by
+    /// chance: it would take millions.
+    pub(crate) const BLUNT: f64 = 1e-6;
+    /// That is asked of so many rivals, on so many of the shortest examples.
+    pub(crate) const BLUNT_TRIED: (usize, usize) = (16, 512);
+    /// More examples will bring shorter ones if the longest is this many times the shortest, or if
+    /// they are fewer than this.
+    pub(crate) const VARIED_LENGTHS: (usize, usize) = (4, 10);
 }
 
 /// Chosen, and checked by `tests/likelihood_fit.rs`.
 pub(super) mod strays {
     /// Strays are one line in so many, or so many lines, but at most one in so many.
     pub(crate) const FEW: (usize, usize, usize) = (50, 3, 5);
+    /// A pattern that misses more than that, up to this share, shows errors.
+    pub(crate) const MANY: f64 = 0.3;
+    /// The cost of supposing that any examples are wrong: odds of 20 to 1.
+    pub(crate) const ERRORS_COST: f64 = 3.0;
     /// The examples that the search looks at.
     pub(crate) const EXAMPLES: usize = 2048;
     /// The widths of its blind and its guided beams.
@@ -205,4 +220,115 @@ pub(super) mod masking {
     pub(crate) const LETTERS: f64 = 0.95;
     /// The least overlap of the letters' frequencies in the two cases.
     pub(crate) const ALIKE: f64 = 0.7;
+}
+
+/// Tuned on planted and conditioned sources like those of `tests/likelihood_sources.rs`, on other
+/// seeds, for the fewest false answers and then the most right ones.
+pub(super) mod rivals {
+    /// The cost of each rival model against the paper's: odds of 20 to 1.
+    pub(crate) const MODEL_COST: f64 = 3.0;
+    /// A panel holds little of the evidence if it holds less than this share.
+    pub(crate) const LITTLE: f64 = 0.5;
+    /// The rivals get one in this many of the steps allowed on a source: about 0.2 s.
+    pub(crate) const WORK_SHARE: u64 = 64;
+    /// The most examples in a panel, the most symbols, and the most pairs of places for blocks.
+    pub(crate) const PANEL: (usize, usize, f64) = (512, 1 << 15, 400_000.0);
+    /// A panel has at least this many examples, if the sample does.
+    pub(crate) const LEAST_PANEL: usize = 8;
+    /// A neighbour is plainly worse if it loses this much in each example,
+    pub(crate) const PLAIN: f64 = 0.5;
+    /// and this much in all.
+    pub(crate) const PLAIN_IN_ALL: f64 = 40.0;
+    /// A terminal that gains less than this by always being there is not tried as a planted one.
+    pub(crate) const FAINT: f64 = 1.0;
+    /// A block with this much surprise is there, whatever the model: its cost, and 1,000 to 1.
+    pub(crate) const SURE_SURPRISE: f64 = 11.0;
+    /// Short of that, a planted block needs this much in each example, and this much in all.
+    pub(crate) const SURPRISE: (f64, f64) = (0.01, 3.0);
+    /// The same, if the paper's model supports the block too.
+    pub(crate) const SURPRISE_IF_SECONDED: (f64, f64) = (0.001, 0.1);
+
+    /// The most contexts, or |Σ| if that is more: a memory of three bases. With more contexts a
+    /// background learns primers by heart.
+    pub(crate) const CONTEXTS: usize = 64;
+    /// The numbers of classes of lengths that it may have.
+    pub(crate) const CLASSES: [usize; 3] = [2, 4, 8];
+    /// The numbers of zones that it may have along an example.
+    pub(crate) const ZONES: [usize; 3] = [2, 4, 8];
+    /// The symbols needed for each probability. With fewer, chance gains exceed their usual law.
+    pub(crate) const PER_CELL: f64 = 10.0;
+    /// The symbols' worth of pooled frequencies that each context starts with.
+    pub(crate) const SMOOTHING: f64 = 4.0;
+    /// The cost of supposing that symbols, or contexts, differ at all.
+    pub(crate) const CONTEXT_COST: f64 = 2.0;
+
+    /// Gaps' lengths are counted in bins that are one wider for each so many symbols.
+    pub(crate) const BIN_GROWTH: usize = 16;
+    /// The most rounds of fitting their laws.
+    pub(crate) const GAP_ROUNDS: usize = 12;
+    /// In so many first rounds,
+    pub(crate) const EARLY_ROUNDS: usize = 2;
+    /// a step costs only this.
+    pub(crate) const EARLY_STEP_COST: f64 = 2.0;
+    /// Fitting ends when a round gains less than this.
+    pub(crate) const SETTLED: f64 = 0.5;
+    /// A variable that is empty in this share of the examples costs this much more. Otherwise any
+    /// block could be split for the price of one step.
+    pub(crate) const IDLE: (f64, f64) = (0.7, 7.0);
+    /// A split that gains less than this is not looked into.
+    pub(crate) const LEAST_SPLIT: f64 = 0.5;
+    /// The count that lengths get although they were never seen.
+    pub(crate) const UNSEEN: f64 = 0.1;
+}
+
+/// Chosen with sequencing reads in mind, and checked by `tests/likelihood_sources.rs`.
+pub(super) mod consensus {
+    /// A symbol belongs to a constant if it fails this much less often than by chance: in 15% of
+    /// reads of DNA at most.
+    pub(crate) const FAILURES: f64 = 0.2;
+    /// Among this many examples it may always fail once.
+    pub(crate) const OUTVOTED: usize = 5;
+    /// A constant is tied to an end if it stands elsewhere in at most this share of the examples.
+    pub(crate) const LOOSE_ENDS: f64 = 0.1;
+    /// A block with this much information has but one place in an example: 6 bases.
+    pub(crate) const UNIQUE: f64 = 7.5;
+    /// Beside errors, a block needs a surprise of this much in each example.
+    pub(crate) const SURPRISE: f64 = 0.2;
+    /// A piece of a constant is worth printing from this much information on: 8 bases.
+    pub(crate) const PIECE: f64 = 11.0;
+    /// A word is common from this share of the examples on,
+    pub(crate) const COMMON: f64 = 0.1;
+    /// if that is this many times what chance gives,
+    pub(crate) const ENRICHED: f64 = 3.0;
+    /// and it has this share of the evidence that the best exact pattern has.
+    pub(crate) const EVIDENCE_SHARE: f64 = 0.25;
+    /// The lengths of words tried, against the least at which they are not common by chance.
+    pub(crate) const WORD_LENGTHS: [f64; 3] = [1.0, 1.4, 2.5];
+}
+
+/// Chosen, and checked by `tests/likelihood_fit.rs`.
+pub(super) mod copies {
+    /// What makes a text a near-copy.
+    pub(crate) struct Test {
+        /// Stretches count if they are so long that one is seen again by accident with this
+        /// probability at most.
+        pub chance: f64,
+        /// The share of the text that stretches seen before must cover.
+        pub share: f64,
+    }
+
+    /// For asking whether there are copies.
+    pub(crate) const STRICT: Test = Test { chance: 0.002, share: 0.5 };
+    /// For weeding them out, where leaving one in does more harm than taking out too many.
+    pub(crate) const LAX: Test = Test { chance: 0.05, share: 0.3 };
+    /// The share of the lines that must be copies.
+    pub(crate) const COPIES: f64 = 0.1;
+    /// Lines are copies of one if this share of the variables have a usual value.
+    pub(crate) const FAMILY: f64 = 0.9;
+    /// About this many of the stretches over a symbol are remembered.
+    pub(crate) const THINNING: u64 = 4;
+    /// In so many lines, a stretch is common if this share have it.
+    pub(crate) const COMMON: (usize, f64) = (256, 0.1);
+    /// So many symbols in a row that no common stretch covers are more than an error.
+    pub(crate) const FREE_RUN: usize = 3;
 }

@@ -44,6 +44,29 @@ fn weak_evidence_is_called_by_its_name() {
 }
 
 #[test]
+fn the_terminal_and_json_give_one_verdict() {
+    let reads = sample("*GAT*ACA*", "ACGT", 500, &["--max-length", "40"]);
+    let long = sample("*GATTACA*TTGACA*", "ACGT", 300, &["--length", "60"]);
+    let masked: String =
+        long.lines().map(|l| format!("{}{}\n", &l[..30], l[30..].to_lowercase())).collect();
+    let unknown: String = (20..90).map(|length| "N".repeat(length) + "\n").collect();
+    for (lines, verdict, words) in [
+        (reads.clone(), "decided", "% sure"),
+        (format!("my reads\n{reads}"), "inexact", "inexact"),
+        (masked, "inexact", "inexact"),
+        ("GATTACAGATTACA\n".into(), "too few", "one example cannot show what varies: too few"),
+        ("GATTACAGATTACA\n".repeat(100), "too few", "a repeated example"),
+        (unknown, "too few", "only one symbol: too few"),
+        ("GATTACA".repeat(200_000), "too long", "too long to weigh"),
+    ] {
+        let json = regpat(&["learn", "--json"], &lines).json();
+        assert_eq!(json["verdict"], verdict, "{words}");
+        assert!(verdict != "inexact" || json["confidence"].is_null());
+        assert_eq!(regpat(&["learn"], &lines).says(words).ok().trim(), json["pattern"]);
+    }
+}
+
+#[test]
 fn strays_are_named_by_their_own_line_numbers_and_can_be_tolerated() {
     let reads = sample("*GAT*ACA*", "ACGT", 500, &["--max-length", "40"]);
     let folder = Folder::new().with("a", &reads).with("b", format!("\n\nmy reads\n{reads}"));

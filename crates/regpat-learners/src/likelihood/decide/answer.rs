@@ -1,5 +1,7 @@
 //! What a fit reports.
 
+use std::fmt;
+
 use regpat_core::{Pattern, Strays};
 
 /// What a fixed sample says about its pattern. Indices count from 0 in the slices given, and rise.
@@ -13,8 +15,7 @@ pub struct Fit {
     /// Whether the sample decides, and if not, why.
     pub verdict: Verdict,
     /// The probability that [`pattern`](Self::pattern) has exactly the true language, among the
-    /// patterns examined. `None` if there are near-copies, if masking hides the pattern, or if no
-    /// example is short enough to weigh.
+    /// patterns examined. `None` if the verdict is near-copies or inexact, or if no example is short enough to weigh.
     pub confidence: Option<f64>,
     /// The closest other patterns, likeliest first. They match the same examples. Unless the
     /// verdict is [`Verdict::Decided`], they may be likelier than the answer, and may hold chance
@@ -29,12 +30,12 @@ pub struct Fit {
     pub near_copies: usize,
     /// If the examples look like sequences with stretches masked in lower case: the pattern of
     /// their upper-case forms. It is the answer too if it matches the examples as they are; if not,
-    /// the answer is `*`. The verdict, rivals, strays and frequencies are then those of the
-    /// upper-case forms.
+    /// the answer is `*`, and inexact. The strays and frequencies are those of the upper-case forms.
     pub unmasked: Option<Pattern>,
     /// The examples that the pattern misses, as [`tolerate`](crate::FitOptions::tolerate) allows.
     pub missed: Vec<usize>,
     /// A few examples, not tolerated, that make the pattern far more general than the rest would.
+    /// With them the verdict is never [`Verdict::Decided`].
     pub strays: Option<Strays>,
     /// The negatives that the pattern matches. There are some only if no pattern found avoids them
     /// all.
@@ -44,7 +45,7 @@ pub struct Fit {
 /// Whether a sample decides on one pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// The odds against the pattern are below δ.
+    /// The odds against the pattern are below δ, in all the models that fit.
     Decided,
     /// More examples like these should decide.
     TooFew,
@@ -53,6 +54,29 @@ pub enum Verdict {
     TooLong,
     /// The examples are not independent, so no confidence is claimed.
     NearCopies,
+    /// Errors, stray lines or a mixture of patterns: most of what the examples share is missing
+    /// from some of them, so any pattern that matches them all is a poor one. The answer holds only
+    /// the constants that are intact in all, and no confidence is claimed.
+    Inexact,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Decided => "decided",
+            Self::TooFew => "too few",
+            Self::TooLong => "too long",
+            Self::NearCopies => "near-copies",
+            Self::Inexact => "inexact",
+        })
+    }
+}
+
+impl Fit {
+    /// The same, with no claim to confidence.
+    pub(super) fn without_confidence(self, verdict: Verdict) -> Self {
+        Self { verdict, confidence: None, ..self }
+    }
 }
 
 /// A pattern that the sample has not ruled out.

@@ -1,12 +1,15 @@
 //! Learning from a fixed sample, as it comes in a real file: with repeats, near-copies and stray
 //! lines.
 
-use foldhash::HashSet;
 use regpat_core::{NonExhaustive, Pattern, Strays, Tolerance};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::answer::Fit;
+use super::answer::{Fit, Verdict};
+use super::consensus::{intact, misses_at_most, plain_in};
 use super::inference::Inference;
-use super::{masking, strays};
+use super::masking;
+use super::rivals::Judgement;
+use super::strays::{self, Finding};
 use crate::Likelihood;
 
 impl Likelihood {
@@ -52,27 +55,54 @@ impl Likelihood {
 }
 
 fn fit_plain(inference: &Inference, examples: &[&[u8]], tolerated: usize) -> Fit {
-    let mut seen = HashSet::with_capacity_and_hasher(examples.len(), Default::default());
-    let mut lines: Vec<&[u8]> =
-        examples.iter().copied().filter(|&line| seen.insert(line)).collect();
-    drop(seen);
-    lines.sort_by_key(|line| line.len());
+    let lines = distinct(examples);
+    let exact = inference.infer(&lines, None);
+    let Judgement { fit, consensus, .. } = match strays::find(inference, &lines, &exact, tolerated)
+    {
+        Finding::Nothing => exact,
+        Finding::Doubt(odds) => exact.doubted(odds),
+        Finding::Many(consensus) => Judgement { consensus: Some(consensus), ..exact },
+        Finding::Few(rest) if misses_at_most(&rest.fit.pattern, examples, tolerated) => *rest,
+        Finding::Few(rest) => with_strays(exact, *rest, examples),
+    };
+    let fit = Fit { distinct: lines.len(), ..fit };
+    let Some(consensus) = consensus else { return fit };
 
-    let mut fit = inference.infer(&lines, None);
-    if let Some(rest) = strays::fit_without(inference, &lines, &fit.pattern, tolerated) {
-        let matcher = rest.pattern.matcher();
-        if examples.iter().filter(|example| !matcher.is_match(example)).count() <= tolerated {
-            fit = rest;
-        } else {
-            // With the strays in, the others' common constants made them look like near-copies.
-            if fit.near_copies > 0 && rest.near_copies == 0 {
-                fit = inference.infer_as_independent(&lines, None);
-            }
-            fit.strays = Some(Strays::missed_by(rest.pattern, examples))
-                .filter(|strays| !strays.lines.is_empty());
-        }
+    let mut intact = intact(&consensus, examples, tolerated, &fit.frequencies);
+    if fit.strays.is_none() {
+        intact = plain_in(inference.weighed(&lines), &intact);
     }
-    Fit { distinct: lines.len(), ..fit }
+    let avoids = |pattern: &Pattern| !inference.negatives.iter().any(|line| pattern.is_match(line));
+    let pattern =
+        if avoids(&intact) || !avoids(&fit.pattern) { intact } else { fit.pattern.clone() };
+    let verdict = if fit.near_copies > 0 { Verdict::NearCopies } else { Verdict::Inexact };
+    Fit { pattern, rivals: Vec::new(), ..fit.without_confidence(verdict) }
+}
+
+/// The judgement of all `examples`, given that of the `rest` after a few are taken out.
+fn with_strays(mut all: Judgement, rest: Judgement, examples: &[&[u8]]) -> Judgement {
+    // With the strays in, the others' common constants can make them look like near-copies.
+    all.fit.near_copies = rest.fit.near_copies;
+    let pattern = match &rest.consensus {
+        None => rest.fit.pattern,
+        Some(_) => return Judgement { consensus: rest.consensus, ..all },
+    };
+    let strays = Strays::missed_by(pattern.clone(), examples);
+    all.fit.strays = (!strays.lines.is_empty()).then_some(strays);
+    Judgement { consensus: Some(pattern), ..all }
+}
+
+/// The different `examples`, shortest first. Those of one length are shuffled by a hash, so that
+/// the first of them are a fair sample, and the same one in whatever order they came.
+fn distinct<'a>(examples: &[&'a [u8]]) -> Vec<&'a [u8]> {
+    let key = |line: &[u8]| (line.len().min(u32::MAX as usize) as u64) << 32 | xxh3_64(line) >> 32;
+    let mut keyed: Vec<_> = examples.iter().map(|line| (key(line), line)).collect();
+    keyed.sort_unstable_by_key(|&(key, _)| key);
+    for alike in keyed.chunk_by_mut(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1) {
+        alike.sort_unstable();
+    }
+    keyed.dedup();
+    keyed.into_iter().map(|(_, &line)| line).collect()
 }
 
 /// A masked stretch holds the same few symbols in every example, which would pass for a
@@ -89,11 +119,12 @@ fn fit_masked(inference: &Inference, examples: &[&[u8]], tolerated: usize) -> Fi
     {
         return Fit { unmasked: Some(fit.pattern.clone()), ..fit };
     }
+    let verdict = if fit.verdict == Verdict::NearCopies { fit.verdict } else { Verdict::Inexact };
     Fit {
         pattern: Pattern::from_constants(["", ""]),
         unmasked: Some(fit.pattern.clone()),
-        confidence: None,
-        ..fit
+        rivals: Vec::new(),
+        ..fit.without_confidence(verdict)
     }
 }
 

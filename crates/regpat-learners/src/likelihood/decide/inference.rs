@@ -2,17 +2,17 @@
 
 use regpat_core::{Alphabet, Pattern};
 
-use super::answer::{Candidate, Fit, Verdict};
+use super::answer::{Fit, Verdict};
+use super::conclusion::Terms;
+use super::consensus::misses_at_most;
 use super::copies;
+use super::rivals::{self, Judgement};
 use super::round::Round;
-use super::stopping::{doubt, unexamined};
-use super::support::{avoid, avoids, supported};
 use crate::Likelihood;
 use crate::likelihood::model::{Element, Hypothesis, Sample, Scorer, Spelling};
-use crate::likelihood::search::{Effort, Plan, Ranking, Scored, Search};
-use crate::likelihood::tuning::fitting::{
-    BLUNT, EFFORTS, LINES, RIVALS, SYMBOLS, WITNESSES, WORK_SHARE,
-};
+use crate::likelihood::search::{Effort, Plan, Ranking, Search};
+
+use crate::likelihood::tuning::fitting::{EFFORTS, LINES, SYMBOLS, WITNESSES, WORK_SHARE};
 
 /// What stays the same while the lines in question change.
 pub(super) struct Inference<'a> {
@@ -21,33 +21,30 @@ pub(super) struct Inference<'a> {
 }
 
 impl Inference<'_> {
-    /// The fit of `lines`, which are distinct and shortest first. A `hint` must match them all.
-    pub(super) fn infer(&self, lines: &[&[u8]], hint: Option<&Pattern>) -> Fit {
-        let weighed = self.weighed(lines);
-        let mut fit = self.infer_as_independent(lines, hint);
-        let mut independent = weighed.to_vec();
-        while let Some(originals) = copies::originals(&independent, &fit.pattern) {
-            independent = originals;
-            let hint = fit.pattern;
-            fit = Fit {
-                verdict: Verdict::NearCopies,
-                confidence: None,
-                near_copies: weighed.len() - independent.len(),
-                ..self.weigh(
-                    &independent,
-                    lines,
-                    Some(&hint),
-                    self.settings.max_work / WORK_SHARE / 4,
-                )
-            };
+    /// What `lines` say, which are distinct and shortest first. A `hint` must match them all.
+    pub(super) fn infer(&self, lines: &[&[u8]], hint: Option<&Pattern>) -> Judgement {
+        let (weighed, work) = (self.weighed(lines), self.settings.max_work / WORK_SHARE);
+        let mut judgement = self.weigh(weighed, &lines[weighed.len()..], hint, work);
+        // A primer with errors is shared by all reads, and makes none a copy of another.
+        if let Some(consensus) = &judgement.consensus
+            && copies::share_a_primer(weighed)
+                .unwrap_or_else(|| !misses_at_most(consensus, weighed, 0))
+        {
+            return judgement;
         }
-        fit
+        let mut independent = weighed.to_vec();
+        while let Some(originals) = copies::originals(&independent, &judgement.fit.pattern) {
+            independent = originals;
+            judgement = self.weigh(&independent, lines, Some(&judgement.fit.pattern), work / 4);
+            let near_copies = weighed.len() - independent.len();
+            judgement.fit =
+                Fit { near_copies, ..judgement.fit.without_confidence(Verdict::NearCopies) };
+        }
+        judgement
     }
 
-    /// As [`infer`](Self::infer), but without looking for near-copies.
-    pub(super) fn infer_as_independent(&self, lines: &[&[u8]], hint: Option<&Pattern>) -> Fit {
-        let weighed = self.weighed(lines);
-        self.weigh(weighed, &lines[weighed.len()..], hint, self.settings.max_work / WORK_SHARE)
+    pub(super) fn terms(&self) -> Terms<'_> {
+        Terms::of(self.settings, self.negatives)
     }
 
     /// The first of `lines`, as many as are worth weighing.
@@ -68,7 +65,7 @@ impl Inference<'_> {
         others: &[&[u8]],
         hint: Option<&Pattern>,
         work: u64,
-    ) -> Fit {
+    ) -> Judgement {
         let mut search = Search::new(work);
         let mut sample = Sample::of(evidence);
         let symbols = sample.symbols();
@@ -81,11 +78,12 @@ impl Inference<'_> {
         loop {
             rounds += 1;
             let (mut scorer, mut ranking) = self.rank(&sample, &symbols, kept, &mut search);
-            let mut fit = self.conclude(&mut scorer, &mut ranking, &mut search.work);
             kept = ranking.keepers();
+            let mut judgement =
+                rivals::judge(self.terms(), evidence, &mut scorer, &mut ranking, &mut search.work);
 
             let alphabet = Alphabet::all_bytes();
-            let mut witnesses = Vec::new();
+            let mut witnesses: Vec<&[u8]> = Vec::new();
             let mut holds = |pattern: &Pattern| {
                 if others.is_empty()
                     || verified
@@ -102,14 +100,20 @@ impl Inference<'_> {
                 }
                 witnesses.len() == known
             };
-            let stands = holds(&fit.pattern);
-            fit.rivals.retain(|rival| holds(&rival.pattern));
+            let stands = holds(&judgement.fit.pattern);
+            judgement.fit.rivals.retain(|rival| holds(&rival.pattern));
             // Rivals that only rare lines refute could keep this going for long, and they change
             // little.
-            if witnesses.is_empty() || stands && rounds > 2 {
-                return fit;
+            witnesses.retain(|line| line.len() <= self.settings.longest_example);
+            if witnesses.is_empty() || judgement.consensus.is_some() || stands && rounds > 2 {
+                if !stands {
+                    // Errors or lines too long to search refute it, and only what is intact is printed.
+                    judgement.consensus.get_or_insert(judgement.fit.pattern);
+                    judgement.fit.pattern = Hypothesis::any().pattern();
+                }
+                return judgement;
             }
-            for &line in witnesses {
+            for line in witnesses {
                 sample.push_witness(line);
             }
         }
@@ -135,65 +139,4 @@ impl Inference<'_> {
         }
         (scorer, ranking)
     }
-
-    fn conclude(&self, scorer: &mut Scorer, ranking: &mut Ranking, work: &mut u64) -> Fit {
-        if !self.negatives.is_empty() {
-            avoid(scorer, ranking, self.negatives, work);
-        }
-        let negatives =
-            if avoids(&ranking.best().hypothesis, self.negatives) { self.negatives } else { &[] };
-        let examples: usize = scorer.sample.lengths().iter().map(|&(_, count)| count).sum();
-        let decided = examples > 1 && doubt(scorer, ranking) < self.settings.delta.get();
-        let answer = if decided {
-            ranking.best().clone()
-        } else {
-            supported(scorer, ranking, |hypothesis| avoids(hypothesis, negatives))
-        };
-
-        let weight = |scored: &Scored| (scored.score - ranking.best().score).exp();
-        let total = weight(&answer)
-            + unexamined(ranking.best())
-            + ranking.rivals(scorer, &answer).map(weight).sum::<f64>();
-        let rivals = ranking.rivals(scorer, &answer).take(RIVALS);
-        let background = &scorer.background;
-        Fit {
-            pattern: answer.hypothesis.pattern(),
-            verdict: if decided { Verdict::Decided } else { shortcoming(scorer, ranking) },
-            confidence: (examples > 0).then(|| weight(&answer) / total),
-            rivals: rivals
-                .map(|rival| Candidate {
-                    pattern: rival.hypothesis.pattern(),
-                    probability: weight(rival) / total,
-                })
-                .collect(),
-            frequencies: background
-                .symbols()
-                .iter()
-                .map(|&symbol| (symbol as u8, background.probability(symbol)))
-                .collect(),
-            distinct: 0,
-            near_copies: 0,
-            unmasked: None,
-            missed: Vec::new(),
-            strays: None,
-            matched_negatives: Vec::new(),
-        }
-    }
-}
-
-/// Why the sample does not decide. It is too long if its examples hardly ever tell the best pattern
-/// from its closest rival, and more of them would not bring shorter ones.
-fn shortcoming(scorer: &Scorer, ranking: &Ranking) -> Verdict {
-    let (spans, best) = (scorer.sample.spans(), ranking.best());
-    let (Some(shortest), Some(median)) = (spans.first(), spans.get(spans.len() / 2)) else {
-        return Verdict::TooLong;
-    };
-    let gap = ranking
-        .rivals(scorer, best)
-        .next()
-        .map_or(f64::INFINITY, |rival| (rival.evidence - best.evidence).abs());
-    let is_blunt = gap < BLUNT * spans.len() as f64;
-    let is_short_as_can_be =
-        spans.len() >= 1000 || spans.len() >= 10 && median.len() <= 2 * shortest.len();
-    if is_blunt && is_short_as_can_be { Verdict::TooLong } else { Verdict::TooFew }
 }

@@ -2,17 +2,20 @@
 
 use regpat_core::{Alphabet, Pattern, Source, Stop};
 
+use super::answer::Verdict;
+use super::conclusion::Terms;
 use super::round::Round;
-use super::stopping;
+use super::{rivals, stopping};
 use crate::likelihood::model::{Element, Hypothesis, Sample, Scorer};
 use crate::likelihood::search::{Effort, Guess, Plan, Ranking, Search};
 use crate::likelihood::tuning::reading::{
-    BLIND_EXAMPLES, BLIND_NARROWER, BLIND_STEPS, FIRST_BATCH, LEAST_TELLING, STALE, TELLING_REACH,
-    USEFUL_REACH, USEFUL_SPARE, USEFUL_SPREAD, WIDTH_PER_EXAMPLE, WIDTHS,
+    BLIND_EXAMPLES, BLIND_NARROWER, BLIND_STEPS, FIRST_BATCH, LEAST_TELLING, MISFIT, MISFIT_GROWTH,
+    STALE, TELLING_REACH, USEFUL_REACH, USEFUL_SPARE, USEFUL_SPREAD, WIDTH_PER_EXAMPLE, WIDTHS,
 };
 use crate::{GaveUp, Likelihood};
 
-/// Reads until the odds against the best pattern are below δ.
+/// Reads until the odds against the best pattern are below δ. The rivals of the paper's model are
+/// slow, so they have their say only once a quick test has found fault with it.
 pub(crate) fn learn(
     settings: &Likelihood,
     alphabet: &Alphabet,
@@ -26,6 +29,8 @@ pub(crate) fn learn(
     let (mut wanted, mut max_len) = (FIRST_BATCH, settings.longest_example);
     // The size of the sample at the last search.
     let mut searched_at = 0;
+    // Whether the examples have shown that they do not come from the paper's model.
+    let mut is_misfit = false;
     loop {
         while sample.spans().len() < wanted {
             read(settings, source, max_len, &mut sample)?;
@@ -54,13 +59,38 @@ pub(crate) fn learn(
         if search.work == 0 {
             return Err(GaveUp::Limit("the work allowed ran out"));
         }
-        if doubt < delta {
-            return Ok(best.hypothesis.pattern());
+        if doubt < delta && !is_misfit {
+            let best = &best.hypothesis;
+            if scorer.misfit(best) <= MISFIT {
+                return Ok(best.pattern());
+            }
+            is_misfit = true;
         }
+        if is_misfit
+            && let Some(answer) = agreed(settings, &mut scorer, &mut ranking, &mut search.work)
+        {
+            return Ok(answer);
+        }
+        let growth =
+            if is_misfit { MISFIT_GROWTH } else { stopping::growth(&search.guide, doubt, delta) };
         kept = ranking.keepers();
-        wanted = (wanted as f64 * stopping::growth(&search.guide, doubt, delta)).ceil() as usize;
+        wanted = (wanted as f64 * growth).ceil() as usize;
         max_len = longest_useful(&scorer, &search.guide.hypothesis).min(settings.longest_example);
     }
+}
+
+/// The pattern that all models together decide on, if they do.
+fn agreed(
+    settings: &Likelihood,
+    scorer: &mut Scorer,
+    ranking: &mut Ranking,
+    work: &mut u64,
+) -> Option<Pattern> {
+    let sample = scorer.sample;
+    let lines: Vec<&[u8]> = sample.spans().iter().map(|&span| sample.text(span)).collect();
+    let judgement = rivals::judge(Terms::of(settings, &[]), &lines, scorer, ranking, work);
+    let is_decided = judgement.fit.verdict == Verdict::Decided && judgement.consensus.is_none();
+    is_decided.then_some(judgement.fit.pattern)
 }
 
 /// Adds the next example of at most `max_len` symbols to `sample`.

@@ -1,20 +1,20 @@
 //! The stopping rule: how much doubt is left about the best pattern, and how many more examples
 //! should end it.
 
-use crate::likelihood::model::Scorer;
+use crate::likelihood::model::Model;
 use crate::likelihood::search::{Ranking, Scored};
 use crate::likelihood::tuning::stopping::{
     COVERED_COST, FAR_GROWTH, FAR_SCALE, NEAR_DOUBT, NEAR_GROWTH, NEAR_OFFSET, NEAR_STRIDE,
 };
 
 /// The odds against the best pattern. A learner answers when they are below δ.
-pub(super) fn doubt(scorer: &Scorer, ranking: &Ranking) -> f64 {
+pub(super) fn doubt(model: &impl Model, ranking: &Ranking) -> f64 {
     let best = ranking.best();
     if !ranking.has_explored(&best.hypothesis) {
         return f64::INFINITY;
     }
     let examined: f64 =
-        ranking.rivals(scorer, best).map(|rival| (rival.score - best.score).exp()).sum();
+        ranking.rivals(model, best).map(|rival| (rival.score - best.score).exp()).sum();
     examined + unexamined(best)
 }
 

@@ -3,18 +3,18 @@
 use regpat_core::Matcher;
 
 use super::stopping::unexamined;
-use crate::likelihood::model::{Hypothesis, Scorer};
+use crate::likelihood::model::{Hypothesis, Model, Scorer};
 use crate::likelihood::search::{Ranking, Scored, wider};
 use crate::likelihood::tuning::fitting::{AVOIDING_STEPS, MARGIN, WIDENINGS};
 
 /// The best pattern, widened until it includes every close rival and has no doubtful part.
 pub(super) fn supported(
-    scorer: &mut Scorer,
+    model: &mut impl Model,
     ranking: &Ranking,
     admissible: impl Fn(&Hypothesis) -> bool,
 ) -> Scored {
     let best = ranking.best();
-    let alphabet = scorer.background.alphabet();
+    let alphabet = model.background().alphabet();
     let close = ranking.ranked().iter().take_while(|rival| rival.score > best.score - MARGIN);
     let mut outside: Vec<_> = close.map(|rival| rival.hypothesis.pattern()).collect();
     let mut current = best.clone();
@@ -26,11 +26,17 @@ pub(super) fn supported(
         {
             outside.pop();
         }
-        let hypotheses =
-            wider(&current.hypothesis, scorer.background.spelling()).filter(&admissible);
+        let of = &current.hypothesis;
+        let widened = wider(of, model.spelling());
+        let spelling = model.background().spelling();
+        let is_wider =
+            |wide: &Hypothesis| spelling.canonical(wide.clone()) != spelling.canonical(of.clone());
+        let widened: Vec<_> = widened.filter(|wide| is_wider(wide) && admissible(wide)).collect();
         let mut options: Vec<_> =
-            hypotheses.map(|hypothesis| Scored::new(scorer, hypothesis)).collect();
-        options.retain(|option| option.hypothesis != current.hypothesis);
+            widened.iter().filter_map(|wide| Scored::beside(model, wide.clone(), of)).collect();
+        if options.is_empty() && !outside.is_empty() {
+            options.extend(widened.into_iter().map(|wide| Scored::new(model, wide)));
+        }
         options.sort_by(|a, b| b.score.total_cmp(&a.score));
         let includes = |option: &&Scored| {
             outside.last().is_some_and(|rival| {
@@ -50,10 +56,49 @@ pub(super) fn supported(
     }
 }
 
+/// `hypothesis` without the blocks that the examples would have had anyway.
+///
+/// With gaps of any law, such a block can stand in for whatever the models lack, such as a symbol
+/// that is only common at its place.
+pub(super) fn shown(scorer: &mut Scorer, hypothesis: &Hypothesis, bar: Bar) -> Hypothesis {
+    let mut hypothesis = hypothesis.clone();
+    loop {
+        let mut blocks: Vec<_> =
+            scorer.surprises(&hypothesis, usize::MAX).into_iter().zip(0..).collect();
+        blocks.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let score = Scored::new(scorer, hypothesis.clone()).score;
+        let faint = blocks.into_iter().take_while(|&(surprise, _)| surprise < bar.alone);
+        let mut options = faint.map(|(surprise, index)| {
+            (surprise, Scored::new(scorer, hypothesis.without_block(index)))
+        });
+        match options
+            .find(|(surprise, wide)| *surprise < bar.seconded || wide.score > score - MARGIN)
+        {
+            Some((_, wide)) => hypothesis = wide.hypothesis,
+            None => return hypothesis,
+        }
+    }
+}
+
+/// The [surprise](Scorer::surprises) that a block needs.
+#[derive(Clone, Copy)]
+pub(super) struct Bar {
+    pub alone: f64,
+    /// If the paper's model supports it.
+    pub seconded: f64,
+}
+
+impl Bar {
+    /// Whatever the paper's model says.
+    pub(super) const fn alone(surprise: f64) -> Self {
+        Self { alone: surprise, seconded: surprise }
+    }
+}
+
 /// Looks for patterns that match no negative, by editing the one that matches the fewest. If there
 /// are any, the ranking keeps only those.
 pub(super) fn avoid(
-    scorer: &mut Scorer,
+    model: &mut impl Model,
     ranking: &mut Ranking,
     negatives: &[&[u8]],
     work: &mut u64,
@@ -67,7 +112,7 @@ pub(super) fn avoid(
                 fewest = (count, scored.hypothesis.clone());
             }
         }
-        if !ranking.explore(scorer, &fewest.1, work) || *work == 0 {
+        if !ranking.explore(model, &fewest.1, work) || *work == 0 {
             break;
         }
     }

@@ -9,7 +9,7 @@ use super::spelling::Spelling;
 const LEAST_PROBABILITY: f64 = 1e-100;
 
 /// The background: every symbol is drawn on its own, with a fixed probability.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Background {
     symbols: Vec<Element>,
     probability: [f64; 256],

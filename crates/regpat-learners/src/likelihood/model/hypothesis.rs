@@ -59,6 +59,26 @@ impl Hypothesis {
         segments
     }
 
+    /// Whether this one comes from `other` by filling in its variables, so that it matches no more.
+    pub(crate) fn narrows(&self, other: &Self) -> bool {
+        let inner =
+            self.0.strip_prefix(other.prefix()).and_then(|rest| rest.strip_suffix(other.suffix()));
+        let rest = inner.and_then(|inner| {
+            other.blocks().try_fold(inner, |rest, block| {
+                let at = rest.windows(block.len()).position(|window| window == block)?;
+                Some(&rest[at + block.len()..])
+            })
+        });
+        rest.is_some()
+    }
+
+    /// Without the block of this index.
+    pub(crate) fn without_block(&self, index: usize) -> Self {
+        let mut segments: Vec<_> = self.segments().collect();
+        segments.remove(index + 1);
+        Self(segments.join(&VARIABLE))
+    }
+
     pub(crate) fn pattern(&self) -> Pattern {
         Pattern::from_constants(
             self.segments().map(|run| run.iter().map(|&element| element as u8).collect::<Vec<_>>()),

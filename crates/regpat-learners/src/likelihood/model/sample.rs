@@ -21,7 +21,7 @@ pub(crate) struct Sample {
 }
 
 /// A stretch of an example.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Span {
     pub start: u32,
     pub end: u32,
@@ -90,6 +90,16 @@ impl Sample {
         self.text.len() - 2 * LANES
     }
 
+    /// One more than the last place of any symbol.
+    pub(crate) fn places(&self) -> usize {
+        self.text.len() - LANES
+    }
+
+    /// For each place, 1 if it holds a symbol and otherwise 0.
+    pub(crate) fn occupied(&self) -> Vec<f64> {
+        (0..self.places()).map(|place| f64::from(place >= LANES)).collect()
+    }
+
     pub(crate) fn text(&self, span: Span) -> &[u8] {
         &self.text[span.start as usize..span.end as usize]
     }
@@ -102,6 +112,40 @@ impl Sample {
 
     pub(crate) fn is_matched_by(&self, hypothesis: &Hypothesis) -> bool {
         self.misses(hypothesis).next().is_none()
+    }
+
+    /// The examples that `hypothesis` matches, shortest first.
+    pub(crate) fn matched_by(&self, hypothesis: &Hypothesis) -> Vec<Span> {
+        let mut misses = self.misses(hypothesis).peekable();
+        self.spans.iter().copied().filter(|span| misses.next_if_eq(span).is_none()).collect()
+    }
+
+    /// Whether `hypothesis` matches `example`. If so, `rooms` gets the stretch that the others leave
+    /// for each constant: for the prefix, each block and the suffix.
+    pub(crate) fn find_rooms(
+        &self,
+        example: Span,
+        hypothesis: &Hypothesis,
+        rooms: &mut Vec<Span>,
+    ) -> bool {
+        let Some(inner) = self.strip(example, hypothesis.prefix(), hypothesis.suffix()) else {
+            return false;
+        };
+        rooms.clear();
+        rooms.push(Span { end: inner.start, ..example });
+        let mut rest = inner;
+        for block in hypothesis.blocks() {
+            rooms.push(rest);
+            let Some(after) = self.scanner().after(rest, block) else { return false };
+            rest = after;
+        }
+        rest = inner;
+        for (room, block) in rooms.iter_mut().rev().zip(hypothesis.blocks().rev()) {
+            room.end = rest.end;
+            rest = self.scanner().before(rest, block).unwrap_or(rest);
+        }
+        rooms.push(Span { start: inner.end, ..example });
+        true
     }
 
     /// The examples that `hypothesis` does not match, shortest first.
@@ -177,6 +221,20 @@ impl Scanner<'_> {
             end -= LANES;
         }
         None
+    }
+
+    /// Every place of `block` in `span`, in order.
+    #[inline(always)]
+    pub(crate) fn occurrences(
+        self,
+        mut span: Span,
+        block: &[Element],
+    ) -> impl Iterator<Item = Span> {
+        std::iter::from_fn(move || {
+            let end = self.after(span, block)?.start;
+            span.start = end - block.len() as u32 + 1;
+            Some(Span { start: span.start - 1, end })
+        })
     }
 
     /// Bit i says whether `block` starts at `at + i`.

@@ -6,6 +6,7 @@
 
 use foldhash::HashMap;
 
+use super::Model;
 use super::background::Background;
 use super::hypothesis::{Element, Hypothesis};
 use super::prior::Prior;
@@ -29,7 +30,7 @@ pub(crate) struct Scorer<'a> {
     examples: f64,
     /// The most entries in a table. Much longer examples than most earn too little to be worth the
     /// time.
-    horizon: usize,
+    pub(super) horizon: usize,
     /// The entries in all tables.
     cached: usize,
 }
@@ -57,12 +58,13 @@ impl<'a> Scorer<'a> {
     /// A scorer with the symbols' frequencies fitted on the supposition that `hypothesis` is the truth.
     /// They are equal unless the sample speaks against that.
     pub(crate) fn fitted(sample: &'a Sample, symbols: &[Element], hypothesis: &Hypothesis) -> Self {
-        let count = |symbol: Element| sample.counts()[usize::from(symbol)] as f64;
         let mut scorer = Self::new(sample, Background::new(symbols, |_| 1.0));
         for round in 0..FITTING_ROUNDS {
-            let surpluses = scorer.surpluses(hypothesis);
-            let free =
-                |a| (count(a) - surpluses[usize::from(a)]).max(count(a) * LEAST_FREE_SHARE) + 0.5;
+            let mut free = [0.0; 256];
+            for (&symbol, count) in symbols.iter().zip(scorer.free_counts(hypothesis)) {
+                free[usize::from(symbol)] = count + 0.5;
+            }
+            let free = |symbol: Element| free[usize::from(symbol)];
             let background = Background::new(symbols, free);
             let size = symbols.len() as f64;
             let total: f64 = symbols.iter().map(|&symbol| free(symbol)).sum();
@@ -74,6 +76,16 @@ impl<'a> Scorer<'a> {
             scorer = Self::new(sample, background);
         }
         scorer
+    }
+
+    /// How many of each symbol the examples would hold, did they not have to match `hypothesis`.
+    pub(crate) fn free_counts(&mut self, hypothesis: &Hypothesis) -> Vec<f64> {
+        let surpluses = self.surpluses(hypothesis);
+        let free = |&symbol: &Element| {
+            let count = self.sample.counts()[usize::from(symbol)] as f64;
+            (count - surpluses[usize::from(symbol)]).max(count * LEAST_FREE_SHARE)
+        };
+        self.background.symbols().iter().map(free).collect()
     }
 
     /// −Σ ln p(n) over the examples.
@@ -119,7 +131,7 @@ impl<'a> Scorer<'a> {
 
     /// What the blocks earn from so many examples of each length, in rising order. Beyond the
     /// table, p is 1.
-    fn blocks_evidence(
+    pub(super) fn blocks_evidence(
         &mut self,
         hypothesis: &Hypothesis,
         lengths: impl IntoIterator<Item = (usize, usize)>,
@@ -161,7 +173,7 @@ impl<'a> Scorer<'a> {
     }
 
     /// The table of `hypothesis`'s blocks, built on the longest run of its first blocks that has one.
-    fn table(&mut self, hypothesis: &Hypothesis) -> &[f64] {
+    pub(super) fn table(&mut self, hypothesis: &Hypothesis) -> &[f64] {
         let size = self.horizon;
         if self.cached >= CACHE_ENTRIES {
             self.cached = 0;
@@ -188,5 +200,25 @@ impl<'a> Scorer<'a> {
             }
         }
         self.tables.entry(classes[blocks.len()]).or_insert(table)
+    }
+}
+
+impl Model for Scorer<'_> {
+    const GOES_BY_LANGUAGE: bool = true;
+
+    fn sample(&self) -> &Sample {
+        self.sample
+    }
+
+    fn background(&self) -> &Background {
+        &self.background
+    }
+
+    fn evidence(&mut self, hypothesis: &Hypothesis) -> f64 {
+        Scorer::evidence(self, hypothesis)
+    }
+
+    fn cost(&mut self, hypothesis: &Hypothesis) -> f64 {
+        self.prior.cost(hypothesis)
     }
 }

@@ -13,6 +13,9 @@ pub(crate) struct Spelling {
 }
 
 impl Spelling {
+    /// Every pattern as it is written.
+    pub(crate) const LITERAL: Self = Self { pair: None };
+
     pub(crate) fn over(symbols: &[Element]) -> Self {
         Self { pair: <[Element; 2]>::try_from(symbols).ok().map(|pair| pair.map(|a| a as u8)) }
     }

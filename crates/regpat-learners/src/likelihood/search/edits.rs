@@ -1,20 +1,21 @@
 //! The patterns one edit away from a given one that still match every example.
 
-use crate::likelihood::model::{Background, Element, Hypothesis, Sample, Span, Spelling, VARIABLE};
+use crate::likelihood::model::{Element, Hypothesis, Sample, Span, Spelling, VARIABLE};
 
 /// Every pattern that matches the sample and comes from `hypothesis`, which must match it too, by
 /// putting in, taking out, changing or swapping terminals, or by joining or splitting blocks. There
 /// may be repeats.
 pub(crate) fn neighbours(
     sample: &Sample,
-    background: &Background,
+    symbols: &[Element],
+    spelling: Spelling,
     hypothesis: &Hypothesis,
 ) -> Vec<Hypothesis> {
-    let mut editor = Editor::new(sample, hypothesis, background.spelling());
+    let mut editor = Editor::new(sample, hypothesis, spelling);
     let elements = hypothesis.elements();
     for at in 0..=elements.len() {
         let (left, right) = (at.checked_sub(1).map(|at| elements[at]), elements.get(at).copied());
-        for &a in background.symbols() {
+        for &a in symbols {
             // Each of these matches less than the one before it.
             if editor.replace(at, 0, &[VARIABLE, a, VARIABLE]) {
                 if left != Some(VARIABLE) {
@@ -49,7 +50,7 @@ pub(crate) fn neighbours(
             editor.replace(at, 1, &[]);
         }
     }
-    editor.found.extend(wider(hypothesis, background.spelling()));
+    editor.found.extend(wider(hypothesis, spelling));
     editor.found
 }
 

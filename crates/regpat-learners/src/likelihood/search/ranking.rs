@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::edits::{neighbours, wider};
-use crate::likelihood::model::{Hypothesis, Scorer};
+use crate::likelihood::model::{Hypothesis, Model, Scorer};
 use crate::likelihood::tuning::search::{KEEPERS, PROMISE_COST};
 
 /// A pattern with its score.
@@ -15,9 +15,19 @@ pub(crate) struct Scored {
 }
 
 impl Scored {
-    pub(crate) fn new(scorer: &mut Scorer, hypothesis: Hypothesis) -> Self {
-        let evidence = scorer.evidence(&hypothesis);
-        Self { score: evidence - scorer.prior.cost(&hypothesis), evidence, hypothesis }
+    pub(crate) fn new(model: &mut impl Model, hypothesis: Hypothesis) -> Self {
+        let evidence = model.evidence(&hypothesis);
+        Self { score: evidence - model.cost(&hypothesis), evidence, hypothesis }
+    }
+
+    /// For a pattern that is one edit from `of`; `None` if it is plainly far worse.
+    pub(crate) fn beside(
+        model: &mut impl Model,
+        hypothesis: Hypothesis,
+        of: &Hypothesis,
+    ) -> Option<Self> {
+        let evidence = model.evidence_beside(&hypothesis, of)?;
+        Some(Self { score: evidence - model.cost(&hypothesis), evidence, hypothesis })
     }
 
     /// `*`, which the others are measured against.
@@ -53,18 +63,13 @@ pub(crate) struct Ranking {
 impl Ranking {
     /// Those of `hypotheses` that match the sample. If the first does not, those a little wider than it
     /// that do.
-    pub(crate) fn of(scorer: &mut Scorer, hypotheses: Vec<Hypothesis>) -> Self {
+    pub(crate) fn of(model: &mut impl Model, hypotheses: Vec<Hypothesis>) -> Self {
         let seen = HashSet::from_iter([Hypothesis::any()]);
         let mut ranking = Self { ranked: vec![Scored::any()], seen, explored: HashSet::default() };
-        let sample = scorer.sample;
         let first = hypotheses.first().cloned();
-        ranking.add(
-            scorer,
-            hypotheses.into_iter().filter(|hypothesis| sample.is_matched_by(hypothesis)),
-        );
+        ranking.add_matching(model, hypotheses);
         if let Some(refuted) = first.filter(|first| !ranking.has(first)) {
-            let wider = wider(&refuted, scorer.background.spelling());
-            ranking.add(scorer, wider.filter(|hypothesis| sample.is_matched_by(hypothesis)));
+            ranking.add_matching(model, wider(&refuted, model.spelling()).collect());
         }
         ranking
     }
@@ -104,12 +109,17 @@ impl Ranking {
     /// Adds `hypotheses`, which must match the sample.
     pub(crate) fn add(
         &mut self,
-        scorer: &mut Scorer,
+        model: &mut impl Model,
         hypotheses: impl IntoIterator<Item = Hypothesis>,
     ) {
         let new: Vec<_> =
             hypotheses.into_iter().filter(|hypothesis| !self.has(hypothesis)).collect();
-        self.add_scored(new.into_iter().map(|hypothesis| Scored::new(scorer, hypothesis)));
+        self.add_scored(new.into_iter().map(|hypothesis| Scored::new(model, hypothesis)));
+    }
+
+    fn add_matching(&mut self, model: &mut impl Model, mut hypotheses: Vec<Hypothesis>) {
+        hypotheses.retain(|hypothesis| model.sample().is_matched_by(hypothesis));
+        self.add(model, hypotheses);
     }
 
     pub(crate) fn add_scored(&mut self, patterns: impl IntoIterator<Item = Scored>) {
@@ -120,10 +130,10 @@ impl Ranking {
     }
 
     /// Scores every pattern again, with other frequencies.
-    pub(crate) fn rescore(&mut self, scorer: &mut Scorer) {
+    pub(crate) fn rescore(&mut self, model: &mut impl Model) {
         self.seen.clear();
         let hypotheses: Vec<_> = self.ranked.drain(..).map(|scored| scored.hypothesis).collect();
-        self.add(scorer, hypotheses);
+        self.add(model, hypotheses);
     }
 
     /// Strikes out the patterns that are not `admissible`, unless that is all of them.
@@ -136,40 +146,57 @@ impl Ranking {
     }
 
     /// Adds the neighbours of `hypothesis`, and says whether that is new.
-    pub(crate) fn explore(
+    pub(crate) fn explore<M: Model>(
         &mut self,
-        scorer: &mut Scorer,
+        model: &mut M,
         hypothesis: &Hypothesis,
         work: &mut u64,
     ) -> bool {
         let is_new = self.explored.insert(hypothesis.clone());
         if is_new {
-            let found = neighbours(scorer.sample, &scorer.background, hypothesis);
-            let steps = (scorer.sample.spans().len()
-                + 64 * scorer.background.symbols().len()
+            let found = neighbours(
+                model.sample(),
+                model.background().symbols(),
+                model.spelling(),
+                hypothesis,
+            );
+            let steps = (model.sample().spans().len()
+                + 64 * model.background().symbols().len()
                 + found.len())
                 * hypothesis.elements().len();
             *work = work.saturating_sub(2 * steps as u64);
-            self.add(scorer, found);
+            if !M::GOES_BY_LANGUAGE {
+                // A narrower pattern may be worth more beside this one than it was alone.
+                let is_narrower = |known: &Hypothesis| {
+                    known != hypothesis && known.narrows(hypothesis) && found.contains(known)
+                };
+                self.ranked.retain(|known| !is_narrower(&known.hypothesis));
+                self.seen.retain(|known| !is_narrower(known));
+            }
+            let new: Vec<_> = found.into_iter().filter(|neighbour| !self.has(neighbour)).collect();
+            self.add_scored(
+                new.into_iter().filter_map(|new| Scored::beside(model, new, hypothesis)),
+            );
         }
         is_new
     }
 
     /// Adds the best pattern's neighbours until it stays the best, or `work` is spent.
-    pub(crate) fn climb(&mut self, scorer: &mut Scorer, work: &mut u64) {
-        while self.explore(scorer, &self.best().hypothesis.clone(), work) && *work > 0 {}
+    pub(crate) fn climb(&mut self, model: &mut impl Model, work: &mut u64) {
+        while self.explore(model, &self.best().hypothesis.clone(), work) && *work > 0 {}
     }
 
     /// The other patterns, but for those with the language of `of`.
-    pub(crate) fn rivals<'a>(
+    pub(crate) fn rivals<'a, M: Model>(
         &'a self,
-        scorer: &Scorer,
+        model: &M,
         of: &'a Scored,
-    ) -> impl Iterator<Item = &'a Scored> + use<'a> {
-        let spelling = scorer.background.spelling();
+    ) -> impl Iterator<Item = &'a Scored> + use<'a, M> {
+        let spelling = model.background().spelling();
         self.ranked.iter().filter(move |other| {
-            // One language has one evidence, which is cheaper to compare.
-            let may_be_same = (other.evidence - of.evidence).abs() < 1e-6 * (1.0 + of.evidence);
+            // Evidence is cheaper to compare than languages are.
+            let may_be_same = !M::GOES_BY_LANGUAGE
+                || (other.evidence - of.evidence).abs() < 1e-6 * (1.0 + of.evidence);
             other.hypothesis != of.hypothesis
                 && !(may_be_same && spelling.are_synonyms(&other.hypothesis, &of.hypothesis))
         })

@@ -87,30 +87,45 @@ fn likelihood(mut read: String, fit: &Fit, examples: usize, are_codes: bool) -> 
             shown(unmasked)
         ));
     }
+    notes.push(verdict(fit, examples, are_codes));
+    notes
+}
+
+fn verdict(fit: &Fit, examples: usize, are_codes: bool) -> String {
+    let sure = percent(fit.confidence.unwrap_or_default());
     let supported = "so the pattern holds only what the evidence supports";
-    notes.push(match (fit.verdict, fit.confidence) {
-        (Verdict::Decided, None) => return notes,
-        (Verdict::Decided, _) if fit.strays.is_some() => return notes,
-        (Verdict::Decided, Some(confidence)) if are_codes => {
-            format!("{} sure that no constant text is in them all", percent(confidence))
+    match fit.verdict {
+        Verdict::Decided if are_codes => {
+            format!("{sure} sure that no constant text is in them all")
         }
-        (Verdict::Decided, Some(confidence)) if fit.pattern.terminal_count() == 0 => {
-            format!("{} sure that they share nothing beyond chance", percent(confidence))
+        Verdict::Decided if fit.pattern.terminal_count() == 0 => {
+            format!("{sure} sure that they share nothing beyond chance")
         }
-        (Verdict::Decided, Some(confidence)) => {
-            format!("{} sure of this pattern", percent(confidence))
+        Verdict::Decided => format!("{sure} sure of this pattern"),
+        Verdict::TooFew if fit.distinct == 1 => {
+            let which = if examples > 1 { "a repeated example" } else { "one example" };
+            format!("{which} cannot show what varies: too few to be sure")
         }
-        (Verdict::TooFew, _) => format!("the examples are too few to be sure, {supported}"),
-        (Verdict::TooLong, _) => format!(
+        Verdict::TooFew if fit.frequencies.len() == 1 => {
+            "the examples hold only one symbol: too few to tell a pattern from chance".into()
+        }
+        Verdict::TooFew => format!("the examples are too few to be sure, {supported}"),
+        Verdict::TooLong if fit.confidence.is_none() => {
+            "the examples are too long to weigh; it takes many short ones".into()
+        }
+        Verdict::TooLong => format!(
             "the examples are too long to be sure, as other patterns match them by chance, \
              {supported}; shorter ones would tell"
         ),
-        (Verdict::NearCopies, _) => format!(
+        Verdict::NearCopies => format!(
             "near-copies found ({}): the examples are not independent, so no confidence is claimed",
             fit.near_copies
         ),
-    });
-    notes
+        Verdict::Inexact => "the examples are inexact: errors, strays or a mixture keep some from \
+            having what the others share, so the pattern holds only what is intact in all, and no \
+            confidence is claimed"
+            .into(),
+    }
 }
 
 fn template(read: String, widened: &[Vec<u8>]) -> Vec<String> {

@@ -1,0 +1,201 @@
+//! The paper's model and its rivals, weighed together.
+
+use foldhash::HashMap;
+
+use super::Model;
+use super::background::Background;
+use super::conditioned::Conditioned;
+use super::hypothesis::{Element, Hypothesis};
+use super::markov::{Contexts, Markov};
+use super::planted::Planted;
+use super::sample::Sample;
+use super::score::Scorer;
+use crate::likelihood::tuning::rivals::{FAINT, MODEL_COST, PLAIN, PLAIN_IN_ALL};
+
+/// Scores a pattern by the sum of its likelihoods under three models: the paper's, the same on a
+/// background with memory or drift, and planted blocks. So a model counts as far as it fits.
+///
+/// The evidence comes from a *panel*, a part of the sample, since the rivals are slow. A pattern
+/// may miss examples there. Those are taken for background, and saying which they are has a cost.
+pub(crate) struct Ensemble<'a> {
+    sample: &'a Sample,
+    paper: Scorer<'a>,
+    /// The log-likelihood of the panel under the paper's background, less that background's cost.
+    paper_base: f64,
+    conditioned: Option<Conditioned>,
+    /// The background between planted blocks, and the panel's counts in its cells.
+    markov: Markov,
+    counts: Vec<f64>,
+    known: HashMap<Hypothesis, Likelihoods>,
+    known_conditioned: HashMap<Hypothesis, Likelihoods>,
+    /// The log-likelihood of `*`.
+    origin: f64,
+    /// The steps left. Then the blocks of new patterns are no longer tried as planted ones.
+    work: u64,
+}
+
+/// The log-likelihoods of one pattern, each less the cost of its model.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Likelihoods {
+    pub paper: f64,
+    /// The better of the rivals'.
+    pub rival: f64,
+}
+
+impl Likelihoods {
+    fn sum(self) -> f64 {
+        self.paper.max(self.rival) + (-(self.paper - self.rival).abs()).exp().ln_1p()
+    }
+}
+
+impl<'a> Ensemble<'a> {
+    /// With the backgrounds fitted on the supposition that `start` is the truth. `symbols` are at
+    /// least two, and hold those of `panel`.
+    pub(crate) fn new(
+        sample: &'a Sample,
+        panel: &'a Sample,
+        symbols: &[Element],
+        start: &Hypothesis,
+        work: u64,
+    ) -> Self {
+        let mut paper = Scorer::fitted(panel, symbols, start);
+        let free = paper.free_counts(start);
+        let bound = symbols.iter().zip(&free).map(|(&symbol, free)| {
+            let count = panel.counts()[usize::from(symbol)] as f64;
+            (count - free) * paper.background.log_probability(&[symbol])
+        });
+        let paper_base = bound.sum::<f64>() + Contexts::single(symbols.len()).log_likelihood(&free);
+
+        let occupied = panel.occupied();
+        let mut free = occupied.clone();
+        Planted::fit(panel, &Markov::without_context(panel, symbols), start).for_each_place(
+            |places, share| {
+                free[places].iter_mut().for_each(|free| *free = (*free - share).max(0.0))
+            },
+        );
+        let markov = Markov::select(panel, symbols, &free);
+        let conditioned = (!markov.contexts.is_single()).then(|| {
+            Conditioned::fitted(panel, paper.background.alphabet(), markov.clone(), start)
+        });
+        let mut ensemble = Self {
+            sample,
+            paper,
+            paper_base,
+            conditioned: conditioned.flatten(),
+            counts: markov.counts(&occupied),
+            markov,
+            known: HashMap::default(),
+            known_conditioned: HashMap::default(),
+            origin: 0.0,
+            work,
+        };
+        ensemble.origin = ensemble.likelihoods(&Hypothesis::any()).sum();
+        ensemble
+    }
+
+    pub(crate) fn panel(&self) -> &'a Sample {
+        self.paper.sample
+    }
+
+    pub(crate) fn markov(&self) -> &Markov {
+        &self.markov
+    }
+
+    /// Whether some patterns were weighed without the rival models, for lack of time.
+    pub(crate) fn is_spent(&self) -> bool {
+        self.work == 0
+    }
+
+    /// The evidence from the panel under the paper's model.
+    pub(crate) fn paper_evidence(&mut self, hypothesis: &Hypothesis) -> f64 {
+        self.when_conditioned(hypothesis).paper - self.paper_base
+    }
+
+    /// By how much the paper's model beats its rivals with `hypothesis`.
+    pub(crate) fn paper_lead(&mut self, hypothesis: &Hypothesis) -> f64 {
+        let Likelihoods { paper, rival } = self.likelihoods(hypothesis);
+        paper - rival
+    }
+
+    pub(crate) fn likelihoods(&mut self, hypothesis: &Hypothesis) -> Likelihoods {
+        if let Some(&known) = self.known.get(hypothesis) {
+            return known;
+        }
+        let mut likelihoods = self.when_conditioned(hypothesis);
+        if self.work > 0 {
+            let planted = Planted::fit(self.panel(), &self.markov, hypothesis);
+            self.work = self.work.saturating_sub((planted.work + self.panel().places()) as u64);
+            let mut free = self.counts.clone();
+            planted.for_each_place(|places, share| {
+                self.markov.cells[places].iter().for_each(|&cell| free[cell as usize] -= share);
+            });
+            free.iter_mut().for_each(|count| *count = count.max(0.0));
+            let missed = self.panel().misses(hypothesis).count();
+            let planted = planted.evidence + self.markov.log_likelihood(&self.counts, &free);
+            likelihoods.rival = likelihoods.rival.max(planted - self.rival_cost(missed));
+        }
+        self.known.insert(hypothesis.clone(), likelihoods);
+        likelihoods
+    }
+
+    /// Without planted blocks, which take the longest.
+    fn when_conditioned(&mut self, hypothesis: &Hypothesis) -> Likelihoods {
+        if let Some(&known) = self.known_conditioned.get(hypothesis) {
+            return known;
+        }
+        let (panel, examples) = (self.panel(), self.panel().spans().len());
+        let paper = self.paper.evidence_but_for(hypothesis, examples).unwrap_or(f64::NEG_INFINITY);
+        let rival = self.conditioned.as_ref().filter(|_| self.work > 0).and_then(|model| {
+            let spans = panel.matched_by(hypothesis);
+            Some((
+                model.log_likelihood(hypothesis, &spans, &mut self.work)?,
+                examples - spans.len(),
+            ))
+        });
+        let rival = rival.map_or(f64::NEG_INFINITY, |(fit, missed)| fit - self.rival_cost(missed));
+        let likelihoods = Likelihoods { paper: self.paper_base + paper, rival };
+        self.known_conditioned.insert(hypothesis.clone(), likelihoods);
+        likelihoods
+    }
+
+    fn rival_cost(&mut self, missed: usize) -> f64 {
+        MODEL_COST + self.paper.prior.choice_cost(self.paper.sample.spans().len(), missed)
+    }
+}
+
+impl Model for Ensemble<'_> {
+    const GOES_BY_LANGUAGE: bool = false;
+
+    fn sample(&self) -> &Sample {
+        self.sample
+    }
+
+    fn background(&self) -> &Background {
+        &self.paper.background
+    }
+
+    fn evidence(&mut self, hypothesis: &Hypothesis) -> f64 {
+        self.likelihoods(hypothesis).sum() - self.origin
+    }
+
+    fn cost(&mut self, hypothesis: &Hypothesis) -> f64 {
+        self.paper.prior.cost(hypothesis)
+    }
+
+    fn evidence_beside(&mut self, neighbour: &Hypothesis, of: &Hypothesis) -> Option<f64> {
+        let (near, own) = (self.when_conditioned(neighbour), self.when_conditioned(of));
+        let gain = Some(near.rival - own.rival).filter(|gain| gain.is_finite());
+        let gain = gain.unwrap_or(near.paper - own.paper);
+        if -gain > (PLAIN * self.panel().spans().len() as f64).max(PLAIN_IN_ALL) {
+            return None;
+        }
+        if !neighbour.narrows(of) {
+            return Some(self.evidence(neighbour));
+        }
+        // Gaps may have any law, also one that leaves no trace of a terminal but that it is always
+        // there. So only an example without it speaks against it.
+        let least = self.evidence(of).max(near.sum() - self.origin);
+        let is_faint = gain < FAINT && !self.background().spelling().are_synonyms(neighbour, of);
+        Some(if is_faint { least } else { least.max(self.evidence(neighbour)) })
+    }
+}
