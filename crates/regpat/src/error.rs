@@ -36,6 +36,25 @@ pub enum Error {
     /// With this input, a [`Corpus`](crate::Corpus) does not fit in memory.
     #[error("{0}: too much to learn from (`head` takes a part): out of memory")]
     OutOfMemory(String),
+    /// A [`Diff`](crate::Diff) was given no old log.
+    #[error("there is nothing to compare with: name an old log, and then the new one")]
+    NoBaseline,
+    /// The log of this name, which was to be compared, is blank.
+    #[error("{0}: there is nothing to compare: it is empty or blank")]
+    NothingToCompare(String),
+    /// The file of this name, which was to be compared, is not text.
+    #[error("{0}: this is a binary file, not a log")]
+    Binary(String),
+    /// The file of this name, which was to be the new log, holds templates.
+    #[error(
+        "{0}: this is a file of templates, which can only stand for an old log; the new log comes last"
+    )]
+    TemplatesAsNew(String),
+    /// The input of this name, which was to be followed, holds runs of symbols.
+    #[error(
+        "{0}: these are sequences, whose structure shows only in many at once; mine them without --follow"
+    )]
+    FollowingReads(String),
     /// A line of a template file is no template.
     #[error("{input}: {cause}")]
     TemplateFile {

@@ -17,8 +17,11 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::corpus::Corpus;
+use crate::diff::{Change, Diff, Finding, Side};
+use crate::follow::Alert;
 use crate::format::Format;
 use crate::learn::{Evidence, LearnError, Learned};
+use crate::profile::{Profile, Values};
 use crate::scan::{Label, Row};
 
 /// Bytes that serialise as a string if they are UTF-8, and otherwise as `{"hex": "…"}`.
@@ -47,6 +50,38 @@ pub fn templates(templates: &[Template], format: Format) -> Value {
         object
     };
     templates.iter().map(object).collect()
+}
+
+/// As [`templates`], with what each slot held: `regpat mine --values`.
+pub fn templates_with_values(all: &[Template], profiles: &[Profile], format: Format) -> Value {
+    let mut list = templates(all, format);
+    for (at, profile) in profiles.iter().enumerate().take(all.len()) {
+        for (slot, values) in profile.slots.iter().enumerate() {
+            add_values(&mut list[at]["slots"][slot], values);
+        }
+    }
+    list
+}
+
+/// What `regpat diff` found.
+pub fn diff(diff: &Diff) -> Value {
+    let side = |side: &Side| json!({ "file": side.name, "records": side.records() });
+    json!({
+        "old": diff.old.iter().map(side).collect::<Value>(),
+        "new": side(&diff.new),
+        "findings": diff.findings.iter().map(|one| finding(one, &diff.templates)).collect::<Value>(),
+    })
+}
+
+/// A new kind of record in `file`, as `regpat mine --follow` tells of it.
+pub fn alert(alert: &Alert, file: &[u8], format: Format) -> Value {
+    json!({
+        "file": Text(file),
+        "line": alert.line,
+        "id": alert.template.id.to_string(),
+        "template": Text(&format.of_template(&alert.template)),
+        "text": Text(&alert.text),
+    })
 }
 
 /// What `regpat learn` found in `corpus`.
@@ -86,6 +121,50 @@ pub fn not_learned(error: &LearnError, negatives: &Corpus, format: Format) -> Va
         all["matched_negatives"] = places(negatives, matched);
     }
     all
+}
+
+fn add_values(slot: &mut Value, values: &Values) {
+    if slot.get("lengths").is_none() {
+        let Lengths { low, median, high } = values.lengths();
+        slot["lengths"] = json!({ "low": low, "median": median, "high": high });
+    }
+    slot["distinct"] = json!(values.distinct);
+    let counted = |(value, count): &(Vec<u8>, u64)| json!({ "value": Text(value), "count": count });
+    slot["values"] = values.commonest.iter().map(counted).collect();
+    slot["quantiles"] = json!(values.quantiles.as_ref().map(|quantiles| {
+        let names = ["min", "p5", "p25", "median", "p75", "p95", "max"];
+        let mut all: Value = names.into_iter().zip(quantiles.values).collect();
+        all["unit"] = json!(quantiles.unit);
+        all["relative_error"] = json!(quantiles.relative_error);
+        all
+    }));
+}
+
+fn finding(finding: &Finding, all: &[Template]) -> Value {
+    let templates = || finding.templates.iter().map(|&at| &all[at]);
+    let texts = |texts: &[Vec<u8>]| texts.iter().map(|text| json!(Text(text))).collect::<Value>();
+    let mut object = json!({
+        "kind": finding.change.name(),
+        "shown": finding.shown,
+        "ids": templates().map(|template| template.id.to_string()).collect::<Value>(),
+        "lines": finding.lines().collect::<Value>(),
+        "templates": templates().map(|template| template.pattern.to_string()).collect::<Value>(),
+        "example": finding.excerpt(1).into_iter().flatten().next().map(|quote| Text(&quote.text)),
+        "failure": finding.is_failure(),
+        "old_count": finding.old_count,
+        "new_count": finding.new_count,
+        "p_value": finding.chance,
+    });
+    match &finding.change {
+        Change::More(factor) | Change::Less(factor) => object["factor"] = json!(factor),
+        Change::Value { name, old, new } => {
+            object["slot"] = json!(name);
+            object["old_values"] = texts(old);
+            object["new_values"] = texts(new);
+        }
+        Change::New | Change::Gone => {}
+    }
+    object
 }
 
 fn add_fit(all: &mut Value, fit: &Fit, format: Format) {

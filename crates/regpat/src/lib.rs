@@ -22,6 +22,10 @@
 //! | `regpat mine --save` | [`Saving`] |
 //! | `regpat match`, `regpat mine --per-line` | [`Scanner`] |
 //! | `regpat match --templates` | [`read_templates`] |
+//! | `regpat mine --values` | [`Profile`] |
+//! | `regpat mine --follow` | [`follow`] |
+//! | `regpat diff` | [`Diff`] |
+//! | `--html` | [`Page`] |
 //! | `--json` | [`json`] |
 //!
 //! [`learners`], [`templates`] and [`sequences`] have the learners themselves, with all their settings.
@@ -31,21 +35,30 @@
 
 mod corpus;
 mod destination;
+mod diff;
 mod error;
+mod follow;
 mod format;
 pub mod json;
 mod learn;
 mod mining;
+mod page;
+mod profile;
 pub mod prose;
+mod records;
 mod scan;
 mod template_file;
 mod threads;
 
 pub use corpus::{Corpus, Place};
+pub use diff::{Change, Diff, DiffOptions, Finding, Quote, Side};
 pub use error::{Error, SaveError};
+pub use follow::{Alert, follow};
 pub use format::Format;
 pub use learn::{Evidence, LearnError, LearnOptions, Learned, Method, learn, learn_with};
 pub use mining::{MineOptions, Mining, WithoutField};
+pub use page::{Page, PageSaving};
+pub use profile::{Profile, Quantiles, Values};
 pub use regpat_core::{
     Alphabet, Comparison, Matcher, ParseError, Pattern, Slot, SlotKind, Strays, Template,
     TemplateId,

@@ -12,6 +12,7 @@ use regpat_templates::{Mined, Reading};
 pub use self::text::WithoutField;
 use crate::error::Error;
 use crate::format::Format;
+use crate::profile::Profile;
 use crate::scan::{MatchOptions, Scanner};
 use crate::threads;
 
@@ -46,8 +47,8 @@ enum Found {
 /// How to find [`Mining::of`] some files.
 #[derive(Clone, Debug, Default)]
 pub struct MineOptions {
-    /// Prepare for a second reading by the [`scanner`](Mining::scanner): [pin](Input::pin) the
-    /// inputs.
+    /// Prepare for a second reading by [`scanner`](Mining::scanner) or
+    /// [`profiles`](Mining::profiles): [pin](Input::pin) the inputs.
     pub per_line: bool,
     /// How text is read: one field alone, or each line as a record of its own.
     pub reading: Reading,
@@ -118,6 +119,16 @@ impl Mining {
     /// How many records had rare words taken for values, only because they were too many to keep.
     pub fn given_up(&self) -> u64 {
         if let Found::Text(mined) = &self.found { mined.given_up() } else { 0 }
+    }
+
+    /// What the records of each template hold. `inputs` are the mined ones, which it reads again, so
+    /// they must have been mined with [`per_line`](MineOptions::per_line).
+    ///
+    /// # Errors
+    ///
+    /// Those of reading.
+    pub fn profiles(&self, inputs: &[Input]) -> Result<Vec<Profile>, Error> {
+        Ok(Profile::all(self.templates(), &self.scanner(Format::Pattern), inputs)?)
     }
 
     /// Gives each line of the mined inputs a row, with the template that counted it.

@@ -1,5 +1,9 @@
 //! Counts and users' text, as notes and reports write them.
 
+use regpat_core::without_colour;
+
+/// About the most bytes that a report keeps of a line.
+const KEPT_BYTES: usize = 500;
 /// The most characters of a user's text that a note quotes.
 const MAX_QUOTED: usize = 200;
 
@@ -40,6 +44,17 @@ pub fn escaped(text: &[u8], instead: impl Fn(char, &str) -> Option<String>) -> S
     shown
 }
 
+/// As much of `line` as a report keeps, without colour codes. `…` shows a cut.
+pub(crate) fn start_of(line: &[u8]) -> Vec<u8> {
+    let plain = without_colour(&line[..line.len().min(4 * KEPT_BYTES)]);
+    if plain.len() <= KEPT_BYTES {
+        return plain.into();
+    }
+    let starts_a_letter = |&at: &usize| plain[at] & 0xC0 != 0x80;
+    let end = (KEPT_BYTES - 3..=KEPT_BYTES).rfind(starts_a_letter).unwrap_or(KEPT_BYTES);
+    [&plain[..end], "…".as_bytes()].concat()
+}
+
 /// `1 line`, `2,000 lines`.
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
@@ -59,5 +74,14 @@ pub fn listed(items: &[String]) -> String {
     match items {
         [before @ .., last] if !before.is_empty() => format!("{} and {last}", before.join(", ")),
         _ => items.concat(),
+    }
+}
+
+/// `count` of `total`, as a percentage. Rounding never makes some records look like none, or like all.
+pub fn share(count: u64, total: u64) -> String {
+    match 100.0 * count as f64 / total.max(1) as f64 {
+        ..0.1 if count > 0 => "<0.1%".into(),
+        99.9.. if count < total => ">99.9%".into(),
+        percent => format!("{percent:.1}%"),
     }
 }

@@ -2,11 +2,12 @@
 
 mod case;
 mod engine;
-mod entries;
+mod labelled;
 mod options;
-mod placement;
 mod row;
 mod search;
+mod text;
+mod tolerant;
 
 use std::num::NonZeroUsize;
 use std::sync::OnceLock;
@@ -18,8 +19,8 @@ use regpat_templates::{Mined, TemplateSet};
 
 use self::engine::{Engine, Rule, Worker};
 pub use self::options::MatchOptions;
-pub use self::placement::Placement;
-pub use self::row::{Label, Row};
+pub use self::row::{Label, Placement, Row};
+use crate::records::whole_records;
 use crate::threads;
 
 /// How long the last line of a stream waits for a stack trace that may follow it. A writer that is
@@ -59,18 +60,16 @@ impl<'m> Scanner<'m> {
         Self::new(Rule::Pattern(pattern), options)
     }
 
-    /// Gives a row to every record, with the most specific of `templates` that it fits.
-    /// Templates of reads are applied as by [`of_reads`](Self::of_reads).
+    /// Gives a row to every record, with the most specific of `templates` that it fits. A read gets
+    /// the one that explains it best, at the tolerance that each states.
     pub fn of_templates(templates: TemplateSet, options: &MatchOptions) -> Self {
         if templates.templates().iter().any(|template| template.reads.is_some()) {
             return Self::of_reads(templates.templates().to_vec(), options);
         }
-        Self::new(Rule::Templates(templates.into()), options)
+        Self::new(Rule::Text(templates.into()), options)
     }
 
-    /// Gives a row to every record, with the template of [`reads`](Template::reads) that explains it
-    /// best, at the tolerance that the template states.
-    pub fn of_reads(templates: Vec<Template>, options: &MatchOptions) -> Self {
+    pub(crate) fn of_reads(templates: Vec<Template>, options: &MatchOptions) -> Self {
         Self::new(Rule::Reads(templates), options)
     }
 
@@ -89,21 +88,22 @@ impl<'m> Scanner<'m> {
     ///
     /// Here and below, those of reading.
     pub fn count(&self, input: &Input) -> Result<u64, Error> {
-        if self.rule.set().is_none() {
+        if let Rule::Pattern(_) = self.rule {
             return input.sum(self.threads, |block| self.worker(block.kind()).count(block));
         }
-        let (reader, mut sum) = (self.open(input, None)?, 0);
-        let (kind, add) = (reader.kind(), |count| {
-            sum += count;
+        let reader = self.open(input)?;
+        let kind = reader.kind();
+        let count = |(worker, sum): &mut (Worker, u64), block: &Block| {
+            *sum += worker.count(block);
             Ok(())
-        });
-        let count = |worker: &mut Worker, block: &Block| Ok(worker.count(block));
-        reader.in_order(self.threads, || self.worker(kind), count, add).map(|_| sum)
+        };
+        let workers = reader.in_order(self.threads, || (self.worker(kind), 0), count, Ok)?;
+        Ok(workers.into_iter().map(|(_, sum)| sum).sum())
     }
 
     /// Whether any record is found. It reads no further than to the first.
     pub fn any(&self, input: &Input) -> Result<bool, Error> {
-        let (mut reader, mut block) = (self.open(input, Some(PATIENCE))?, Block::default());
+        let (mut reader, mut block) = (self.open(input)?, Block::default());
         let mut worker = self.worker(reader.kind());
         while reader.fill(&mut block)? {
             if worker.count(&block) > 0 {
@@ -115,13 +115,12 @@ impl<'m> Scanner<'m> {
 
     /// Visits the rows in order, on this thread, and counts the records found.
     pub fn for_each(&self, input: &Input, mut visit: impl FnMut(&Row)) -> Result<u64, Error> {
-        let (mut reader, mut block, mut found) =
-            (self.open(input, Some(PATIENCE))?, Block::default(), 0);
+        let (mut reader, mut block, mut found) = (self.open(input)?, Block::default(), 0);
         let mut worker = self.worker(reader.kind());
         while reader.fill(&mut block)? {
-            let (rows, count) = worker.rows(input, &block)?;
+            let rows = worker.rows(input, &block)?;
             rows.iter().for_each(&mut visit);
-            found += count;
+            found += self.found_among(&rows);
         }
         Ok(found)
     }
@@ -134,24 +133,42 @@ impl<'m> Scanner<'m> {
         render: impl Fn(&[Row]) -> Result<T, E> + Sync,
         emit: impl FnMut(T) -> Result<(), E> + Send,
     ) -> Result<u64, E> {
-        let work = |(worker, found): &mut (Worker, u64), block: &Block| {
-            let (rows, count) = worker.rows(input, block)?;
-            *found += count;
-            render(&rows)
+        let work = |found: &mut u64, rows: &[Row]| {
+            *found += self.found_among(rows);
+            render(rows)
         };
-        let reader = self.open(input, Some(PATIENCE))?;
-        let kind = reader.kind();
-        let states = reader.in_order(self.threads, || (self.worker(kind), 0), work, emit)?;
-        Ok(states.into_iter().map(|(_, found)| found).sum())
+        Ok(self.fold(input, || 0, work, emit)?.into_iter().sum())
     }
 
-    /// A reader whose blocks hold whole records. Only a stream needs `patience`.
-    fn open(&self, input: &Input, patience: Option<Duration>) -> Result<Reader<'static>, Error> {
-        let patience = patience.filter(|_| input.size().is_none());
-        match self.rule.reading(&self.options).filter(|reading| reading.joins_lines()) {
-            Some(reading) => {
-                input.open()?.keeping_whole(move |lines| reading.whole_entries(lines), patience)
-            }
+    /// As [`render`](Self::render), where each thread has a state. The states are returned.
+    pub(crate) fn fold<S: Send, T, E: From<Error> + Send>(
+        &self,
+        input: &Input,
+        new_state: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, &[Row]) -> Result<T, E> + Sync,
+        emit: impl FnMut(T) -> Result<(), E> + Send,
+    ) -> Result<Vec<S>, E> {
+        let reader = self.open(input)?;
+        let kind = reader.kind();
+        let work = |(worker, state): &mut (Worker, S), block: &Block| {
+            work(state, &worker.rows(input, block)?)
+        };
+        let states =
+            reader.in_order(self.threads, || (self.worker(kind), new_state()), work, emit)?;
+        Ok(states.into_iter().map(|(_, state)| state).collect())
+    }
+
+    fn found_among(&self, rows: &[Row]) -> u64 {
+        let is_found = |row: &&Row| !row.continues && (self.options.invert || row.label.is_some());
+        rows.iter().filter(is_found).count() as u64
+    }
+
+    /// A reader whose blocks hold whole records.
+    fn open(&self, input: &Input) -> Result<Reader<'static>, Error> {
+        let reading =
+            self.rule.set().map(|set| set.labeler(&self.options.reading).reading().clone());
+        match reading.filter(|reading| reading.joins_lines()) {
+            Some(reading) => whole_records(input, reading, Some(PATIENCE)),
             None => input.open(),
         }
     }

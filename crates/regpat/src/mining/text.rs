@@ -7,6 +7,8 @@ use regpat_core::{Template, is_blank, without_colour};
 use regpat_io::{Block, Error, Input, Record};
 use regpat_templates::{Entry, Mined, Miner, Reading};
 
+use crate::records::whole_records;
+
 /// The lines that were not mined, since they lack the [field](Reading::field).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -57,8 +59,7 @@ fn add(
         miner.spill_into(shared);
         Ok::<_, Error>(first.map(|record| record.line))
     };
-    let (cutting, mut first) = (reading.clone(), None);
-    let reader = input.open()?.keeping_whole(move |lines| cutting.whole_entries(lines), None)?;
+    let (reader, mut first) = (whole_records(input, reading.clone(), None)?, None);
     let note = |line| {
         first = first.or(line);
         Ok(())

@@ -1,23 +1,24 @@
 //! Finds the rows of one block.
 
 use regpat_core::{Pattern, Template};
-use regpat_io::{Block, Error, Input, Kind, Record};
+use regpat_io::{Block, Error, Input, Kind};
 use regpat_sequences::{Labeler, TolerantMatcher, TolerantOptions};
-use regpat_templates::{Mined, Reading, TemplateSet};
+use regpat_templates::{Mined, TemplateSet};
 
 use super::case::Case;
-use super::entries::{Entries, Sets};
+use super::labelled::{Labelled, Selection};
 use super::options::MatchOptions;
-use super::placement::{Placements, Placer};
 use super::row::{Label, Row, Spans};
 use super::search::Search;
+use super::text::{self, TextLabeler};
+use super::tolerant::TolerantLabeler;
 
 /// What records are matched against.
 #[derive(Debug)]
 pub(super) enum Rule<'m> {
     Pattern(Pattern),
-    Templates(Box<TemplateSet>),
-    /// The templates that these very records gave.
+    Text(Box<TemplateSet>),
+    /// The templates of text that these very records gave.
     Mined(&'m Mined),
     Reads(Vec<Template>),
 }
@@ -27,44 +28,41 @@ pub(super) enum Rule<'m> {
 pub(super) struct Engine {
     finder: Finder,
     labels: Vec<Label>,
-    invert: bool,
+    selection: Selection,
 }
 
 #[derive(Debug)]
 enum Finder {
-    Pattern(Search),
-    Templates(Box<Sets>),
-    /// With errors, on text in this case.
-    Placer(Box<Placer>, Case),
+    Exact(Search),
+    Tolerant(TolerantLabeler),
+    /// The rule's own set does it. If case is ignored, so does this one, on texts in this case.
+    Text(Option<(Box<TemplateSet>, Case)>),
 }
 
 /// One thread's work with an engine. It keeps what the rows of its last block borrow.
 pub(super) struct Worker<'s> {
+    engine: &'s Engine,
     job: Job<'s>,
-    labels: &'s [Label],
-    invert: bool,
+    labelled: Labelled,
+    /// Whether a record that has no template shows that the input has changed.
+    was_mined: bool,
 }
 
 enum Job<'s> {
     /// With the last block without its colour codes, if it had any.
-    Search(&'s Search, Vec<u8>),
-    /// With whether a record that has no template shows that the input has changed.
-    Label(Box<Entries<'s>>, bool),
-    Place(&'s Placer, Case, Placements),
+    Exact(&'s Search, Vec<u8>),
+    Tolerant(TolerantLabeler),
+    Text(Box<TextLabeler<'s>>),
 }
 
 impl Rule<'_> {
+    /// Its templates, if they are of text.
     pub(super) fn set(&self) -> Option<&TemplateSet> {
         match self {
             Self::Pattern(_) | Self::Reads(_) => None,
-            Self::Templates(set) => Some(set),
+            Self::Text(set) => Some(set),
             Self::Mined(mined) => Some(mined.set()),
         }
-    }
-
-    /// How lines are joined into records, if they are.
-    pub(super) fn reading(&self, options: &MatchOptions) -> Option<Reading> {
-        Some(self.set()?.labeler(&options.reading).reading().clone())
     }
 }
 
@@ -73,120 +71,99 @@ impl Engine {
         let folded_if = |is_folded| if is_folded { Case::Folded } else { Case::Kept };
         // Sequences are read in upper case already.
         let case = folded_if(options.ignore_case && !kind.is_sequences());
-        let pattern_case = folded_if(options.ignore_case || kind.is_sequences());
-        let labels = |templates: &[Template]| {
-            templates
-                .iter()
-                .enumerate()
-                .map(|(index, template)| Label::new(index, template, options.format))
-                .collect()
-        };
-        let mut tolerant = TolerantOptions::default();
-        (tolerant.errors, tolerant.both_strands) = (options.errors, options.both_strands);
-        let (finder, labels) = match rule {
+        let ignores_case = options.ignore_case || kind.is_sequences();
+        let (finder, templates) = match rule {
             Rule::Pattern(pattern) => {
-                let seen = pattern_case.of_pattern(pattern);
-                let finder = if tolerant == TolerantOptions::default() {
-                    Finder::Pattern(Search::new(&seen, case))
-                } else {
-                    Finder::Placer(
-                        Placer::Pattern(TolerantMatcher::new(&seen, tolerant)).into(),
-                        case,
-                    )
-                };
-                (finder, labels(&[Template::new(pattern.clone(), [])]))
+                let seen = folded_if(ignores_case).of_pattern(pattern);
+                (
+                    Finder::of_pattern(&seen, case, options),
+                    &[Template::new(pattern.clone(), [])][..],
+                )
             }
-            Rule::Templates(set) => (
-                Finder::Templates(Sets::new(set, pattern_case, case).into()),
-                labels(set.templates()),
+            Rule::Text(set) => (
+                Finder::Text(ignores_case.then(|| (text::folded(set).into(), case))),
+                set.templates(),
             ),
-            Rule::Mined(mined) => (Finder::Templates(Box::default()), labels(mined.templates())),
+            Rule::Mined(mined) => (Finder::Text(None), mined.templates()),
             Rule::Reads(templates) => {
-                let placer = Placer::Templates(Labeler::new(templates.clone()));
-                (Finder::Placer(placer.into(), case), labels(templates))
+                let labeler = TolerantLabeler::Reads(Labeler::new(templates.clone()).into());
+                (Finder::Tolerant(labeler), &templates[..])
             }
         };
-        Self { finder, labels, invert: options.invert }
+        let is_wanted = |template: &Template| options.ids.iter().any(|&id| template.has_id(id));
+        let selection = Selection {
+            is_of_templates: !matches!(rule, Rule::Pattern(_)),
+            invert: options.invert,
+            only: (!options.ids.is_empty()).then(|| templates.iter().map(is_wanted).collect()),
+        };
+        let label = |(index, template)| Label::new(index, template, options.format);
+        Self { finder, labels: templates.iter().enumerate().map(label).collect(), selection }
     }
 
     pub(super) fn worker<'s>(&'s self, rule: &'s Rule, options: &MatchOptions) -> Worker<'s> {
-        let job = match (&self.finder, rule.set()) {
-            (Finder::Pattern(search), _) => Job::Search(search, Vec::new()),
-            (Finder::Placer(placer, case), _) => Job::Place(placer, *case, Placements::default()),
-            (Finder::Templates(sets), set) => {
-                let set = set.expect("only a rule with a set has this finder");
-                Job::Label(
-                    Entries::new(set, sets, &options.reading).into(),
-                    matches!(rule, Rule::Mined(_)),
-                )
+        let job = match &self.finder {
+            Finder::Exact(search) => Job::Exact(search, Vec::new()),
+            Finder::Tolerant(labeler) => Job::Tolerant(labeler.clone()),
+            Finder::Text(folded) => {
+                let set = rule.set().expect("only a rule with a set has this finder");
+                let folded = folded.as_ref().map(|(set, case)| (&**set, *case));
+                Job::Text(TextLabeler::new(set, folded, &options.reading).into())
             }
         };
-        Worker { job, labels: &self.labels, invert: self.invert }
+        let was_mined = matches!(rule, Rule::Mined(_));
+        Worker { engine: self, job, labelled: Labelled::default(), was_mined }
+    }
+}
+
+impl Finder {
+    fn of_pattern(seen: &Pattern, case: Case, options: &MatchOptions) -> Self {
+        let mut tolerance = TolerantOptions::default();
+        (tolerance.errors, tolerance.both_strands) = (options.errors, options.both_strands);
+        if tolerance == TolerantOptions::default() {
+            return Self::Exact(Search::new(seen, case));
+        }
+        Self::Tolerant(TolerantLabeler::Pattern(TolerantMatcher::new(seen, tolerance).into(), case))
     }
 }
 
 impl Worker<'_> {
     /// The number of records found.
     pub(super) fn count(&mut self, block: &Block) -> u64 {
-        match &mut self.job {
-            Job::Search(search, _) => search.count(block, self.invert),
-            Job::Label(entries, _) => entries.count(block, self.invert),
-            Job::Place(placer, case, placements) => {
-                placements.fill(Placer::clone(placer), block, &case.apply(block.text()));
-                let is_found = |(index, record): &(usize, Record)| {
-                    placer.finds(record, placements.get(*index, record.text).is_some(), self.invert)
-                };
-                block.records().enumerate().filter(is_found).count() as u64
-            }
+        if let Job::Exact(search, _) = self.job {
+            return search.count(block, self.engine.selection.invert);
         }
+        self.label(block);
+        self.labelled.count(&self.engine.selection)
     }
 
-    /// The rows, and the number of records found.
     pub(super) fn rows<'a>(
         &'a mut self,
         input: &'a Input,
         block: &'a Block,
-    ) -> Result<(Vec<Row<'a>>, u64), Error> {
-        let Self { ref mut job, labels, invert } = *self;
-        match job {
-            Job::Search(search, plain) => {
-                let (mut rows, label) = (Vec::new(), labels.first().filter(|_| !invert));
-                let spans = if invert { Spans::Known(&[]) } else { Spans::Later(search) };
-                search.visit(block, invert, plain, |record, text| {
-                    rows.push(Row { label, text, spans, ..Row::bare(input, record) })
-                });
-                let found = rows.len() as u64;
-                Ok((rows, found))
-            }
-            Job::Label(entries, is_mined) => {
-                let (rows, found) = entries.rows(input, block, labels, invert);
-                match rows.iter().find(|row| *is_mined && row.is_new() && !row.lacks_field) {
-                    Some(unmined) => Err(input.changed_at(unmined.record.line)),
-                    None => Ok((rows, found)),
-                }
-            }
-            Job::Place(placer, case, placements) => {
-                placements.fill(Placer::clone(placer), block, &case.apply(block.text()));
-                let (mut rows, mut found, is_of_templates) =
-                    (Vec::new(), 0, placer.is_of_templates());
-                for (index, record) in block.records().enumerate() {
-                    let (label, placement) = placements.get(index, record.text).unzip();
-                    let is_found = placer.finds(&record, label.is_some(), invert);
-                    found += u64::from(is_found);
-                    if is_found || is_of_templates && !invert {
-                        let (label, is_blank) =
-                            (label.map(|index| &labels[index]), record.is_blank());
-                        rows.push(Row {
-                            label,
-                            placement,
-                            is_blank,
-                            is_of_templates,
-                            ..Row::bare(input, record)
-                        });
-                    }
-                }
-                Ok((rows, found))
-            }
+    ) -> Result<Vec<Row<'a>>, Error> {
+        self.label(block);
+        let Engine { labels, selection, .. } = self.engine;
+        let Job::Exact(search, plain) = &mut self.job else {
+            let rows = self.labelled.rows(input, block, labels, selection);
+            let unmined =
+                rows.iter().find(|row| self.was_mined && row.is_new() && !row.lacks_field);
+            return unmined.map(|row| input.changed_at(row.record.line)).map_or(Ok(rows), Err);
+        };
+        let (mut rows, label) = (Vec::new(), labels.first().filter(|_| !selection.invert));
+        let spans = if selection.invert { Spans::Known(&[]) } else { Spans::Later(search) };
+        search.visit(block, selection.invert, plain, |record, text| {
+            rows.push(Row { label, text, spans, ..Row::bare(input, record) })
+        });
+        Ok(rows)
+    }
+
+    fn label(&mut self, block: &Block) {
+        self.labelled.clear();
+        match &mut self.job {
+            // A search skips most lines unseen.
+            Job::Exact(..) => {}
+            Job::Tolerant(labeler) => labeler.label(block, &mut self.labelled),
+            Job::Text(labeler) => labeler.label(block, &mut self.labelled),
         }
     }
 }

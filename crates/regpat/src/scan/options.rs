@@ -1,6 +1,6 @@
 use std::num::NonZeroUsize;
 
-use regpat_core::NonExhaustive;
+use regpat_core::{NonExhaustive, TemplateId};
 use regpat_templates::Reading;
 
 use crate::format::Format;
@@ -19,6 +19,8 @@ pub struct MatchOptions {
     pub both_strands: bool,
     /// How text is read for templates: as it was when they were mined. A pattern sees each line alone.
     pub reading: Reading,
+    /// Give rows only to the records whose template has one of these ids, if there are any.
+    pub ids: Vec<TemplateId>,
     /// How [`Label`](crate::Label)s write their templates.
     pub format: Format,
     /// The most threads, or `None` for one a core. The result does not depend on it.

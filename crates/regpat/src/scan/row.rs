@@ -6,7 +6,6 @@ use regpat_core::Template;
 use regpat_io::{Input, Record};
 use regpat_templates::{Entry, Level};
 
-use super::placement::Placement;
 use super::search::Search;
 use crate::format::Format;
 
@@ -21,10 +20,10 @@ pub struct Row<'a> {
     /// Its pattern or template. A record that does not match has none.
     pub label: Option<&'a Label>,
     /// How it fits, if errors or the other strand were allowed.
-    pub placement: Option<Placement<'a>>,
+    pub placement: Option<Placement>,
     /// The text that was matched: without colour codes, and only the field if one was asked for. For
     /// the first line of a stack trace it goes on, after an LF each, with the lines that name its
-    /// exceptions.
+    /// exceptions. For a read that fits [reversed](Placement::reversed), it is the other strand.
     pub text: &'a [u8],
     /// Whether it continues the row above, as a frame does. It then has that row's label, and no values.
     pub continues: bool,
@@ -35,6 +34,16 @@ pub struct Row<'a> {
     pub(super) is_blank: bool,
     /// Whether it was matched against templates, and not one pattern.
     pub(crate) is_of_templates: bool,
+}
+
+/// How a record fits its pattern, where errors or the other strand are allowed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Placement {
+    /// The substitutions, insertions and deletions in the constants.
+    pub errors: usize,
+    /// Whether it is the record's reverse complement that fits. The values are then cut from that.
+    pub reversed: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,20 +80,32 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// The [place](Label::index) of its template, if it has one.
+    #[inline]
+    pub fn template(&self) -> Option<usize> {
+        self.label.map(Label::index)
+    }
+
+    /// As [`template`](Self::template), but None if it continues a record, so each counts once.
+    #[inline]
+    pub(crate) fn template_begun(&self) -> Option<usize> {
+        self.template().filter(|_| !self.continues)
+    }
+
+    /// The value of this variable, or nothing if there is none.
+    #[inline]
+    pub fn value(&self, variable: usize) -> &'a [u8] {
+        self.spans().get(variable).map_or(&[], |span| &self.text[span.clone()])
+    }
+
     /// The variables' values.
     pub fn values(&self) -> Vec<&'a [u8]> {
-        if let Some(Placement { strand, spans, .. }) = self.placement {
-            return spans.iter().map(|span| &strand[span.clone()]).collect();
-        }
         self.spans().iter().map(|span| &self.text[span.clone()]).collect()
     }
 
-    /// Where in [`text`](Self::text) the values lie, from left to right. For a template of text, nothing is allocated.
+    /// Where in [`text`](Self::text) the values lie, from left to right.
+    #[inline]
     pub fn spans(&self) -> Cow<'a, [Range<usize>]> {
-        if let Some(Placement { reversed, strand, spans, .. }) = self.placement {
-            let mirror = |span: &Range<usize>| strand.len() - span.end..strand.len() - span.start;
-            return if reversed { spans.iter().rev().map(mirror).collect() } else { spans.into() };
-        }
         match self.spans {
             Spans::Known(spans) => spans.into(),
             Spans::Later(search) => search.spans(self.text).into(),

@@ -2,6 +2,7 @@
 
 pub(crate) mod bound;
 pub(crate) mod compare;
+pub(crate) mod diff;
 pub(crate) mod learn;
 pub(crate) mod r#match;
 pub(crate) mod mine;

@@ -19,7 +19,7 @@ pub(crate) struct Listing {
     highlight: Option<anstyle::Style>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(PartialEq)]
 pub(crate) enum Column {
     File,
     Line,
@@ -31,15 +31,15 @@ pub(crate) enum Column {
     Text,
     /// The line, or the whole record.
     Written,
-    /// The variables' values, which in CSV fill this many columns.
-    Values(usize),
+    /// The variables' values, which in CSV fill columns of these names.
+    Values(Vec<String>),
 }
 
 impl Listing {
     /// Prints the header, if the style has one.
     pub(crate) fn start(style: Style, columns: Vec<Column>) -> Result<Self> {
-        let names = columns.iter().flat_map(|&column| match column {
-            Column::Values(count) => (0..count).map(|variable| format!("x{variable}")).collect(),
+        let names = columns.iter().flat_map(|column| match column {
+            Column::Values(names) => names.clone(),
             column => vec![column.name().to_owned()],
         });
         Rows::print_header(style, &names.collect::<Vec<_>>())?;
@@ -63,6 +63,8 @@ impl Listing {
                     serde_json::to_writer(&mut *out, row)?;
                     out.push(b'\n');
                 }
+                // A frame has no values, and a table of them wants one row a record.
+                _ if row.continues && matches!(self.columns.last(), Some(Column::Values(_))) => {}
                 _ => self.push(row, &mut rendered)?,
             }
         }
@@ -72,7 +74,7 @@ impl Listing {
     fn push(&self, row: &Row, rendered: &mut Rows) -> Result<()> {
         let (record, values) = (&row.record, self.values(row));
         let highlighted = self.highlight.and_then(|style| highlighted(row, style));
-        let cell = |column| match (column, row.label) {
+        let cell = |column: &Column| match (column, row.label) {
             (Column::File, _) => Cell::Text(row.input.name()),
             (Column::Line, _) => Cell::Number(record.line),
             (Column::Header, _) => record.header().map_or(Cell::Empty, Cell::Text),
@@ -86,22 +88,22 @@ impl Listing {
             (Column::Template, None) if row.is_new() => Cell::Text(NEW),
             (Column::Id | Column::Template, None) => Cell::Empty,
         };
-        rendered.push(self.columns.iter().map(|&column| (column.name(), cell(column))))
+        rendered.push(self.columns.iter().map(|column| (column.name(), cell(column))))
     }
 
     fn values<'a>(&self, row: &Row<'a>) -> Vec<Cell<'a>> {
-        let Some(&Column::Values(width)) = self.columns.last() else { return Vec::new() };
-        let cell = if width == 1 { Cell::Last } else { Cell::Value };
+        let Some(Column::Values(names)) = self.columns.last() else { return Vec::new() };
+        let cell = if names.len() == 1 { Cell::Last } else { Cell::Value };
         let mut cells: Vec<_> = row.values().into_iter().map(cell).collect();
         if self.style.csv {
-            cells.resize(width, Cell::Empty);
+            cells.resize(names.len(), Cell::Empty);
         }
         cells
     }
 }
 
 impl Column {
-    fn name(self) -> &'static str {
+    fn name(&self) -> &'static str {
         match self {
             Self::File => "file",
             Self::Line => "line",

@@ -15,7 +15,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use regpat_sweep::{Registry, Terminal};
 
-use crate::commands::{bound, compare, learn, r#match, mine, sample};
+use crate::commands::{bound, compare, diff, learn, r#match, mine, sample};
 
 /// Learns patterns such as `user * logged in` or `*GAT*ACA*` from examples, and puts them to use.
 ///
@@ -35,16 +35,19 @@ const AFTER_HELP: &str = "\
 Examples:
   regpat learn names.txt
   regpat mine server.log
+  regpat diff passed.log failed.log
   regpat match 'user * logged in' --extract server.log
   regpat sample '*012*21*' --alphabet 012 --count 2000 | regpat learn
 
-Exit status: 2 for an error; 1 if `match` finds nothing or `learn` has no pattern; otherwise 0.";
+Exit status: 2 for an error; 1 if `match` finds nothing, `diff` finds something or `learn` has no
+pattern; otherwise 0.";
 
 #[derive(Subcommand)]
 enum Command {
     Learn(learn::Args),
     Mine(mine::Args),
     Match(r#match::Args),
+    Diff(diff::Args),
     Sample(sample::Args),
     Compare(compare::Args),
     Bound(bound::Args),
@@ -78,6 +81,7 @@ fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Learn(args) => return learn::run(&args),
         Command::Match(args) => return r#match::run(args),
+        Command::Diff(args) => return diff::run(args),
         Command::Sweep(args) => return regpat_sweep::run(args, &Registry::default()),
         Command::Mine(args) => mine::run(&args)?,
         Command::Sample(args) => sample::run(&args)?,

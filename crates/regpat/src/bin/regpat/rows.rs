@@ -78,8 +78,13 @@ impl Rows {
 
     /// Only CSV has a header.
     pub(crate) fn print_header(style: Style, names: &[impl AsRef<str>]) -> Result<()> {
-        let names: Vec<_> = names.iter().map(AsRef::as_ref).collect();
-        if style.csv { print(names.join(",") + "\n") } else { Ok(()) }
+        if !style.csv {
+            return Ok(());
+        }
+        // A slot's name comes from the user's text.
+        let mut header = Self::new(style);
+        header.push(names.iter().map(|name| ("", Cell::Id(name.as_ref()))))?;
+        header.print()
     }
 
     /// Prints a result that is one row.

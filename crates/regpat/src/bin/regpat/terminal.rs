@@ -13,6 +13,8 @@ pub(crate) use regpat::prose::{counted, listed, printable, quoted, shortened};
 use regpat::templates::is_catch_all;
 use regpat::{Input, Template};
 use regpat_sweep::Terminal;
+use terminal_size::{Width, terminal_size_of};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Fewer bytes are read before a progress bar could be.
 const WORTH_A_BAR: u64 = 16 << 20;
@@ -113,4 +115,20 @@ fn tell(label: &str, colour: AnsiColor, text: &str) {
     let lines: Vec<_> = text.trim_end().lines().map(|line| printable(line.as_bytes())).collect();
     // If standard error is closed or full, there is nowhere to say so.
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", lines.join("\n"));
+}
+
+/// The width of the terminal that results go to, if they go to one.
+pub(crate) fn width() -> Option<usize> {
+    let (Width(width), _) = terminal_size_of(io::stdout())?;
+    Some(width.into())
+}
+
+/// `text`, cut short if it takes more than `room` columns.
+pub(crate) fn fitted(text: &str, room: Option<usize>) -> String {
+    let Some(mut room) = room.filter(|&room| text.width() > room) else { return text.into() };
+    let fits = |c: &char| {
+        room = room.saturating_sub(c.width().unwrap_or(0));
+        room > 0
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
 }

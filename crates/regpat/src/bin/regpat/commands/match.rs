@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{ValueHint, value_parser};
-use regpat::{Format, Input, MatchOptions, Pattern, Reading, Scanner};
+use regpat::{Format, Input, MatchOptions, Pattern, Reading, Scanner, Template, TemplateId};
 
 use crate::input::{self, Files, ReadingArgs};
 use crate::listing::{Column, Listing};
@@ -28,6 +28,7 @@ Examples:
   regpat match 'user * logged in from *' --extract server.log
   regpat match '*GAT*ACA*' --count reads.fastq.gz
   regpat match '*AGATCGGAAGAGC*' --errors 1 --extract reads.fastq.gz
+  regpat match --templates known.txt --id 8cd815bf28b3 --extract --csv server.log
   tail -f server.log | regpat match --templates known.txt --new"
 )]
 pub(crate) struct Args {
@@ -63,6 +64,9 @@ pub(crate) struct Args {
     /// Take only the lines that no template fits
     #[arg(long, requires = "templates")]
     new: bool,
+    /// Take only the lines of the template with this id; with --extract --csv, columns get its slots' names
+    #[arg(long = "id", value_name = "ID", requires = "templates", conflicts_with_all = ["new", "invert"])]
+    ids: Vec<TemplateId>,
     #[command(flatten)]
     reading: ReadingArgs,
     /// Start each row with the line's number
@@ -90,16 +94,16 @@ pub(crate) fn run(mut args: Args) -> Result<ExitCode> {
         set.is_some() || reading == Reading::default(),
         "--field and --single-lines need --templates"
     );
-    let pattern = set
-        .is_none()
-        .then(|| notation::pattern(args.pattern.as_deref().unwrap_or_default()))
-        .transpose()?;
-    let templates = set.iter().flat_map(|set| set.templates()).map(|template| &template.pattern);
-    let patterns: Vec<_> = templates.chain(&pattern).collect();
-    let variables =
-        patterns.iter().map(|pattern| pattern.variable_count()).max().unwrap_or_default();
-    ensure!(variables > 0 || !args.extract, "there is no variable to extract: write one as `*`");
-    let hint = hint(&patterns, args.templates.is_some()).filter(|_| !args.invert && !args.quiet);
+    let single =
+        set.is_none().then(|| notation::pattern(args.pattern.as_deref().unwrap_or_default()));
+    let single = single.transpose()?.map(|pattern| Template::new(pattern, []));
+    let templates = chosen(set.as_ref().map_or(single.as_slice(), |set| set.templates()), &args)?;
+    let names = value_names(&templates, &args);
+    ensure!(
+        !names.is_empty() || !args.extract,
+        "there is no variable to extract: write one as `*`"
+    );
+    let hint = hint(&templates, args.templates.is_some()).filter(|_| !args.invert && !args.quiet);
 
     let Args { invert, ignore_case, errors, both_strands, format, .. } = args;
     let options = MatchOptions {
@@ -108,10 +112,11 @@ pub(crate) fn run(mut args: Args) -> Result<ExitCode> {
         errors,
         both_strands,
         reading,
+        ids: args.ids.clone(),
         format,
         ..Default::default()
     };
-    let first = patterns[0].clone();
+    let first = templates[0].pattern.clone();
     let scanner = match set {
         Some(set) => Scanner::of_templates(set, &options),
         None => Scanner::of_pattern(first, &options),
@@ -126,7 +131,7 @@ pub(crate) fn run(mut args: Args) -> Result<ExitCode> {
     } else if args.count {
         print_counts(&scanner, &inputs, &args, &mut tally)?;
     } else {
-        let listing = Listing::start(args.style, columns(&args, &inputs, variables))?;
+        let listing = Listing::start(args.style, columns(&args, &inputs, names))?;
         for input in &inputs {
             tally.add(listing.print(&scanner, input))?;
         }
@@ -139,6 +144,28 @@ pub(crate) fn run(mut args: Args) -> Result<ExitCode> {
             ExitCode::FAILURE
         }
     })
+}
+
+/// The templates that `--id` names, or else all.
+fn chosen<'t>(all: &'t [Template], args: &Args) -> Result<Vec<&'t Template>> {
+    let with_id = |&id: &TemplateId| {
+        let template = all.iter().find(|template| template.has_id(id));
+        template.with_context(|| format!("no template in the file has the id {id}"))
+    };
+    if args.ids.is_empty() {
+        Ok(all.iter().collect())
+    } else {
+        args.ids.iter().map(with_id).collect()
+    }
+}
+
+/// The names of the values' columns: one template's slots, or else `x0`, `x1` and so on.
+fn value_names(templates: &[&Template], args: &Args) -> Vec<String> {
+    if args.ids.len() == 1 {
+        return templates[0].column_names();
+    }
+    let most = templates.iter().map(|template| template.slots.len()).max().unwrap_or_default();
+    (0..most).map(|variable| format!("x{variable}")).collect()
 }
 
 /// What the files have given so far.
@@ -188,8 +215,8 @@ fn print_counts(scanner: &Scanner, inputs: &[Input], args: &Args, tally: &mut Ta
     Ok(())
 }
 
-fn columns(args: &Args, inputs: &[Input], variables: usize) -> Vec<Column> {
-    let is_labelled = args.templates.is_some() && !args.invert;
+fn columns(args: &Args, inputs: &[Input], names: Vec<String>) -> Vec<Column> {
+    let is_labelled = args.templates.is_some() && !args.invert && args.ids.len() != 1;
     let mut columns = Vec::new();
     columns.extend(args.with_filename.then_some(Column::File));
     columns.extend(args.line_number.then_some(Column::Line));
@@ -201,7 +228,7 @@ fn columns(args: &Args, inputs: &[Input], variables: usize) -> Vec<Column> {
     }
     columns.extend(is_labelled.then_some(Column::Template));
     columns.push(match (args.extract, args.style.csv) {
-        (true, _) => Column::Values(variables),
+        (true, _) => Column::Values(names),
         (false, true) => Column::Text,
         (false, false) => Column::Written,
     });
@@ -209,13 +236,14 @@ fn columns(args: &Args, inputs: &[Input], variables: usize) -> Vec<Column> {
 }
 
 /// The likely cause, when nothing matched.
-fn hint(patterns: &[&Pattern], are_templates: bool) -> Option<String> {
+fn hint(templates: &[&Template], are_templates: bool) -> Option<String> {
+    let patterns = || templates.iter().map(|template| &template.pattern);
     let is_bracketed = |pair: &[Vec<u8>]| pair[0].ends_with(b"<") && pair[1].starts_with(b">");
-    if let Some(pattern) = patterns.iter().find(|p| p.constants().windows(2).any(is_bracketed)) {
+    if let Some(pattern) = patterns().find(|p| p.constants().windows(2).any(is_bracketed)) {
         let meant = quoted(pattern.to_string().replace("<*>", "*"));
         return Some(format!("no line matches; a variable is `*`, not `<*>`, so try {meant}"));
     }
-    let pattern = patterns.first().filter(|pattern| pattern.is_anchored() && !are_templates)?;
+    let pattern = patterns().next().filter(|pattern| pattern.is_anchored() && !are_templates)?;
     let open = quoted(Pattern::from_blocks(pattern.constants().to_vec()).to_string());
     Some(format!("no line matches; a pattern must match the whole line, so try {open}"))
 }

@@ -1,14 +1,18 @@
 //! `regpat mine`
 
+mod follow;
 mod reads;
 mod table;
+mod values;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::{ValueHint, value_parser};
-use regpat::{Format, Input, MineOptions, Mining, Saving, Template, json};
+use regpat::{
+    Format, Input, MineOptions, Mining, Page, PageSaving, Profile, Saving, Template, json,
+};
 
 use self::table::table;
 use crate::input::{self, Files, ReadingArgs};
@@ -24,6 +28,8 @@ Examples:
   regpat mine reads.fastq.gz
   regpat mine server.log --per-line --json
   regpat mine app.jsonl --field msg --top 20
+  regpat mine access.log --values --html access.html
+  tail -f server.log | regpat mine --follow --templates known.txt
   regpat mine today.log --templates known.txt --save known.txt
   regpat mine server.log.1.gz --save known.txt && regpat match --templates known.txt --new server.log")]
 pub(crate) struct Args {
@@ -43,6 +49,15 @@ pub(crate) struct Args {
     /// Print only this many of the commonest templates
     #[arg(long, value_name = "N", conflicts_with = "per_line")]
     top: Option<NonZeroUsize>,
+    /// Give each slot's commonest values, or its quantiles if it holds numbers
+    #[arg(long, conflicts_with_all = ["per_line", "csv"])]
+    values: bool,
+    /// Also write a page with the templates, their places, values and examples
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    html: Option<PathBuf>,
+    /// Print each new kind of record once, as it arrives; and the table on Ctrl-C or at the end
+    #[arg(long, conflicts_with_all = ["per_line", "values", "html", "csv", "threads"])]
+    follow: bool,
     /// The number of threads [default: one a core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -58,46 +73,61 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let saving = args.save.as_ref().map(|path| Saving::to(path, &inputs)).transpose()?;
     let known = args.templates.as_ref().map(|path| input::templates(&inputs, path)).transpose()?;
     let known = known.map(|set| set.templates().to_vec()).unwrap_or_default();
-    let (inputs, progress) = terminal::watched("mining", inputs);
-    let threads = args.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
     let options = MineOptions {
-        per_line: args.per_line,
+        per_line: args.per_line || args.values || args.html.is_some(),
         reading: args.reading.reading(),
         known,
-        threads,
+        threads: args.threads.and_then(|threads| NonZeroUsize::new(threads.into())),
         ..Default::default()
     };
+    if args.follow {
+        let Ok([input]) = <[Input; 1]>::try_from(inputs) else { bail!("--follow takes one input") };
+        let json = args.style.json.then_some(args.format);
+        return print_templates(
+            follow::run(input, &options, saving.as_ref(), json)?.templates(),
+            &[],
+            args,
+        );
+    }
+    if args.html.is_some() && args.html == args.save {
+        bail!("--html and --save name one file");
+    }
+    let page = args.html.as_ref().map(|path| PageSaving::to(path, &inputs)).transpose()?;
+    let (inputs, progress) = terminal::watched("mining", inputs);
     let mining = Mining::of(&inputs, &options);
     progress.finish_and_clear();
     let mining = mining?;
     print_notes(&mining, args);
-    if let Some(saving) = saving {
-        saving.write(mining.templates())?;
-    }
-    let all = mining.templates();
-    let (top, rest) = all.split_at(args.top.map_or(all.len(), |top| top.get().min(all.len())));
-    let records =
-        |templates: &[Template]| templates.iter().map(|template| template.count).sum::<u64>();
-    let adapters = (args.format == Format::Cutadapt).then(|| reads::adapters(top)).transpose()?;
+    saving.map(|saving| saving.write(mining.templates())).transpose()?;
+    let profiles =
+        if args.values || page.is_some() { mining.profiles(&inputs)? } else { Vec::new() };
+    page.map(|page| page.write(Page::of_templates(mining.templates(), &profiles, &inputs)))
+        .transpose()?;
     if args.per_line {
-        print_per_line(&mining, &inputs, args)?;
-    } else if args.style.json {
-        print_json(&json::templates(top, args.format))?;
+        print_per_line(&mining, &inputs, args)
+    } else {
+        print_templates(mining.templates(), if args.values { &profiles } else { &[] }, args)
+    }
+}
+
+/// `profiles` are empty unless the slots' values are wanted.
+fn print_templates(all: &[Template], profiles: &[Profile], args: &Args) -> Result<()> {
+    let (top, rest) = all.split_at(args.top.map_or(all.len(), |top| top.get().min(all.len())));
+    let records = |templates: &[Template]| templates.iter().map(|t| t.count).sum::<u64>();
+    if args.style.json {
+        let list = json::templates_with_values(top, profiles, args.format);
+        // After `--follow`'s objects, the list keeps to a line too.
+        if args.follow { Output::Json.print(format!("{list}\n"))? } else { print_json(&list)? }
     } else if args.style.csv {
         print_csv(top, args)?;
-    } else if let Some(adapters) = adapters {
-        terminal::print(adapters)?;
-    } else if mining.is_of_reads() {
-        Output::Coloured.print(reads::table(top, records(all), args.format)?)?;
+    } else if args.format == Format::Cutadapt {
+        terminal::print(reads::adapters(top)?)?;
     } else {
-        Output::Coloured.print(table(top, records(all), args.format)?)?;
+        Output::Coloured.print(table(top, profiles, records(all), args.format)?)?;
     }
     if !rest.is_empty() {
-        note(format_args!(
-            "not shown: {} with {}",
-            counted(rest.len(), "template"),
-            counted(records(rest), "line")
-        ));
+        let (templates, lines) = (counted(rest.len(), "template"), counted(records(rest), "line"));
+        note(format_args!("not shown: {templates} with {lines}"));
     }
     Ok(())
 }

@@ -1,0 +1,33 @@
+//! What `regpat mine --values` prints under a template.
+
+use regpat::prose::grouped;
+use regpat::{Profile, Template, Values};
+use regpat_core::SlotKind;
+
+use crate::terminal::shortened;
+
+/// The most characters that are shown of a value.
+const VALUE_WIDTH: usize = 40;
+
+/// A line for each slot: its name, its kind, and what it held.
+pub(super) fn lines(template: &Template, profile: &Profile) -> Vec<String> {
+    let names = template.column_names();
+    let width = names.iter().map(|name| name.chars().count()).max().unwrap_or_default();
+    let slots = names.iter().zip(&template.slots).zip(&profile.slots);
+    let filled = slots.filter(|((_, slot), _)| slot.kind != SlotKind::Space && template.count > 0);
+    filled
+        .map(|((name, slot), values)| format!("{name:width$}  {:8}  {}", slot.kind, held(values)))
+        .collect()
+}
+
+fn held(values: &Values) -> String {
+    values.spread().unwrap_or_else(|| {
+        let one = |(value, count): &(Vec<u8>, u64)| {
+            let value =
+                if value.is_empty() { "(empty)".into() } else { shortened(value, VALUE_WIDTH) };
+            format!("{value} ×{}", grouped(*count))
+        };
+        let parts = values.telling().iter().map(one).chain([values.rest()]);
+        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+    })
+}

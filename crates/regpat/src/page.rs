@@ -1,0 +1,128 @@
+//! One offline HTML page of templates, or of a diff.
+
+mod findings;
+mod templates;
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use maud::{Markup, html};
+use regpat_core::Template;
+use regpat_io::Input;
+
+use self::templates::Entry;
+use crate::destination::Destination;
+use crate::diff::Diff;
+use crate::error::{Error, SaveError};
+use crate::profile::Profile;
+use crate::prose::{counted, grouped, listed, printable, share};
+
+/// Ends each page, and so tells it from a file that must not be replaced.
+const SIGNATURE: &str = "<!-- a page of regpat's templates -->\n";
+/// The most inputs that a title names.
+const MAX_NAMED: usize = 3;
+
+/// A page that shows templates: what `--html` writes. It is one file, and loads nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Page(String);
+
+impl Page {
+    /// The page of `templates`, which were mined from `inputs` and have these `profiles`.
+    ///
+    /// Without profiles it shows no values and no places.
+    pub fn of_templates(templates: &[Template], profiles: &[Profile], inputs: &[Input]) -> Self {
+        let total: u64 = templates.iter().map(|template| template.count).sum();
+        let entries = templates.iter().enumerate().map(|(at, template)| {
+            Entry::new(
+                template,
+                profiles.get(at),
+                [grouped(template.count), share(template.count, total)],
+            )
+        });
+        let mut names: Vec<_> = inputs.iter().take(MAX_NAMED).map(Input::to_string).collect();
+        names.extend(
+            (inputs.len() > MAX_NAMED).then(|| format!("{} more", inputs.len() - MAX_NAMED)),
+        );
+        let title = if names.is_empty() { "Templates".into() } else { listed(&names) };
+        let body = html! {
+            p.soft { (counted(templates.len(), "template")) " in " (counted(total, "record")) ". " (legend(templates)) }
+            (templates::list(["count", "share"], entries))
+        };
+        Self::new(&title, body)
+    }
+
+    /// The page of `diff`: its findings, and then all its templates.
+    pub fn of_diff(diff: &Diff) -> Self {
+        let entry = |(at, template)| {
+            let counts = [diff.new.counts[at], diff.old_count(at)].map(grouped);
+            Entry::new(template, diff.profiles.as_ref().map(|all| &all[at]), counts)
+        };
+        let body = html! {
+            p.soft { (diff.verdict()) ": " (diff.sides(|name| printable(name.as_bytes()))) "." }
+            (findings::list(&diff.findings))
+            section.compared {
+                h2 { "All templates" }
+                p.soft { (legend(&diff.templates)) " Places and values are those of the new log." }
+                (templates::list(["now", "before"], diff.templates.iter().enumerate().map(entry)))
+            }
+        };
+        Self::new(&format!("What changed in {}", diff.new.name), body)
+    }
+
+    /// Its text.
+    pub fn html(&self) -> &str {
+        &self.0
+    }
+
+    fn new(title: &str, body: Markup) -> Self {
+        let page =
+            regpat_page::page(&printable(title.as_bytes()), include_str!("page/page.css"), body);
+        Self(page + "\n" + SIGNATURE)
+    }
+}
+
+/// A place where a [`Page`] can be saved. It replaces only an empty file or another such page.
+#[derive(Debug)]
+pub struct PageSaving(Destination);
+
+impl PageSaving {
+    /// Checks the place before `inputs` are read, which may take long.
+    ///
+    /// # Errors
+    ///
+    /// If saving there would fail, or would destroy anything.
+    pub fn to(path: impl Into<PathBuf>, inputs: &[Input]) -> Result<Self, Error> {
+        Destination::new(path.into(), inputs, check).map(Self)
+    }
+
+    /// Saves `page`.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be written. A file is then as it was.
+    pub fn write(&self, page: Page) -> Result<(), Error> {
+        self.0.write(|old| check(old).map(|()| page.0.into()))
+    }
+}
+
+fn check(old: Option<&Path>) -> Result<(), SaveError> {
+    let Some(mut file) = old.map(File::open).transpose()? else { return Ok(()) };
+    let (start, mut end) =
+        (file.metadata()?.len().saturating_sub(2 * SIGNATURE.len() as u64), Vec::new());
+    file.seek(SeekFrom::Start(start))?;
+    file.read_to_end(&mut end)?;
+    let is_ours = end.is_empty() || end.trim_ascii_end().ends_with(SIGNATURE.trim_end().as_bytes());
+    if is_ours { Ok(()) } else { Err(SaveError::Foreign("page of templates")) }
+}
+
+fn legend(templates: &[Template]) -> Markup {
+    html! {
+        @if templates.iter().any(|template| template.reads.is_some()) {
+            "A box is a constant block, and a line is a gap with its usual lengths."
+        } @else {
+            "A " var { "slot" } " shows its name, or the kind of its values."
+        }
+        " Open a row for its values and examples."
+    }
+}

@@ -1,0 +1,157 @@
+//! The list of templates, on the page.
+
+use std::fmt::Write as _;
+
+use maud::{Markup, PreEscaped, html};
+use regpat_core::{Lengths, Slot, SlotKind, Template};
+
+use crate::profile::{Profile, Values};
+use crate::prose::{escaped, grouped, printable, shortened};
+
+/// The most characters that are shown of a value.
+const VALUE_WIDTH: usize = 60;
+/// The most bars in a chart of lengths.
+const MAX_BARS: usize = 60;
+
+/// A row of the list.
+pub(super) struct Entry<'a> {
+    template: &'a Template,
+    profile: Option<&'a Profile>,
+    /// The first two columns.
+    counts: [String; 2],
+}
+
+impl<'a> Entry<'a> {
+    pub(super) fn new(
+        template: &'a Template,
+        profile: Option<&'a Profile>,
+        counts: [String; 2],
+    ) -> Self {
+        Self { template, profile, counts }
+    }
+}
+
+pub(super) fn list<'a>(heads: [&str; 2], entries: impl Iterator<Item = Entry<'a>>) -> Markup {
+    html! {
+        div.tools #tools hidden {
+            input #search type="search" placeholder="Search templates, values and examples" aria-label="Search";
+            span.soft #shown aria-live="polite" {}
+            select #order aria-label="Order" {
+                option value="count" { "Commonest first" }
+                option value="rarest" { "Rarest first" }
+                option value="first" { "As they first occur" }
+                option value="text" { "By text" }
+            }
+        }
+        div.heads { span { (heads[0]) } span { (heads[1]) } span { "template" } span { "start to end" } }
+        div #templates { @for entry in entries { (row(&entry)) } }
+        script { (PreEscaped(include_str!("page.js"))) }
+    }
+}
+
+fn row(&Entry { template, profile, ref counts }: &Entry) -> Markup {
+    let examples = profile.map_or(&[][..], |profile| &profile.examples);
+    let examples =
+        if examples.is_empty() { std::slice::from_ref(&template.example) } else { examples };
+    html! {
+        details data-first=(profile.and_then(|profile| profile.first).unwrap_or(u64::MAX)) {
+            summary {
+                span { (counts[0]) } span { (counts[1]) }
+                @if template.reads.is_some() { (drawing(template)) } @else { (marked(template)) }
+                @if let Some(profile) = profile { (bars(&profile.timeline, "Where it occurs")) }
+            }
+            div.more {
+                @if let Some(profile) = profile.filter(|p| p.first.is_some() && !p.slots.is_empty()) {
+                    h3 { "Values" }
+                    dl { @for (slot, values) in template.slots.iter().zip(&profile.slots) {
+                        @if slot.kind != SlotKind::Space { dt { code { (label(slot)) } } dd { (held(slot, values)) } }
+                    }}
+                }
+                h3 { "Examples" }
+                @for example in examples { pre { (printable(example)) } }
+                p.soft { "id " (template.id) (remarks(template)) }
+            }
+        }
+    }
+}
+
+/// A template of text, with its slots marked.
+fn marked(template: &Template) -> Markup {
+    let slots = template.slots.iter().map(Some).chain([None]);
+    html! { code { @for (constant, slot) in template.pattern.constants().iter().zip(slots) {
+        (escaped(constant, |control, _| matches!(control, '\n' | '\t').then(|| control.into())))
+        @match slot {
+            Some(slot) if slot.kind == SlotKind::Space => " ",
+            Some(slot) => (label(slot)),
+            None => {}
+        }
+    }}}
+}
+
+fn label(slot: &Slot) -> Markup {
+    match (&slot.name, slot.lengths) {
+        (_, Some(lengths)) if slot.kind == SlotKind::Symbols => {
+            html! { var { "gap of " (range(lengths)) } }
+        }
+        (Some(name), _) => html! { var title=(slot.kind) { (printable(name.as_bytes())) } },
+        (None, _) => html! { var { (slot.kind) } },
+    }
+}
+
+/// A template of reads. A gap is as wide as a block of its length, up to a point.
+fn drawing(template: &Template) -> Markup {
+    let gaps =
+        template.slots.iter().map(|slot| Some(slot.lengths.unwrap_or_default())).chain([None]);
+    html! { span.drawing { @for (block, gap) in template.pattern.constants().iter().zip(gaps) {
+        @if !block.is_empty() { b { (printable(block)) } }
+        @if let Some(lengths) = gap {
+            i style={ "min-width:" (lengths.median.min(30)) "ch" } { (range(lengths)) }
+        }
+    }}}
+}
+
+fn range(Lengths { low, high, .. }: Lengths) -> String {
+    if low == high { low.to_string() } else { format!("{low}–{high}") }
+}
+
+fn remarks(template: &Template) -> String {
+    let Some(reads) = &template.reads else { return String::new() };
+    let errors = reads.error_rate.map(|rate| format!(" · {:.1}% errors", 100.0 * rate.get()));
+    let strands = if reads.both_strands { " · both strands" } else { "" };
+    errors.unwrap_or_default() + strands + if reads.cut_short { " · may be cut short" } else { "" }
+}
+
+/// What a slot held.
+fn held(slot: &Slot, values: &Values) -> Markup {
+    html! {
+        @if let Some(spread) = values.spread() { (spread) } @else {
+            @for (value, count) in values.telling() {
+                code { mark { (shortened(value, VALUE_WIDTH)) } } span.soft { "\u{a0}×" (grouped(*count)) } " "
+            }
+            span.soft { (values.rest()) }
+        }
+        @if slot.kind == SlotKind::Symbols { (lengths(&values.length_counts)) }
+    }
+}
+
+fn lengths(counts: &[(usize, u64)]) -> Markup {
+    let [(least, _), .., (most, _)] = *counts else { return html! {} };
+    let width = (most - least + 1).div_ceil(MAX_BARS);
+    let mut heights = vec![0; (most - least) / width + 1];
+    counts.iter().for_each(|&(length, count)| heights[(length - least) / width] += count);
+    html! { (bars(&heights, "Its lengths")) span.soft { "lengths from " (least) " to " (most) } }
+}
+
+/// A bar chart, in which the smallest count still shows.
+fn bars(counts: &[u64], label: &str) -> Markup {
+    const HEIGHT: u64 = 20;
+    let (most, mut path) = (counts.iter().copied().max().unwrap_or_default(), String::new());
+    for (at, count) in counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
+        let _ = write!(path, "M{at} {HEIGHT}h1v-{}h-1z", (count * HEIGHT / most).max(2));
+    }
+    html! {
+        svg.bars viewBox={ "0 0 " (counts.len()) " " (HEIGHT) } preserveAspectRatio="none" role="img" aria-label=(label) {
+            path d=(path) {}
+        }
+    }
+}
