@@ -69,7 +69,7 @@ impl Learner for Descriptive {
 fn specialise(words: &Store, alphabet: &Alphabet) -> Pattern {
     let terminals = maximal_common_subsequence(words, alphabet);
     debug!(terminals = %terminals.escape_ascii(), read = words.len(), "no terminal fits");
-    let pattern = drop_needless(&terminals, words).expect("every word holds a common subsequence");
+    let pattern = drop_needless(&terminals, words);
     if alphabet.size() == 2 { tighten_binary(pattern, words) } else { pattern }
 }
 

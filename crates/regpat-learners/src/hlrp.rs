@@ -1,3 +1,4 @@
+mod bundles;
 mod poll;
 mod votes;
 
@@ -136,7 +137,7 @@ impl Hlrp {
     ) -> Result<Pattern, GaveUp> {
         let last_draw = source.draws().saturating_add(self.max_draws.get().into());
         let mut poll = Poll::new(self.rule(), &told.alphabet);
-        let (mut cutoff, mut next_count) = (self.max_length, 0);
+        let (mut cutoff, mut shortest, mut next_count) = (self.max_length, usize::MAX, 0);
         loop {
             let word = match source.next_positive(cutoff, last_draw - source.draws()) {
                 Err(Stop::Budget) => return Err(GaveUp::Limit("it reached max_draws")),
@@ -149,9 +150,9 @@ impl Hlrp {
                 return Err(GaveUp::Limit("it reached max_words"));
             }
             words.push(word);
-            if self.cutoff(word.len()) < cutoff {
-                cutoff = self.cutoff(word.len());
-                debug!(shortest = word.len(), cutoff, stored = words.len(), "shorter example");
+            if word.len() < shortest {
+                (shortest, cutoff) = (word.len(), cutoff.min(self.cutoff(word.len())));
+                debug!(shortest, cutoff, stored = words.len(), "shorter example");
             }
             if words.len() >= next_count {
                 match poll.count(words) {
@@ -183,7 +184,7 @@ impl Hlrp {
     fn place_variables(&self, terminals: &[u8], words: &Store, told: &Told) -> Pattern {
         let binary = told.alphabet.size() == 2;
         let block_length = told.block_length.filter(|_| binary && self.reblock).unwrap_or(1);
-        let thinned = (self.itf && !binary).then(|| drop_needless(terminals, words)).flatten();
+        let thinned = (self.itf && !binary).then(|| drop_needless(terminals, words));
         thinned.unwrap_or_else(|| Pattern::from_blocks(terminals.chunks(block_length.max(1))))
     }
 }

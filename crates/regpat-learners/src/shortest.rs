@@ -71,7 +71,10 @@ fn guess(told: &Told, words: &Store) -> Result<Pattern, Pattern> {
     debug!(shortest = %shortest.escape_ascii(), read = words.len(), "terminals");
     let in_blocks = (told.block_length.filter(|&c| c > 0 && told.alphabet.size() == 2))
         .map(|c| Pattern::from_blocks(shortest.chunks(c)));
-    let in_blocks = in_blocks.filter(|pattern| words.all_match(pattern));
-    (in_blocks.or_else(|| drop_needless(shortest, words)))
-        .ok_or_else(|| Pattern::from_blocks(shortest.chunks(1)))
+    let letters = Pattern::from_blocks(shortest.chunks(1));
+    match in_blocks.filter(|pattern| words.all_match(pattern)) {
+        Some(pattern) => Ok(pattern),
+        None if words.all_hold(words.starts(), shortest) => Ok(drop_needless(shortest, words)),
+        None => Err(letters),
+    }
 }

@@ -86,6 +86,16 @@ impl Store {
         self.iter().all(|word| matcher.is_match(word))
     }
 
+    /// Whether every word holds `letters`, in order, from its cursor on.
+    pub(crate) fn all_hold(&self, cursors: &[usize], letters: &[u8]) -> bool {
+        cursors.iter().zip(self.ends()).all(|(&cursor, &end)| {
+            letters
+                .iter()
+                .try_fold(cursor, |at, &letter| past(&self.text, letter, at, end))
+                .is_some()
+        })
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &[u8]> {
         self.bounds.windows(2).map(|bounds| &self.text[bounds[0]..bounds[1]])
     }

@@ -5,41 +5,47 @@ use regpat_core::Pattern;
 use crate::store::{Store, find, past};
 
 /// The paper's ITF: puts a variable between each two terminals, then drops, from left to right,
-/// each that no word needs. `None` if some word lacks the terminals.
-pub(crate) fn drop_needless(terminals: &[u8], words: &Store) -> Option<Pattern> {
+/// each that no word needs. Every word must hold the terminals.
+pub(crate) fn drop_needless(terminals: &[u8], words: &Store) -> Pattern {
     let text = words.text();
     let holds =
         |rest: &[u8], from, end| rest.iter().try_fold(from, |at, &a| past(text, a, at, end));
     let mut blocks: Vec<Vec<u8>> = Vec::new();
-    // Where the leftmost match of `blocks` ends in each word.
-    let mut cursors = words.starts().to_vec();
-    let mut joined = Vec::with_capacity(cursors.len());
+    // Where the leftmost match of `blocks` ends in the first few words. One of those nearly always
+    // needs a variable that any word does, so the others are looked at only when it comes to them.
+    let (mut cursors, mut joined) = (Vec::<usize>::new(), Vec::new());
     for (index, &terminal) in terminals.iter().enumerate() {
-        if let Some(block) = blocks.last_mut() {
-            block.push(terminal);
-            let extend = |(&cursor, &end): (&usize, &usize)| {
+        if let Some(last) = blocks.last() {
+            let block = [last, &[terminal][..]].concat();
+            let extend = |(word, (&start, &end)): (usize, (&usize, &usize))| {
+                if word == cursors.len() {
+                    cursors.push(
+                        blocks.iter().try_fold(start, |at, block| find(text, block, at, end))?,
+                    );
+                }
+                let cursor = cursors[word];
                 if cursor < end && text[cursor] == terminal {
                     // The terminal stays where it was matched, so the rest matches as before.
                     return Some(cursor + 1);
                 }
-                let start = cursor + 1 - block.len();
-                let found = find(text, block, start + 1, end)?;
+                let found = find(text, &block, cursor + 2 - block.len(), end)?;
                 holds(&terminals[index + 1..], found, end).map(|_| found)
             };
             joined.clear();
-            joined.extend(cursors.iter().zip(words.ends()).map_while(extend));
-            if joined.len() == cursors.len() {
+            joined.extend(words.starts().iter().zip(words.ends()).enumerate().map_while(extend));
+            if joined.len() == words.len() {
                 std::mem::swap(&mut cursors, &mut joined);
+                blocks.pop();
+                blocks.push(block);
                 continue;
             }
-            block.pop();
         }
         blocks.push(vec![terminal]);
         for (cursor, &end) in cursors.iter_mut().zip(words.ends()) {
-            *cursor = past(text, terminal, *cursor, end)?;
+            *cursor = past(text, terminal, *cursor, end).unwrap_or(end);
         }
     }
-    Some(Pattern::from_blocks(blocks))
+    Pattern::from_blocks(blocks)
 }
 
 /// Over two symbols, narrows the result of [`drop_needless`] as far as its terminals allow.
@@ -103,18 +109,20 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 3000, rng_seed: RngSeed::Fixed(1), ..Default::default()
-        })]
+            #![proptest_config(ProptestConfig {
+                cases: 3000, rng_seed: RngSeed::Fixed(1), ..Default::default()
+            })]
 
-        #[test]
-        fn agrees_with_the_definition(
-            terminals in vec(0..3u8, 0..7),
-            sample in vec(vec(0..3u8, 0..60), 1..4),
-        ) {
-            let mut words = Store::new();
-            sample.iter().for_each(|word| words.push(word));
-            prop_assert_eq!(drop_needless(&terminals, &words), by_definition(&terminals, &sample));
-        }
+            #[test]
+            fn agrees_with_the_definition(
+                terminals in vec(0..3u8, 0..7),
+                sample in vec(vec(0..3u8, 0..60), 1..4),
+            ) {
+                let mut words = Store::new();
+                sample.iter().for_each(|word| words.push(word));
+                if let Some(pattern) = by_definition(&terminals, &sample) {
+     prop_assert_eq!(drop_needless(&terminals, &words), pattern);
     }
+            }
+        }
 }

@@ -5,12 +5,11 @@ use regpat_core::{Automaton, Frequencies, Pattern, State};
 pub(crate) struct Chain {
     pub(crate) automaton: Automaton,
     /// The symbols from one state to another are merged, since few of a state's successors differ.
-    edges: Vec<Edge>,
+    edges: Vec<Vec<Edge>>,
 }
 
 #[derive(Clone, Debug)]
 struct Edge {
-    from: State,
     to: State,
     probability: f64,
 }
@@ -18,23 +17,30 @@ struct Edge {
 impl Chain {
     pub(crate) fn new(pattern: &Pattern, frequencies: &Frequencies) -> Self {
         let automaton = Automaton::new(pattern, frequencies.alphabet());
-        let mut edges: Vec<Edge> = Vec::new();
-        for from in 0..automaton.dead() {
-            let first = edges.len();
+        let edges_from = |from| {
+            let mut edges: Vec<Edge> = Vec::new();
             for (to, &probability) in automaton.successors(from).zip(frequencies.probabilities()) {
-                match edges[first..].iter_mut().find(|edge| edge.to == to) {
+                match edges.iter_mut().find(|edge| edge.to == to) {
                     Some(edge) => edge.probability += probability,
-                    None => edges.push(Edge { from, to, probability }),
+                    None => edges.push(Edge { to, probability }),
                 }
             }
-        }
-        Self { automaton, edges }
+            edges
+        };
+        Self { edges: (0..automaton.dead()).map(edges_from).collect(), automaton }
     }
 
-    /// Adds to `before[s]` the mean of `after` over the states that one symbol leads to from s.
+    /// Sets `before[s]` to the mean of `after` over the states that one symbol leads to from s. It
+    /// leaves the dead state's alone.
     pub(crate) fn step_back(&self, after: &[f64], before: &mut [f64]) {
-        for edge in &self.edges {
-            before[edge.from] += edge.probability * after[edge.to];
+        let term = |edge: &Edge| edge.probability * after[edge.to];
+        for (before, edges) in before.iter_mut().zip(&self.edges) {
+            *before = match &edges[..] {
+                // Nearly every state has two or three successors.
+                [a, b] => term(a) + term(b),
+                [a, b, c] => term(a) + term(b) + term(c),
+                edges => edges.iter().map(term).sum(),
+            };
         }
     }
 }

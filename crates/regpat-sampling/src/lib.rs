@@ -38,6 +38,7 @@ mod model;
 mod noise;
 mod plain;
 mod planted;
+mod rising;
 mod sampler;
 mod skipping;
 mod stepwise;

@@ -2,8 +2,9 @@ use rand::RngExt;
 use regpat_core::{Frequencies, Pattern};
 
 use crate::distribution::{LEAST_MASS, check_terminals, typical_length};
+use crate::rising::Rising;
 use crate::strings::Strings;
-use crate::variates::{count_at_most, first_where};
+use crate::variates::first_where;
 use crate::{Error, Lengths, MAX_EXAMPLE_LENGTH, Markov, Stream};
 
 /// Draws positive examples of a pattern, however rare they are among all strings.
@@ -31,7 +32,7 @@ pub struct Sampler {
     lengths: Lengths,
     /// The chance of a length up to n with blocks that match, as far as the shares go.
     /// Masses here leave out the chance of the prefix and suffix, which could underflow.
-    masses: Vec<f64>,
+    masses: Rising,
     max_len: usize,
     word: Vec<u8>,
 }
@@ -96,13 +97,20 @@ impl Sampler {
         max_len: usize,
     ) -> Self {
         let ends = prefix.len() + suffix.len();
-        let mut masses = vec![0.0; ends];
-        let mut mass = 0.0;
-        for (share, length) in strings.shares().iter().zip(ends..) {
-            mass += share * lengths.weight(length);
-            masses.push(mass);
+        let (mut masses, mut mass) = (vec![0.0; ends], 0.0);
+        masses.extend(strings.shares().iter().enumerate().map(|(body, share)| {
+            mass += share * lengths.weight(ends + body);
+            mass
+        }));
+        Self {
+            prefix,
+            suffix,
+            strings,
+            lengths,
+            masses: Rising::new(masses),
+            max_len,
+            word: Vec::new(),
         }
-        Self { prefix, suffix, strings, lengths, masses, max_len, word: Vec::new() }
     }
 
     /// From this length on, the blocks are certain to be found or the length law has ended.
@@ -123,9 +131,9 @@ impl Sampler {
     pub(crate) fn draw_up_to(&mut self, max_len: usize, stream: &mut Stream) -> &[u8] {
         let max_len = max_len.min(self.max_len);
         let goal = stream.random::<f64>() * self.mass(max_len);
-        let tabled = &self.masses[..max_len.min(self.horizon())];
-        let mut length = count_at_most(tabled, goal);
-        if length == tabled.len() {
+        let tabled = max_len.min(self.horizon());
+        let mut length = self.masses.count_at_most(goal).min(tabled);
+        if length == tabled {
             length = first_where(length..max_len, |n| self.mass(n) > goal);
         }
         self.word.clone_from(&self.prefix);

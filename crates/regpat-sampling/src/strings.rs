@@ -6,6 +6,7 @@ mod letters;
 
 use regpat_core::{Frequencies, Pattern};
 
+use crate::rising::Rising;
 use crate::{Markov, Stream};
 use blocks::Blocks;
 use chained::Chained;
@@ -21,7 +22,8 @@ pub(crate) struct Strings {
 
 #[derive(Clone, Debug)]
 enum Writer {
-    Letters(Letters),
+    /// With its shares again, to search them.
+    Letters(Letters, Rising),
     Blocks(Blocks),
     Chained(Chained),
 }
@@ -30,10 +32,8 @@ impl Strings {
     pub(crate) fn new(blocks: &[Vec<u8>], frequencies: &Frequencies, max_len: usize) -> Self {
         if frequencies.is_uniform() && blocks.iter().all(|block| block.len() == 1) {
             let letters = Letters::new(&blocks.concat(), frequencies.alphabet());
-            Self {
-                shares: until_certain(letters.shares(), max_len),
-                writer: Writer::Letters(letters),
-            }
+            let shares = until_certain(letters.shares(), max_len);
+            Self { writer: Writer::Letters(letters, Rising::new(shares.clone())), shares }
         } else {
             let mut blocks = Blocks::new(&Pattern::from_blocks(blocks.to_vec()), frequencies);
             let shares = until_certain(blocks.tabulate(), max_len);
@@ -63,7 +63,7 @@ impl Strings {
     /// Appends `length` random symbols, given that they match. The share must be positive.
     pub(crate) fn write(&mut self, length: usize, word: &mut Vec<u8>, stream: &mut Stream) {
         match &mut self.writer {
-            Writer::Letters(letters) => letters.write(length, &self.shares, word, stream),
+            Writer::Letters(letters, shares) => letters.write(length, shares, word, stream),
             Writer::Blocks(blocks) => blocks.write(length, word, stream),
             Writer::Chained(chained) => chained.write(length, word, stream),
         }

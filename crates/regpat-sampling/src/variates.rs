@@ -85,21 +85,6 @@ pub(crate) fn first_where(mut range: Range<usize>, holds: impl Fn(usize) -> bool
     range.start
 }
 
-/// How many of the `sorted` values are at most `goal`.
-///
-/// Each step of a binary search waits for the last. In a short table, two scans are quicker.
-#[inline]
-pub(crate) fn count_at_most(sorted: &[f64], goal: f64) -> usize {
-    const STRIDE: usize = 16;
-    if sorted.len() > STRIDE * STRIDE * 2 {
-        return sorted.partition_point(|&value| value <= goal);
-    }
-    let strides = sorted.as_chunks::<STRIDE>().0.iter();
-    let passed = STRIDE * strides.filter(|stride| stride[STRIDE - 1] <= goal).count();
-    let last = &sorted[passed..sorted.len().min(passed + STRIDE)];
-    passed + last.iter().filter(|&&value| value <= goal).count()
-}
-
 #[cfg(test)]
 mod tests {
     use rand::SeedableRng;
@@ -115,16 +100,6 @@ mod tests {
         let second = z.iter().map(|z| z * z).sum::<f64>() / runs;
         assert!(first.abs() < 5.0 / runs.sqrt(), "mean {mean}: off by {first} deviations");
         assert!((second - 1.0).abs() < 5.0 * ((kurtosis - 1.0) / runs).sqrt(), "mean {mean}");
-    }
-
-    #[test]
-    fn counting_agrees_with_a_binary_search() {
-        for length in (0..70).chain([512, 513]) {
-            let sorted: Vec<f64> = (0..length).map(|index| f64::from(index / 3)).collect();
-            for goal in (-1..length).map(f64::from) {
-                assert_eq!(count_at_most(&sorted, goal), sorted.partition_point(|&x| x <= goal));
-            }
-        }
     }
 
     #[test]

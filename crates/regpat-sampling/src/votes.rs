@@ -178,8 +178,8 @@ impl Votes {
         for n in (0..last).rev() {
             let (row, after) = self.onward[n * width..].split_at_mut(width);
             let weight = self.lengths.weight(n + self.trimmed);
-            row.iter_mut().zip(&self.finishes).for_each(|(mass, ends)| *mass = weight * ends);
             self.chain.step_back(after, row);
+            row.iter_mut().zip(&self.finishes).for_each(|(mass, ends)| *mass += weight * ends);
         }
     }
 }

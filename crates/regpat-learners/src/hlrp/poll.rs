@@ -1,7 +1,6 @@
-use std::ops::Range;
-
 use regpat_core::Alphabet;
 
+use super::bundles::{Bundles, Count};
 use super::votes::{Counter, Votes};
 use crate::store::Store;
 
@@ -12,10 +11,16 @@ use crate::store::Store;
 pub(super) struct Poll<'a> {
     rule: Rule,
     counter: Counter<'a>,
-    /// Level i votes on terminal i + 1. A word waits at the deepest level that it has reached.
+    /// Over two symbols, the quicker way for most words to vote at a new level.
+    bundles: Option<Bundles>,
+    /// The symbols that words were moved past. Each leads from its level to the next.
+    terminals: Vec<u8>,
+    /// Level i votes on terminal i + 1.
     levels: Vec<Level>,
-    /// Dropped levels, whose room is used again.
-    spare: Vec<Level>,
+    /// Where each word waits, at the deepest level that it has reached outside a bundle.
+    cursors: Vec<usize>,
+    /// Some word lacks the terminals and then this symbol.
+    stuck: Option<u8>,
 }
 
 /// When a vote is won.
@@ -38,30 +43,31 @@ struct Level {
     votes: Votes,
     /// The first so many words have voted here.
     reached: usize,
-    /// Where they stood. Winners are often overtaken, and then the votes are taken up from here.
-    cursors: Vec<u32>,
     /// g, if the pattern ends here.
     margin: u32,
-    /// The symbol that the words were moved past, to the next level.
-    passed: Option<u8>,
-    /// Some word has no such symbol left.
-    stuck: bool,
+    /// Until there are more words than this, its terminal's lead is sure to hold.
+    safe_until: usize,
 }
 
 impl<'a> Poll<'a> {
     pub(super) fn new(rule: Rule, alphabet: &'a Alphabet) -> Self {
-        Self { rule, counter: Counter::new(alphabet), spare: Vec::new(), levels: Vec::new() }
+        let counter = Counter::new(alphabet);
+        let bundles = alphabet.symbols().as_array().copied().map(Bundles::new);
+        let (terminals, levels, cursors) = Default::default();
+        let mut poll = Self { rule, counter, bundles, terminals, levels, cursors, stuck: None };
+        poll.open(&Count::default());
+        poll
     }
 
     /// The terminals, if every vote is won; if not, the fewest further words that could win them.
     pub(super) fn count(&mut self, words: &Store) -> Result<Vec<u8>, u32> {
         self.admit(words);
-        let mut least_lead = u32::MAX;
-        let mut depth = 0;
+        let (mut depth, mut least_lead, elsewhere) = (0, u32::MAX, self.rule.margin);
         loop {
+            depth = self.pass_safe_levels(depth, words).ok_or(elsewhere)?;
             let level = &mut self.levels[depth];
             let (leader, lead) = self.counter.leader(&level.votes);
-            let (margin, ends) = (level.margin, level.votes.ends());
+            let (margin, ends) = (level.margin, level.votes.ends);
             let earlier_lack = margin.saturating_sub(least_lead);
             let lead_lack = margin.saturating_sub(lead);
             let mut lack = earlier_lack.max(margin.saturating_sub(ends));
@@ -69,72 +75,104 @@ impl<'a> Poll<'a> {
                 lack = lack.max(lead_lack);
             }
             if lack == 0 {
-                return Ok(self.levels[..depth].iter().filter_map(|level| level.passed).collect());
+                return Ok(self.terminals[..depth].to_vec());
             }
             // A word that has ended bars the way on. Any other way needs `margin` new words.
             let lack_to_go_on = if ends > 0 { lack } else { earlier_lack.max(lead_lack) };
-            let elsewhere = self.rule.margin;
             if lack_to_go_on > 0 {
                 return Err(lack_to_go_on.min(elsewhere));
             }
-            if level.passed.replace(leader) != Some(leader) {
-                level.stuck = false;
-                self.spare.extend(self.levels.drain(depth + 1..));
+            // A margin that grows asks more of this lead further on, so then no level is safe.
+            if self.rule.growth == 0.0 {
+                level.safe_until = words.len() + (lead - margin) as usize;
             }
-            if self.levels[depth].stuck || self.advance(depth, leader, words).is_none() {
-                self.levels[depth].stuck = true;
-                return Err(elsewhere);
-            }
-            least_lead = least_lead.min(lead);
-            depth += 1;
+            self.advance(depth, leader, words).ok_or(elsewhere)?;
+            (depth, least_lead) = (depth + 1, least_lead.min(lead));
         }
     }
 
     /// Has the new words vote at level 0.
     fn admit(&mut self, words: &Store) {
-        let new = self.open(0, words.len());
         let level = &mut self.levels[0];
-        for word in new {
-            let (start, end) = (words.starts()[word], words.ends()[word]);
-            level.cursors[word] = start as u32;
-            self.counter.add(&mut level.votes, words.text(), start, end);
-        }
+        self.cursors.extend(&words.starts()[level.reached..]);
+        self.counter.add(&mut level.votes, words, &self.cursors[level.reached..]);
+        level.reached = words.len();
     }
 
-    /// Moves the words that wait at `depth` past `symbol`, and has them vote at the next level.
-    #[inline]
+    /// Moves the waiting words on from `depth` for as long as no vote needs counting, and gives the
+    /// depth reached; `None` if a word lacks a terminal.
+    fn pass_safe_levels(&mut self, mut depth: usize, words: &Store) -> Option<usize> {
+        let is_safe = |level: &Level| words.len() <= level.safe_until && level.votes.ends == 0;
+        while depth < self.terminals.len() && is_safe(&self.levels[depth]) {
+            self.pass(depth, words)?;
+            depth += 1;
+        }
+        Some(depth)
+    }
+
+    /// Moves the words that wait at `depth` past `symbol`, which may be a new terminal there.
     fn advance(&mut self, depth: usize, symbol: u8, words: &Store) -> Option<()> {
-        let waiting = self.open(depth + 1, words.len());
-        let [level, next, ..] = &mut self.levels[depth..] else { return None };
-        let from = (&level.cursors[waiting.clone()], &words.ends()[waiting.clone()]);
-        self.counter.add_past(
-            &mut next.votes,
-            (words.text(), symbol),
-            from,
-            &mut next.cursors[waiting],
-        )
+        if self.terminals.get(depth) != Some(&symbol) {
+            if depth < self.terminals.len() {
+                self.go_back_to(depth, words);
+            }
+            if self.stuck == Some(symbol) {
+                return None;
+            }
+            self.terminals.push(symbol);
+            let bundled =
+                self.bundles.as_mut().map(|bundles| bundles.count(words, &self.terminals));
+            let Some(bundled) = bundled.unwrap_or(Some(Count::default())) else {
+                return self.bar(depth, words);
+            };
+            self.open(&bundled);
+        }
+        self.pass(depth, words)
     }
 
-    /// Lets the first `words` reach level `depth`, and gives those that are new there.
+    /// Moves the words that wait at `depth` past its terminal, and has them vote at the next level.
     #[inline(always)]
-    fn open(&mut self, depth: usize, words: usize) -> Range<usize> {
-        if depth == self.levels.len() {
-            let (votes, cursors) =
-                self.spare.pop().map(|old| (old.votes, old.cursors)).unwrap_or_default();
-            let (votes, margin) = (self.counter.cleared(votes), self.rule.margin_for(depth));
-            self.levels.push(Level {
-                votes,
-                reached: 0,
-                cursors,
-                margin,
-                passed: None,
-                stuck: false,
-            });
+    fn pass(&mut self, depth: usize, words: &Store) -> Option<()> {
+        let next = &mut self.levels[depth + 1];
+        let waiting = &mut self.cursors[std::mem::replace(&mut next.reached, words.len())..];
+        self.counter
+            .add_past(&mut next.votes, words, self.terminals[depth], waiting)
+            .or_else(|| self.bar(depth, words))
+    }
+
+    /// Takes back the terminal at `depth`, which some word lacks.
+    #[cold]
+    fn bar(&mut self, depth: usize, words: &Store) -> Option<()> {
+        let symbol = self.terminals[depth];
+        self.go_back_to(depth, words);
+        self.stuck = Some(symbol);
+        None
+    }
+
+    /// Drops the terminals from `depth` on, and has every word wait there.
+    fn go_back_to(&mut self, depth: usize, words: &Store) {
+        self.terminals.truncate(depth);
+        self.levels.truncate(depth + 1);
+        self.levels[depth].safe_until = 0;
+        self.stuck = None;
+        let first = self.bundles.as_ref().map_or(0, Bundles::words);
+        let (cursors, mut ignored) = (&mut self.cursors[first..], self.counter.votes(0, [0; 2]));
+        cursors.copy_from_slice(&words.starts()[first..]);
+        for &terminal in &self.terminals {
+            self.counter
+                .add_past(&mut ignored, words, terminal, cursors)
+                .expect("every word has come this way");
         }
-        let level = &mut self.levels[depth];
-        if level.cursors.len() < words {
-            level.cursors.resize(words * 3 / 2 + 100, 0);
-        }
-        std::mem::replace(&mut level.reached, words)..words
+    }
+
+    /// Starts the level after the terminals, at which the bundled words have voted so.
+    fn open(&mut self, bundled: &Count) {
+        self.stuck = None;
+        self.levels.push(Level {
+            votes: self.counter.votes(bundled.ends, bundled.votes),
+            reached: bundled.words,
+            margin: self.rule.margin_for(self.terminals.len()),
+            safe_until: 0,
+        });
     }
 }

@@ -6,72 +6,76 @@
 use regpat_core::Alphabet;
 use wide::u32x8;
 
-use crate::store::past_unbounded;
+use crate::store::{Store, past_unbounded};
 
 const LANES: usize = 8;
-/// The vote of a word that has ended. Every other is a byte.
-const END: usize = 256;
 
-/// The words that have ended, and then the votes for each symbol.
+/// The votes at one level.
 #[derive(Default)]
-pub(super) struct Votes(Vec<u32x8>);
-
-pub(super) struct Counter<'a> {
-    symbols: &'a [u8],
-    /// For each vector of [`Votes`], what each vote adds to it.
-    units: Vec<[u32x8; END + 1]>,
+pub(super) struct Votes {
+    /// The words that have ended.
+    pub(super) ends: u32,
+    /// The votes for the first eight symbols, and for any others.
+    first: u32x8,
+    others: Vec<u32>,
 }
 
-impl Votes {
-    #[inline]
-    pub(super) fn ends(&self) -> u32 {
-        self.counts()[0]
-    }
-
-    #[inline]
-    fn counts(&self) -> &[u32] {
-        wide::bytemuck::cast_slice(&self.0)
-    }
+pub(super) struct Counter<'a> {
+    alphabet: &'a Alphabet,
+    /// What each byte adds to the first votes.
+    units: Box<[u32x8; 256]>,
 }
 
 impl<'a> Counter<'a> {
     pub(super) fn new(alphabet: &'a Alphabet) -> Self {
-        let symbols = alphabet.symbols();
-        let mut units = vec![[u32x8::default(); _]; symbols.len() / LANES + 1];
-        for (place, vote) in [END].into_iter().chain(symbols.iter().map(|&s| s.into())).enumerate()
-        {
-            units[place / LANES][vote].as_mut_array()[place % LANES] = 1;
+        let mut units = Box::new([u32x8::default(); 256]);
+        for (rank, &symbol) in alphabet.symbols().iter().enumerate().take(LANES) {
+            units[usize::from(symbol)].as_mut_array()[rank] = 1;
         }
-        Self { symbols, units }
+        Self { alphabet, units }
     }
 
-    /// No votes, in the room of `old`.
-    pub(super) fn cleared(&self, Votes(mut old): Votes) -> Votes {
-        old.clear();
-        old.resize(self.units.len(), u32x8::default());
-        Votes(old)
+    /// So many words that have ended, and votes for the first two symbols.
+    pub(super) fn votes(&self, ends: u32, [a, b]: [u32; 2]) -> Votes {
+        let others = vec![0; self.alphabet.size().saturating_sub(LANES)];
+        Votes { ends, first: u32x8::from([a, b, 0, 0, 0, 0, 0, 0]), others }
     }
 
-    /// Counts the vote of one word, with its cursor in `text` and its end.
-    pub(super) fn add(&self, votes: &mut Votes, text: &[u8], cursor: usize, end: usize) {
-        for (sum, units) in votes.0.iter_mut().zip(&self.units) {
-            *sum += units[if cursor == end { END } else { text[cursor].into() }];
+    /// Counts the votes of the store's last words, which stand at `cursors`.
+    pub(super) fn add(&self, votes: &mut Votes, words: &Store, cursors: &[usize]) {
+        for (&cursor, &end) in cursors.iter().zip(last_ends(words, cursors.len())) {
+            match words.text()[cursor..end].first() {
+                Some(&byte) => votes.first += self.units[usize::from(byte)],
+                None => votes.ends += 1,
+            }
         }
+        self.add_others(votes, words, cursors);
     }
 
-    /// Moves each cursor `from` its place past `symbol`, writes it `to` the new one, and counts the
-    /// vote there. `None` if a word lacks the symbol.
-    #[inline]
+    /// HLRP's inner loop. Moves the `cursors` of the store's last words past `symbol`, and counts
+    /// the votes there. `None` if a word lacks the symbol.
+    #[inline(always)]
     pub(super) fn add_past(
         &self,
         votes: &mut Votes,
-        (text, symbol): (&[u8], u8),
-        (from, ends): (&[u32], &[usize]),
-        to: &mut [u32],
+        words: &Store,
+        symbol: u8,
+        cursors: &mut [usize],
     ) -> Option<()> {
-        // Only alphabets of eight or more symbols take several passes.
-        for (sum, units) in votes.0.iter_mut().zip(&self.units) {
-            pass(sum, units, (text, symbol), (from, ends), to)?;
+        let (text, ends, mut sum) = (words.text(), last_ends(words, cursors.len()), votes.first);
+        for (cursor, &end) in cursors.iter_mut().zip(ends) {
+            let byte;
+            (*cursor, byte) = past_unbounded(text, symbol, *cursor, end)?;
+            if *cursor < end {
+                sum += self.units[usize::from(byte)];
+            } else {
+                std::hint::cold_path();
+                votes.ends += (*cursor == end).then_some(1)?;
+            }
+        }
+        votes.first = sum;
+        if !votes.others.is_empty() {
+            self.add_others(votes, words, cursors);
         }
         Some(())
     }
@@ -81,35 +85,30 @@ impl<'a> Counter<'a> {
     pub(super) fn leader(&self, votes: &Votes) -> (u8, u32) {
         // Packing the votes above the symbol lets plain maxima, which do not branch, find both.
         let (mut first, mut second) = (0, 0);
-        for (&symbol, &count) in self.symbols.iter().zip(&votes.counts()[1..]) {
+        let mut enter = |(&symbol, &count): (&u8, &u32)| {
             let entry = u64::from(count) << 8 | u64::from(symbol);
             second = entry.min(first).max(second);
             first = entry.max(first);
-        }
+        };
+        let symbols = self.alphabet.symbols();
+        symbols.iter().zip(votes.first.as_array()).for_each(&mut enter);
+        symbols.iter().skip(LANES).zip(&votes.others).for_each(enter);
         (first as u8, ((first >> 8) - (second >> 8)) as u32)
+    }
+
+    #[inline(never)]
+    fn add_others(&self, votes: &mut Votes, words: &Store, cursors: &[usize]) {
+        let count = if votes.others.is_empty() { 0 } else { cursors.len() };
+        for (&cursor, &end) in cursors.iter().zip(last_ends(words, count)) {
+            let rank = words.text()[cursor..end].first().and_then(|&byte| self.alphabet.rank(byte));
+            if let Some(other) = rank.and_then(|rank| rank.checked_sub(LANES)) {
+                votes.others[other] += 1;
+            }
+        }
     }
 }
 
-/// HLRP's inner loop. As a function of its own it keeps all its values in registers.
-#[inline(never)]
-fn pass(
-    total: &mut u32x8,
-    units: &[u32x8; END + 1],
-    (text, symbol): (&[u8], u8),
-    (from, ends): (&[u32], &[usize]),
-    to: &mut [u32],
-) -> Option<()> {
-    let mut sum = *total;
-    for ((&cursor, &end), moved) in from.iter().zip(ends).zip(to) {
-        let (place, byte) = past_unbounded(text, symbol, cursor as usize, end)?;
-        *moved = place as u32;
-        if place < end {
-            sum += units[usize::from(byte)];
-        } else {
-            std::hint::cold_path();
-            sum += (place == end).then_some(units[END])?;
-        }
-    }
-    *total = sum;
-    Some(())
+#[inline]
+fn last_ends(words: &Store, count: usize) -> &[usize] {
+    &words.ends()[words.len() - count..]
 }

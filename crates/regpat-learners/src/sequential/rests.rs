@@ -43,10 +43,7 @@ impl<'s> Rests<'s> {
 
     /// Whether every rest holds `letters`, in order.
     pub(super) fn hold(self, letters: &[u8]) -> bool {
-        let text = self.store.text();
-        self.spans().all(|(cursor, end)| {
-            letters.chunks(1).try_fold(cursor, |at, letter| find(text, letter, at, end)).is_some()
-        })
+        self.store.all_hold(self.cursors, letters)
     }
 
     pub(super) fn spans(self) -> impl Iterator<Item = (usize, usize)> {

@@ -2,13 +2,15 @@ use rand::{Rng, RngExt};
 use regpat_core::Alphabet;
 
 use crate::Stream;
+use crate::rising::Rising;
 use crate::symbols::Symbols;
-use crate::variates::count_at_most;
 
 /// The binary digits of the density with which the hits are first scattered.
 const DENSITY_BITS: u32 = 5;
 /// The set bits in each number of four bits.
 const ONES: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+/// The same in entries of a table with sixteen to a row.
+const ROWS: [u8; 16] = [0, 16, 16, 32, 16, 32, 32, 48, 16, 32, 32, 48, 32, 48, 48, 64];
 
 /// Writes matching strings when each block is one letter and all symbols are equally likely.
 ///
@@ -25,6 +27,8 @@ pub(super) struct Letters {
     spare: u8,
     /// For each count of hits so far, and each four places' hits: what those places want.
     quads: Vec<[Quad; 16]>,
+    /// Over two symbols, the same for what those places hold.
+    spelt: Vec<[u8; 4]>,
     hits: Vec<u64>,
 }
 
@@ -37,12 +41,16 @@ struct Quad {
 impl Letters {
     pub(super) fn new(letters: &[u8], alphabet: &Alphabet) -> Self {
         let symbols = alphabet.symbols();
-        let padded = [letters, &[0; 3]].concat();
+        let padded = [letters, &[0; 18]].concat();
         let quads = |next: &[u8; 4]| {
             std::array::from_fn(|hits| Quad {
                 wanted: [0, 1, 3, 7].map(|before| next[usize::from(ONES[hits & before])]),
                 hit: [1, 2, 4, 8].map(|place| if hits & place == 0 { 0 } else { u8::MAX }),
             })
+        };
+        let quads: Vec<[Quad; 16]> = padded.array_windows().map(quads).collect();
+        let spelt = |quad: Quad| {
+            std::array::from_fn(|at| quad.wanted[at] ^ (!quad.hit[at] & (symbols[0] ^ symbols[1])))
         };
         Self {
             letters: letters.to_vec(),
@@ -50,7 +58,12 @@ impl Letters {
             symbols: Symbols::uniform(symbols.to_vec()),
             misses: Symbols::uniform(symbols[1..].to_vec()),
             spare: symbols[0],
-            quads: padded.array_windows().map(quads).collect(),
+            spelt: quads
+                .iter()
+                .filter(|_| symbols.len() == 2)
+                .flat_map(|row| row.map(spelt))
+                .collect(),
+            quads,
             hits: Vec::new(),
         }
     }
@@ -76,7 +89,7 @@ impl Letters {
     pub(super) fn write(
         &mut self,
         length: usize,
-        shares: &[f64],
+        shares: &Rising,
         word: &mut Vec<u8>,
         stream: &mut Stream,
     ) {
@@ -85,12 +98,17 @@ impl Letters {
         };
         let longest = length.min(shares.len() - 1);
         let goal = stream.random::<f64>() * shares[longest];
-        let before_last = count_at_most(&shares[..longest], goal) - 1;
+        let before_last = shares.count_at_most(goal).min(longest) - 1;
         self.scatter(self.letters.len() - 1, before_last, stream);
 
         let start = word.len();
-        self.misses.extend(word, before_last.next_multiple_of(16), stream);
-        self.spell(&mut word[start..]);
+        if self.size == 2 {
+            word.resize(start + before_last.next_multiple_of(16), 0);
+            self.spell_binary(&mut word[start..]);
+        } else {
+            self.misses.extend(word, before_last.next_multiple_of(16), stream);
+            self.spell(&mut word[start..]);
+        }
         word.truncate(start + before_last);
         word.push(last);
         self.symbols.extend(word, length - before_last - 1, stream);
@@ -103,21 +121,44 @@ impl Letters {
     fn scatter(&mut self, count: usize, places: usize, stream: &mut Stream) {
         let density = ((count << DENSITY_BITS) + places / 2) / places.max(1);
         let density = density.min((1 << DENSITY_BITS) - 1) as u64;
-        self.hits.clear();
-        self.hits.extend((0..places).step_by(64).map(|first| {
-            let bits = (0..DENSITY_BITS).fold(0, |bits, digit| {
-                let (random, set) = (stream.next_u64(), (density >> digit & 1).wrapping_neg());
+        let digits: [u64; DENSITY_BITS as usize] =
+            std::array::from_fn(|digit| (density >> digit & 1).wrapping_neg());
+        self.hits.resize(places.div_ceil(64), 0);
+        // A copy of the generator can stay in registers.
+        let mut random = stream.clone();
+        for (index, bits) in self.hits.iter_mut().enumerate() {
+            *bits = digits.iter().fold(0, |bits, set| {
+                let random = random.next_u64();
                 (bits & random) | ((bits | random) & set)
-            });
-            bits >> (first + 64).saturating_sub(places)
-        }));
+            }) >> (index * 64 + 64).saturating_sub(places);
+        }
         let set: usize = self.hits.iter().map(|bits| bits.count_ones() as usize).sum();
         let (mut wrong, surplus) = (set.abs_diff(count), u64::from(set > count));
         while wrong > 0 {
-            let place = stream.random_range(0..places as u32) as usize;
+            let place = random.random_range(0..places as u32) as usize;
             let flip = (self.hits[place / 64] >> (place % 64) & 1) ^ surplus ^ 1;
             self.hits[place / 64] ^= flip << (place % 64);
             wrong -= flip as usize;
+        }
+        *stream = random;
+    }
+
+    /// Over two symbols a miss is no choice, so the hits alone spell the string.
+    fn spell_binary(&self, word: &mut [u8]) {
+        let mut spelt = &self.spelt[..];
+        for (index, chunk) in word.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+            let bits = self.hits[index / 4] >> (index % 4 * 16);
+            // Sixteen places need no more rows than this, and a byte cannot point past them.
+            let (rows, mut row): (&[_; 256], u8) =
+                (spelt.first_chunk().expect("a padded table"), 0);
+            let hits = [0, 4, 8, 12].map(|shift| (bits >> shift) as u8 & 15);
+            for (part, (quad, hits)) in
+                chunk.as_chunks_mut::<4>().0.iter_mut().zip(hits).enumerate()
+            {
+                *quad = rows[usize::from(row | hits)];
+                row += if part < 3 { ROWS[usize::from(hits)] } else { 0 };
+            }
+            spelt = &spelt[usize::from(row) + usize::from(ROWS[usize::from(hits[3])])..];
         }
     }
 
