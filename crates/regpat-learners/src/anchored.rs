@@ -15,7 +15,9 @@ const MAX_DRAWS: u128 = 10_u128.pow(37);
 ///
 /// It cuts off the ends that the first examples have in common, t symbols in all, and has the inner
 /// learner work on what is left of those and all later examples, with pol′(n) = |Σ|ᵗ·pol(n + t).
-/// The draws for those first examples come on top of the inner learner's own limits.
+/// The draws for those first examples come on top of the inner learner's own limits. If anything is
+/// cut, no confidence is claimed: examples that are barely longer than the target often share an end
+/// by luck.
 ///
 /// ```
 /// use regpat_core::{Alphabet, Examples};
@@ -93,7 +95,8 @@ fn between_ends<'w>(
     let pol = told.pol.after_trimming(told.alphabet.size(), prefix.len() + suffix.len());
     let outcome = learn(&Told { pol, ..told.clone() }, prefix, suffix);
     let hypothesis = outcome.hypothesis.map(|pattern| pattern.between(prefix, suffix));
-    Outcome { hypothesis, ..outcome }
+    let confidence = outcome.confidence.filter(|_| prefix.is_empty() && suffix.is_empty());
+    Outcome { hypothesis, confidence, ..outcome }
 }
 
 /// The longest common prefix, and the longest common suffix of what follows it.

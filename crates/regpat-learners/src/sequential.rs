@@ -26,7 +26,7 @@ use guess::guess;
 use proof::Proof;
 use tuning::{FIRST_ROUND, GUESS_GROWTH, PROOF_GROWTH};
 
-/// A proved learner that needs about as many examples as the paper's heuristic.
+/// A proved learner that needs fewer examples than the paper's heuristic.
 ///
 /// It is told Σ and c. For every target whose blocks have c symbols each, and every law under which
 /// matching strings of one length are equally likely, it gives a wrong pattern with probability at

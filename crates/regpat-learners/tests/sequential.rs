@@ -2,7 +2,7 @@
 
 use rand::SeedableRng;
 use regpat_core::{Alphabet, Examples, Frequencies, Pattern};
-use regpat_learners::{GaveUp, Learner, Sequential, Told};
+use regpat_learners::{Anchored, GaveUp, Learner, Sequential, Told};
 use regpat_sampling::{Distribution, Lengths, Sampler, SkippingSource, Stream};
 
 fn binary() -> Alphabet {
@@ -76,4 +76,24 @@ fn it_claims_nothing_of_examples_that_plainly_break_its_assumptions() {
     assert_eq!(cause(&[1.0, 1.0], 20_000), None);
     assert!(cause(&[1.0, 1.0], 3).unwrap().contains("repeat"));
     assert!(cause(&[4.0, 1.0], 20_000).unwrap().contains("equally likely"));
+}
+
+/// Of the twelve strings of this length that match, eleven start with the first terminal.
+#[test]
+fn ends_that_are_shared_by_luck_come_with_no_confidence() {
+    let target: Pattern = "*0*1*1*0*1*0*0*1*1*0*".parse().unwrap();
+    let mut sampler =
+        Sampler::new(&target, &binary().into(), Lengths::uniform(11, 11).unwrap(), 11).unwrap();
+    let (told, mut stream) = (Told::new(binary()).with_block_length(1), Stream::seed_from_u64(1));
+    let mut wrong = 0;
+    for _ in 0..200 {
+        let sample: Vec<_> = (0..40).map(|_| sampler.draw(&mut stream).to_vec()).collect();
+        let outcome =
+            Anchored::new(Sequential::default()).learn(&told, &mut Examples::new(&sample));
+        if outcome.hypothesis.is_ok_and(|found| found != target) {
+            assert_eq!(outcome.confidence, None);
+            wrong += 1;
+        }
+    }
+    assert!(wrong > 0);
 }
