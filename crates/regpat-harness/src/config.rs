@@ -127,6 +127,13 @@ fn build(
     let sources = expand_kinds(sources, room, |kind, s| SourceChoice::read(kind, s, registry))?;
     let learners = expand_kinds(learners, room / sources.len(), |name, s| registry.build(name, s))?;
 
+    for (index, source) in sources.iter().enumerate() {
+        let is_named = source.value.settings.0.len() == 1;
+        if is_named && sources[..index].iter().any(|s| s.value.settings == source.value.settings) {
+            return Err(source.section.blame("name", "two sources have this name"));
+        }
+    }
+
     let mut resolved = Settings::of(&top).expect("plain values").to_toml();
     resolved.extend((!sizes.is_empty()).then(|| format!("{EXAMPLES} = {sizes:?}\n")));
     let table = |parent, kind, settings: &Settings| {

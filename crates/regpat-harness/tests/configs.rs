@@ -83,6 +83,7 @@ fn mistakes_are_marked_and_explained() {
             "[learner.seq",
             "told c",
         ),
+        (hlrp, "[learner.lrp]\n[source]\nname = 'a'\njunk = [0, 1]", "'a'", "two sources"),
         ("trials = 5", "examples = [3, 0]", "0", "from 1 to"),
         (hlrp, "[learner.lrp]\n[[published]]\nrestart.correct = 3", "restart", "`repetitions`"),
         (hlrp, "[learner.lrp]\n[report]\nx = 'terminal'", "'terminal'", "`terminals`?"),

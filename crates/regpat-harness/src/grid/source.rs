@@ -39,6 +39,7 @@ pub(crate) enum Supply {
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 struct Raw {
+    name: Option<String>,
     lengths: Option<RawLengths>,
     frequencies: Option<RawFrequencies>,
     presentation: Option<Presentation>,
@@ -107,6 +108,10 @@ impl SourceChoice {
             let mut settings = Settings::of(&raw).expect("plain values");
             settings.0.retain(|_, value| !value.is_null());
             let resolved = format!("[[source]]\n{}", settings.to_toml());
+            if let Some(name) = &raw.name {
+                settings = Settings::default();
+                settings.set("source", name.as_str());
+            }
             return Ok(Self { kind: Kind::BuiltIn(raw), settings, resolved });
         }
         let (simulation, own) = registry.build_source(kind, section)?;

@@ -54,9 +54,15 @@ pub(super) fn place(
     let part = |row: &Settings, axis: &str| {
         Some(setting(row, axis)).filter(|text| !text.is_empty()).unwrap_or("–".into())
     };
+    // Where rows lack several settings, naming those that they have is shorter than a row of dashes.
+    let lacking =
+        |row: &&Settings| shown.iter().filter(|axis| setting(row, axis).is_empty()).count();
+    let is_sparse = rows.iter().all(|row| lacking(row) >= 2);
+    let title = if is_sparse { String::new() } else { title };
     let mut labels: Vec<String> = Vec::new();
     let mut place = |row: &&Settings| {
-        let label = shown.iter().map(|axis| part(row, axis)).collect::<Vec<_>>().join(" / ");
+        let parts = shown.iter().map(|axis| part(row, axis)).collect::<Vec<_>>();
+        let label = if is_sparse { describe(row, along) } else { parts.join(" / ") };
         labels.iter().position(|known| *known == label).unwrap_or_else(|| {
             labels.push(label);
             labels.len() - 1
