@@ -92,6 +92,10 @@ fn escape(constant: &[u8], text: &mut String) -> fmt::Result {
     let hex = |bytes: &[u8], text: &mut String| {
         bytes.iter().try_for_each(|byte| write!(text, r"\x{byte:02X}"))
     };
+    let is_plain = |&byte: &u8| matches!(byte, b' '..=b'~') && byte != b'*' && byte != b'\\';
+    if let Some(plain) = str::from_utf8(constant).ok().filter(|_| constant.iter().all(is_plain)) {
+        return text.write_str(plain);
+    }
     for chunk in constant.utf8_chunks() {
         for c in chunk.valid().chars() {
             match c {

@@ -38,9 +38,9 @@ pub(crate) const SHAPE_BUDGET: usize = 24 << 20;
 /// The most lines that a memo holds. With more it no longer fits a processor's second cache.
 pub(crate) const MEMO_LINES: usize = 1 << 14;
 /// A memo that knows under a quarter of this many lines costs more than it saves, as measured.
-pub(crate) const MEMO_TRIAL: usize = 1 << 14;
-/// Such a memo rests for this many lines, so that its trials add under 2% to the time.
-pub(crate) const MEMO_REST: usize = 8 * MEMO_TRIAL;
+pub(crate) const MEMO_TRIAL: usize = 1 << 15;
+/// Such a memo rests for this many lines, so that its trials add under 4% to the time.
+pub(crate) const MEMO_REST: usize = 4 * MEMO_TRIAL;
 /// How many different lines of one shape are counted. Fitted.
 pub(crate) const MAX_VARIETY: usize = 16;
 /// This many different words at a place, each seen once, are names. The score that merges
@@ -71,14 +71,16 @@ pub(crate) const ROUND_SHARE: f64 = 0.6;
 pub(crate) const HEADER_LAYOUTS: usize = 3;
 /// The most words in an item of a list: a record of ten keys, with its name.
 pub(crate) const MAX_ITEM_WORDS: usize = 12;
-/// The most cuts of each kind that are tried in one template. A bound on work.
-pub(crate) const MAX_RUNS: usize = 32;
+/// Only this many first words and values of a template may become variables. A cut has a bit for each.
+pub(crate) const MAX_PARTS: usize = 63;
+/// A hole's context is looked for among this many tokens on each side, which hold several times enough.
+pub(crate) const CONTEXT_TOKENS: usize = 64;
 /// The most thresholds of rarity that are tried in one template. A bound on work.
 pub(crate) const MAX_THRESHOLDS: usize = 6;
 /// The most rounds. A bound on work, which only text without structure reaches.
 pub(crate) const MAX_ROUNDS: usize = 32;
-/// The most tokens read in all rounds: about a second's work.
-pub(crate) const MAX_WORK: usize = 32_000_000;
+/// The most words and values read in all rounds: about a second's work.
+pub(crate) const MAX_WORK: usize = 16_000_000;
 /// Up to this many cells, an alignment compares all tokens; beyond, it first pairs equal words.
 pub(crate) const FEW_CELLS: usize = 1 << 12;
 /// The largest table that an alignment fills: a few milliseconds' work.

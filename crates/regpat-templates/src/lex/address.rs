@@ -35,7 +35,8 @@ pub(super) fn dotted(chunk: &Chunk) -> Option<Value> {
 /// Whether `body` is four numbers with dots between them.
 #[inline(always)]
 pub(super) fn is_ipv4(body: &[u8]) -> bool {
-    body.iter().filter(|&&byte| byte == b'.').count() == 3
+    body.len() <= "255.255.255.255".len()
+        && body.iter().filter(|&&byte| byte == b'.').count() == 3
         && body.iter().all(|&byte| byte == b'.' || is(byte, DIGIT))
 }
 

@@ -41,6 +41,31 @@ fn find(line: &[u8], mut from: usize, test: impl Fn(u8x16) -> u8x16) -> Option<u
     Some(from + marks.trailing_zeros() as usize).filter(|&at| at < line.len())
 }
 
+/// `line` with a zero for each digit, written to `room`.
+#[inline]
+pub(crate) fn with_zeros<'r>(line: &[u8], room: &'r mut Vec<u8>) -> &'r [u8] {
+    if room.len() < line.len() {
+        room.resize(line.len(), 0);
+    }
+    let room = &mut room[..line.len()];
+    line.as_chunks().0.iter().zip(room.as_chunks_mut().0).for_each(|(from, to)| *to = zeroed(from));
+    match (line.last_chunk(), room.last_chunk_mut()) {
+        (Some(from), Some(to)) => *to = zeroed(from),
+        _ => line
+            .iter()
+            .zip(room.iter_mut())
+            .for_each(|(&from, to)| *to = if is(from, DIGIT) { b'0' } else { from }),
+    }
+    room
+}
+
+/// `bytes` with a zero for each digit.
+#[inline(always)]
+pub(crate) fn zeroed(bytes: &[u8; 16]) -> [u8; 16] {
+    let bytes = u8x16::from_array(*bytes);
+    (bytes & !(within(bytes, b'0', b'9') & u8x16::splat(0x0F))).to_array()
+}
+
 fn within(bytes: u8x16, low: u8, high: u8) -> u8x16 {
     let offset = bytes - u8x16::splat(low);
     offset.min(u8x16::splat(high - low)).simd_eq(offset)

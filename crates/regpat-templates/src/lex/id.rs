@@ -27,7 +27,9 @@ pub(super) fn code(chunk: &Chunk) -> Option<Value> {
 #[inline(always)]
 pub(super) fn base64(chunk: &Chunk) -> Option<Value> {
     let &Chunk { line, start, body, .. } = chunk;
-    if body.len() < MIN_BASE64 || !body[..MIN_BASE64].iter().any(u8::is_ascii_uppercase) {
+    if body.len() < MIN_BASE64
+        || !body[..MIN_BASE64].iter().fold(false, |any, byte| any | byte.is_ascii_uppercase())
+    {
         return None;
     }
     let length =

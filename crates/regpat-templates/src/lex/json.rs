@@ -54,6 +54,9 @@ pub(super) fn members(line: &[u8], open: usize) -> impl Iterator<Item = Member> 
 pub(super) fn value_at(line: &[u8], at: usize, stops: &[u8]) -> (Range<usize>, Form) {
     match line.get(at) {
         Some(b'"') => (at + 1..closing_quote(line, at + 1), Form::Quoted),
+        Some(b'\'') if let Some(length) = memchr::memchr(b'\'', &line[at + 1..]) => {
+            (at + 1..at + 1 + length, Form::Quoted)
+        }
         Some(b'{' | b'[') => (at..nested_end(line, at), Form::Nested),
         _ => {
             let length = line[at..].iter().take_while(|byte| !stops.contains(byte)).count();

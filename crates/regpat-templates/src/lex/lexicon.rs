@@ -160,6 +160,9 @@ pub(crate) enum Key {
 
 /// Looks up the name of a key, in any letter case.
 pub(crate) fn key(name: &[u8]) -> Key {
+    if !name.first().is_some_and(|first| b"@_elmrst".contains(&first.to_ascii_lowercase())) {
+        return Key::Other;
+    }
     let mut lower = [0; 16];
     let name = name.strip_prefix(b"@").unwrap_or(name);
     let Some(lower) = lower.get_mut(..name.len()) else { return Key::Other };

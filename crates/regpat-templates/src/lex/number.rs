@@ -49,7 +49,10 @@ fn are_units(mut text: &[u8]) -> bool {
     loop {
         let (unit, rest) = text.split_at(run_end(text, 0, LETTER));
         let is_short = matches!(unit, [b'k' | b'm' | b'K' | b'M' | b'G' | b'T'] | [_, b'i']);
-        if unit.is_empty() || unit.len() > 7 || !is_short && sense(unit) != Sense::Unit {
+        // Most codes in hex are refused at their first letter.
+        if matches!(unit, [] | [b'a' | b'c' | b'e' | b'f', ..])
+            || !is_short && sense(unit) != Sense::Unit
+        {
             return false;
         }
         if matches!(rest, b"" | b"/s") {

@@ -91,6 +91,10 @@ impl Scanner<'_> {
                 b'=' => self.pair(floor, clue, depth),
                 b'"' if quote.is_some_and(|quote| clue <= quote) => None,
                 b'"' => self.quoted(floor, clue, &mut quote, depth),
+                b'0'..=b'9' if let Some(time) = time::standard(line, clue) => {
+                    self.values.push(time);
+                    Some(self.dashes(time.end()))
+                }
                 _ => {
                     let (start, end) = (run_start(line, at, clue, CHUNK), chunk_end(line, clue));
                     let value = Chunk::new(line, floor, start, end)

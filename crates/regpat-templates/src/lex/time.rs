@@ -2,7 +2,7 @@
 
 use regpat_core::SlotKind;
 
-use crate::lex::bytes::{CHUNK, DIGIT, LETTER, UNDER, all, is, run_end, run_start};
+use crate::lex::bytes::{CHUNK, DIGIT, LETTER, UNDER, all, is, run_end, run_start, zeroed};
 use crate::lex::chunk::Chunk;
 use crate::lex::lexicon::{is_calendar, is_zone};
 use crate::lex::value::Value;
@@ -21,6 +21,21 @@ pub(super) fn recognise(chunk: &Chunk) -> Option<Value> {
         || is_clock(line, first)
         || digits == body.len() && digits <= 2 && month_end(line, end).is_some();
     is_time.then(|| Value::new(start..time_end(line, first, start < first), SlotKind::Time))
+}
+
+/// The time at `at`, if it starts in the commonest form, `2031-05-09 07:00:01`. It needs no chunk.
+#[inline(always)]
+pub(super) fn standard(line: &[u8], at: usize) -> Option<Value> {
+    let (start, [b':', b'0'..=b'9', b'0'..=b'9', rest @ ..]) =
+        line[at..].split_first_chunk::<16>()?
+    else {
+        return None;
+    };
+    let is_standard = matches!(&zeroed(start), b"0000-00-00 00:00" | b"0000-00-00T00:00");
+    (is_standard
+        && matches!(line[..at], [] | [.., b'[' | b'=' | b'"'])
+        && !matches!(rest, [b':', ..]))
+    .then(|| Value::new(at..after_part(line, part_end(line, at + 18), true, false), SlotKind::Time))
 }
 
 /// The time after a letter for the level, as in `E0509 07:00:01.100200`.
@@ -112,9 +127,14 @@ fn month_end(line: &[u8], end: usize) -> Option<usize> {
 }
 
 /// The end of the time whose first number is at `first`. A date in words may still want its year.
-fn time_end(line: &[u8], first: usize, mut wants_year: bool) -> usize {
-    let mut end = part_end(line, first);
-    let mut has_clock = line[first..end].contains(&b':');
+fn time_end(line: &[u8], first: usize, wants_year: bool) -> usize {
+    let end = part_end(line, first);
+    after_part(line, end, line[first..end].iter().any(|&byte| byte == b':'), wants_year)
+}
+
+/// The end of a time of which a part ends at `end`.
+#[inline]
+fn after_part(line: &[u8], mut end: usize, mut has_clock: bool, mut wants_year: bool) -> usize {
     loop {
         let next = match line[end..] {
             [b',' | b' ', b' ', b'0'..=b'9', ..] => end + 2,

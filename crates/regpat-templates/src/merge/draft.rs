@@ -26,15 +26,18 @@ pub(crate) fn join<'t>(a: &[Token<'t>], b: &[Token<'t>]) -> Vec<Token<'t>> {
 }
 
 /// Makes a variable of every value, also of those that never vary.
-pub(crate) fn widen<'t>(tokens: Vec<Token<'t>>) -> Vec<Token<'t>> {
-    let mut widened = Vec::with_capacity(tokens.len());
-    for token in tokens {
-        push(
-            &mut widened,
-            if token.is_variable() { Token::variable(token.kind, token.held) } else { token },
-        );
+pub(crate) fn widen<'t>(mut tokens: Vec<Token<'t>>) -> Vec<Token<'t>> {
+    let mut may_join = false;
+    for at in 0..tokens.len() {
+        if tokens[at].is_variable() {
+            tokens[at] = Token::variable(tokens[at].kind, tokens[at].held);
+            may_join |= tokens[at].kind == Kind::Span || at > 0 && tokens[at - 1].is_variable();
+        }
     }
-    widened
+    if may_join {
+        std::mem::take(&mut tokens).into_iter().for_each(|token| push(&mut tokens, token));
+    }
+    tokens
 }
 
 /// The pattern with a variable wherever the tokens vary, and what each variable held.

@@ -10,7 +10,7 @@ use std::ops::Range;
 use crate::lex::lexicon::Sense;
 use crate::lex::token::{JOINERS, Kind, Token};
 use crate::merge::outline::wording;
-use crate::tuning::{FULL_CONTEXT, MAX_VALUE_WORDS, Prior, VARIABLE_AS_WORDS};
+use crate::tuning::{CONTEXT_TOKENS, FULL_CONTEXT, MAX_VALUE_WORDS, Prior, VARIABLE_AS_WORDS};
 
 /// Scores the members' holes as variables: by the weakest hole, and the context.
 ///
@@ -104,10 +104,12 @@ impl Member {
                 return None;
             }
             fillers.push(words);
-            kept += context(&tokens[from..hole.start]);
+            kept +=
+                context(&tokens[from.max(hole.start.saturating_sub(CONTEXT_TOKENS))..hole.start]);
             (cut, from) = (cut + (1.0 + size) / 2.0, hole.end);
         }
-        let share = (kept + context(&tokens[from..])) / cut.max(1.0);
+        let share =
+            (kept + context(&tokens[from..tokens.len().min(from + CONTEXT_TOKENS)])) / cut.max(1.0);
         let context = share.min(FULL_CONTEXT).ln() / 2.0;
         (share >= 1.0).then_some(Self { number, holes, fillers, variety, context })
     }

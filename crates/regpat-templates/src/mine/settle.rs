@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use regpat_core::{Pattern, SlotKind, Template};
 
 use crate::lex::token::Held;
-use crate::merge::{Group, draft, merge};
+use crate::merge::{draft, merge};
 use crate::mine::slots::{fit_to, template_of};
 use crate::set::detail::Detail;
 use crate::set::ranked::{Search, TemplateSet};
@@ -62,14 +62,10 @@ struct Member<'s> {
 
 /// The patterns that the members merge into, each with what its variables held and its members.
 fn drafts<'s>(members: &[Member<'s>]) -> BTreeMap<Pattern, (Vec<Held>, Vec<Member<'s>>)> {
-    let groups = members.iter().enumerate().map(|(number, member)| Group {
-        tokens: draft::widen(member.shape.tokens()),
-        shapes: vec![number],
-        variety: member.variety,
-    });
+    let shapes = members.iter().map(|member| (draft::widen(member.shape.tokens()), member.variety));
     let mut drafts: BTreeMap<_, (Vec<Held>, Vec<_>)> = BTreeMap::new();
-    for group in merge(groups) {
-        let (pattern, held) = draft::pattern(&group.tokens);
+    for group in merge(shapes) {
+        let (pattern, held) = draft::pattern(group.tokens());
         let (all_held, all) = drafts.entry(pattern).or_insert_with(|| (held.clone(), Vec::new()));
         all_held.iter_mut().zip(held).for_each(|(all, held)| *all = *all | held);
         all.extend(group.shapes.iter().map(|&number| members[number]));

@@ -33,25 +33,26 @@ pub(super) enum Layout {
     Trailer,
     Indented,
     Plain,
+    /// Stamped, an exception or plain. Which of them matters only near a trace.
+    Usual,
 }
 
 impl Layout {
-    #[inline]
     pub(super) fn of(line: &[u8]) -> Self {
-        match line {
-            [] => Self::Blank,
-            [b' ' | b'\t', ..] => indented(line),
-            [b'{', b'"', ..]
-            | [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'-' | b'/', ..] => {
-                Self::Stamped
-            }
-            _ => marker(line).unwrap_or_else(|| unmarked(line)),
+        match Self::at_a_glance(line) {
+            Self::Usual => unmarked(line),
+            layout => layout,
         }
     }
 
-    /// Whether a line like this needs the lines around it to say if it starts a record.
-    pub(super) fn is_ordinary(self) -> bool {
-        matches!(self, Self::Plain | Self::Stamped)
+    /// The layout as far as the first bytes tell it, which for most lines is `Usual`.
+    #[inline]
+    pub(super) fn at_a_glance(line: &[u8]) -> Self {
+        match line {
+            [] => Self::Blank,
+            [b' ' | b'\t', ..] => indented(line),
+            _ => marker(line).unwrap_or(Self::Usual),
+        }
     }
 }
 
@@ -138,7 +139,7 @@ fn unmarked(line: &[u8]) -> Layout {
     };
     if is_exception(name) && matches!(rest, [] | [b':', ..] | [b' ', b'(' | b'[', ..]) {
         Layout::Exception
-    } else if memchr_iter(b':', header).any(is_clock) {
+    } else if line.starts_with(b"{\"") || memchr_iter(b':', header).any(is_clock) {
         Layout::Stamped
     } else {
         Layout::Plain

@@ -66,9 +66,10 @@ impl Reading {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn digest<'t>(record: &Entry<'t>) -> Cow<'t, [u8]> {
-    let mut text = without_colour(record.first_line());
+    let line = record.first_line();
+    let mut text = if record.may_have_colour { without_colour(line) } else { line.into() };
     let [first, last] = record.causes();
     if !first.is_empty() {
         for cause in

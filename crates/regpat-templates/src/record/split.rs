@@ -18,13 +18,15 @@ pub struct Entry<'t> {
     line_count: usize,
     /// The first and the last of the lines that name an exception, or say why it was thrown.
     causes: [&'t [u8]; 2],
+    /// False if it is known to have no colour codes.
+    pub(super) may_have_colour: bool,
 }
 
 impl<'t> Entry<'t> {
     /// The record of one line, which comes without its line end.
     #[inline]
     pub fn of_line(line: &'t [u8]) -> Self {
-        Self { first: line, text: line, line_count: 1, causes: [b""; 2] }
+        Self { first: line, text: line, line_count: 1, causes: [b""; 2], may_have_colour: true }
     }
 
     /// Its first line.
@@ -63,16 +65,16 @@ impl<'t> Entry<'t> {
 /// The records of `text`, which is whole lines. A blank line outside a trace is a record of its own.
 #[inline]
 pub(super) fn entries(text: &[u8], joins_lines: bool) -> impl Iterator<Item = Entry<'_>> {
-    let is_coloured = joins_lines && memchr::memchr(0x1B, text).is_some();
+    let is_coloured = memchr::memchr(0x1B, text).is_some();
     let lines = lines(text).map(move |line| {
         let layout = match (joins_lines, is_coloured) {
-            (false, _) => Layout::Stamped,
-            (true, false) => Layout::of(line),
+            (false, _) => Layout::Usual,
+            (true, false) => Layout::at_a_glance(line),
             (true, true) => Layout::of(&without_colour(line)),
         };
         (line, layout)
     });
-    Splitter { text, lines, ahead: VecDeque::new() }
+    Splitter { text, lines, ahead: VecDeque::new(), usual: 0, is_coloured }
 }
 
 /// The length of the start of `text` whose records are whole, whatever lines come after `text`.
@@ -85,7 +87,7 @@ pub(super) fn whole_entries(text: &[u8]) -> usize {
         match Layout::of(&without_colour(line)) {
             Layout::Stamped => return start,
             Layout::Plain if starts.len() > MAX_MESSAGE_LINES + 1 => return end,
-            layout if layout.is_ordinary() => starts.push(start),
+            Layout::Plain => starts.push(start),
             _ => starts.clear(),
         }
         end = start;
@@ -111,6 +113,9 @@ struct Splitter<'t, L> {
     text: &'t [u8],
     lines: L,
     ahead: VecDeque<Line<'t>>,
+    /// How many of the last lines that were read are usual.
+    usual: usize,
+    is_coloured: bool,
 }
 
 /// What the lines of a record so far let follow.
@@ -131,9 +136,14 @@ impl<'t, L: Iterator<Item = Line<'t>>> Iterator for Splitter<'t, L> {
 
     #[inline]
     fn next(&mut self) -> Option<Entry<'t>> {
-        let (first, layout) = self.ahead.pop_front().or_else(|| self.lines.next())?;
-        let mut record = Entry::of_line(first);
-        if layout != Layout::Blank && !matches!(self.peek(0), None | Some(Layout::Stamped)) {
+        while self.ahead.len() < LOOKAHEAD && self.read() {}
+        let is_alone = self.usual >= self.ahead.len();
+        let layout = if is_alone { Layout::Usual } else { self.peek(0)? };
+        let mut record = Entry {
+            may_have_colour: self.is_coloured,
+            ..Entry::of_line(self.ahead.pop_front()?.0)
+        };
+        if !is_alone && layout != Layout::Blank {
             self.continue_record(&mut record, layout);
         }
         Some(record)
@@ -246,12 +256,22 @@ impl<'t, L: Iterator<Item = Line<'t>>> Splitter<'t, L> {
         None
     }
 
-    #[inline]
     fn peek(&mut self, at: usize) -> Option<Layout> {
-        while self.ahead.len() <= at {
-            self.ahead.push_back(self.lines.next()?);
+        while self.ahead.len() <= at && self.read() {}
+        let (line, layout) = self.ahead.get_mut(at)?;
+        if *layout == Layout::Usual {
+            *layout = Layout::of(line);
         }
-        Some(self.ahead[at].1)
+        Some(*layout)
+    }
+
+    /// Reads one more line ahead, and says whether there was one.
+    #[inline]
+    fn read(&mut self) -> bool {
+        let Some(line) = self.lines.next() else { return false };
+        self.usual = if line.1 == Layout::Usual { self.usual + 1 } else { 0 };
+        self.ahead.push_back(line);
+        true
     }
 }
 
