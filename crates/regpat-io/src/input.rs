@@ -137,16 +137,31 @@ impl Input {
     ///
     /// Those of reading that far.
     pub fn peek(&self) -> Result<Option<Block>, Error> {
+        let mut first = None;
+        self.peek_while(|block| first.replace(block).is_some())?;
+        Ok(first)
+    }
+
+    /// Gives `visit` the first blocks for as long as it asks for more, and says whether it got all.
+    /// A stream is not used up by this: what was read of it stays in memory.
+    ///
+    /// # Errors
+    ///
+    /// Those of reading that far.
+    pub fn peek_while(&self, mut visit: impl FnMut(Block) -> bool) -> Result<bool, Error> {
         let mut state = self.state();
         let mut bytes = self.bytes(&mut state).map_err(|fault| fault.of(self))?;
         let mut seen = Vec::new();
         let watched = Watched(&mut bytes, |new: &[u8]| seen.extend(new));
         let reader = self.reader(Box::new(watched)).map_err(|fault| fault.of(self));
-        let first = reader.and_then(|mut reader| reader.next().transpose());
+        let is_all = reader.and_then(|reader| {
+            let mut goes_on = reader.map(|block| block.map(&mut visit));
+            goes_on.find(|goes_on| !matches!(goes_on, Ok(true))).unwrap_or(Ok(true))
+        });
         if matches!(*state, State::UsedUp) {
             *state = State::Stream(Box::new(Cursor::new(seen).chain(bytes)));
         }
-        first
+        is_all
     }
 
     /// Makes every later reading give the bytes that are there now, or an error.

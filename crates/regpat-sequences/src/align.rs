@@ -10,6 +10,8 @@ mod myers;
 mod panel;
 mod row;
 mod tolerant;
+#[cfg(test)]
+mod twin;
 
 pub(crate) use aligner::{Aligner, Alignment};
 pub use found::Found;

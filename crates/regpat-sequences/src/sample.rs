@@ -74,28 +74,39 @@ impl Sample {
         LineKind::of(self.reads()) == LineKind::Symbols
     }
 
-    /// Finds the templates, and gives what labels reads with them. The last is `*`, for junk.
+    /// Finds the templates, and gives what labels reads with them. One of them is `*`, for junk.
     pub fn fit(&self) -> Labeler {
-        let upper: Vec<_> = self.reads().map(<[u8]>::to_ascii_uppercase).collect();
+        self.fit_beside(&[])
+    }
+
+    /// As [`fit`](Self::fit), but keeps the `known` templates as they are, and looks for more only in
+    /// the reads that they leave.
+    pub fn fit_beside(&self, known: &[Template]) -> Labeler {
+        let mut labeler = Labeler::new(known.to_vec());
+        let mut is_left = |read: &[u8]| {
+            labeler.label(read).is_none_or(|label| label.template.pattern.terminal_count() == 0)
+        };
+        let upper: Vec<_> =
+            self.reads().filter(|read| is_left(read)).map(<[u8]>::to_ascii_uppercase).collect();
         let reads: Vec<_> = upper.iter().map(Vec::as_slice).collect();
         let background = Background::fit(&reads);
-        let mut templates = background.as_ref().map_or_else(Vec::new, |background| {
-            let found = search(&reads, background);
+        let mut found = background.as_ref().map_or_else(Vec::new, |background| {
+            let found = search(&reads, self.reads.len(), background);
             if found.is_empty() { self.copies(&reads, background) } else { found }
         });
-        let count = |is: fn(&u8) -> bool| self.reads().flatten().filter(|byte| is(byte)).count();
-        if count(u8::is_ascii_lowercase) > 0 && count(u8::is_ascii_uppercase) == 0 {
-            templates.iter_mut().for_each(to_lower_case);
+        if !self.reads().flatten().any(u8::is_ascii_uppercase) {
+            found.iter_mut().for_each(to_lower_case);
         }
         let size = background.map_or(4, |background| background.size());
-        templates.push(exact_template(Pattern::from_blocks([[]; 0]), size));
-        Labeler::new(templates)
+        found.push(exact_template(Pattern::from_blocks([[]; 0]), size));
+        found.retain(|new| known.iter().all(|old| old.id != new.id));
+        Labeler::new([known, &found].concat())
     }
 
     /// Each read as its own template, if there are only a few, and they come again and again.
     fn copies(&self, reads: &[&[u8]], background: &Background) -> Vec<Template> {
         const TIMES: u64 = 10;
-        if reads.len() > MOST_TEMPLATES || self.offered < TIMES * reads.len() as u64 {
+        if self.reads.len() > MOST_TEMPLATES || self.offered < TIMES * self.reads.len() as u64 {
             return Vec::new();
         }
         let is_plain = |read: &[u8]| read.iter().all(|byte| background.symbols().contains(byte));

@@ -31,14 +31,15 @@ use crate::search::trial::Trial;
 use crate::strand::reverse_complement;
 use crate::tuning::{LEAST_READS, LEAST_SHARE, MOST_FAILURES, MOST_TEMPLATES};
 
-/// The templates of `reads`, which are distinct, in upper case, and in a random order.
-pub(crate) fn search(reads: &[&[u8]], background: &Background) -> Vec<Template> {
+/// The templates of `reads`, which are distinct, in upper case, and in a random order. They are
+/// some of so many in `all`, a fair share of which each template must hold.
+pub(crate) fn search(reads: &[&[u8]], all: usize, background: &Background) -> Vec<Template> {
     let scope = &Scope::new(background.clone());
-    let least = LEAST_READS.max((LEAST_SHARE * reads.len() as f64) as usize);
+    let least = LEAST_READS.max((LEAST_SHARE * all as f64) as usize);
     let (mut rest, mut layouts, mut seeds, mut failures) = (reads.to_vec(), Vec::new(), 0, 0);
     while layouts.len() < MOST_TEMPLATES && failures < MOST_FAILURES && !scope.is_spent() {
         let Some(seed) = seed::of_reads(&rest, scope, least) else { break };
-        let (first, found) = try_seed(&seed, &rest, reads.len(), scope);
+        let (first, found) = try_seed(&seed, &rest, all, scope);
         tracing::debug!(seed = %seed.layout, holders = seed.holders.len(), found = found.len());
         let mut explained = vec![false; rest.len()];
         for layout in if found.is_empty() { first.as_slice() } else { &found } {

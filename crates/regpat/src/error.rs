@@ -17,11 +17,9 @@ pub enum Error {
         .0.as_ref().map(|input| format!("{input}: ")).unwrap_or_default()
     )]
     Empty(Option<String>),
-    /// Mining was to start from templates of reads.
-    #[error(
-        "mining starts only from templates of text; `match --templates` applies those of reads"
-    )]
-    KnownReads,
+    /// The input of this name is FASTA or FASTQ, and others are text.
+    #[error("{0}: these are sequences, and cannot be mined together with text")]
+    SequencesAmongText(String),
     /// No line has the field of this name.
     #[error("no line has the field `{0}`: it must be a key of JSON or key=value lines")]
     NoField(String),

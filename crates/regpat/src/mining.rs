@@ -52,7 +52,7 @@ pub struct MineOptions {
     pub per_line: bool,
     /// How text is read: one field alone, or each line as a record of its own.
     pub reading: Reading,
-    /// Templates of text to [start from](crate::Miner::starting_from), such as those of a saved file.
+    /// Templates to [start from](crate::Miner::starting_from), such as those of a saved file.
     pub known: Vec<Template>,
     /// The most threads, or `None` for one a core. The result does not depend on it.
     pub threads: Option<NonZeroUsize>,
@@ -68,19 +68,17 @@ impl Mining {
     ///
     /// # Errors
     ///
-    /// If one cannot be read, all are blank or lack the field, or a known template is one of reads.
+    /// If one cannot be read, all are blank or lack the field, or some are sequences and some text.
     pub fn of(inputs: &[Input], options: &MineOptions) -> Result<Self, Error> {
         if options.per_line {
             inputs.iter().try_for_each(Input::pin)?;
         }
         let threads = threads::or_one_a_core(options.threads);
         let MineOptions { reading, known, .. } = options;
-        if known.iter().any(|template| template.reads.is_some()) {
-            return Err(Error::KnownReads);
-        }
-        let is_text = reading.field.is_some() || !known.is_empty();
+        let knows_text = !known.is_empty() && known.iter().all(|template| template.reads.is_none());
+        let is_text = reading.field.is_some() || knows_text;
         let (found, without_field) =
-            match if is_text { None } else { reads::mine(inputs, threads)? } {
+            match if is_text { None } else { reads::mine(inputs, known, threads)? } {
                 Some(templates) => (Found::Reads(templates), None),
                 None => {
                     let (mined, without_field) = text::mine(inputs, reading, known, threads)?;

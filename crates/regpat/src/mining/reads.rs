@@ -1,56 +1,106 @@
 //! The templates of runs of symbols, in two passes: one for a sample, and one to count.
 
-use std::collections::HashSet;
 use std::num::NonZeroUsize;
 
 use regpat_core::{LineKind, Template, is_blank, lines};
 use regpat_io::{Block, Error, Input};
 use regpat_sequences::{Census, Sample};
 
-/// The templates that hold any reads, most frequent first. None if `inputs` are text.
+/// Plain lines are text if more than this many of them are, wherever those stand. So a log is known
+/// from its start, and yet the answer does not depend on the order of the lines.
+const MOST_TEXT_LINES: u64 = 1000;
+/// So many bytes of an input are looked at before it is pinned.
+const HEAD: usize = 1 << 20;
+
+/// The `known` templates and those that hold any other reads, most frequent first. None if `inputs`
+/// are text, and no template of reads is known.
 pub(super) fn mine(
     inputs: &[Input],
+    known: &[Template],
     threads: NonZeroUsize,
 ) -> Result<Option<Vec<Template>>, Error> {
-    let Some(sample) = sample(inputs, threads)? else { return Ok(None) };
-    let empty = Census::new(sample.fit());
+    let Some(sample) = sample(inputs, known.is_empty(), threads)? else { return Ok(None) };
+    let empty = Census::new(sample.fit_beside(known));
     let mut census = empty.clone();
     for input in inputs {
-        let parts = in_parts(input, threads, &empty, Census::add_lines)?;
+        input.pin()?;
+        let parts = in_parts(input, threads, &empty, |part, block| part.add_lines(block.text()))?;
         parts.into_iter().for_each(|part| census.merge(part));
     }
-    Ok(Some(census.templates().into_iter().filter(|template| template.count > 0).collect()))
+    let is_kept =
+        |template: &Template| template.count > 0 || known.iter().any(|old| old.id == template.id);
+    Ok(Some(census.templates().into_iter().filter(is_kept).collect()))
 }
 
-/// A sample of `inputs`, unless they are text. Text that shows itself at once is spared the pass.
-fn sample(inputs: &[Input], threads: NonZeroUsize) -> Result<Option<Sample>, Error> {
-    let is_filled = |block: &Block| block.kind().is_sequences() || !is_blank(block.text());
-    let mut firsts = inputs.iter().filter_map(|input| input.peek().transpose());
-    let first = firsts.find(|block| block.as_ref().map_or(true, is_filled)).transpose()?;
-    let are_sequences = first.as_ref().is_some_and(|block| block.kind().is_sequences());
-    if !are_sequences && first.is_some_and(|block| !may_be_symbols(&block)) {
-        return Ok(None);
-    }
-    let mut sample = Sample::default();
+/// A sample of `inputs`, unless they `may_be_text` and are.
+fn sample(
+    inputs: &[Input],
+    may_be_text: bool,
+    threads: NonZeroUsize,
+) -> Result<Option<Sample>, Error> {
+    let mut survey = Survey::default();
     for input in inputs {
-        input.pin()?;
-        let parts = in_parts(input, threads, &Sample::default(), Sample::add_lines)?;
-        parts.iter().for_each(|part| sample.merge(part));
+        let (mut head, mut bytes) = (Survey::default(), 0);
+        let is_text = |survey: &Survey, head: &Survey| {
+            may_be_text && survey.text + head.text > MOST_TEXT_LINES
+        };
+        let is_all = input.peek_while(|block| {
+            head.add(&block);
+            bytes += block.text().len();
+            bytes < HEAD && !is_text(&survey, &head)
+        })?;
+        if is_text(&survey, &head) {
+            return Ok(None);
+        } else if is_all {
+            survey.merge(&head);
+        } else {
+            input.pin()?;
+            let parts = in_parts(input, threads, &Survey::default(), Survey::add)?;
+            parts.iter().for_each(|part| survey.merge(part));
+        }
     }
-    Ok((are_sequences || sample.is_symbols()).then_some(sample))
+    let Survey { mut sequences, runs, run_count, text } = survey;
+    let is_symbols =
+        text <= MOST_TEXT_LINES.min(run_count) && (run_count == 0 || runs.is_symbols());
+    sequences.merge(&runs);
+    Ok((is_symbols || !may_be_text).then_some(sequences))
 }
 
-/// Whether lines that start with those of `first` may turn out to be runs of symbols.
-fn may_be_symbols(first: &Block) -> bool {
-    const ENOUGH: usize = 500;
-    let lines: Vec<_> = lines(first.text()).filter(|line| !is_blank(line)).take(ENOUGH).collect();
-    let runs: Vec<_> =
-        lines.iter().copied().filter(|line| LineKind::is_run(line.trim_ascii())).collect();
-    // A stream may give its title first, and a sorted file its shortest lines, or one many times.
-    let is_early = lines.len() < 2 || (lines.len() < ENOUGH / 10 && !runs.is_empty());
-    let is_unvaried =
-        runs.len() > ENOUGH / 2 && runs.concat().iter().collect::<HashSet<_>>().len() <= 4;
-    is_early || is_unvaried || LineKind::of(runs) == LineKind::Symbols
+/// What some inputs hold.
+#[derive(Clone, Default)]
+struct Survey {
+    /// The records of FASTA and FASTQ.
+    sequences: Sample,
+    /// The plain lines that may be runs of symbols, and how many there are of them and of the others.
+    runs: Sample,
+    run_count: u64,
+    text: u64,
+}
+
+impl Survey {
+    fn add(&mut self, block: &Block) {
+        if block.kind().is_sequences() {
+            return self.sequences.add_lines(block.text());
+        }
+        let has =
+            |line: &[u8], is: fn(&u8) -> bool| line.iter().fold(false, |any, byte| any | is(byte));
+        for line in lines(block.text()).filter(|line| !is_blank(line)) {
+            let is_code = || has(line, u8::is_ascii_digit) && has(line, u8::is_ascii_alphabetic);
+            if LineKind::is_run(line.trim_ascii()) && !is_code() {
+                self.runs.add(line);
+                self.run_count += 1;
+            } else {
+                self.text += 1;
+            }
+        }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.sequences.merge(&other.sequences);
+        self.runs.merge(&other.runs);
+        self.run_count += other.run_count;
+        self.text += other.text;
+    }
 }
 
 /// What each thread makes of its share of `input`, starting from `empty`.
@@ -58,10 +108,10 @@ fn in_parts<T: Clone + Send + Sync>(
     input: &Input,
     threads: NonZeroUsize,
     empty: &T,
-    add: fn(&mut T, &[u8]),
+    add: fn(&mut T, &Block),
 ) -> Result<Vec<T>, Error> {
     let work = |part: &mut T, block: &Block| {
-        add(part, block.text());
+        add(part, block);
         Ok(())
     };
     input.open()?.in_order(threads, || empty.clone(), work, Ok)

@@ -4,9 +4,10 @@ use std::num::NonZeroUsize;
 use std::sync::{Mutex, PoisonError};
 
 use regpat_core::{Template, is_blank, without_colour};
-use regpat_io::{Block, Error, Input, Record};
+use regpat_io::{Block, Input, Reader, Record};
 use regpat_templates::{Entry, Mined, Miner, Reading};
 
+use crate::error::Error;
 use crate::records::whole_records;
 
 /// The lines that were not mined, since they lack the [field](Reading::field).
@@ -31,7 +32,11 @@ pub(super) fn mine(
     let empty = Miner::new().reading(reading.clone()).starting_from(known.to_vec());
     let (miner, mut first) = (Mutex::new(empty.fresh()), None);
     for input in inputs {
-        let line = add(input, reading, threads, &empty, &miner)?;
+        let reader = whole_records(input, reading.clone(), None)?;
+        if reader.kind().is_sequences() && reading.field.is_none() && known.is_empty() {
+            return Err(Error::SequencesAmongText(input.to_string()));
+        }
+        let line = add(reader, reading, threads, &empty, &miner)?;
         first = first.or(line.map(|line| (input.to_string(), line)));
     }
     let mined = miner.into_inner().unwrap_or_else(PoisonError::into_inner).finish();
@@ -39,9 +44,9 @@ pub(super) fn mine(
     Ok((mined, first.map(|(input, line)| WithoutField { count, input, line })))
 }
 
-/// Adds `input` to `shared`, and gives the number of its first line that lacks the field.
+/// Adds what `reader` gives to `shared`, and gives the number of its first line that lacks the field.
 fn add(
-    input: &Input,
+    reader: Reader,
     reading: &Reading,
     threads: NonZeroUsize,
     empty: &Miner,
@@ -59,7 +64,7 @@ fn add(
         miner.spill_into(shared);
         Ok::<_, Error>(first.map(|record| record.line))
     };
-    let (reader, mut first) = (whole_records(input, reading.clone(), None)?, None);
+    let mut first = None;
     let note = |line| {
         first = first.or(line);
         Ok(())
