@@ -244,6 +244,10 @@ impl Aligner {
 fn read_lengths(motifs: &[Motif], laws: &[GapLaw]) -> Vec<f64> {
     let (mut before, mut row, mut sums) = (Row::start(), Row::default(), Vec::new());
     for (law, length) in laws.iter().zip(motifs.iter().map(Motif::len).chain([0])) {
+        // No motif ends past the read's end.
+        let least = if length == 0 { 0 } else { isize::MIN };
+        let law =
+            &GapLaw { ranges: law.ranges.map(|(low, high, each)| (low.max(least), high, each)) };
         let all = 0..=before.weights.len() - 1;
         row.follow((&before, all), (law, length), 0..=VIEW, &mut sums);
         std::mem::swap(&mut before, &mut row);

@@ -61,7 +61,7 @@ proptest! {
         fillings in prop::collection::vec("[ACGT]{2,9}", 3),
         (wrong, cut_short) in (0..30_usize, any::<bool>()),
     ) {
-        let parts = fillings.iter().zip(blocks.iter().chain([&String::new()]));
+        let parts = fillings.iter().zip(blocks.iter().map(String::as_str).chain([""]));
         let mut read = parts.flat_map(|(a, b)| a.bytes().chain(b.bytes())).collect::<Vec<_>>();
         read.iter_mut().skip(wrong).take(1).for_each(|symbol| *symbol = b'A');
         let gaps = gaps[..=blocks.len()].iter().map(|&(low, more)| Gap { low, high: Some(low + more) });
@@ -73,6 +73,6 @@ proptest! {
         let length = if cut_short { 1.0 } else { ways(&layout, 0, &read, 0, |_, _| 1.0) };
         let plain = (ways(&layout, 0, &read, 0, odds) / length).log2();
         // The aligner leaves out the least likely places, and lets a motif end a little too late.
-        prop_assert!((bits - plain).abs() < 0.25, "{bits} against {plain}");
+        prop_assert!((bits - plain).abs() < 0.1, "{bits} against {plain}");
     }
 }

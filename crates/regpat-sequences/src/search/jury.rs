@@ -1,5 +1,6 @@
 //! Lets layouts compete for the reads, keeps those that pay, and makes templates of them.
 
+use memchr::memmem;
 use regpat_core::Template;
 
 use crate::align::{Aligner, Panel};
@@ -11,7 +12,8 @@ use crate::search::repeat::{is_copy, is_repeat};
 use crate::search::scope::Scope;
 use crate::search::tidy::tidy;
 use crate::search::trial::Trial;
-use crate::tuning::{LEAST_BRANCH, LEAST_EVIDENCE, MARGIN, MOST, PRECISION};
+use crate::strand::reverse_complement;
+use crate::tuning::{BRANCHES_COVER, LEAST_BRANCH, LEAST_EVIDENCE, MARGIN, MOST, PRECISION};
 
 /// The templates of those `layouts` that hold `least` reads or more, and are worth their cost. Each
 /// comes after the number of the seed that it grew from.
@@ -25,6 +27,7 @@ pub(crate) fn templates(
     let (seeds, trials) = layouts.into_iter().map(trial).unzip();
     let mut jury = Jury { seeds, trials, least };
     let had_rivals = jury.trials.len() > 1;
+    jury.join_strands();
     let mut mixture = jury.sift();
     if had_rivals || jury.trials.iter().any(|trial| trial.share() < MOST) {
         // Each was shaped among reads that now turn out to be another's, or junk.
@@ -64,6 +67,34 @@ struct Jury<'a> {
 }
 
 impl Jury<'_> {
+    /// Makes one layout of two that are each other's reverse complement.
+    fn join_strands(&mut self) {
+        let mut index = 0;
+        while let [first, later @ ..] = &self.trials[index..] {
+            let longest = first.layout.blocks.iter().max_by_key(|block| block.len());
+            let mirror = reverse_complement(longest.map_or(&[], Vec::as_slice));
+            let mirror = &mirror[mirror.len() / 4..mirror.len() - mirror.len() / 4];
+            let is_mirror =
+                |trial: &Trial| memmem::find(&trial.layout.blocks.concat(), mirror).is_some();
+            let may_join = first.background.has_strands() && !first.layout.both_strands;
+            if let Some(other) = later.iter().position(is_mirror).filter(|_| may_join) {
+                let both = first.of(Layout { both_strands: true, ..first.layout.clone() });
+                let theirs: Vec<_> = later[other].explained().collect();
+                let taken = both.explained().filter(|read| theirs.binary_search(read).is_ok());
+                if taken.count() as f64 >= BRANCHES_COVER * theirs.len() as f64 {
+                    self.trials[index] = both;
+                    self.dismiss(index + 1 + other);
+                }
+            }
+            index += 1;
+        }
+    }
+
+    fn dismiss(&mut self, layout: usize) {
+        self.seeds.remove(layout);
+        self.trials.remove(layout);
+    }
+
     /// Drops the layouts that fail, the smallest first, and gives the mixture of the others.
     fn sift(&mut self) -> Mixture {
         loop {
@@ -78,7 +109,7 @@ impl Jury<'_> {
                 (are_few && copies.contains(&layout)) || !self.stands(layout, &mixture)
             };
             match (0..self.trials.len()).filter(fails).min_by_key(|&layout| count(layout)) {
-                Some(layout) => drop((self.seeds.remove(layout), self.trials.remove(layout))),
+                Some(layout) => self.dismiss(layout),
                 None => return mixture,
             }
         }

@@ -20,7 +20,8 @@ pub(crate) fn is_repeat(trial: &Trial, share: f64) -> bool {
     }
     let is_interspersed = layout.both_strands && layout.errors > DIVERGED;
     let is_tandem = layout.blocks.iter().all(|block| is_periodic(block));
-    let is_genomic = is_interspersed || (share < 0.5 && (is_tandem || are_long(trial.reads)));
+    let is_genomic = is_interspersed
+        || if are_long(trial.reads) { share < 0.5 || is_tandem } else { share < 0.5 && is_tandem };
     (is_genomic && floats(trial)) || (share < 0.5 && (goes_on(trial) || is_entered(trial)))
 }
 

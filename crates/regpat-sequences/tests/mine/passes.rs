@@ -1,7 +1,7 @@
 use regpat_core::Template;
 use regpat_sequences::{Census, Labeler, Sample, mine};
 
-use crate::{DNA, LEFT, RIGHT, THIRD, other_strand, reads};
+use crate::{DNA, LEFT, RIGHT, THIRD, drawings, other_strand, reads};
 
 /// More reads than the sample holds: two layouts, one on both strands, and junk.
 fn mixture() -> Vec<String> {
@@ -48,7 +48,7 @@ fn censuses_of_parts_merge_into_that_of_the_whole() {
     let mut merged = census(labeler.clone(), &reads[1234..]);
     merged.merge(census(labeler, &reads[..1234]));
     assert_eq!(merged.templates(), mine(&reads));
-    assert_eq!(merged.templates().len(), 3);
+    assert_eq!(merged.templates().len(), 3, "{:?}", drawings(&reads));
 }
 
 #[test]
