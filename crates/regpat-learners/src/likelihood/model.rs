@@ -17,12 +17,12 @@ mod score;
 mod spelling;
 #[cfg(test)]
 pub(super) mod tests;
+mod trellis;
 
 pub(crate) use self::background::Background;
 pub(crate) use self::ensemble::Ensemble;
 pub(crate) use self::hypothesis::{Element, Hypothesis, VARIABLE};
 pub(crate) use self::markov::Markov;
-pub(crate) use self::planted::Planted;
 pub(crate) use self::prior::Prior;
 pub(crate) use self::sample::{BATCH, Sample, Span};
 pub(crate) use self::score::Scorer;

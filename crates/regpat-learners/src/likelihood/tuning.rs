@@ -247,6 +247,9 @@ pub(super) mod rivals {
     pub(crate) const SURPRISE: (f64, f64) = (0.01, 3.0);
     /// The same, if the paper's model supports the block too.
     pub(crate) const SURPRISE_IF_SECONDED: (f64, f64) = (0.001, 0.1);
+    /// Between gaps with steps, a faint block must gain this much in each example. Chance blocks
+    /// gained about 0.05, and true ones mostly 0.15 to 0.5.
+    pub(crate) const FIRM: f64 = 0.1;
 
     /// The most contexts, or |Σ| if that is more: a memory of three bases. With more contexts a
     /// background learns primers by heart.

@@ -68,10 +68,8 @@ fn fit_plain(inference: &Inference, examples: &[&[u8]], tolerated: usize) -> Fit
     let fit = Fit { distinct: lines.len(), ..fit };
     let Some(consensus) = consensus else { return fit };
 
-    let mut intact = intact(&consensus, examples, tolerated, &fit.frequencies);
-    if fit.strays.is_none() {
-        intact = plain_in(inference.weighed(&lines), &intact);
-    }
+    let intact = intact(&consensus, examples, tolerated, &fit.frequencies);
+    let intact = plain_in(inference.weighed(&lines), &intact);
     let avoids = |pattern: &Pattern| !inference.negatives.iter().any(|line| pattern.is_match(line));
     let pattern =
         if avoids(&intact) || !avoids(&fit.pattern) { intact } else { fit.pattern.clone() };

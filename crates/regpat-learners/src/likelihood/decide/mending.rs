@@ -1,8 +1,6 @@
 //! Putting together the constants that errors have torn to shreds.
 
-use crate::likelihood::model::{
-    Element, Ensemble, Hypothesis, Markov, Planted, Sample, Span, VARIABLE,
-};
+use crate::likelihood::model::{Element, Ensemble, Hypothesis, Markov, Sample, Span, VARIABLE};
 use crate::likelihood::tuning::consensus::{FAILURES, LOOSE_ENDS, OUTVOTED, UNIQUE};
 use crate::likelihood::tuning::rivals::SURE_SURPRISE;
 
@@ -10,7 +8,7 @@ use crate::likelihood::tuning::rivals::SURE_SURPRISE;
 /// and tied to an end at which it nearly always stands. Constants that grow together become one.
 pub(super) fn mended(ensemble: &Ensemble, hypothesis: &Hypothesis) -> Hypothesis {
     let (sample, markov) = (ensemble.panel(), ensemble.markov());
-    let alignment = Planted::fit(sample, markov, hypothesis).alignment();
+    let alignment = ensemble.planted(hypothesis).alignment();
     let examples: Vec<Span> = (alignment.iter())
         .map(|spans| Span { start: spans[0].start, end: spans[spans.len() - 1].end })
         .collect();

@@ -13,7 +13,9 @@ use crate::likelihood::model::{Ensemble, Hypothesis, Model, Scorer};
 use crate::likelihood::search::Ranking;
 use crate::likelihood::tuning::consensus::EVIDENCE_SHARE;
 use crate::likelihood::tuning::fitting::MARGIN;
-use crate::likelihood::tuning::rivals::{LITTLE, SURE_SURPRISE, SURPRISE, SURPRISE_IF_SECONDED};
+use crate::likelihood::tuning::rivals::{
+    FIRM, LITTLE, SURE_SURPRISE, SURPRISE, SURPRISE_IF_SECONDED,
+};
 
 /// What all models together make of a sample.
 pub(super) struct Judgement {
@@ -100,18 +102,44 @@ fn weigh_again(
 ) -> (Fit, Hypothesis) {
     let (mut ranking, mut work) = (Ranking::of(ensemble, starts), terms.work);
     ranking.climb(ensemble, &mut work);
+    if ensemble.try_zones(&ranking.best().hypothesis) {
+        ranking = Ranking::of(ensemble, ranking.keepers());
+        ranking.climb(ensemble, &mut work);
+    }
     let best = ranking.best().hypothesis.clone();
-    let bar = if ensemble.is_spent() || work == 0 {
-        // A climb that was cut short may have left chance blocks in.
-        Some(Bar::alone(SURE_SURPRISE))
-    } else if ensemble.paper_lead(&best) >= 0.0 {
-        None
-    } else {
-        let [alone, seconded] =
-            [SURPRISE, SURPRISE_IF_SECONDED].map(|least| least_surprise(least, examples));
-        Some(Bar { alone, seconded })
-    };
+    let bar = bar(ensemble, gauge, &best, examples, work == 0);
     (conclude(terms, ensemble, &mut ranking, (gauge, bar), &mut work), best)
+}
+
+/// The surprise that the blocks of `best` need, after a climb that ended there or `was_cut_short`.
+fn bar(
+    ensemble: &mut Ensemble,
+    gauge: &mut Scorer,
+    best: &Hypothesis,
+    examples: usize,
+    was_cut_short: bool,
+) -> Option<Bar> {
+    let strict = Some(Bar::alone(SURE_SURPRISE));
+    if was_cut_short || ensemble.is_spent() {
+        return strict;
+    }
+    if ensemble.paper_lead(best) >= 0.0 {
+        return None;
+    }
+    let [alone, seconded] =
+        [SURPRISE, SURPRISE_IF_SECONDED].map(|least| least_surprise(least, examples));
+    // A block that neither surprises nor gains much may only make up for laws that fit badly, and
+    // then the climb is likely to have lost its way.
+    let least = ensemble.evidence(best) - FIRM * ensemble.panel().spans().len() as f64;
+    let mut blocks = gauge.surprises(best, examples).into_iter().enumerate();
+    let is_shaky = blocks.any(|(index, surprise)| {
+        surprise < alone && ensemble.evidence(&best.without_block(index)) > least
+    });
+    if is_shaky && ensemble.planted(best).has_steps {
+        strict
+    } else {
+        Some(Bar { alone, seconded })
+    }
 }
 
 fn least_surprise((each, in_all): (f64, f64), examples: usize) -> f64 {

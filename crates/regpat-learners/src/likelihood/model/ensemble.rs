@@ -7,10 +7,10 @@ use super::background::Background;
 use super::conditioned::Conditioned;
 use super::hypothesis::{Element, Hypothesis};
 use super::markov::{Contexts, Markov};
-use super::planted::Planted;
+use super::planted::{Planted, Planting};
 use super::sample::Sample;
 use super::score::Scorer;
-use crate::likelihood::tuning::rivals::{FAINT, MODEL_COST, PLAIN, PLAIN_IN_ALL};
+use crate::likelihood::tuning::rivals::{FAINT, MODEL_COST, PLAIN, PLAIN_IN_ALL, ZONES};
 
 /// Scores a pattern by the sum of its likelihoods under three models: the paper's, the same on a
 /// background with memory or drift, and planted blocks. So a model counts as far as it fits.
@@ -23,9 +23,9 @@ pub(crate) struct Ensemble<'a> {
     /// The log-likelihood of the panel under the paper's background, less that background's cost.
     paper_base: f64,
     conditioned: Option<Conditioned>,
-    /// The background between planted blocks, and the panel's counts in its cells.
+    /// The background that fitted best at the start.
     markov: Markov,
-    counts: Vec<f64>,
+    planting: Planting,
     known: HashMap<Hypothesis, Likelihoods>,
     known_conditioned: HashMap<Hypothesis, Likelihoods>,
     /// The log-likelihood of `*`.
@@ -66,24 +66,26 @@ impl<'a> Ensemble<'a> {
         });
         let paper_base = bound.sum::<f64>() + Contexts::single(symbols.len()).log_likelihood(&free);
 
-        let occupied = panel.occupied();
-        let mut free = occupied.clone();
+        let mut free = panel.occupied();
         Planted::fit(panel, &Markov::without_context(panel, symbols), start).for_each_place(
             |places, share| {
                 free[places].iter_mut().for_each(|free| *free = (*free - share).max(0.0))
             },
         );
-        let markov = Markov::select(panel, symbols, &free);
+        let markov = Markov::select(panel, symbols, &free, &ZONES);
         let conditioned = (!markov.contexts.is_single()).then(|| {
             Conditioned::fitted(panel, paper.background.alphabet(), markov.clone(), start)
         });
+        // Zones may only stand in for planted blocks that `start` lacks, and would then blur them.
+        let level = markov.contexts.has_zones().then(|| Markov::select(panel, symbols, &free, &[]));
+        let planting = Planting::new(panel, level.unwrap_or_else(|| markov.clone()));
         let mut ensemble = Self {
             sample,
             paper,
             paper_base,
             conditioned: conditioned.flatten(),
-            counts: markov.counts(&occupied),
             markov,
+            planting,
             known: HashMap::default(),
             known_conditioned: HashMap::default(),
             origin: 0.0,
@@ -93,8 +95,31 @@ impl<'a> Ensemble<'a> {
         ensemble
     }
 
+    /// Plants blocks in the background with zones from now on, if that suits `hypothesis` better.
+    /// Returns whether it does, and so whether all scores are out of date.
+    pub(crate) fn try_zones(&mut self, hypothesis: &Hypothesis) -> bool {
+        if !self.markov.contexts.has_zones() {
+            return false;
+        }
+        let (panel, mut work) = (self.panel(), self.work);
+        let zoned = Planting::new(panel, self.markov.clone());
+        let mut fit = |planting: &Planting| planting.log_likelihood(panel, hypothesis, &mut work);
+        let is_better = fit(&zoned) > fit(&self.planting);
+        if is_better {
+            self.planting = zoned;
+            self.known.clear();
+            self.origin = self.likelihoods(&Hypothesis::any()).sum();
+        }
+        is_better
+    }
+
     pub(crate) fn panel(&self) -> &'a Sample {
         self.paper.sample
+    }
+
+    /// `hypothesis`, planted in the panel.
+    pub(crate) fn planted(&self, hypothesis: &Hypothesis) -> Planted {
+        Planted::fit(self.panel(), &self.planting.markov, hypothesis)
     }
 
     pub(crate) fn markov(&self) -> &Markov {
@@ -123,16 +148,9 @@ impl<'a> Ensemble<'a> {
         }
         let mut likelihoods = self.when_conditioned(hypothesis);
         if self.work > 0 {
-            let planted = Planted::fit(self.panel(), &self.markov, hypothesis);
-            self.work = self.work.saturating_sub((planted.work + self.panel().places()) as u64);
-            let mut free = self.counts.clone();
-            planted.for_each_place(|places, share| {
-                self.markov.cells[places].iter().for_each(|&cell| free[cell as usize] -= share);
-            });
-            free.iter_mut().for_each(|count| *count = count.max(0.0));
-            let missed = self.panel().misses(hypothesis).count();
-            let planted = planted.evidence + self.markov.log_likelihood(&self.counts, &free);
-            likelihoods.rival = likelihoods.rival.max(planted - self.rival_cost(missed));
+            let planted = self.planting.log_likelihood(self.panel(), hypothesis, &mut self.work);
+            let cost = self.rival_cost(self.panel().misses(hypothesis).count());
+            likelihoods.rival = likelihoods.rival.max(planted - cost);
         }
         self.known.insert(hypothesis.clone(), likelihoods);
         likelihoods

@@ -3,9 +3,7 @@
 
 use super::hypothesis::Element;
 use super::sample::Sample;
-use crate::likelihood::tuning::rivals::{
-    CLASSES, CONTEXT_COST, CONTEXTS, PER_CELL, SMOOTHING, ZONES,
-};
+use crate::likelihood::tuning::rivals::{CLASSES, CONTEXT_COST, CONTEXTS, PER_CELL, SMOOTHING};
 
 /// The symbols' probabilities in each context, and the context of each symbol of one sample.
 #[derive(Clone)]
@@ -21,8 +19,13 @@ pub(crate) struct Markov {
 
 impl Markov {
     /// The background that describes `sample` best, if `free` gives the chance that the symbol at
-    /// each place is no terminal.
-    pub(crate) fn select(sample: &Sample, symbols: &[Element], free: &[f64]) -> Self {
+    /// each place is no terminal. It has one zone, or one of these numbers of `zones`.
+    pub(crate) fn select(
+        sample: &Sample,
+        symbols: &[Element],
+        free: &[f64],
+        zones: &[usize],
+    ) -> Self {
         let total: f64 = free.iter().sum();
         let fit = |[order, classes, zones]: [usize; 3]| {
             let contexts = Contexts::new(sample, symbols.len(), order, classes, zones);
@@ -36,7 +39,7 @@ impl Markov {
         let orders: Vec<usize> = (1..=CONTEXTS.ilog(symbols.len()).max(1) as usize).collect();
         // Memory and drift can each pass for a little of the other, so the best step goes first.
         loop {
-            let steps = [&orders[..], &CLASSES, &ZONES].into_iter().enumerate().flat_map(
+            let steps = [&orders[..], &CLASSES, zones].into_iter().enumerate().flat_map(
                 |(kind, values)| {
                     values.iter().filter(move |&&value| value > choice[kind]).map(move |&value| {
                         std::array::from_fn(|at| if at == kind { value } else { choice[at] })
@@ -161,6 +164,10 @@ impl Contexts {
 
     pub(crate) fn is_single(&self) -> bool {
         self.cell_count() == self.size
+    }
+
+    pub(crate) fn has_zones(&self) -> bool {
+        self.zones > 1
     }
 
     pub(crate) fn class_of(&self, length: usize) -> usize {

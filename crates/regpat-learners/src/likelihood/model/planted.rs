@@ -3,23 +3,53 @@
 
 use std::ops::Range;
 
-use super::gaps::{Gaps, Law};
 use super::hypothesis::Hypothesis;
 use super::markov::Markov;
 use super::sample::{Sample, Span};
+use super::trellis::Trellis;
 use crate::likelihood::tuning::rivals::{EARLY_ROUNDS, EARLY_STEP_COST, GAP_ROUNDS, SETTLED};
 
-/// A place with a lower probability adds nothing to the gaps that are counted.
-const NEGLIGIBLE: f64 = 1e-4;
+/// Scores patterns as planted in one sample.
+pub(crate) struct Planting {
+    /// The background between the blocks, and the sample's counts in its cells.
+    pub markov: Markov,
+    counts: Vec<f64>,
+}
+
+impl Planting {
+    pub(crate) fn new(sample: &Sample, markov: Markov) -> Self {
+        Self { counts: markov.counts(&sample.occupied()), markov }
+    }
+
+    /// The log-likelihood of `sample`, less the cost of the laws and of the background, which is
+    /// fitted anew to the symbols that are no terminals. It takes its steps from `work`.
+    pub(crate) fn log_likelihood(
+        &self,
+        sample: &Sample,
+        hypothesis: &Hypothesis,
+        work: &mut u64,
+    ) -> f64 {
+        let planted = Planted::fit(sample, &self.markov, hypothesis);
+        *work = work.saturating_sub((planted.work + sample.places()) as u64);
+        let mut free = self.counts.clone();
+        planted.for_each_place(|places, share| {
+            self.markov.cells[places].iter().for_each(|&cell| free[cell as usize] -= share);
+        });
+        free.iter_mut().for_each(|count| *count = count.max(0.0));
+        planted.evidence + self.markov.log_likelihood(&self.counts, &free)
+    }
+}
 
 /// A pattern planted in the examples that it matches, with the laws of its gaps fitted to them.
 pub(crate) struct Planted {
     /// The log of how much likelier that makes the examples than the background does, less the cost
     /// of the laws.
-    pub evidence: f64,
+    evidence: f64,
 
+    /// Whether any law is not flat.
+    pub has_steps: bool,
     /// The work that fitting took.
-    pub work: usize,
+    work: usize,
     trellis: Trellis,
     /// The probability of each of the trellis's places.
     posterior: Vec<f64>,
@@ -31,13 +61,13 @@ impl Planted {
         let trellis = Trellis::new(sample, markov, hypothesis);
         let mut gaps = trellis.flat_gaps();
         let (mut evidence, mut posterior, mut work) = (f64::NEG_INFINITY, Vec::new(), 0);
-        let mut last = f64::NEG_INFINITY;
+        let (mut last, mut has_steps) = (f64::NEG_INFINITY, false);
         for round in 0..GAP_ROUNDS {
             let pass = trellis.pass(&gaps);
             work += trellis.pairs + gaps.work();
             let net = pass.evidence - gaps.cost(&pass.seen);
             if net > evidence || round == 0 {
-                (evidence, posterior) = (net, pass.posterior);
+                (evidence, posterior, has_steps) = (net, pass.posterior, gaps.step_count() > 0);
             }
             if !net.is_finite() || round > EARLY_ROUNDS && net < last + SETTLED {
                 break;
@@ -51,7 +81,7 @@ impl Planted {
             }
         }
         let evidence = if evidence.is_finite() { evidence } else { f64::NEG_INFINITY };
-        Self { evidence, work, trellis, posterior }
+        Self { evidence, has_steps, work, trellis, posterior }
     }
 
     /// Calls `visit` with each stretch that may be a constant, and the probability that it is.
@@ -72,139 +102,4 @@ impl Planted {
         };
         self.trellis.examples().map(|layers| layers.iter().map(likeliest).collect()).collect()
     }
-}
-
-/// Where each constant can stand in each example that matches.
-pub(crate) struct Trellis {
-    places: Vec<Place>,
-    /// The places of each example's prefix, of each of its blocks, and of its suffix.
-    layers: Vec<Range<usize>>,
-    constants: usize,
-    /// The logs of the factors that were taken out of the places' weights.
-    offset: f64,
-    /// The pairs of places in neighbouring layers: the work of one pass.
-    pairs: usize,
-}
-
-#[derive(Clone, Copy)]
-struct Place {
-    span: Span,
-    /// The symbols before it that are no terminals.
-    slack: usize,
-    /// One over the background's probability of the constant here, up to a factor.
-    weight: f64,
-    /// The factor for a gap that follows. Half the time it starts with no memory of the constant.
-    restart: f64,
-}
-
-/// What the examples say under given laws.
-pub(crate) struct Pass {
-    pub evidence: f64,
-    /// How often each gap is expected to have each length.
-    seen: Vec<Vec<f64>>,
-    posterior: Vec<f64>,
-}
-
-impl Trellis {
-    pub(crate) fn new(sample: &Sample, markov: &Markov, hypothesis: &Hypothesis) -> Self {
-        let constants: Vec<_> = hypothesis.segments().collect();
-        let (mut places, mut layers) = (Vec::new(), Vec::<Range<usize>>::new());
-        let (mut offset, mut pairs, mut rooms) = (0.0, 0, Vec::new());
-        let logs: Vec<f64> = markov.probabilities.iter().map(|p| -p.ln()).collect();
-        for &example in sample.spans() {
-            if !sample.find_rooms(example, hypothesis, &mut rooms) {
-                continue;
-            }
-            let mut origin = example.start as usize;
-            for (constant, &room) in constants.iter().zip(&rooms) {
-                let (first, mut reference) = (places.len(), None);
-                for span in sample.scanner().occurrences(room, constant) {
-                    let (start, end) = (span.start as usize, span.end as usize);
-                    let log: f64 = markov.cells[start..end].iter().map(|&c| logs[c as usize]).sum();
-                    let log = log - *reference.get_or_insert(log);
-                    let weight = if log == 0.0 { 1.0 } else { log.exp() };
-                    let forgets = start < end && span.end < example.end && markov.has_memory();
-                    let fresh = || 0.5 + 0.5 * markov.frequency(end) / markov.probability(end);
-                    let restart = if forgets { fresh() } else { 1.0 };
-                    places.push(Place { span, slack: start - origin, weight, restart });
-                }
-                offset += reference.unwrap_or(0.0);
-                pairs += (places.len() - first) * layers.last().map_or(1, |last| last.len() + 4);
-                layers.push(first..places.len());
-                origin += constant.len();
-            }
-        }
-        Self { places, layers, constants: constants.len(), offset, pairs }
-    }
-
-    pub(crate) fn flat_gaps(&self) -> Gaps {
-        let slacks =
-            self.examples().map(|layers| self.places[layers[layers.len() - 1].start].slack);
-        Gaps::flat(self.constants - 1, slacks)
-    }
-
-    /// The forward and the backward pass over every example.
-    pub(crate) fn pass(&self, gaps: &Gaps) -> Pass {
-        let mut evidence = self.offset - gaps.log_totals();
-        let mut seen: Vec<_> = gaps.laws.iter().map(|law| vec![0.0; law.weights.len()]).collect();
-        // For each place: the weight of the ways to reach it, and its probability.
-        let [mut reach, mut posterior] = [(); 2].map(|()| vec![1.0; self.places.len()]);
-        let mut exits: Vec<Exit> = self.places.iter().map(|place| place.exit(1.0)).collect();
-        for layers in self.examples() {
-            for (pair, law) in layers.windows(2).zip(&gaps.laws) {
-                let mut total = 0.0;
-                for to in pair[1].clone() {
-                    let Place { slack, weight, .. } = self.places[to];
-                    reach[to] = ways(&exits[pair[0].clone()], slack, law).map(|way| way.1).sum();
-                    total += reach[to] * weight;
-                }
-                for to in pair[1].clone() {
-                    exits[to] = self.places[to].exit(reach[to] * self.places[to].weight / total);
-                }
-                evidence += total.ln();
-            }
-            for ((pair, law), seen) in layers.windows(2).zip(&gaps.laws).zip(&mut seen).rev() {
-                let (before, after) = posterior.split_at_mut(pair[1].start);
-                let before = &mut before[pair[0].clone()];
-                before.fill(0.0);
-                for (to, &probability) in pair[1].clone().zip(&*after) {
-                    if probability > NEGLIGIBLE {
-                        let ways = ways(&exits[pair[0].clone()], self.places[to].slack, law);
-                        let share = probability / reach[to];
-                        for (from, (gap, weight)) in before.iter_mut().zip(ways) {
-                            *from += share * weight;
-                            seen[gap] += share * weight;
-                        }
-                    }
-                }
-            }
-        }
-        Pass { evidence, seen, posterior }
-    }
-
-    fn examples(&self) -> impl Iterator<Item = &[Range<usize>]> {
-        self.layers.chunks(self.constants)
-    }
-}
-
-/// The weight of the ways to end a constant at one place.
-struct Exit {
-    slack: usize,
-    /// If the next constant follows at once, and if a gap does.
-    weights: [f64; 2],
-}
-
-impl Place {
-    fn exit(&self, weight: f64) -> Exit {
-        Exit { slack: self.slack, weights: [weight, weight * self.restart] }
-    }
-}
-
-/// For each of `exits` that can come before a place with this `slack`: the gap, and the weight.
-#[inline(always)]
-fn ways(exits: &[Exit], slack: usize, law: &Law) -> impl Iterator<Item = (usize, f64)> {
-    exits.iter().map_while(move |exit| {
-        let gap = slack.wrapping_sub(exit.slack);
-        Some((gap, law.weights.get(gap)? * exit.weights[usize::from(gap > 0)]))
-    })
 }

@@ -12,7 +12,7 @@ use regpat_sampling::{Lengths, Sampler, Stream};
 use super::conditioned::Conditioned;
 use super::gaps::Gaps;
 use super::markov::Contexts;
-use super::planted::Trellis;
+use super::trellis::Trellis;
 use super::{Background, Element, Hypothesis, Markov, Sample, Scorer, Span, Spelling, VARIABLE};
 
 pub(crate) const SYMBOLS: [Element; 3] = [0, 1, 2];
