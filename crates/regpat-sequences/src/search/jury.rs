@@ -27,7 +27,6 @@ pub(crate) fn templates(
     let (seeds, trials) = layouts.into_iter().map(trial).unzip();
     let mut jury = Jury { seeds, trials, least };
     let had_rivals = jury.trials.len() > 1;
-    jury.join_strands();
     let mut mixture = jury.sift();
     if had_rivals || jury.trials.iter().any(|trial| trial.share() < MOST) {
         // Each was shaped among reads that now turn out to be another's, or junk.
@@ -37,6 +36,7 @@ pub(crate) fn templates(
             Some(trial((jury.seeds[index], tidy(settle(own)?).layout)))
         });
         (jury.seeds, jury.trials) = reshaped.unzip();
+        jury.join_strands();
         mixture = jury.sift();
     }
     let template = |(index, trial): (usize, &Trial)| {
