@@ -1,9 +1,9 @@
 //! HLRP against a twin that repeats the whole test after every stored word.
 
 use rand::{RngExt, SeedableRng};
-use regpat_core::{Alphabet, Pattern, Source};
+use regpat_core::{Alphabet, Examples, Pattern, Source};
 use regpat_learners::{Hlrp, Learner, Reading, Told};
-use regpat_sampling::{Distribution, SkippingSource, Stream, Targets};
+use regpat_sampling::{Distribution, Lengths, Sampler, SkippingSource, Stream, Targets};
 
 /// The terminals, if the votes of `words` settle them.
 fn test(hlrp: &Hlrp, words: &[Vec<u8>], alphabet: &Alphabet) -> Option<Vec<u8>> {
@@ -111,4 +111,34 @@ fn it_agrees_on_large_alphabets() {
         assert_eq!(source.counts(), twin.counts(), "seed {seed}");
     }
     assert!(answers > 60, "{answers}");
+}
+
+/// Over two symbols, words vote in bundles once there are enough of them. A foreign symbol, or a word
+/// that lacks a terminal, may come at any time.
+#[test]
+fn it_agrees_on_many_binary_words() {
+    let (alphabet, mut answers) = (Alphabet::of_size(2).unwrap(), 0);
+    for seed in 0..60 {
+        let mut stream = Stream::seed_from_u64(seed);
+        let margin = stream.random_range(6..=14u32).try_into().unwrap();
+        let hlrp = Hlrp { margin, attempts: 1.try_into().unwrap(), ..Hlrp::default() };
+        let target = Targets::blocks(alphabet.clone(), 1, 30).unwrap().draw(&mut stream);
+        let lengths = Lengths::uniform(50, 66).unwrap();
+        let mut sampler = Sampler::new(&target, &alphabet.clone().into(), lengths, 66).unwrap();
+        let mut sample: Vec<_> = (0..700).map(|_| sampler.draw(&mut stream).to_vec()).collect();
+        let odd = &mut sample[stream.random_range(0..300)];
+        match seed % 4 {
+            0 => odd[20] = b'x',
+            1 => odd[25..].fill(b'0'),
+            _ => {}
+        }
+        let (told, mut source) = (Told::new(alphabet.clone()), Examples::new(&sample));
+        let mut twin = source.clone();
+
+        let found = hlrp.learn(&told, &mut source).hypothesis.ok();
+        answers += usize::from(found.is_some() && source.counts().used > 256);
+        assert_eq!(found, by_definition(&hlrp, &told, &mut twin).0, "seed {seed}");
+        assert_eq!(source.counts(), twin.counts(), "seed {seed}");
+    }
+    assert!(answers >= 10, "{answers}");
 }

@@ -1,5 +1,6 @@
 //! Random strings of a given length that hold some blocks in order.
 
+mod binary;
 mod blocks;
 mod chained;
 mod letters;

@@ -42,6 +42,9 @@ impl Symbols {
     /// Appends `count` symbols to `word`.
     #[inline]
     pub(crate) fn extend(&self, word: &mut Vec<u8>, count: usize, stream: &mut Stream) {
+        if count == 0 {
+            return;
+        }
         let start = word.len();
         if let Some(weights) = &self.weights {
             return word.extend((0..count).map(|_| self.symbols[stream.sample(weights)]));

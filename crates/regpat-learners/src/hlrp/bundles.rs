@@ -7,12 +7,12 @@
 
 use std::ops::Range;
 
-use wide::{u8x16, u64x2};
+use wide::{u8x16, u64x4};
 
 use crate::store::Store;
 
-/// One bit for each word of a bundle.
-type Bits = u64x2;
+/// One bit for each word of a bundle. Two vector registers hide the latency of the sweep.
+type Bits = u64x4;
 const WORDS: usize = 8 * size_of::<Bits>();
 
 /// The terminals between two saved sets of cursors. Saving each costs more in memory than it saves.

@@ -133,12 +133,19 @@ impl Blocks {
             }
         }
         let mut at = if state == accepting { DONE } else { ((left * width + state) * size) as u32 };
-        while at != DONE {
-            let (goal, steps) = (stream.next_u64() >> 1, &self.steps[at as usize..][..size]);
+        // A copy of the generator, and a slice to write into, can stay in registers.
+        let (mut random, start) = (stream.clone(), word.len());
+        word.resize(start + left, 0);
+        let mut places = word[start..].iter_mut();
+        while at != DONE
+            && let Some(place) = places.next()
+        {
+            let (goal, steps) = (random.next_u64() >> 1, &self.steps[at as usize..][..size]);
             let step = steps[steps[1..].iter().filter(|step| step.after <= goal).count()];
-            word.push(step.symbol);
-            (at, left) = (step.next, left - 1);
+            (*place, at) = (step.symbol, step.next);
         }
+        (*stream, left) = (random, places.len());
+        word.truncate(word.len() - left);
         self.symbols.extend(word, left, stream);
     }
 }

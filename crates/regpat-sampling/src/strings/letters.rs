@@ -1,6 +1,7 @@
 use rand::{Rng, RngExt};
 use regpat_core::Alphabet;
 
+use super::binary::Binary;
 use crate::Stream;
 use crate::rising::Rising;
 use crate::symbols::Symbols;
@@ -9,8 +10,6 @@ use crate::symbols::Symbols;
 const DENSITY_BITS: u32 = 5;
 /// The set bits in each number of four bits.
 const ONES: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
-/// The same in entries of a table with sixteen to a row.
-const ROWS: [u8; 16] = [0, 16, 16, 32, 16, 32, 32, 48, 16, 32, 32, 48, 32, 48, 48, 64];
 
 /// Writes matching strings when each block is one letter and all symbols are equally likely.
 ///
@@ -27,8 +26,8 @@ pub(super) struct Letters {
     spare: u8,
     /// For each count of hits so far, and each four places' hits: what those places want.
     quads: Vec<[Quad; 16]>,
-    /// Over two symbols, the same for what those places hold.
-    spelt: Vec<[u8; 4]>,
+    /// Over two symbols, what takes their place.
+    binary: Option<Binary>,
     hits: Vec<u64>,
 }
 
@@ -41,16 +40,12 @@ struct Quad {
 impl Letters {
     pub(super) fn new(letters: &[u8], alphabet: &Alphabet) -> Self {
         let symbols = alphabet.symbols();
-        let padded = [letters, &[0; 18]].concat();
+        let padded = [letters, &[0; 3]].concat();
         let quads = |next: &[u8; 4]| {
             std::array::from_fn(|hits| Quad {
                 wanted: [0, 1, 3, 7].map(|before| next[usize::from(ONES[hits & before])]),
                 hit: [1, 2, 4, 8].map(|place| if hits & place == 0 { 0 } else { u8::MAX }),
             })
-        };
-        let quads: Vec<[Quad; 16]> = padded.array_windows().map(quads).collect();
-        let spelt = |quad: Quad| {
-            std::array::from_fn(|at| quad.wanted[at] ^ (!quad.hit[at] & (symbols[0] ^ symbols[1])))
         };
         Self {
             letters: letters.to_vec(),
@@ -58,12 +53,12 @@ impl Letters {
             symbols: Symbols::uniform(symbols.to_vec()),
             misses: Symbols::uniform(symbols[1..].to_vec()),
             spare: symbols[0],
-            spelt: quads
-                .iter()
-                .filter(|_| symbols.len() == 2)
-                .flat_map(|row| row.map(spelt))
-                .collect(),
-            quads,
+            quads: if symbols.len() > 2 {
+                padded.array_windows().map(quads).collect()
+            } else {
+                Vec::new()
+            },
+            binary: symbols.as_array().map(|&symbols| Binary::new(letters, symbols)),
             hits: Vec::new(),
         }
     }
@@ -102,9 +97,8 @@ impl Letters {
         self.scatter(self.letters.len() - 1, before_last, stream);
 
         let start = word.len();
-        if self.size == 2 {
-            word.resize(start + before_last.next_multiple_of(16), 0);
-            self.spell_binary(&mut word[start..]);
+        if let Some(binary) = &self.binary {
+            binary.spell(&self.hits, word);
         } else {
             self.misses.extend(word, before_last.next_multiple_of(16), stream);
             self.spell(&mut word[start..]);
@@ -141,25 +135,6 @@ impl Letters {
             wrong -= flip as usize;
         }
         *stream = random;
-    }
-
-    /// Over two symbols a miss is no choice, so the hits alone spell the string.
-    fn spell_binary(&self, word: &mut [u8]) {
-        let mut spelt = &self.spelt[..];
-        for (index, chunk) in word.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-            let bits = self.hits[index / 4] >> (index % 4 * 16);
-            // Sixteen places need no more rows than this, and a byte cannot point past them.
-            let (rows, mut row): (&[_; 256], u8) =
-                (spelt.first_chunk().expect("a padded table"), 0);
-            let hits = [0, 4, 8, 12].map(|shift| (bits >> shift) as u8 & 15);
-            for (part, (quad, hits)) in
-                chunk.as_chunks_mut::<4>().0.iter_mut().zip(hits).enumerate()
-            {
-                *quad = rows[usize::from(row | hits)];
-                row += if part < 3 { ROWS[usize::from(hits)] } else { 0 };
-            }
-            spelt = &spelt[usize::from(row) + usize::from(ROWS[usize::from(hits[3])])..];
-        }
     }
 
     /// Turns random misses into the string with these hits, sixteen places at a time.
