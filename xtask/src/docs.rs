@@ -20,6 +20,8 @@ const END: &str = "<!-- end -->";
 
 #[derive(clap::Args)]
 pub(crate) struct Docs {
+    /// Only these pages, such as docs/experiments.md, so that only their sweeps need have been run
+    pages: Vec<PathBuf>,
     /// Change nothing, and fail if something is out of date
     #[arg(long)]
     check: bool,
@@ -27,12 +29,7 @@ pub(crate) struct Docs {
 
 impl Docs {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let mut pages = vec![in_workspace("README.md")];
-        for entry in in_workspace("docs").read_dir()? {
-            pages.extend(
-                Some(entry?.path()).filter(|path| path.extension().is_some_and(|e| e == "md")),
-            );
-        }
+        let pages = if self.pages.is_empty() { all_pages()? } else { self.pages };
         let mut wanted = BTreeMap::new();
         for page in pages {
             let text = fs::read_to_string(&page)?;
@@ -48,6 +45,15 @@ impl Docs {
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn all_pages() -> Result<Vec<PathBuf>> {
+    let mut pages = vec![in_workspace("README.md")];
+    for entry in in_workspace("docs").read_dir()? {
+        pages
+            .extend(Some(entry?.path()).filter(|path| path.extension().is_some_and(|e| e == "md")));
+    }
+    Ok(pages)
 }
 
 fn with_tables(page: &str) -> Result<String> {
