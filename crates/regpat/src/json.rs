@@ -108,7 +108,7 @@ pub fn learned(learned: &Learned, corpus: &Corpus, format: Format) -> Value {
         Evidence::Template { widened } => {
             all["widened"] = widened.iter().map(|constant| json!(Text(constant))).collect();
         }
-        Evidence::Unweighed(_) => {}
+        Evidence::Proved { .. } | Evidence::Unweighed(_) => {}
     }
     all
 }

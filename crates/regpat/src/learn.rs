@@ -56,6 +56,7 @@ pub fn learn_with(
     let mut learned = match method {
         Method::Likelihood => by_likelihood(&examples, options)?,
         Method::Template => by_template(&examples, tolerance, options)?,
+        Method::Sequential => paper::by_sequential(&examples, options)?,
         Method::Hlrp => paper::learn(Hlrp::default(), method, &examples, options)?,
         Method::Lrp => paper::learn(paper::lrp(examples.len())?, method, &examples, options)?,
         Method::Shortest => paper::learn(paper::shortest(), method, &examples, options)?,

@@ -26,13 +26,18 @@ impl Learned {
         match self.evidence {
             Evidence::Likelihood(_) => Method::Likelihood,
             Evidence::Template { .. } => Method::Template,
+            Evidence::Proved { .. } => Method::Sequential,
             Evidence::Unweighed(method) => method,
         }
     }
 
     /// The probability that the pattern is right, if the learner claims one.
     pub fn confidence(&self) -> Option<f64> {
-        if let Evidence::Likelihood(fit) = &self.evidence { fit.confidence } else { None }
+        match &self.evidence {
+            Evidence::Likelihood(fit) => fit.confidence,
+            Evidence::Proved { confidence } => Some(*confidence),
+            _ => None,
+        }
     }
 
     /// Every index of a line, the evidence's too.
@@ -56,6 +61,11 @@ pub enum Evidence {
     Template {
         /// The constants that every line has, but that became variables as they look like values.
         widened: Vec<Vec<u8>>,
+    },
+    /// From [`Method::Sequential`].
+    Proved {
+        /// The least chance that it is right, if the examples are drawn as the proof assumes.
+        confidence: f64,
     },
     /// From one of the paper's learners, which do not weigh their evidence.
     Unweighed(Method),

@@ -16,8 +16,8 @@ pub struct LearnOptions<'a> {
     pub tolerate: f64,
     /// In text, keep the constants that look like values.
     pub literal: bool,
-    /// The length of every block, which [`Method::Lrp`] needs, and [`Method::Hlrp`] and
-    /// [`Method::Shortest`] may use.
+    /// The length of every block, which [`Method::Sequential`] and [`Method::Lrp`] need, and
+    /// [`Method::Hlrp`] and [`Method::Shortest`] may use.
     pub block_length: Option<usize>,
     #[doc(hidden)]
     pub _more: NonExhaustive,
@@ -32,6 +32,9 @@ pub enum Method {
     Likelihood,
     /// For text and codes: the words and marks that all lines share.
     Template,
+    /// A pattern with a proof, for independent runs of equally likely symbols. It must be told the
+    /// blocks' length.
+    Sequential,
     /// The paper's heuristic, for many independent examples, short ones among them.
     Hlrp,
     /// The paper's proven algorithm. It must be told the blocks' length.
@@ -45,7 +48,8 @@ pub enum Method {
 impl LearnOptions<'_> {
     /// The name of an option that is set, but that `method` has no use for.
     pub(super) fn unsuited_to(&self, method: Method) -> Option<&'static str> {
-        let takes_blocks = matches!(method, Method::Lrp | Method::Hlrp | Method::Shortest);
+        let takes_blocks =
+            matches!(method, Method::Sequential | Method::Lrp | Method::Hlrp | Method::Shortest);
         let literal = (self.literal && method != Method::Template).then_some("literal");
         literal.or((self.block_length.is_some() && !takes_blocks).then_some("block-length"))
     }

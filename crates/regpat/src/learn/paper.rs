@@ -1,9 +1,10 @@
 //! The paper's learners on a fixed list of examples, which they take for independent draws.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::num::NonZeroUsize;
 
 use regpat_core::{Alphabet, Examples};
-use regpat_learners::{Anchored, Descriptive, Learner, Lrp, Shortest, Size, Told};
+use regpat_learners::{Anchored, Descriptive, Learner, Lrp, Sequential, Shortest, Size, Told};
 
 use super::learned::{Evidence, LearnError, Learned};
 use super::options::{LearnOptions, Method};
@@ -21,6 +22,23 @@ pub(super) fn descriptive() -> Descriptive {
     Descriptive { examples: NonZeroUsize::MAX, max_length: usize::MAX, ..Default::default() }
 }
 
+/// The proof needs the examples in a random order, and a file may be sorted. They are shuffled by a
+/// hash of them all, which is taken for random: one fixed shuffle would always read the same ranks.
+pub(super) fn by_sequential(
+    examples: &[&[u8]],
+    options: &LearnOptions,
+) -> Result<Learned, LearnError> {
+    let mut sorted = examples.to_vec();
+    sorted.sort_unstable();
+    let hasher = BuildHasherDefault::<DefaultHasher>::default();
+    let seed = hasher.hash_one(&sorted);
+    let mut shuffled: Vec<_> = sorted.into_iter().enumerate().collect();
+    shuffled.sort_by_cached_key(|&(place, _)| hasher.hash_one((seed, place)));
+    let shuffled: Vec<_> = shuffled.into_iter().map(|(_, line)| line).collect();
+    let learned = learn(Sequential::default(), Method::Sequential, &shuffled, options)?;
+    Ok(Learned { missed: learned.pattern.misses(examples), ..learned })
+}
+
 /// Runs `learner`, which is `method`'s, between the prefix and the suffix that all examples share.
 pub(super) fn learn(
     learner: impl Learner,
@@ -32,7 +50,11 @@ pub(super) fn learn(
     let learner = Anchored::new(learner).reading(examples.len());
     let outcome = learner.learn(&told, &mut Examples::new(examples));
     let pattern = outcome.hypothesis.map_err(LearnError::GaveUp)?;
-    let (evidence, missed) = (Evidence::Unweighed(method), pattern.misses(examples));
+    let missed = pattern.misses(examples);
+    // A line that the pattern misses shows that the proof's assumptions do not hold.
+    let proved = outcome.confidence.filter(|_| missed.is_empty());
+    let evidence =
+        proved.map_or(Evidence::Unweighed(method), |confidence| Evidence::Proved { confidence });
     Ok(Learned { variables: Vec::new(), pattern, evidence, missed, strays: None })
 }
 

@@ -141,3 +141,18 @@ fn bad_requests_are_refused() {
         regpat(&["learn", "--tolerate", share], "a\n").fails("from 0 to below 1");
     }
 }
+
+#[test]
+fn the_sequential_learner_proves_a_pattern_from_lines_in_any_order() {
+    let examples = regpat(&["sample", "*01*22*", "--alphabet=012", "--count=5000"], "").ok();
+    let mut sorted: Vec<_> = examples.lines().collect();
+    sorted.sort_unstable();
+    let args = ["learn", "--learner=sequential", "--block-length=2", "--json"];
+    let learned = regpat(&args, sorted.join("\n")).json();
+    assert_eq!((&learned["pattern"], &learned["confidence"]), (&json!("*01*22*"), &json!(0.999)));
+    let anchored =
+        regpat(&args, examples.lines().map(|line| format!("2{line}\n")).collect::<String>()).json();
+    assert_eq!((&anchored["pattern"], &anchored["confidence"]), (&json!("2*01*22*"), &json!(null)));
+    assert_eq!(regpat(&args[..3], "20122\n2101022\n").says("too few").status, Some(1));
+    assert_eq!(regpat(&args[..2], examples).says("--block-length").status, Some(2));
+}

@@ -52,7 +52,7 @@ fn comparisons_start_with_the_verdict() {
 #[test]
 fn bounds_are_those_of_the_paper() {
     let bound = regpat(&["bound", "--terminals", "10"], "").ok();
-    assert_eq!(bound, "Theorem 1: 5.33e15 examples\nTheorem 3: 3.33e12 examples\n");
+    assert_eq!(bound, "Theorem 1: 5.82e15 examples\nTheorem 3: 3.33e12 examples\n");
     let dna =
         regpat(&["bound", "--alphabet=ACGT", "--block-length=2", "--terminals=6", "--json"], "")
             .json();
@@ -105,4 +105,19 @@ fn verbose_shows_the_learners_steps() {
     let args = ["learn", "--learner", "shortest"];
     assert!(!regpat(&args, "01\n001\n").notes.contains("DEBUG"));
     regpat(&[&args[..], &["--verbose"]].concat(), "01\n001\n").says("DEBUG");
+}
+
+#[test]
+fn sample_plants_gaps_follows_a_chain_and_adds_noise() {
+    let sample = |more: &str| {
+        let args = format!("sample *00*11* --alphabet 01 --count 200 {more}");
+        regpat(&args.split(' ').collect::<Vec<_>>(), "").ok()
+    };
+    let share =
+        |text: String, test: fn(&str) -> bool| text.lines().filter(|line| test(line)).count() / 2;
+    assert_eq!(share(sample("--gaps 1"), |line| line.len() == 7 && &line[1..3] == "00"), 100);
+    assert_eq!(share(sample("--gaps 0 --errors 1"), |line| line == "1100"), 100);
+    assert!((35..65).contains(&share(sample("--gaps 0 --junk 0.5"), |line| line == "0011")));
+    assert!(share(sample("--gaps geometric:0.01"), |line| line == "0011") > 90);
+    assert!(share(sample("--length 30 --markov 1,99/99,1"), |line| line.contains("01010101")) > 95);
 }

@@ -12,7 +12,7 @@ use crate::terminal::{counted, note, print};
 
 /// Say how many examples the paper's theorems ask for
 ///
-/// With that many draws, pauses included, LRP finds a pattern of this size with probability at least
+/// With at most that many draws, pauses included, LRP finds a pattern of this size with probability at least
 /// 1 − δ. Theorem 3 covers only two symbols and blocks of one.
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -46,7 +46,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let terminals = args.terminals.map_or(c * usize::from(args.blocks), usize::from);
     ensure!(terminals.is_multiple_of(c), "{terminals} terminals do not make whole blocks of {c}");
     let m = terminals / c;
-    let theorem1 = bounds::theorem1(alphabet, c, pol, m + 1, delta);
+    let theorem1 = bounds::lrp_draws(alphabet, c, pol, m, delta);
     ensure!(theorem1.is_finite(), "the theorems ask for more than {:.0e} examples", f64::MAX);
     let theorem3 =
         bounds::theorem3_applies(alphabet, c, pol).then(|| bounds::theorem3(2 * m, delta));

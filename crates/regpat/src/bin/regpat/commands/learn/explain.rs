@@ -18,6 +18,17 @@ pub(super) fn notes(learned: &Learned, examples: &Corpus) -> Vec<String> {
     let mut notes = match &learned.evidence {
         Evidence::Likelihood(fit) => likelihood(read, fit, examples.len(), are_codes(learned)),
         Evidence::Template { widened } => template(read, widened),
+        Evidence::Proved { confidence } => vec![
+            read,
+            format!(
+                "proved with a confidence of {}, if the examples are independent and free of errors, \
+                 their symbols equally likely, and all blocks of the length given",
+                percent(*confidence)
+            ),
+        ],
+        Evidence::Unweighed(Method::Sequential) => vec![format!(
+            "{read}; its proof covers neither constant ends nor missed lines, so it claims no confidence"
+        )],
         Evidence::Unweighed(_) => vec![format!("{read}; it does not say how sure it is")],
     };
     notes.extend(variables(learned));
