@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use regpat_core::{Lengths, Rate, Slot, Template, lines};
+use regpat_core::{Lengths, Rate, SlotKind, Template, lines};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::label::{Label, Labeler};
@@ -82,9 +82,8 @@ impl Census {
                 template.count = tally.reads;
                 template.example = tally.example.clone().unwrap_or_default().1;
                 for (slot, histogram) in template.slots.iter_mut().zip(&tally.slots) {
-                    let name = slot.name.take();
-                    *slot = Slot::symbols(histogram.lengths());
-                    slot.name = name;
+                    slot.kind = SlotKind::Symbols;
+                    slot.lengths = (tally.reads > 0).then(|| histogram.lengths());
                 }
                 let rate = (tally.terminals > 0)
                     .then(|| Rate::new(tally.errors as f64 / tally.terminals as f64));
@@ -101,8 +100,8 @@ impl Tally {
     fn add(&mut self, label: &Label, read: &[u8]) {
         let found = &label.found;
         self.reads += 1;
-        self.errors += (found.errors - label.unknown) as u64;
-        self.terminals += (label.terminals - label.unknown) as u64;
+        self.errors += label.misread as u64;
+        self.terminals += label.terminals as u64;
         let slots = self.slots.iter_mut().zip(found.values());
         let last = slots.len().saturating_sub(1);
         // A slot that the read's end cuts short has no length, unless that end is its own.

@@ -8,11 +8,13 @@ use regpat_core::{Matcher, Pattern, Template, is_blank};
 use crate::align::{Aligner, Alignment, Cell, Found, Panel};
 use crate::model::is_exact;
 use crate::strand::turn;
+use crate::tuning::MOST_LOST;
 use crate::view::{place_in_read, view};
 
 /// Labels reads with templates, at the tolerance that each template states.
 ///
-/// A read gets the template that it gives the most evidence for, among those that it gives enough.
+/// A read gets the template that it gives the most evidence for, among those that it gives enough,
+/// unless it lacks most of that template.
 /// Failing that it gets the most specific that it matches of those that allow no errors, such as
 /// `*`. Case does not matter. It keeps buffers, so give
 /// each thread a clone.
@@ -37,10 +39,11 @@ pub struct Label<'a> {
     /// The template.
     pub template: &'a Template,
     /// The values of its slots. Those that lie past the end of a read that is cut short are empty.
+    /// Each terminal of a block that the read lacks counts as an error.
     pub found: Found<'a>,
-    /// The terminals that the read holds, rightly or not, and how many of them it has as N.
+    /// The terminals that the read holds, rightly or not, and the errors among them. N is neither.
     pub(crate) terminals: usize,
-    pub(crate) unknown: usize,
+    pub(crate) misread: usize,
     /// The slots that a terminal in the read closes.
     pub(crate) whole_slots: usize,
 }
@@ -90,13 +93,15 @@ impl Labeler {
             return None;
         }
         places.clear();
-        let Some(pick) = panel.pick(view(read, ends), None) else {
+        let pick =
+            panel.pick(view(read, ends), None).filter(|pick| !pick.alignment.lacks(MOST_LOST));
+        let Some(pick) = pick else {
             let index = match_exactly(templates, exact, (read, ends), places)?;
             let (template, found) =
                 (&templates[index], Found { errors: 0, reversed: false, strand: read, places });
             let terminals = template.pattern.terminal_count();
             let whole_slots = template.pattern.variable_count();
-            return Some(Label { index, template, found, terminals, unknown: 0, whole_slots });
+            return Some(Label { index, template, found, terminals, misread: 0, whole_slots });
         };
         let strand = if pick.reversed {
             turn(read, other_strand);
@@ -104,19 +109,20 @@ impl Labeler {
         } else {
             read
         };
-        let (index, Alignment { cells, errors, .. }) = (aligned[pick.layout], pick.alignment);
+        let (index, Alignment { cells, errors, lost }) = (aligned[pick.layout], pick.alignment);
         let template = &templates[index];
         let whole_slots = find_slots(template, cells, strand.len(), places);
         let terminals = cells.iter().filter(|cell| cell.span().is_some()).count();
         let is_dna = template.reads.as_ref().is_some_and(|reads| reads.symbols == 4);
         let unknown = if *errors > 0 && is_dna { unknown_bases(cells, strand) } else { 0 };
-        let found = Found { errors: *errors, reversed: pick.reversed, strand, places };
+        let found = Found { errors: errors + lost, reversed: pick.reversed, strand, places };
+        let unknown = unknown.min(*errors);
         Some(Label {
             index,
             template,
             found,
-            terminals,
-            unknown: unknown.min(*errors),
+            terminals: terminals - unknown,
+            misread: errors - unknown,
             whole_slots,
         })
     }

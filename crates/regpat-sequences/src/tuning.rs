@@ -39,6 +39,8 @@ pub(crate) const MANY_CONTEXTS: usize = 1024;
 
 /// Blocks with a fixed gap up to this long between them are looked for as one motif.
 pub(crate) const JOINED_GAP: usize = 16;
+/// A motif with these odds against chance is in the read, however many errors it has.
+pub(crate) const CLEAR_ODDS: f64 = 16.0;
 /// Places that are this much less likely than the best are not followed up.
 pub(crate) const BEAM: f64 = 1e-6;
 
@@ -46,6 +48,10 @@ pub(crate) const BEAM: f64 = 1e-6;
 pub(crate) const HOPELESS: f64 = -40.0;
 /// Blocks are looked for far from their places if more than this share of the terminals are lost.
 pub(crate) const FEW_LOST: f64 = 0.15;
+
+/// A read that has lost more than this share of a template's terminals is not labelled with it,
+/// whatever the evidence: poly-T alone places no barcode.
+pub(crate) const MOST_LOST: f64 = 0.6;
 
 // The search.
 

@@ -22,6 +22,11 @@ fn the_manual_is_true() {
     check("docs/command.md");
 }
 
+#[test]
+fn the_page_on_reads_is_true() {
+    check("docs/sequences.md");
+}
+
 fn check(page: &str) {
     let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(page));
     let (examples, folder) = (examples(&text.unwrap()), tempfile::tempdir().unwrap());

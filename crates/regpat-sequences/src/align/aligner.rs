@@ -40,8 +40,16 @@ pub(crate) struct Alignment {
     pub(crate) cells: Vec<Cell>,
     /// The errors in the motifs that the read holds.
     pub(crate) errors: usize,
-    /// The share of the terminals whose motif is lost.
-    pub(crate) lost: f64,
+    /// The terminals whose motif is lost.
+    pub(crate) lost: usize,
+}
+
+impl Alignment {
+    /// Whether more than this `share` of the terminals that the read is long enough for are lost.
+    pub(crate) fn lacks(&self, share: f64) -> bool {
+        let seen = || self.cells.iter().filter(|&&cell| cell != Cell::Unseen).count();
+        self.lost > 0 && self.lost as f64 > share * seen() as f64
+    }
 }
 
 /// What [`Aligner::weigh`] leaves for [`Aligner::trace`].
@@ -226,16 +234,13 @@ impl Aligner {
         let Alignment { cells, errors, lost } = alignment;
         cells.clear();
         *errors = 0;
-        let mut lost_cells = 0;
         for ((motif, row), &end) in self.motifs.iter().zip(rows).zip(ends.iter().rev()) {
             let distance = row.errors[end - row.first].into();
-            let before = cells.len();
-            match motif.trace(read, end, distance, cells) {
-                true => *errors += distance,
-                false => lost_cells += cells.len() - before,
+            if motif.trace(read, end, distance, cells) {
+                *errors += distance;
             }
         }
-        *lost = lost_cells as f64 / self.terminals as f64;
+        *lost = cells.iter().filter(|cell| matches!(cell, Cell::Lost(_))).count();
         cells.resize(self.terminals, Cell::Unseen);
     }
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::align::myers::{Front, Piece, WIDTH};
 use crate::model::is_solid;
-use crate::tuning::LOST;
+use crate::tuning::{CLEAR_ODDS, LOST};
 
 /// Up to [`WIDTH`] columns. The first and last are terminals; others may take any symbol.
 #[derive(Clone, Debug)]
@@ -110,8 +110,9 @@ impl Motif {
     ) -> bool {
         let seen = self.len() - end.saturating_sub(read.len());
         let terminals = self.is_terminal[..seen].iter().filter(|&&is| is).count();
-        let held =
-            errors <= ((0.5 + terminals as f64 * (2.5 * self.errors).max(0.2)) as usize).max(1);
+        let held = errors
+            <= ((0.5 + terminals as f64 * (2.5 * self.errors).max(0.2)) as usize).max(1)
+            || self.odds(seen, errors as u8) >= CLEAR_ODDS;
         let first = cells.len();
         let columns = (0..seen).filter(|&column| self.is_terminal[column]);
         let end = end.min(read.len());

@@ -82,6 +82,27 @@ impl Piece {
             *cost = end.min(cap.into()) as u8;
         }
     }
+
+    /// What [`extend`](Self::extend) makes of costs of 0, from the end of `read` to its start.
+    ///
+    /// Each step waits for the one before it, so the two halves of the read go side by side. They
+    /// overlap by as much as a match within `cap` can span.
+    #[inline]
+    pub(crate) fn search_backwards(&self, read: &[u8], cap: u8, costs: &mut Vec<u8>) {
+        let held = |distance: i32| distance.min(cap.into()) as u8;
+        let (mut fronts, mut distances) = ([Front::START; 2], [self.length as i32; 2]);
+        costs.clear();
+        costs.resize(read.len() + 1, held(distances[0]));
+        let half = (read.len() + self.length + usize::from(cap)).div_ceil(2).min(read.len());
+        let shift = read.len() - half;
+        for (at, (&early, &late)) in read[..half].iter().zip(&read[shift..]).enumerate().rev() {
+            distances[0] += self.advance(&mut fronts[0], early, 0);
+            distances[1] += self.advance(&mut fronts[1], late, 0);
+            // In the overlap the second half, which has seen more, comes later.
+            costs[at] = held(distances[0]);
+            costs[at + shift] = held(distances[1]);
+        }
+    }
 }
 
 impl Front {

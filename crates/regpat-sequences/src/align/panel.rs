@@ -75,7 +75,7 @@ impl Panel {
                 layouts[*layout].0.trace(strand(*reversed), space, rng.as_deref_mut(), alignment);
                 (*layout, *reversed)
             });
-            if (picked.is_some() && alignment.lost <= FEW_LOST)
+            if (picked.is_some() && !alignment.lacks(FEW_LOST))
                 || !tries.iter().any(|t| t.space.held_back)
             {
                 break;

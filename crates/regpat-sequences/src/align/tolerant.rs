@@ -18,8 +18,8 @@ use crate::strand::turn;
 ///    substitution comes before an insertion or a deletion; then the leftmost; then the shorter.
 ///
 /// Without errors, that is the match of a [`Matcher`]. It keeps buffers, so give each thread a clone.
-/// Time is linear in the read for each 64 terminals, and memory is two bytes for each symbol and
-/// constant.
+/// Time is linear in the read for each 64 terminals, and memory is two bytes for each symbol,
+/// constant and strand.
 ///
 /// ```
 /// use regpat_sequences::{TolerantMatcher, TolerantOptions};
@@ -160,7 +160,13 @@ fn fewest_errors(constants: &[Constant], read: &[u8], cap: u8, costs: &mut [Cost
                 return next.starts.iter().copied().min().unwrap_or(0);
             }
             None => ends.extend((0..=read.len()).rev().map(|rest| rest.min(cap.into()) as u8)),
-            Some(next) if next.starts.is_empty() => ends.resize(read.len() + 1, 0),
+            Some(next) if next.starts.is_empty() => {
+                ends.resize(read.len() + 1, 0);
+                if let [piece] = &constant.backwards[..] {
+                    piece.search_backwards(read, cap, starts);
+                    continue;
+                }
+            }
             Some(next) => {
                 ends.extend(&next.starts);
                 ends.iter_mut().rev().fold(cap, |least, cost| {

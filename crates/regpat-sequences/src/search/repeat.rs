@@ -27,13 +27,12 @@ pub(crate) fn is_repeat(trial: &Trial, share: f64) -> bool {
 
 /// Whether the layout lies near the start of some reads, and near the end of others.
 pub(crate) fn floats(trial: &Trial) -> bool {
-    let places =
-        trial.members().filter(|member| member.alignment.lost == 0.0).filter_map(|member| {
-            let mut spans = member.alignment.cells.iter().filter_map(|cell| cell.span());
-            let (start, end) = (spans.clone().next()?.0, spans.next_back()?.1);
-            let room = member.strand.len() - end.saturating_sub(start).min(JOINED_GAP);
-            Some(if room > JOINED_GAP { start as f64 / room as f64 } else { 0.5 })
-        });
+    let places = trial.members().filter(|member| member.alignment.lost == 0).filter_map(|member| {
+        let mut spans = member.alignment.cells.iter().filter_map(|cell| cell.span());
+        let (start, end) = (spans.clone().next()?.0, spans.next_back()?.1);
+        let room = member.strand.len() - end.saturating_sub(start).min(JOINED_GAP);
+        Some(if room > JOINED_GAP { start as f64 / room as f64 } else { 0.5 })
+    });
     let is_common =
         |is: fn(&f64) -> bool| 10 * places.clone().filter(is).count() > trial.members().len();
     is_common(|&place| place < 0.25) && is_common(|&place| place > 0.5)

@@ -65,7 +65,7 @@ impl<'a> Trial<'a> {
     /// The reads that are members, and lack little, or no more than many errors can account for.
     pub(crate) fn explained(&self) -> impl Iterator<Item = usize> {
         let most = if self.layout.errors > DIVERGED { 0.5 } else { FEW_LOST };
-        self.members().filter(move |member| member.alignment.lost <= most).map(|member| member.read)
+        self.members().filter(move |member| !member.alignment.lacks(most)).map(|member| member.read)
     }
 
     /// The members' share of the reads.

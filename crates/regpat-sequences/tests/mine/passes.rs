@@ -92,6 +92,16 @@ fn values_come_from_the_strand_that_fits_and_are_empty_past_the_end() {
 }
 
 #[test]
+fn a_read_may_lack_a_small_block_but_not_the_main_one() {
+    let mut template = Template::new(format!("*{LEFT}*TTTTTTTTTT").parse().unwrap(), []);
+    template.reads = Some("gaps=4,6".parse().unwrap());
+    let mut labeler = Labeler::new(vec![template]);
+    let without_tail = format!("AACC{LEFT}GGGAAAGCGCAGCAGC");
+    assert_eq!(labeler.label(without_tail.as_bytes()).map(|label| label.found.errors), Some(10));
+    assert!(labeler.label(&[b'T'; 40]).is_none());
+}
+
+#[test]
 fn no_settings_and_no_read_make_labelling_fail() {
     let reads = reads("ACGTN", 60, |s| {
         let longest = *s.one_of(&[3, 80, 2500]);

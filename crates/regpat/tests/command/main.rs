@@ -5,6 +5,7 @@ mod learn;
 mod r#match;
 mod mine;
 mod others;
+mod reads;
 #[cfg(target_os = "linux")]
 mod system;
 

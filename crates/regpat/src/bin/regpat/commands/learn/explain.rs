@@ -2,7 +2,9 @@
 
 use regpat::learners::{Fit, GaveUp, Verdict};
 use regpat::templates::Description;
-use regpat::{Corpus, Evidence, LearnError, Learned, Method, Pattern, Place, SlotKind};
+use regpat::{
+    Corpus, Evidence, LearnError, Learned, Method, Pattern, Place, SlotKind, Template, sequences,
+};
 
 use crate::terminal::{counted, listed, quoted};
 
@@ -10,6 +12,9 @@ use crate::terminal::{counted, listed, quoted};
 const MAX_LISTED: usize = 20;
 /// The most lines that a note names.
 const MAX_NAMED: usize = 10;
+/// The most templates that a note draws, and the most symbols that it shows of a block.
+const MAX_DRAWN: usize = 3;
+const MAX_BLOCK: usize = 41;
 
 /// Which learner ran, how sure it is, and which lines stand out.
 pub(super) fn notes(learned: &Learned, examples: &Corpus) -> Vec<String> {
@@ -31,6 +36,7 @@ pub(super) fn notes(learned: &Learned, examples: &Corpus) -> Vec<String> {
         )],
         Evidence::Unweighed(_) => vec![format!("{read}; it does not say how sure it is")],
     };
+    notes.extend(mined(learned, examples));
     notes.extend(variables(learned));
     if !learned.missed.is_empty() {
         notes.push(format!(
@@ -47,6 +53,22 @@ pub(super) fn notes(learned: &Learned, examples: &Corpus) -> Vec<String> {
         ));
     }
     notes
+}
+
+/// What `mine` finds, where errors or a mixture make one exact pattern poor.
+fn mined(learned: &Learned, examples: &Corpus) -> Option<String> {
+    let Evidence::Likelihood(fit) = &learned.evidence else { return None };
+    let templates =
+        (fit.verdict == Verdict::Inexact).then(|| sequences::mine(&examples.examples()))?;
+    let found = templates.iter().filter(|template| template.pattern.terminal_count() > 0);
+    let text = |template: &Template| {
+        let share = 100.0 * template.count as f64 / examples.len() as f64;
+        format!("`{}` in {share:.0}%", sequences::draw(template, MAX_BLOCK))
+    };
+    let mut texts: Vec<_> = found.clone().take(MAX_DRAWN).map(text).collect();
+    texts.extend(found.count().checked_sub(MAX_DRAWN + 1).map(|more| format!("{} more", more + 1)));
+    (!texts.is_empty())
+        .then(|| format!("`regpat mine` allows for that, and finds {}", listed(&texts)))
 }
 
 pub(super) fn failure(error: &LearnError, negatives: &Corpus) -> String {
