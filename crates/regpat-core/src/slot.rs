@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::Lengths;
+
 /// What the examples put in one variable of a [`Template`](crate::Template).
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -121,15 +123,4 @@ impl fmt::Display for SlotKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
-}
-
-/// The lengths of a slot's values, in bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Lengths {
-    /// The 5th percentile.
-    pub low: usize,
-    /// The 50th percentile.
-    pub median: usize,
-    /// The 95th percentile.
-    pub high: usize,
 }

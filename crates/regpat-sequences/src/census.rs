@@ -1,9 +1,8 @@
 //! Counts every read of each template.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
-use regpat_core::{Lengths, Rate, SlotKind, Template, lines};
+use regpat_core::{LengthCounts, Rate, SlotKind, Template, lines};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::label::{Label, Labeler};
@@ -23,7 +22,7 @@ struct Tally {
     reads: u64,
     errors: u64,
     terminals: u64,
-    slots: Vec<Histogram>,
+    slots: Vec<LengthCounts>,
     /// The best example, after its rank.
     example: Option<(Rank, Vec<u8>)>,
 }
@@ -31,18 +30,11 @@ struct Tally {
 /// A good example is the template's own strand, has few errors, and has all slots.
 type Rank = ((bool, usize, Reverse<usize>), u64);
 
-/// How often each length came.
-#[derive(Clone, Debug, Default)]
-struct Histogram {
-    short: Vec<u64>,
-    long: BTreeMap<usize, u64>,
-}
-
 impl Census {
     /// A census of the templates of `labeler`, with no reads yet.
     pub fn new(labeler: Labeler) -> Self {
         let tally = |template: &Template| Tally {
-            slots: vec![Histogram::default(); template.pattern.variable_count()],
+            slots: vec![LengthCounts::default(); template.pattern.variable_count()],
             ..Tally::default()
         };
         Self { tallies: labeler.templates().iter().map(tally).collect(), labeler }
@@ -68,7 +60,7 @@ impl Census {
             tally.terminals += other.terminals;
             tally.example = tally.example.take().into_iter().chain(other.example).min();
             for (slot, other) in tally.slots.iter_mut().zip(&other.slots) {
-                other.iter().for_each(|(length, count)| slot.add(length, count));
+                slot.merge(other);
             }
         }
     }
@@ -81,9 +73,9 @@ impl Census {
                 let mut template = template.clone();
                 template.count = tally.reads;
                 template.example = tally.example.clone().unwrap_or_default().1;
-                for (slot, histogram) in template.slots.iter_mut().zip(&tally.slots) {
+                for (slot, lengths) in template.slots.iter_mut().zip(&tally.slots) {
                     slot.kind = SlotKind::Symbols;
-                    slot.lengths = (tally.reads > 0).then(|| histogram.lengths());
+                    slot.lengths = (tally.reads > 0).then(|| lengths.usual());
                 }
                 let rate = (tally.terminals > 0)
                     .then(|| Rate::new(tally.errors as f64 / tally.terminals as f64));
@@ -118,39 +110,5 @@ impl Tally {
                 self.example = Some((rank, read[..read.len().min(VIEW)].to_vec()));
             }
         }
-    }
-}
-
-impl Histogram {
-    fn add(&mut self, length: usize, count: u64) {
-        if length > VIEW {
-            *self.long.entry(length).or_default() += count;
-            return;
-        }
-        if length >= self.short.len() {
-            self.short.resize(length + 1, 0);
-        }
-        self.short[length] += count;
-    }
-
-    fn iter(&self) -> impl Iterator<Item = (usize, u64)> {
-        self.short
-            .iter()
-            .copied()
-            .enumerate()
-            .chain(self.long.iter().map(|(&l, &count)| (l, count)))
-    }
-
-    fn lengths(&self) -> Lengths {
-        let total: u64 = self.iter().map(|(_, count)| count).sum();
-        let [low, median, high] = [5, 50, 95].map(|percent| {
-            let mut sum = 0;
-            let reached = self.iter().find(|(_, count)| {
-                sum += count;
-                sum > 0 && 100 * sum >= percent * total
-            });
-            reached.map_or(0, |(length, _)| length)
-        });
-        Lengths { low, median, high }
     }
 }

@@ -1,11 +1,12 @@
 //! What is new, gone or different in a log.
 //!
 //! The logs are mined together, and then read again: the old ones into a [`baseline`], and the new
-//! one into [`marks`]. [`findings`] compares the two, and [`rank`] puts the likeliest cause first.
+//! one into [`marks`]. [`findings`] and [`values`] compare the two, and [`rank`] puts the likeliest cause first.
 
 mod alarm;
 mod baseline;
 mod events;
+mod evidence;
 mod finding;
 mod findings;
 mod frequency;
@@ -15,6 +16,7 @@ mod rank;
 mod result;
 mod statistics;
 mod tuning;
+mod values;
 mod watch;
 
 use std::num::NonZeroUsize;
@@ -24,8 +26,8 @@ use regpat_io::{Block, Input};
 use regpat_templates::{Reading, is_template_file};
 
 use self::baseline::Baseline;
-pub use self::finding::{Change, Finding, Quote};
-use self::findings::Evidence;
+use self::evidence::Evidence;
+pub use self::finding::{Change, Finding, NewValue, Quote};
 use self::frequency::Counts;
 use self::marks::Marks;
 pub use self::result::{Diff, Side};
@@ -107,7 +109,8 @@ impl Diff {
             marks: &marks,
             have_order,
         };
-        let mut findings = evidence.findings();
+        let mut findings = evidence.changed_templates();
+        findings.extend(evidence.changed_values(&findings));
         rank::rank(&mut findings);
 
         let profiles =

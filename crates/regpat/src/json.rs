@@ -123,10 +123,13 @@ pub fn not_learned(error: &LearnError, negatives: &Corpus, format: Format) -> Va
     all
 }
 
+fn lengths(Lengths { low, median, high }: Lengths) -> Value {
+    json!({ "low": low, "median": median, "high": high })
+}
+
 fn add_values(slot: &mut Value, values: &Values) {
     if slot.get("lengths").is_none() {
-        let Lengths { low, median, high } = values.lengths();
-        slot["lengths"] = json!({ "low": low, "median": median, "high": high });
+        slot["lengths"] = lengths(values.lengths.usual());
     }
     slot["distinct"] = json!(values.distinct);
     let counted = |(value, count): &(Vec<u8>, u64)| json!({ "value": Text(value), "count": count });
@@ -155,14 +158,13 @@ fn finding(finding: &Finding, all: &[Template]) -> Value {
         "new_count": finding.new_count,
         "p_value": finding.chance,
     });
-    match &finding.change {
-        Change::More(factor) | Change::Less(factor) => object["factor"] = json!(factor),
-        Change::Value { name, old, new } => {
-            object["slot"] = json!(name);
-            object["old_values"] = texts(old);
-            object["new_values"] = texts(new);
-        }
-        Change::New | Change::Gone => {}
+    if let Change::More(factor) | Change::Less(factor) = finding.change {
+        object["factor"] = json!(factor);
+    }
+    if let Some(value) = &finding.value {
+        object["slot"] = json!(value.name);
+        object["old_values"] = texts(&value.old);
+        object["new_values"] = texts(&value.new);
     }
     object
 }
@@ -182,8 +184,8 @@ fn add_fit(all: &mut Value, fit: &Fit, format: Format) {
 
 fn slot(slot: &Slot) -> Value {
     let mut object = json!({ "name": slot.name, "kind": slot.kind.name() });
-    if let Some(Lengths { low, median, high }) = slot.lengths {
-        object["lengths"] = json!({ "low": low, "median": median, "high": high });
+    if let Some(usual) = slot.lengths {
+        object["lengths"] = lengths(usual);
     }
     object
 }

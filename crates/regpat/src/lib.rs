@@ -51,7 +51,7 @@ mod template_file;
 mod threads;
 
 pub use corpus::{Corpus, Place};
-pub use diff::{Change, Diff, DiffOptions, Finding, Quote, Side};
+pub use diff::{Change, Diff, DiffOptions, Finding, NewValue, Quote, Side};
 pub use error::{Error, SaveError};
 pub use follow::{Alert, follow};
 pub use format::Format;

@@ -40,7 +40,8 @@ impl Page {
                 [grouped(template.count), share(template.count, total)],
             )
         });
-        let mut names: Vec<_> = inputs.iter().take(MAX_NAMED).map(Input::to_string).collect();
+        let mut names: Vec<_> =
+            inputs.iter().take(MAX_NAMED).map(|input| file_name(&input.to_string())).collect();
         names.extend(
             (inputs.len() > MAX_NAMED).then(|| format!("{} more", inputs.len() - MAX_NAMED)),
         );
@@ -67,7 +68,7 @@ impl Page {
                 (templates::list(["now", "before"], diff.templates.iter().enumerate().map(entry)))
             }
         };
-        Self::new(&format!("What changed in {}", diff.new.name), body)
+        Self::new(&format!("What changed in {}", file_name(&diff.new.name)), body)
     }
 
     /// Its text.
@@ -114,6 +115,10 @@ fn check(old: Option<&Path>) -> Result<(), SaveError> {
     file.read_to_end(&mut end)?;
     let is_ours = end.is_empty() || end.trim_ascii_end().ends_with(SIGNATURE.trim_end().as_bytes());
     if is_ours { Ok(()) } else { Err(SaveError::Foreign("page of templates")) }
+}
+
+fn file_name(path: &str) -> String {
+    path.rsplit(std::path::is_separator).next().unwrap_or(path).into()
 }
 
 fn legend(templates: &[Template]) -> Markup {

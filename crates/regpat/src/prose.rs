@@ -12,6 +12,11 @@ pub fn quoted(text: impl AsRef<[u8]>) -> String {
     format!("`{}`", shortened(text.as_ref(), MAX_QUOTED))
 }
 
+/// [`shortened`], but an empty value shows too.
+pub fn shown_value(value: &[u8], most: usize) -> String {
+    if value.is_empty() { "(empty)".into() } else { shortened(value, most) }
+}
+
 /// [`printable`], but cut short after `most` characters.
 pub fn shortened(text: &[u8], most: usize) -> String {
     let mut shown = printable(&text[..text.len().min(4 * (most + 1))]);

@@ -27,6 +27,11 @@ fn the_page_on_reads_is_true() {
     check("docs/sequences.md");
 }
 
+#[test]
+fn the_page_on_changes_is_true() {
+    check("docs/changes.md");
+}
+
 fn check(page: &str) {
     let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(page));
     let (examples, folder) = (examples(&text.unwrap()), tempfile::tempdir().unwrap());

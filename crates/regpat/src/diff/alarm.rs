@@ -3,70 +3,26 @@
 use regpat_templates::Level;
 
 /// Words that say that something failed.
+#[rustfmt::skip]
 const FAILURE: &[&str] = &[
-    "abort",
-    "aborted",
-    "aborting",
-    "crash",
-    "crashed",
-    "err",
-    "error",
-    "errors",
-    "exception",
-    "fail",
-    "failed",
-    "failing",
-    "fails",
-    "failure",
-    "failures",
-    "fatal",
-    "killed",
-    "panic",
-    "panicked",
-    "segfault",
-    "segmentation",
-    "traceback",
+    "abort", "aborted", "aborting", "crash", "crashed", "err", "error", "errors", "exception",
+    "fail", "failed", "failing", "failure", "failures", "fatal", "killed", "panic", "panicked",
+    "segfault", "segmentation", "traceback",
 ];
 /// Words that often come with a failure, and sometimes without one.
+#[rustfmt::skip]
 const TROUBLE: &[&str] = &[
-    "assertion",
-    "broken",
-    "can't",
-    "canceled",
-    "cancelled",
-    "cannot",
-    "conflict",
-    "corrupt",
-    "corrupted",
-    "couldn't",
-    "deadlock",
-    "denied",
-    "exceeded",
-    "exhausted",
-    "forbidden",
-    "illegal",
-    "invalid",
-    "lost",
-    "mismatch",
-    "missing",
-    "no",
-    "not",
-    "refused",
-    "rejected",
-    "timed",
-    "timeout",
-    "unable",
-    "unauthorized",
-    "unavailable",
-    "undefined",
-    "unexpected",
-    "unreachable",
-    "unresolved",
-    "wrong",
+    "assertion", "broken", "can't", "canceled", "cancelled", "cannot", "conflict", "corrupt",
+    "corrupted", "couldn't", "deadlock", "denied", "exceeded", "exhausted", "forbidden", "illegal",
+    "invalid", "lost", "mismatch", "missing", "no", "not", "refused", "rejected", "timed",
+    "timeout", "unable", "unauthorized", "unavailable", "undefined", "unexpected", "unreachable",
+    "unresolved", "wrong",
 ];
 /// Words that come before an exit status.
 const STATUS: &[&str] =
     &["code", "errno", "exit", "exitcode", "rc", "returncode", "returned", "status"];
+/// How test runners mark a test that passed.
+const PASSED: [&str; 3] = ["PASS", "PASSED", "ok"];
 /// How the names of exceptions end.
 const EXCEPTIONS: [&str; 2] = ["Error", "Exception"];
 
@@ -115,7 +71,14 @@ fn by_words(line: &str) -> Alarm {
             Alarm::Calm
         }
     };
-    words.iter().enumerate().map(alarm).max().unwrap_or_default()
+    let worst = words.iter().enumerate().map(alarm).max().unwrap_or_default();
+    // A test that passes may have a failure in its name.
+    let has_passed = words.iter().any(|word| PASSED.contains(word)) || line.contains(['✓', '✔']);
+    if has_passed && !words.contains(&"FAIL") && !words.contains(&"FAILED") {
+        Alarm::Calm
+    } else {
+        worst
+    }
 }
 
 fn names_an_exception(word: &str) -> bool {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use regpat_templates::Entry;
+use regpat_templates::{Entry, Level};
 
 use super::alarm::Alarm;
 use super::marks::{Mark, News};
@@ -29,6 +29,12 @@ impl<'m> Line<'m> {
         self.mark.news != News::None
     }
 
+    /// Whether it calls itself mild, and sounds so.
+    fn is_routine(&self) -> bool {
+        let level = || Entry::of_line(&self.mark.text).level();
+        self.alarm == Alarm::Calm && level().is_some_and(|level| level <= Level::Info)
+    }
+
     fn is_new_failure(&self) -> bool {
         self.is_news() && self.alarm == Alarm::Failure
     }
@@ -45,15 +51,19 @@ pub(super) fn events(marks: &[Mark], have_order: bool) -> Vec<Vec<Line<'_>>> {
         let kinds =
             || lines[stretch.clone()].iter().filter(|l| l.is_news()).map(|l| l.mark.template);
         let earlier: Option<Vec<usize>> = kinds().map(|kind| owners.get(&kind).copied()).collect();
+        // Between the lines of one kind that merely comes often stands the log's daily business.
+        let is_mixed = kinds().any(|kind| kind != lines[stretch.start].mark.template);
+        let own =
+            lines[stretch.clone()].iter().filter(|l| l.is_news() || is_mixed && !l.is_routine());
         match earlier {
             None => {
                 kinds().for_each(|kind| _ = owners.entry(kind).or_insert(events.len()));
-                events.push(lines[stretch].to_vec());
+                events.push(own.copied().collect());
             }
             // Each known line goes with the new one above it.
             Some(earlier) => {
                 let mut owner = earlier[0];
-                for line in &lines[stretch] {
+                for line in own {
                     owner = if line.is_news() { owners[&line.mark.template] } else { owner };
                     events[owner].push(*line);
                 }

@@ -22,14 +22,19 @@ pub struct Finding {
     pub quotes: Vec<Quote>,
     /// The chance of such a change if nothing had changed, where that was tested.
     pub chance: Option<f64>,
+    /// The new value, if that is what has changed.
+    pub value: Option<NewValue>,
     pub(super) alarm: Alarm,
+    /// Whether it is a number or an id that has wholly taken the place of another.
+    pub(super) is_renewal: bool,
 }
 
 /// What has changed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Change {
-    /// No old log has these templates.
+    /// No old log has these templates; or this [`value`](Finding::value), which tells of a failure
+    /// but is too rare to test.
     New,
     /// Every old log has these templates, and the new one does not.
     Gone,
@@ -38,14 +43,19 @@ pub enum Change {
     /// The template is this many times as frequent, which is less.
     Less(f64),
     /// A slot that had few values has another.
-    Value {
-        /// The slot's name, if it has one.
-        name: Option<String>,
-        /// The values that it had, the commonest first.
-        old: Vec<Vec<u8>>,
-        /// Those that it had not, the commonest first.
-        new: Vec<Vec<u8>>,
-    },
+    Value,
+}
+
+/// The values that a slot has had, and now has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NewValue {
+    /// The slot's name, if it has one.
+    pub name: Option<String>,
+    /// The values that it had, the commonest first.
+    pub old: Vec<Vec<u8>>,
+    /// Those that it had not, the commonest first.
+    pub new: Vec<Vec<u8>>,
 }
 
 /// A line of a [`Finding`].
@@ -76,7 +86,7 @@ impl Finding {
         let mut chosen: Vec<_> = (0..self.quotes.len()).collect();
         chosen.sort_by_key(|&at| self.quotes[at].redundancy);
         let is_worth_it = |&(rank, &at): &(usize, &usize)| {
-            rank < LEAST_QUOTED || self.quotes[at].redundancy < u8::MAX
+            self.quotes.len() <= most || rank < LEAST_QUOTED || self.quotes[at].redundancy < u8::MAX
         };
         chosen.truncate(chosen.iter().enumerate().take(most).take_while(is_worth_it).count());
         chosen.sort_unstable();
@@ -98,18 +108,21 @@ impl Finding {
             many => format!(" of {many} kinds"),
         };
         let counts = format!("{} before, {} now", grouped(old_count), grouped(new_count));
+        if let Some(NewValue { name, old, new }) = &self.value {
+            let name =
+                name.as_ref().map(|name| format!("{} is ", quoted(name))).unwrap_or_default();
+            let records = counted(new_count, "record");
+            return format!(
+                "{name}{} in {records}{kinds}; before, only {}",
+                some_of(new),
+                some_of(old)
+            );
+        }
         match &self.change {
-            Change::New => format!("{}{kinds}", counted(new_count, "record")),
+            Change::New | Change::Value => format!("{}{kinds}", counted(new_count, "record")),
             Change::Gone => format!("{}{kinds} before, none now", counted(old_count, "record")),
             Change::More(factor) => format!("{} times as frequent: {counts}", rounded(*factor)),
             Change::Less(factor) => format!("{} times as rare: {counts}", rounded(1.0 / factor)),
-            Change::Value { name, old, new } => format!(
-                "{}{} in {}{kinds}; before, only {}",
-                name.as_ref().map(|name| format!("{} is ", quoted(name))).unwrap_or_default(),
-                some_of(new),
-                counted(new_count, "record"),
-                some_of(old),
-            ),
         }
     }
 }
@@ -127,7 +140,7 @@ impl Change {
             Self::Gone => "gone",
             Self::More(_) => "more",
             Self::Less(_) => "less",
-            Self::Value { .. } => "value",
+            Self::Value => "value",
         }
     }
 }

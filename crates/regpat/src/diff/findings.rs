@@ -1,37 +1,21 @@
-//! From what the logs hold to what has changed.
-
-use std::collections::BTreeMap;
+//! Which templates are new, gone, more or less frequent.
 
 use foldhash::{HashMap, HashSet};
-use regpat_core::Template;
+use regpat_core::Pattern;
 use regpat_templates::Entry;
 
 use super::alarm::Alarm;
-use super::baseline::{Baseline, Few};
-use super::events::{Line, events};
+use super::events::events;
+use super::evidence::{Evidence, distinct, quotes};
 use super::finding::{Change, Finding, Quote};
-use super::frequency::{Counts, Shift};
-use super::marks::{Mark, Marks, News};
-use super::statistics::{Pair, chance_of_as_many, threshold};
-use super::tuning::{FALSE_DISCOVERY_RATE, MAX_GAP_IN_GONE};
-use super::watch::Watch;
-
-/// All that is known of the logs.
-pub(super) struct Evidence<'a> {
-    pub(super) templates: &'a [Template],
-    pub(super) counts: &'a Counts,
-    pub(super) baseline: &'a Baseline,
-    pub(super) watches: &'a [Vec<Watch<'a>>],
-    pub(super) marks: &'a Marks,
-    /// Whether the lines' order means anything.
-    pub(super) have_order: bool,
-}
+use super::frequency::Shift;
+use super::marks::News;
+use super::tuning::MAX_GAP_IN_GONE;
 
 impl Evidence<'_> {
-    pub(super) fn findings(&self) -> Vec<Finding> {
+    pub(super) fn changed_templates(&self) -> Vec<Finding> {
         let shifts: HashMap<_, _> = self.counts.shifts().into_iter().collect();
         let mut findings = self.new_templates();
-        findings.extend(self.new_values(&findings));
         findings.extend(self.gone(&shifts));
         let present = shifts.iter().filter(|&(&template, _)| self.counts.new[template] > 0);
         findings.extend(present.map(|(&template, shift)| self.shifted(template, shift)));
@@ -62,70 +46,6 @@ impl Evidence<'_> {
         findings
     }
 
-    /// The values that are too many for chance, and the worse ones that none of `events` has.
-    /// The same values in several templates, such as a new version's number, are one finding.
-    fn new_values(&self, events: &[Finding]) -> Vec<Finding> {
-        let told: HashSet<_> = events.iter().flat_map(Finding::lines).collect();
-        let mut slots = Vec::new();
-        for (&(template, slot), new) in &self.marks.values {
-            let watch = self.watches[template].iter().find(|watch| watch.old.slot == slot);
-            let Some((watch, few)) = watch.zip(new.few.as_ref()) else { continue };
-            let all = self.counts.pair(template);
-            let chance = |(_, new): &(_, u64)| {
-                chance_of_as_many(Pair { old: 0, new: *new }, Pair { new: all.new - new, ..all })
-            };
-            let chances: Vec<_> = few.values.iter().map(chance).collect();
-            slots.push((template, watch, few, &new.marks, chances));
-        }
-        let settled = slots.iter().filter(|(_, watch, ..)| watch.is_settled);
-        let chances: Vec<_> = settled.flat_map(|(.., chances)| chances).copied().collect();
-        let old = self.watches.iter().flatten().filter(|watch| watch.is_settled);
-        let tests = chances.len() + old.map(|watch| watch.old.values.len()).sum::<usize>();
-        let threshold = threshold(chances, tests, FALSE_DISCOVERY_RATE);
-
-        let mut alike: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (template, watch, few, marks, chances) in slots {
-            let is_untold = !marks.iter().all(|mark| told.contains(&mark.line));
-            let chance = chances
-                .iter()
-                .copied()
-                .reduce(f64::min)
-                .filter(|&c| watch.is_settled && c <= threshold);
-            let is_worse = few.values.iter().any(|(value, _)| watch.is_worse(value));
-            if chance.is_some() || is_worse && is_untold {
-                let name = self.templates[template].slots[few.slot].name.clone();
-                let slot =
-                    ChangedSlot { template, old: watch.old, new: few, marks, chance, is_worse };
-                alike.entry((name, few.sorted())).or_default().push(slot);
-            }
-        }
-        alike.into_iter().map(|((name, new), slots)| self.new_value(name, new, &slots)).collect()
-    }
-
-    fn new_value(&self, name: Option<String>, new: Vec<Vec<u8>>, slots: &[ChangedSlot]) -> Finding {
-        let change =
-            Change::Value { name, old: distinct(slots.iter().flat_map(|s| s.old.sorted())), new };
-        let marks = slots.iter().flat_map(|slot| slot.marks).map(|mark| (mark.line, mark));
-        let marks: BTreeMap<_, _> = marks.collect();
-        let lines: Vec<_> =
-            marks.into_values().map(|mark| Line { mark, alarm: Alarm::Calm }).collect();
-        let mut counts: BTreeMap<_, u64> = BTreeMap::new();
-        for slot in slots {
-            let count = counts.entry(slot.template).or_default();
-            *count = (*count).max(slot.new.values.iter().map(|(_, count)| count).sum());
-        }
-        Finding {
-            new_count: counts.values().sum(),
-            chance: slots.iter().filter_map(|slot| slot.chance).reduce(f64::min),
-            alarm: if slots.iter().any(|slot| slot.is_worse) {
-                Alarm::Failure
-            } else {
-                Alarm::Calm
-            },
-            ..self.finding(change, counts.into_keys().collect(), quotes(&lines))
-        }
-    }
-
     /// Templates that first came one after another, as the steps of a job do, are one finding.
     fn gone(&self, shifts: &HashMap<usize, Shift>) -> Vec<Finding> {
         let firsts = self
@@ -136,8 +56,15 @@ impl Evidence<'_> {
             .filter_map(|(at, seen)| Some((seen.first.as_ref()?, at)));
         let mut in_order: Vec<_> = firsts.collect();
         in_order.sort_unstable_by_key(|&((line, _), template)| (*line, template));
-        let is_gone =
-            |at: usize| self.counts.new[at] == 0 && self.counts.old.iter().all(|log| log[at] > 0);
+        // A message that now has a stack trace after it is still there.
+        let present = (0..self.templates.len()).filter(|&at| self.counts.new[at] > 0);
+        let messages: HashSet<_> =
+            present.filter_map(|at| message(&self.templates[at].pattern)).collect();
+        let is_gone = |at: usize| {
+            self.counts.new[at] == 0
+                && self.counts.old.iter().all(|log| log[at] > 0)
+                && !messages.contains(&self.templates[at].pattern)
+        };
         let gone: Vec<_> = (0..in_order.len()).filter(|&rank| is_gone(in_order[rank].1)).collect();
         // A saved template has the line 0, and so no place.
         let are_near = |&a: &usize, &b: &usize| {
@@ -175,44 +102,15 @@ impl Evidence<'_> {
             ..self.finding(change, vec![template], firsts.iter().map(quote).collect())
         }
     }
-
-    fn finding(&self, change: Change, templates: Vec<usize>, quotes: Vec<Quote>) -> Finding {
-        let pairs = || templates.iter().map(|&template| self.counts.pair(template));
-        let (old_count, new_count) = (pairs().map(|p| p.old).sum(), pairs().map(|p| p.new).sum());
-        let (shown, chance, alarm) = Default::default();
-        Finding { change, shown, templates, old_count, new_count, quotes, chance, alarm }
-    }
 }
 
-/// A slot whose new values are a finding.
-struct ChangedSlot<'a> {
-    template: usize,
-    old: &'a Few,
-    new: &'a Few,
-    marks: &'a [Mark],
-    chance: Option<f64>,
-    is_worse: bool,
-}
-
-/// A kind of record says most the first time, and then its lines of failure most of all.
-fn quotes(lines: &[Line]) -> Vec<Quote> {
-    let (mut quoted, mut is_repeat) = (HashSet::default(), false);
-    let quote = |line: &Line| {
-        let Mark { line: number, template, continues, text, .. } = line.mark;
-        is_repeat = if *continues { is_repeat } else { !quoted.insert(*template) };
-        let redundancy = match line.alarm {
-            _ if is_repeat => u8::MAX,
-            Alarm::Failure if line.is_news() => 0,
-            _ if line.is_news() && !continues => 1,
-            _ => 2,
-        };
-        Quote { line: Some(*number), text: text.clone(), redundancy }
+/// The first line of `pattern`, if it has more.
+fn message(pattern: &Pattern) -> Option<Pattern> {
+    let constants = pattern.constants();
+    let end = |(at, constant): (_, &Vec<u8>)| {
+        Some((at, constant.iter().position(|&byte| byte == b'\n')?))
     };
-    lines.iter().map(quote).collect()
-}
-
-/// In the order of their first coming.
-fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<T> {
-    let mut seen = HashSet::default();
-    items.filter(|item| seen.insert(item.clone())).collect()
+    let (last, end) = constants.iter().enumerate().find_map(end)?;
+    let whole = constants[..last].iter().map(Vec::as_slice);
+    Some(Pattern::from_constants(whole.chain([&constants[last][..end]])))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write as _;
 
-use super::finding::{Change, Finding, Quote};
+use super::finding::{Finding, Quote};
 use super::result::Diff;
 use crate::prose::printable;
 
@@ -14,9 +14,9 @@ impl Diff {
     pub fn markdown(&self, all: bool) -> String {
         let mut text = format!("### {}\n\n{}.\n", self.verdict(), self.sides(code));
         for (finding, number) in self.findings.iter().filter(|f| all || f.shown).zip(1..) {
-            let summary = match finding.change {
-                Change::Value { .. } => code(&finding.summary()),
-                _ => finding.summary(),
+            let summary = match finding.value {
+                Some(_) => code(&finding.summary()),
+                None => finding.summary(),
             };
             let lines = lines(finding);
             let fence = "`".repeat(backquotes(&lines).max(2) + 1);

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::alarm::Alarm;
 use super::finding::{Change, Finding};
-use super::tuning::{MAX_MINOR_SHOWN, MAX_SHOWN};
+use super::tuning::{MAX_BESIDE_FAILURE, MAX_GONE_SHOWN, MAX_MINOR_KINDS, MAX_SHOWN};
 
 /// How much a finding matters, the most first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,51 +12,68 @@ enum Class {
     NewFailure,
     /// A known failure that has become more frequent.
     Flood,
+    /// New lines with a word of failure under a milder level.
+    Doubtful,
     /// New lines with a warning, or with words of trouble.
     Trouble,
     /// A change that is too large for chance.
     Tested,
     New,
+    /// What every run has anew, such as its commit or its process's number.
+    Renewed,
     Gone,
 }
 
 /// Sorts `findings`, the likeliest cause first, and marks those to show.
 pub(super) fn rank(findings: &mut [Finding]) {
-    // A cause comes before its effects; and what the log has much of matters more.
     findings.sort_by_cached_key(|finding| {
-        let class = class(finding);
-        let size = if class == Class::NewFailure {
-            0
-        } else {
-            finding.new_count.abs_diff(finding.old_count)
+        let size = match finding.change {
+            // A cause comes before its effects.
+            _ if class(finding) == Class::NewFailure => 0,
+            Change::Value => finding.new_count,
+            _ => finding.new_count.abs_diff(finding.old_count),
         };
-        let size = if let Change::Value { .. } = finding.change { finding.new_count } else { size };
-        (class, Reverse(size), finding.lines().next(), finding.templates.clone())
+        (class(finding), Reverse(size), finding.lines().next(), finding.templates.clone())
     });
     let has_failed = findings.first().is_some_and(|first| class(first) == Class::NewFailure);
-    let is_minor = |finding: &Finding| match (&finding.change, class(finding)) {
-        (_, Class::NewFailure | Class::Flood) => false,
-        (Change::New | Change::Value { .. }, _) if has_failed => true,
-        (_, class) => class >= Class::New,
+    let is_minor_news = |finding: &Finding| match class(finding) {
+        Class::NewFailure | Class::Flood | Class::Gone => false,
+        Class::New | Class::Renewed => true,
+        _ => has_failed && matches!(finding.change, Change::New | Change::Value),
     };
-    let minor = findings.iter().filter(|finding| is_minor(finding)).count();
-    // Beside a failure, other news is shown only if there is little of it.
-    let mut minor_left = if has_failed && minor > MAX_MINOR_SHOWN { 0 } else { MAX_MINOR_SHOWN };
-    let mut left = MAX_SHOWN;
-    for finding in findings {
-        let is_minor = is_minor(finding);
-        finding.shown = left > 0 && (!is_minor || minor_left > 0);
-        left -= usize::from(finding.shown);
-        minor_left -= usize::from(finding.shown && is_minor);
+    let minor = findings.iter().filter(|finding| is_minor_news(finding)).count();
+    let mut kinds_left = if has_failed && minor > MAX_BESIDE_FAILURE { 0 } else { MAX_MINOR_KINDS };
+    let (mut left, mut gone_left) = (MAX_SHOWN, MAX_GONE_SHOWN);
+    let take = |room: &mut usize, size| room.checked_sub(size).map(|rest| *room = rest).is_some();
+    for finding in findings.iter_mut() {
+        let fits = match class(finding) {
+            Class::Gone => take(&mut gone_left, 1),
+            _ => !is_minor_news(finding) || take(&mut kinds_left, finding.templates.len()),
+        };
+        finding.shown = fits && take(&mut left, 1);
+    }
+    // A lone piece of news is shown whatever its size.
+    if !has_failed && minor == 1 && left > 0 {
+        findings
+            .iter_mut()
+            .filter(|finding| is_minor_news(finding))
+            .for_each(|lone| lone.shown = true);
+    }
+    if left == MAX_SHOWN
+        && let Some(first) = findings.first_mut()
+    {
+        first.shown = true;
     }
 }
 
 fn class(finding: &Finding) -> Class {
     match (&finding.change, finding.alarm) {
-        (Change::New | Change::Value { .. }, Alarm::Failure) => Class::NewFailure,
+        (Change::New | Change::Value, Alarm::Failure) => Class::NewFailure,
         (Change::More(_), Alarm::Failure) => Class::Flood,
-        (Change::New, Alarm::Doubtful | Alarm::Trouble) => Class::Trouble,
+        (Change::New, Alarm::Doubtful) => Class::Doubtful,
+        (Change::New, Alarm::Trouble) => Class::Trouble,
         (Change::New, _) => Class::New,
+        (Change::Value, _) if finding.is_renewal => Class::Renewed,
         _ if finding.chance.is_some() => Class::Tested,
         _ => Class::Gone,
     }

@@ -3,6 +3,9 @@
 /// The share of the findings of kind more or less that may be chance, on average; and likewise of
 /// the new values. Two samples of one log then give a finding in about one run of fifty.
 pub(super) const FALSE_DISCOVERY_RATE: f64 = 0.01;
+/// A value that tells of a failure is always reported. With a greater chance than this it is no
+/// change of its slot, but a new kind of record, like the one line of a new template.
+pub(super) const CHANCE_OF_WORSE: f64 = 0.035;
 /// A smaller factor is no finding however sure it is, since real logs drift that much by the hour.
 pub(super) const LEAST_FACTOR: f64 = 1.25;
 /// A template with fewer records says too little of how long a log is.
@@ -28,8 +31,13 @@ pub(super) const MAX_GAP_IN_GONE: usize = 3;
 
 /// The most findings in the short report, which with their lines fill about two screens.
 pub(super) const MAX_SHOWN: usize = 10;
-/// The most findings in the short report that are neither failures nor tested.
-pub(super) const MAX_MINOR_SHOWN: usize = 5;
+/// The most kinds of record in its findings that neither sound like trouble nor were tested. A long
+/// stretch of calm lines is a step's ordinary output, and an excerpt says little of it.
+pub(super) const MAX_MINOR_KINDS: usize = 10;
+/// Beside a failure, other news is shown only if it is no more than this many findings.
+pub(super) const MAX_BESIDE_FAILURE: usize = 2;
+/// The most findings of gone templates that may be gone by chance.
+pub(super) const MAX_GONE_SHOWN: usize = 2;
 
 // These bound the memory, whatever the logs' lengths.
 

@@ -6,7 +6,7 @@ use maud::{Markup, PreEscaped, html};
 use regpat_core::{Lengths, Slot, SlotKind, Template};
 
 use crate::profile::{Profile, Values};
-use crate::prose::{escaped, grouped, printable, shortened};
+use crate::prose::{escaped, grouped, printable, shown_value};
 
 /// The most characters that are shown of a value.
 const VALUE_WIDTH: usize = 60;
@@ -126,11 +126,11 @@ fn held(slot: &Slot, values: &Values) -> Markup {
     html! {
         @if let Some(spread) = values.spread() { (spread) } @else {
             @for (value, count) in values.telling() {
-                code { mark { (shortened(value, VALUE_WIDTH)) } } span.soft { "\u{a0}×" (grouped(*count)) } " "
+                span.value { code { mark { (shown_value(value, VALUE_WIDTH)) } } span.soft { " ×" (grouped(*count)) } }
             }
             span.soft { (values.rest()) }
         }
-        @if slot.kind == SlotKind::Symbols { (lengths(&values.length_counts)) }
+        @if slot.kind == SlotKind::Symbols { (lengths(&values.lengths.iter().collect::<Vec<_>>())) }
     }
 }
 

@@ -114,7 +114,7 @@ fn sketched(sketch: &DDSketch) -> Option<[f64; 7]> {
 }
 
 /// The value below which `share` of the others lie, among rising values with their counts.
-pub(super) fn quantile<T: Copy + Default>(counts: &[(T, u64)], share: f64) -> T {
+fn quantile(counts: &[(f64, u64)], share: f64) -> f64 {
     let total: u64 = counts.iter().map(|(_, count)| count).sum();
     let (rank, mut seen) = ((share * total.saturating_sub(1) as f64) as u64, 0);
     let reached = counts.iter().find(|(_, count)| {

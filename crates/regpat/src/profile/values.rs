@@ -1,10 +1,9 @@
 //! What one slot held.
 
-use foldhash::HashMap;
-use regpat_core::Lengths;
+use regpat_core::LengthCounts;
 
 use super::counter::{Counter, LISTED_SHARE};
-use super::numbers::{Numbers, Quantiles, quantile};
+use super::numbers::{Numbers, Quantiles};
 
 /// The most values that are listed.
 const MAX_LISTED: usize = 10;
@@ -22,20 +21,13 @@ pub struct Values {
     pub commonest: Vec<(Vec<u8>, u64)>,
     /// Their spread, if they are numbers or quantities.
     pub quantiles: Option<Quantiles>,
-    /// Each length in bytes, rising, with the number of values that have it.
-    pub length_counts: Vec<(usize, u64)>,
+    /// Their lengths in bytes.
+    pub lengths: LengthCounts,
 }
 
 impl Values {
     /// The least share of a value that is listed among countless others.
     pub const LISTED_SHARE: f64 = LISTED_SHARE;
-
-    /// The usual lengths.
-    pub fn lengths(&self) -> Lengths {
-        let [low, median, high] =
-            [0.05, 0.5, 0.95].map(|share| quantile(&self.length_counts, share));
-        Lengths { low, median, high }
-    }
 
     /// The quantiles in words, unless the values are so few that they say more: a status has no
     /// median.
@@ -74,14 +66,14 @@ impl Values {
 pub(super) struct Tally {
     pub(super) counter: Counter,
     numbers: Numbers,
-    lengths: HashMap<usize, u64>,
+    lengths: LengthCounts,
 }
 
 impl Tally {
     /// A slot that `may_hold_numbers` is not one of times or ids, which only look like them.
     pub(super) fn add(&mut self, value: &[u8], may_hold_numbers: bool) {
         self.counter.add(value);
-        *self.lengths.entry(value.len()).or_default() += 1;
+        self.lengths.add(value.len(), 1);
         if may_hold_numbers {
             self.numbers.add(value);
         }
@@ -90,10 +82,7 @@ impl Tally {
     pub(super) fn merge(&mut self, other: Self) {
         self.counter.merge(other.counter);
         self.numbers.merge(other.numbers);
-        other
-            .lengths
-            .into_iter()
-            .for_each(|(length, n)| *self.lengths.entry(length).or_default() += n);
+        self.lengths.merge(&other.lengths);
     }
 
     /// `recount` is the counter's [`recounter`](Counter::recounter), after the second reading.
@@ -103,8 +92,6 @@ impl Tally {
         let quantiles = self.numbers.quantiles(distinct.map(|_| &commonest[..]));
         commonest.retain(|&(_, count)| count >= self.counter.least_listed());
         commonest.truncate(MAX_LISTED);
-        let mut length_counts: Vec<_> = self.lengths.into_iter().collect();
-        length_counts.sort_unstable();
-        Values { distinct, commonest, quantiles, length_counts }
+        Values { distinct, commonest, quantiles, lengths: self.lengths }
     }
 }

@@ -1,5 +1,8 @@
 //! The `regpat` command, run as a user runs it.
 
+mod diff;
+#[cfg(unix)]
+mod follow;
 mod input;
 mod learn;
 mod r#match;

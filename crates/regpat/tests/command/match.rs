@@ -124,3 +124,20 @@ fn constants_are_coloured_when_colour_is_on() {
     let run = Run::of(folder.command(&["match", "*b*"]).env("CLICOLOR_FORCE", "1"), b"abc\n");
     assert_eq!(run.ok(), "a\x1b[1m\x1b[31mb\x1b[0mc\n");
 }
+
+#[test]
+fn one_template_gives_a_table_with_named_columns() {
+    let log = "put size=4 to=10.0.0.1\nbell\nput size=17 to=10.0.0.2\n";
+    let folder = Folder::new();
+    let mined = folder.run(&["mine", "--json", "--save", "known"], log).json();
+    let only = |id: &str, more: &[&str]| {
+        folder.run(&[&["match", "--templates", "known", "--id", id], more].concat(), log)
+    };
+    let id = mined[0]["id"].as_str().unwrap();
+    assert_eq!(only(id, &["--extract", "--csv"]).ok(), "size,to\n4,10.0.0.1\n17,10.0.0.2\n");
+    assert_eq!(
+        (only(id, &["-c"]).ok(), only(id, &[]).ok()),
+        ("2\n".into(), log.replace("bell\n", ""))
+    );
+    only("0123456789ab", &[]).fails("no template in the file has the id");
+}

@@ -1,10 +1,8 @@
 //! What `regpat mine --values` prints under a template.
 
-use regpat::prose::grouped;
+use regpat::prose::{grouped, shown_value};
 use regpat::{Profile, Template, Values};
 use regpat_core::SlotKind;
-
-use crate::terminal::shortened;
 
 /// The most characters that are shown of a value.
 const VALUE_WIDTH: usize = 40;
@@ -23,9 +21,7 @@ pub(super) fn lines(template: &Template, profile: &Profile) -> Vec<String> {
 fn held(values: &Values) -> String {
     values.spread().unwrap_or_else(|| {
         let one = |(value, count): &(Vec<u8>, u64)| {
-            let value =
-                if value.is_empty() { "(empty)".into() } else { shortened(value, VALUE_WIDTH) };
-            format!("{value} ×{}", grouped(*count))
+            format!("{} ×{}", shown_value(value, VALUE_WIDTH), grouped(*count))
         };
         let parts = values.telling().iter().map(one).chain([values.rest()]);
         parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")

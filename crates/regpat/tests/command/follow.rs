@@ -1,0 +1,42 @@
+//! `regpat mine --follow`
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Command;
+
+use crate::{Folder, LOG, regpat};
+
+#[test]
+fn each_kind_is_told_once_and_the_table_is_that_of_mine() {
+    let errors: String = (0..500).map(|n| format!("error: lost shard {n}\n")).collect();
+    let (log, folder) = (format!("{LOG}{errors}{LOG}"), Folder::new());
+    let told = "user ann logged in from 10.0.0.1\njob 4 started\nerror: lost shard 0\n";
+    assert_eq!(
+        regpat(&["mine", "--follow"], &log).ok(),
+        told.to_owned() + &regpat(&["mine"], &log).ok()
+    );
+    folder.run(&["mine", "--save", "known"], LOG).ok();
+    let json = folder.run(&["mine", "--follow", "--templates", "known", "--json"], &log).ok();
+    let [alert, table] = json.lines().collect::<Vec<_>>()[..] else { panic!("{json}") };
+    assert!(alert.contains(r#""line":9"#) && table.starts_with('['));
+    regpat(&["mine", "--follow"], ">a\nACGT\n").fails("without --follow");
+}
+
+/// If an alert or a saving waited for the input's end, this would never end.
+#[test]
+fn a_live_stream_is_answered_and_saved_until_ctrl_c() {
+    let folder = Folder::new();
+    let mut child = folder.command(&["mine", "--follow", "--save", "known"]).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    let mut output = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    for (written, alert) in [("job 1 done\n", "job 1 done"), ("job 2 done\nbell\n", "bell")] {
+        input.write_all(written.as_bytes()).unwrap();
+        assert_eq!(output.next().unwrap(), alert);
+    }
+    while !(folder.0.path().join("known").exists() && folder.read("known").contains("bell")) {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    let interrupt = format!("kill -INT {}", child.id());
+    assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+    assert!(output.nth(1).unwrap().contains("job * done"));
+    assert!(child.wait().unwrap().success());
+}

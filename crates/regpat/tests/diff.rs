@@ -1,0 +1,230 @@
+//! What `Diff` finds, and what it must not.
+
+use std::io::Cursor;
+use std::num::NonZeroUsize;
+
+use fastrand::Rng;
+use regpat::{Change, Diff, DiffOptions, Finding, Input, Saving};
+
+/// How often each event comes, in parts of about a thousand.
+const USUAL: [usize; 8] = [500, 250, 120, 60, 40, 20, 8, 2];
+const COMMONEST: usize = 0;
+const RAREST: usize = 7;
+
+fn line(event: usize, rng: &mut Rng) -> String {
+    let (n, node) = (rng.u32(..5000), rng.u8(..6));
+    let status = [200, 200, 200, 200, 200, 304, 304, 404][rng.usize(..8)];
+    let message = match event {
+        0 => format!("INFO served /items/{n} with status={status} in {} ms", rng.u8(..)),
+        1 => format!("DEBUG cache hit for key {n}"),
+        2 => format!("INFO stored block {n} on node-{node}"),
+        3 => format!("INFO lease {n} renewed, durable=true"),
+        4 => format!("INFO job {n} finished with exit code 0"),
+        5 => format!("INFO queue drained to {} items", 1 << rng.u64(1..).trailing_zeros()),
+        6 => format!("WARN disk of node-{node} is {}% full", rng.u8(..100)),
+        _ => format!("ERROR request {n} timed out"),
+    };
+    format!("07:{:02}:{:02} {message}\n", rng.u8(..60), rng.u8(..60))
+}
+
+fn log(weights: [usize; 8], lines: usize, rng: &mut Rng) -> Vec<String> {
+    let events: Vec<_> = (0..8).flat_map(|event| vec![event; weights[event]]).collect();
+    (0..lines).map(|_| line(events[rng.usize(..events.len())], rng)).collect()
+}
+
+fn input(lines: &[impl AsRef<str>]) -> Input {
+    Input::stream("log", Cursor::new(lines.iter().map(AsRef::as_ref).collect::<String>()))
+}
+
+fn diff(old: &[impl AsRef<str>], new: &[impl AsRef<str>]) -> Diff {
+    Diff::of(vec![input(old)], input(new), &DiffOptions::default()).unwrap()
+}
+
+fn is_tested(finding: &Finding) -> bool {
+    !matches!(finding.change, Change::New | Change::Gone)
+}
+
+/// The kind and a line of each finding that is more, less or a value.
+fn tested(diff: &Diff) -> Vec<(&'static str, String)> {
+    let told = |f: &Finding| (f.change.name(), String::from_utf8_lossy(&f.quotes[0].text).into());
+    diff.findings.iter().filter(|finding| is_tested(finding)).map(told).collect()
+}
+
+#[test]
+fn two_random_parts_of_one_log_seldom_differ() {
+    let rng = &mut Rng::with_seed(1);
+    let mut lines = log(USUAL, 3000, rng);
+    // One failure falls into one of the parts, and is no change of its slot.
+    lines.push(
+        line(0, rng)
+            .replace("status=", "status=503 x=")
+            .replace(" x=200", "")
+            .replace(" x=304", "")
+            .replace(" x=404", ""),
+    );
+    for cut in [lines.len() / 2, lines.len() * 3 / 4] {
+        let differs = |_: &usize| {
+            rng.shuffle(&mut lines);
+            diff(&lines[..cut], &lines[cut..]).findings.iter().any(is_tested)
+        };
+        let alarms = (0..100).filter(differs).count();
+        assert!(alarms <= 5, "{alarms} of 100 splits at {cut}");
+    }
+}
+
+#[test]
+fn a_rise_and_a_fall_are_found_in_logs_of_any_lengths() {
+    for seed in 0..10 {
+        let rng = &mut Rng::with_seed(seed);
+        let (mut risen, mut halved) = (USUAL, USUAL);
+        risen[RAREST] *= 10;
+        halved[COMMONEST] /= 2;
+        let (old, length) = (log(USUAL, 4000, rng), [2000, 4000, 12_000][seed as usize % 3]);
+        for (weights, kind, words) in [(risen, "more", "timed out"), (halved, "less", "served")] {
+            let found = tested(&diff(&old, &log(weights, length, rng)));
+            assert!(
+                matches!(&found[..], [(k, line)] if *k == kind && line.contains(words)),
+                "{found:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_flood_does_not_make_the_other_templates_rarer() {
+    let rng = &mut Rng::with_seed(1);
+    let mut flooded = USUAL;
+    flooded[RAREST] = 5000;
+    let found = diff(&log(USUAL, 3000, rng), &log(flooded, 18_000, rng));
+    assert_eq!(tested(&found).len(), 1);
+    assert!(
+        found.findings[0].is_failure()
+            && matches!(found.findings[0].change, Change::More(1000.0..))
+    );
+}
+
+#[test]
+fn a_new_value_is_found_with_its_lines() {
+    for (old, new, count) in [
+        ("status=200", "status=503", 6),
+        ("status=200", "status=418", 20),
+        ("durable=true", "durable=false", 20),
+    ] {
+        let rng = &mut Rng::with_seed(1);
+        let (before, mut now) = (log(USUAL, 3000, rng), log(USUAL, 3000, rng));
+        let changed: Vec<_> =
+            (0..now.len()).filter(|&at| now[at].contains(old)).take(count).collect();
+        changed.iter().for_each(|&at| now[at] = now[at].replace(old, new));
+        let first = &diff(&before, &now).findings[0];
+        let value = first.value.as_ref().unwrap();
+        assert_eq!((first.change, first.shown), (Change::Value, true), "{new}");
+        assert_eq!(
+            format!("{}={}", value.name.as_ref().unwrap(), value.new[0].escape_ascii()),
+            new
+        );
+        assert!(first.lines().eq(changed.iter().map(|&at| at as u64 + 1)));
+    }
+}
+
+#[test]
+fn one_exit_code_is_enough() {
+    let found = diff(&["built in 3 s\n", "exit code 0\n"], &["built in 4 s\n", "exit code 2\n"]);
+    assert_eq!(tested(&found), [("value", "exit code 2".into())]);
+}
+
+#[test]
+fn what_varies_among_the_old_logs_is_no_finding() {
+    let rng = &mut Rng::with_seed(1);
+    let mut run = |cache_hits, build: u32, more: &str| {
+        let mut weights = USUAL;
+        weights[1] = cache_hits;
+        let mut lines = log(weights, 4000, rng);
+        lines.extend(vec![format!("07:00:00 INFO this is build {build}\n"); 30]);
+        input(&[&lines[..], &[more.into()]].concat())
+    };
+    let old = vec![run(100, 7, "07:00:00 INFO the weekly backup ran\n"), run(600, 8, "")];
+    let findings = Diff::of(old, run(150, 9, ""), &DiffOptions::default()).unwrap().findings;
+    assert_eq!(findings, []);
+}
+
+#[test]
+fn a_failure_comes_first_and_whole_and_the_skipped_steps_are_one_finding() {
+    let start = ["fetching sources\n", "compiling 14 files\n", "running tests\n"];
+    let steps =
+        ["all tests passed\n", "packing the archive\n", "signing it\n", "uploaded to the mirror\n"];
+    let failure = [
+        "Traceback (most recent call last):\n",
+        "  File \"shop/cart.py\", line 4, in total\n",
+        "    return sum(prices) / count\n",
+        "ZeroDivisionError: division by zero\n",
+    ];
+    let new = [
+        &["using a new cache\n"],
+        &start[..],
+        &["check_error_page PASSED\n"],
+        &start[..],
+        &failure[..],
+    ]
+    .concat();
+    let found = diff(&[&start[..], &steps[..]].concat(), &new).findings;
+    assert!(found[0].is_failure() && found[0].lines().any(|line| line == 12));
+    assert!(found[0].lines().filter(|&line| line > 8).eq(9..=12));
+    assert!(found[1..].iter().all(|finding| !finding.is_failure()));
+    let gone: Vec<_> = found.iter().filter(|finding| finding.change == Change::Gone).collect();
+    assert!(
+        matches!(gone[..], [skipped] if skipped.templates.len() == 4 && skipped.lines().count() == 0)
+    );
+}
+
+#[test]
+fn an_error_that_comes_again_is_one_finding_on_any_threads() {
+    let rng = &mut Rng::with_seed(1);
+    let (old, mut new) = (log(USUAL, 20_000, rng), log(USUAL, 60_000, rng));
+    (0..new.len()).step_by(4).for_each(|at| new[at] = format!("08:00:00 ERROR lost shard {at}\n"));
+    let [one, three] = [1, 3].map(|threads| {
+        let options = DiffOptions { threads: NonZeroUsize::new(threads), ..Default::default() };
+        Diff::of(vec![input(&old)], input(&new), &options).unwrap().findings
+    });
+    assert!(one == three);
+    let errors: Vec<_> = one.iter().filter(|finding| finding.change == Change::New).collect();
+    assert!(
+        matches!(errors[..], [error] if error.new_count == 15_000 && error.excerpt(8).len() < 20)
+    );
+    let is_the_error = |line: u64| new[line as usize - 1].contains("lost shard");
+    assert!(errors[0].lines().all(is_the_error));
+}
+
+#[test]
+fn saved_templates_stand_for_their_log() {
+    let rng = &mut Rng::with_seed(1);
+    let (old, mut risen) = (log(USUAL, 4000, rng), USUAL);
+    risen[RAREST] *= 10;
+    risen[2] = 0;
+    let mut new = log(risen, 4000, rng);
+    new.push("07:00:00 FATAL out of memory\n".into());
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mined = regpat::mine(old.iter().map(|line| line.trim_end()));
+    Saving::to(file.path(), &[]).unwrap().write(mined.templates()).unwrap();
+    let found =
+        Diff::of(vec![Input::new(file.path())], input(&new), &DiffOptions::default()).unwrap();
+    let kinds: Vec<_> = found.findings.iter().map(|finding| finding.change.name()).collect();
+    assert_eq!(kinds, ["new", "more", "gone"]);
+}
+
+#[test]
+fn reads_are_compared_by_their_structure() {
+    let mut rng = Rng::with_seed(1);
+    let mut bases =
+        |count| (0..count).map(|_| rng.choice(*b"ACGT").unwrap() as char).collect::<String>();
+    let [primer, adapter] = [bases(20), bases(24)];
+    let mut reads = |dimers: usize| -> Vec<_> {
+        let read = |n| {
+            format!(">\n{}{}{}\n", bases(8), if n < dimers { &adapter } else { &primer }, bases(30))
+        };
+        (0..600).map(read).collect()
+    };
+    let found = diff(&reads(0), &reads(100));
+    let template = &found.templates[found.findings[0].templates[0]];
+    assert_eq!((found.findings[0].change, found.findings[0].new_count), (Change::New, 100));
+    assert!(template.pattern.to_string().contains(&adapter));
+}
