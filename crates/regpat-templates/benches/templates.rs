@@ -1,62 +1,95 @@
 //! Times mining, labelling and learning on generated logs: `cargo bench -p regpat-templates`.
 
 use std::convert::Infallible;
-use std::hint::black_box;
 use std::num::NonZeroUsize;
-use std::time::Instant;
 
+use divan::Bencher;
+use divan::counter::ItemsCount;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Dxsm;
-use regpat_templates::{LearnOptions, Mined, Miner, TemplateSet, learn};
+use regpat_templates::{LearnOptions, Mined, Miner, TemplateSet, learn, write_templates};
+
+/// The numbers of templates and of lines.
+const LOGS: [(usize, usize); 3] = [(200, 100_000), (200, 1_000_000), (5000, 1_000_000)];
+const SIZES: [usize; 2] = [100_000, 1_000_000];
 
 fn main() {
-    let rng = &mut Pcg64Dxsm::seed_from_u64(1);
-    let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-    for (templates, count) in [(200, 100_000), (200, 1_000_000), (5000, 1_000_000)] {
-        let lines = log(rng, templates, count);
-        let blocks = blocks(&lines);
-        let time = |job: &str, run: &mut dyn FnMut()| {
-            report(&format!("{job}, {templates} templates"), count, run);
-        };
-        time("mine", &mut || drop(mine(&blocks, NonZeroUsize::MIN)));
-        time(&format!("mine on {cores} threads"), &mut || drop(mine(&blocks, cores)));
-
-        let mined = mine(&blocks, cores);
-        let mut labeler = mined.labeler();
-        time("second pass", &mut || label_all(&lines, |line| labeler.label(line)));
-        let set = TemplateSet::new(mined.templates().iter().map(|t| t.pattern.clone()).collect());
-        time("template set", &mut || label_all(&lines, |line| set.label(line)));
-    }
-    for count in [100_000, 1_000_000] {
-        let lines = log(rng, 1, count);
-        report("learn", count, &mut || drop(black_box(learn(&lines, &LearnOptions::default()))));
-        let noise: Vec<_> = (0..count).map(|_| noise(rng)).collect();
-        let blocks = blocks(&noise);
-        report("mine, no structure", count, &mut || drop(mine(&blocks, NonZeroUsize::MIN)));
-    }
+    divan::Divan::default().sample_count(3).sample_size(1).config_with_args().main();
 }
 
-/// Prints the best of three runs.
-fn report(job: &str, lines: usize, run: &mut dyn FnMut()) {
-    let time = |_| {
-        let start = Instant::now();
-        run();
-        start.elapsed().as_secs_f64()
-    };
-    let seconds = (0..3).map(time).fold(f64::INFINITY, f64::min);
-    let rate = lines as f64 / seconds / 1e6;
-    println!("{job:36}{lines:>9} lines{seconds:>9.3} s{rate:>8.2} million lines a second");
+#[divan::bench(args = LOGS)]
+fn mine_on_one_thread(bencher: Bencher, (templates, count): (usize, usize)) {
+    time_mining(bencher, &log(templates, count), NonZeroUsize::MIN);
+}
+
+#[divan::bench(args = LOGS)]
+fn mine_on_all_cores(bencher: Bencher, (templates, count): (usize, usize)) {
+    let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+    time_mining(bencher, &log(templates, count), cores);
+}
+
+#[divan::bench(args = SIZES)]
+fn mine_two_free_names(bencher: Bencher, count: usize) {
+    let rng = &mut Pcg64Dxsm::seed_from_u64(1);
+    let line = |_| format!("07:00:01 INFO {} hands the baton to {}", word(rng), word(rng));
+    time_mining(bencher, &(0..count).map(line).collect::<Vec<_>>(), NonZeroUsize::MIN);
+}
+
+#[divan::bench(args = SIZES)]
+fn mine_without_structure(bencher: Bencher, count: usize) {
+    let rng = &mut Pcg64Dxsm::seed_from_u64(1);
+    time_mining(bencher, &(0..count).map(|_| noise(rng)).collect::<Vec<_>>(), NonZeroUsize::MIN);
+}
+
+#[divan::bench(args = LOGS)]
+fn label(bencher: Bencher, (templates, count): (usize, usize)) {
+    let lines = log(templates, count);
+    let mined = mine(&blocks(&lines), NonZeroUsize::MIN);
+    bencher.counter(ItemsCount::new(count)).bench(|| {
+        let mut labeler = mined.labeler();
+        assert!(lines.iter().all(|line| labeler.label(line.as_bytes()).is_some()));
+    });
+}
+
+#[divan::bench(args = LOGS)]
+fn label_by_plain_patterns(bencher: Bencher, (templates, count): (usize, usize)) {
+    let lines = log(templates, count);
+    let mined = mine(&blocks(&lines), NonZeroUsize::MIN);
+    let set = TemplateSet::new(mined.templates().iter().map(|t| t.pattern.clone()).collect());
+    bencher.counter(ItemsCount::new(count)).bench(|| {
+        let mut labeler = set.labeler(&Default::default());
+        assert!(lines.iter().all(|line| labeler.label(line.as_bytes()).is_some()));
+    });
+}
+
+#[divan::bench(args = [30_000, 300_000])]
+fn load_templates(bencher: Bencher, count: usize) {
+    let (rng, mut file) = (&mut Pcg64Dxsm::seed_from_u64(1), Vec::new());
+    write_templates(&[], &mut file).unwrap();
+    for _ in 0..count {
+        file.extend(
+            format!("*{{time}} {} {} *{{number}} {}\n", word(rng), word(rng), word(rng)).bytes(),
+        );
+    }
+    bencher.counter(ItemsCount::new(count)).bench(|| TemplateSet::parse(&file).unwrap());
+}
+
+#[divan::bench(args = SIZES)]
+fn learn_one_template(bencher: Bencher, count: usize) {
+    let lines = log(1, count);
+    bencher.counter(ItemsCount::new(count)).bench(|| learn(&lines, &LearnOptions::default()));
+}
+
+fn time_mining(bencher: Bencher, lines: &[String], threads: NonZeroUsize) {
+    let blocks = blocks(lines);
+    bencher.counter(ItemsCount::new(lines.len())).bench(|| mine(&blocks, threads));
 }
 
 fn mine(blocks: &[String], threads: NonZeroUsize) -> Mined {
     let mut miner = Miner::new();
     let Ok(()) = miner.add_blocks(blocks.iter().map(Ok::<_, Infallible>), threads);
-    black_box(miner.finish())
-}
-
-fn label_all(lines: &[String], mut label: impl FnMut(&[u8]) -> Option<usize>) {
-    assert!(lines.iter().all(|line| black_box(label(line.as_bytes())).is_some()));
+    miner.finish()
 }
 
 fn blocks(lines: &[String]) -> Vec<String> {
@@ -64,7 +97,8 @@ fn blocks(lines: &[String]) -> Vec<String> {
 }
 
 /// Lines with a header, from templates of five to ten parts, of which a quarter are values.
-fn log(rng: &mut Pcg64Dxsm, templates: usize, lines: usize) -> Vec<String> {
+fn log(templates: usize, lines: usize) -> Vec<String> {
+    let rng = &mut Pcg64Dxsm::seed_from_u64(1);
     let words: Vec<_> = (0..2000).map(|_| word(rng)).collect();
     let mut template = |_| -> Vec<_> {
         let parts = 0..rng.random_range(5..=10);

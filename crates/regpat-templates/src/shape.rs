@@ -3,5 +3,6 @@
 mod crowd;
 pub(crate) mod masked;
 pub(crate) mod memo;
+mod reader;
 pub(crate) mod seen;
 pub(crate) mod table;

@@ -33,8 +33,10 @@ pub(crate) const STAMP_WITHIN_BYTES: usize = 40;
 
 // Keeping shapes.
 
-/// The most that all shapes may weigh, in bytes: about 100,000 of usual length, which merge in 200 MB.
-pub(crate) const SHAPE_BUDGET: usize = 24 << 20;
+/// The most that all shapes may weigh, in bytes: about 70,000 of usual length, which merge in 200 MB.
+pub(crate) const SHAPE_BUDGET: usize = 16 << 20;
+/// A thread hands its shapes over at this fraction of the budget, which fits a processor's cache.
+pub(crate) const SPILLS: usize = 16;
 /// The most lines that a memo holds. With more it no longer fits a processor's second cache.
 pub(crate) const MEMO_LINES: usize = 1 << 14;
 /// A memo that knows under a quarter of this many lines costs more than it saves, as measured.
@@ -101,7 +103,7 @@ impl Prior {
     pub(crate) const NAMED: Self = Self { odds: 1.5, recurrence: 0.2 };
     /// A thing and not an event: after a preposition, enclosed, or with a number in it.
     pub(crate) const OBJECT: Self = Self { odds: 0.0, recurrence: 0.2 };
-    /// Several small words that end a line: most likely a message of their own.
+    /// Several small words that start a message or end a line: most likely the message itself.
     pub(crate) const PHRASE: Self = Self { odds: -0.5, recurrence: 1.0 };
     /// After another word of the sentence, or before its verb.
     pub(crate) const INNER: Self = Self { odds: 0.0, recurrence: 0.5 };

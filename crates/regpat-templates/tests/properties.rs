@@ -6,7 +6,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use regpat_core::{Pattern, Tolerance, is_blank};
+use regpat_core::{Pattern, Tolerance, is_blank, without_colour};
 use regpat_templates::*;
 
 /// Pieces that meet every rule of the prior, and that collide often.
@@ -52,6 +52,15 @@ const PIECES: &[&[u8]] = &[
     b"*",
     b"#",
     b"@",
+    b"{\"msg\":\"",
+    b"\",\"level\":",
+    b"}",
+    b" - ",
+    b"ERROR",
+    b"failed",
+    b"2031-05-09 07:00:01",
+    b"\x1B[31m",
+    b"\x0E",
     b"\0",
     b"\xFF",
     b"\xC0",
@@ -79,6 +88,10 @@ fn pattern() -> impl Strategy<Value = Pattern> {
     vec("[ab# ]{0,3}|(abba ){3}[ab]", 1..4).prop_map(Pattern::from_constants)
 }
 
+fn is_empty(line: &[u8]) -> bool {
+    is_blank(&without_colour(line))
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
@@ -91,15 +104,71 @@ proptest! {
         let mined = mine(&lines);
         let shown: Vec<_> = lines.iter().map(|line| line.escape_ascii().to_string()).collect();
         let mut counts = vec![0; mined.templates().len()];
-        for line in lines.iter().filter(|line| !is_blank(line)) {
+        for line in lines.iter().filter(|line| !is_empty(line)) {
             let label = mined.labeler().label(line).unwrap();
-            prop_assert!(mined.templates()[label].pattern.is_match(line));
+            prop_assert!(mined.templates()[label].pattern.is_match(&without_colour(line)), "{:?}", shown);
             counts[label] += 1;
         }
         for (template, count) in mined.templates().iter().zip(counts) {
             prop_assert_eq!(template.count, count, "{:?} of {:?}", template, shown);
             prop_assert!(template.pattern.is_match(&template.example));
         }
+    }
+
+    #[test]
+    fn no_mined_line_is_new_to_the_saved_file_which_gives_the_same_counts(lines in log()) {
+        let mined = mine(&lines);
+        let set = TemplateSet::parse(&update_templates(b"", mined.templates()).unwrap()).unwrap();
+        for line in &lines {
+            prop_assert_eq!(set.label(line).filter(|_| !is_empty(line)), mined.labeler().label(line));
+        }
+    }
+
+    #[test]
+    fn what_a_labeler_remembers_is_what_a_new_one_finds(lines in log(), digits in vec(b'0'..=b'9', 7)) {
+        let mined = mine(&lines);
+        let (mut labeler, mut digits) = (mined.labeler(), digits.iter().cycle());
+        for line in lines.iter().flat_map(|line| [line; 4]) {
+            let redraw = |&byte: &u8| if byte.is_ascii_digit() { *digits.next().unwrap() } else { byte };
+            let line: Vec<_> = line.iter().map(redraw).collect();
+            let (entry, mut new) = (Entry::of_line(&line), mined.labeler());
+            prop_assert_eq!(labeler.read(&entry), new.read(&entry));
+        }
+    }
+
+    #[test]
+    fn mining_from_known_templates_loses_no_id_and_no_line(old in log(), new in log()) {
+        let known = mine(&old);
+        let mut miner = Miner::new().starting_from(known.templates().to_vec());
+        new.iter().for_each(|line| miner.add(line));
+        let mined = miner.finish();
+        for template in known.templates() {
+            prop_assert!(mined.templates().iter().any(|new| new.has_id(template.id)));
+        }
+        for line in old.iter().chain(&new).filter(|line| !is_empty(line)) {
+            prop_assert!(mined.set().label(line).is_some(), "{}", line.escape_ascii());
+        }
+    }
+
+    #[test]
+    fn miners_that_were_stored_merge_into_one_and_damage_is_no_panic(
+        lines in log(), cut: prop::sample::Index, byte: u8
+    ) {
+        let mut all = Miner::new();
+        let (first, second) = lines.split_at(cut.index(lines.len()));
+        for part in [first, second] {
+            let mut miner = Miner::new();
+            part.iter().for_each(|line| miner.add(line));
+            all.merge(Miner::from_bytes(&miner.to_bytes()).unwrap());
+        }
+        let (merged, whole) = (all.mined(), mine(&lines));
+        prop_assert_eq!(merged.templates(), whole.templates());
+
+        let mut bytes = all.to_bytes();
+        let at = cut.index(bytes.len());
+        prop_assert!(Miner::from_bytes(&bytes[..at]).is_err());
+        bytes[at] = byte;
+        drop(Miner::from_bytes(&bytes).map(Miner::finish));
     }
 
     #[test]

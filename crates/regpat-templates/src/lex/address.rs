@@ -52,7 +52,8 @@ pub(super) fn with_groups(line: &[u8], floor: usize, value: Value) -> Value {
     let kind = match value.kind {
         kind if is_path || (start..end) == value.range() => kind,
         SlotKind::Number
-            if line[start..end].iter().all(|&byte| byte == b':' || is(byte, DIGIT)) =>
+            if line[start] != b':'
+                && line[start..end].iter().all(|&byte| byte == b':' || is(byte, DIGIT)) =>
         {
             SlotKind::Id
         }

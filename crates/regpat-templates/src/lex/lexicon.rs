@@ -84,6 +84,14 @@ pub(crate) fn has_alarm(text: &[u8]) -> bool {
     words.take(ALARM_WITHIN_WORDS).any(|word| sense(word) == Sense::Alarm)
 }
 
+/// Whether the word after `before` is a name whatever it says, as after `for user `.
+pub(crate) fn introduces_name(before: &[u8]) -> bool {
+    let mut senses = before.rsplit(|&byte| byte == b' ').skip(1).map(sense);
+    before.ends_with(b" ")
+        && senses.next() == Some(Sense::Naming)
+        && senses.next() == Some(Sense::Preposition)
+}
+
 /// Whether `name` is that of an exception.
 pub(crate) fn is_exception(name: &[u8]) -> bool {
     name.ends_with(b"Exception") || name.ends_with(b"Error")

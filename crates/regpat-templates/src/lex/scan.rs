@@ -23,7 +23,8 @@ pub(crate) fn find_values(text: &[u8], values: &mut Vec<Value>) {
     let text = &text[..text.len().min(Value::REACH)];
     let mut start = 0;
     for end in memchr_iter(b'\n', text).chain([text.len()]) {
-        Scanner { line: &text[..end], start, values, role: None, has_dashes: None }.scan(start, 0);
+        let from = if start > 0 { start + class_end(&text[start..end]) } else { 0 };
+        Scanner { line: &text[..end], start, values, role: None, has_dashes: None }.scan(from, 0);
         start = end + 1;
     }
 }
@@ -45,6 +46,18 @@ pub(crate) fn kind_of(text: &[u8]) -> SlotKind {
         None if has_alarm(text) => SlotKind::Text,
         None if has_space => SlotKind::Quoted,
         None => spelled_kind(text).unwrap_or(SlotKind::Word),
+    }
+}
+
+/// The end of the exception's class that a later line of a record starts with, which is no value.
+fn class_end(line: &[u8]) -> usize {
+    let name = line.strip_prefix(b"Caused by: ").unwrap_or(line);
+    let length =
+        name.iter().take_while(|&&byte| is(byte, LETTER) || b".$\\".contains(&byte)).count();
+    if matches!(name[length..], [] | [b':', b' ', ..]) {
+        line.len() - name.len() + length
+    } else {
+        0
     }
 }
 
@@ -243,6 +256,17 @@ impl Scanner<'_> {
             };
             let is_among_values =
                 rest.starts_with(b"- ") || rest.split(|&byte| byte == b' ').take(2).any(is_value);
+            // In an access log, the user's name stands between a dash and the time.
+            let name = || {
+                rest.iter()
+                    .position(|&byte| byte == b' ')
+                    .filter(|&end| matches!(rest[end..], [_, b'[', b'0'..=b'9', _, b'/', ..]))
+            };
+            if let Some(length) = is_among_values.then(name).flatten() {
+                self.values.push(Value::new(end + 1..end + 2, SlotKind::Null));
+                self.push(end + 3..end + 3 + length);
+                return end + 3 + length;
+            }
             if !is_among_values || !self.has_dashes() {
                 break;
             }

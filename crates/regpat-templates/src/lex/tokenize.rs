@@ -3,7 +3,7 @@
 use regpat_core::SlotKind;
 
 use crate::lex::level::{Level, find_level};
-use crate::lex::lexicon::{Sense, is_exception, spelled_kind};
+use crate::lex::lexicon::{Sense, introduces_name, is_exception, spelled_kind};
 use crate::lex::script::{Class, piece_at};
 use crate::lex::token::{Held, Kind, QUOTES, Token};
 use crate::lex::value::Value;
@@ -21,7 +21,11 @@ pub(crate) fn tokenize<'t>(text: &'t [u8], values: &[Value]) -> Vec<Token<'t>> {
             if level.as_ref().is_some_and(|(_, place)| (at..end).contains(&place.start)) {
                 level_token = Some(tokens.len());
             }
-            tokens.push(token(class, &text[at..end]));
+            let mut token = token(class, &text[at..end]);
+            if token.sense == Sense::Alarm && introduces_name(&text[..at]) {
+                (token.sense, token.held) = (Sense::Unknown, Held::of(SlotKind::Word));
+            }
+            tokens.push(token);
             at = end;
         }
         if let Some(value) = value {
@@ -40,7 +44,7 @@ pub(crate) fn tokenize<'t>(text: &'t [u8], values: &[Value]) -> Vec<Token<'t>> {
             Some(_) if level_token == Some(at) => {
                 Token { kind: Kind::Loose, sense: Sense::Level, ..word }
             }
-            _ if is_cause && is_exception(word.text) => word.fixed(),
+            _ if is_cause && (is_exception(word.text) || is_class(before, after)) => word.fixed(),
             _ if is_key(after, has_pairs) => Token { is_fixed: true, ..word },
             _ => in_context(before, word, after),
         };
@@ -59,6 +63,17 @@ fn token(class: Class, text: &[u8]) -> Token<'_> {
         Class::Break => Token::constant(Kind::Mark, text).fixed(),
         Class::Mark => Token::constant(Kind::Mark, text),
     }
+}
+
+/// Whether the word between these tokens ends the name of a class that its line starts with.
+fn is_class(before: &[Token], after: &[Token]) -> bool {
+    let ends = after.first().is_none_or(|next| next.is_mark(b":") || next.text == b"\n");
+    let mut earlier = before.iter().rev().skip_while(|token| {
+        token.is_mark(b".$\\") || token.kind == Kind::Word && token.text != b"\n"
+    });
+    ends && earlier.next().is_some_and(|token| {
+        token.text == b"\n" || earlier.nth(1).is_some_and(|word| word.text == b"by")
+    })
 }
 
 /// Whether the word before these tokens is a key of JSON, or one of several with an equals sign.

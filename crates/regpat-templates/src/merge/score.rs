@@ -140,11 +140,11 @@ fn prior(before: &[Token], inside: &[Token], after: &[Token]) -> Prior {
     let is_title = words().next().is_some_and(|word| word.text[0].is_ascii_uppercase())
         && matches!(before, [.., word, space] if word.kind == Kind::Word && word.text[0].is_ascii_lowercase() && space.text == b" ");
     let judged = if is_title || is_enclosed(before, after) { 1 } else { usize::MAX };
+    let is_phrase = || size(inside) > 1.0 && !words().all(|word| word.text[0].is_ascii_uppercase());
     let is_open_phrase = || {
-        size(inside) > 1.0
+        is_phrase()
             && after.iter().all(|token| token.kind != Kind::Word)
             && !after.first().is_some_and(|mark| mark.is_mark(b")<>"))
-            && !words().all(|word| word.text[0].is_ascii_uppercase())
     };
     match previous {
         _ if words().take(judged).any(|word| word.sense.is_telling()) => Prior::TELLING,
@@ -162,6 +162,7 @@ fn prior(before: &[Token], inside: &[Token], after: &[Token]) -> Prior {
             [.., word, space] if (word.kind, space.kind) == (Kind::Word, Kind::Space) => {
                 Prior::INNER
             }
+            _ if is_phrase() && words().all(|word| !word.is_unspaced()) => Prior::PHRASE,
             _ => Prior::LEADING,
         },
     }

@@ -15,7 +15,7 @@ use crate::set::detail::Detail;
 use crate::set::ranked::{Search, TemplateSet};
 use crate::shape::masked::Shape;
 use crate::shape::seen::Seen;
-use crate::tuning::MAX_VARIETY;
+use crate::tuning::{CROWD, MAX_VARIETY};
 
 /// The known templates, and those that `shapes` need beside them, most frequent first.
 ///
@@ -31,7 +31,15 @@ pub(super) fn settle(
     for (shape, seen) in &shapes {
         match known.reads_shapes().then(|| known.fit_shape(shape, &mut search)).flatten() {
             Some(fit) => varieties[fit.template] += seen.variety(),
-            None => members.push(Member { shape, variety: seen.variety(), known: None }),
+            None => {
+                // Each name in a crowd made a different line.
+                let has_crowd = shape.values().iter().any(|value| value.is_crowd);
+                members.push(Member {
+                    shape,
+                    variety: if has_crowd { CROWD as usize } else { seen.variety() },
+                    known: None,
+                });
+            }
         }
     }
     let is_open = |template: &Template| {

@@ -182,7 +182,9 @@ impl<'t, L: Iterator<Item = Line<'t>>> Splitter<'t, L> {
                     (1, true)
                 }
                 (Layout::Plain | Layout::Exception, _)
-                    if is_near && last == Layout::Panic && record.first.ends_with(b":") =>
+                    if is_near
+                        && last == Layout::Panic
+                        && without_colour(record.first).ends_with(b":") =>
                 {
                     (1, true)
                 }
@@ -225,7 +227,7 @@ impl<'t, L: Iterator<Item = Line<'t>>> Splitter<'t, L> {
 
     /// Whether the next line is a call whose location follows it.
     fn is_call(&mut self) -> bool {
-        let line = self.ahead[0].0;
+        let line = without_colour(self.ahead[0].0);
         let is_name =
             line.ends_with(b")") || line.starts_with(b"created by ") || !line.contains(&b' ');
         is_name && self.peek(1) == Some(Layout::Location)

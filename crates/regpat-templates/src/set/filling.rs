@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use regpat_core::SlotKind::{self, *};
 
-use crate::lex::lexicon::{Sense, sense, spelled_kind};
+use crate::lex::lexicon::{Sense, introduces_name, sense, spelled_kind};
 use crate::tuning::MAX_SLOT_WORDS;
 
 /// How closely a line must follow a template.
@@ -28,8 +28,10 @@ pub(super) enum Piece<'t> {
 }
 
 /// A slot that is being filled.
-pub(super) struct Filling {
+pub(super) struct Filling<'t> {
     kind: SlotKind,
+    /// The text before it.
+    before: &'t [u8],
     is_loose: bool,
     /// Whether a key or a quote stands before it, and so says that whatever follows is a value.
     is_introduced: bool,
@@ -57,12 +59,13 @@ pub(crate) fn widenings(kind: SlotKind) -> impl Iterator<Item = SlotKind> {
     [kind].into_iter().chain(wider.iter().copied().filter(move |&wider| wider != kind))
 }
 
-impl Filling {
-    pub(super) fn new(kind: SlotKind, strictness: Strictness, before: &[u8]) -> Self {
+impl<'t> Filling<'t> {
+    pub(super) fn new(kind: SlotKind, strictness: Strictness, before: &'t [u8]) -> Self {
         let (is_loose, is_introduced) =
             (strictness == Strictness::Loose, matches!(before, [.., b'=' | b'"' | b'\'']));
         Self {
             kind,
+            before,
             is_loose,
             is_introduced,
             content: 0,
@@ -102,7 +105,9 @@ impl Filling {
             (Word | Null, _) if self.after_space => false,
             (Word | Null | Phrase, Piece::Word(word)) => {
                 self.words += 1;
-                self.words <= MAX_SLOT_WORDS && sense(word) != Sense::Alarm
+                self.words <= MAX_SLOT_WORDS
+                    && (sense(word) != Sense::Alarm
+                        || self.words == 1 && self.kind == Word && introduces_name(self.before))
             }
             (Values, Piece::Word(word)) => sense(word) == Sense::Unit,
             (Word | Null | Phrase | Values, Piece::Value(kind)) => takes(self.kind, kind),

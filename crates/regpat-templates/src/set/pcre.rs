@@ -104,22 +104,29 @@ fn padding(kind: SlotKind) -> (&'static str, &'static str) {
 
 /// The expression for the value of a slot that `next` follows.
 fn value(kind: SlotKind, next: &[u8]) -> String {
-    // A value does not end at a mark that joins its parts.
-    let end = match next {
-        [b':', b'0'..=b'9', ..] | [b':'] => r"(?!:\d)",
+    // A value does not end at a mark that joins its parts, if it can end elsewhere.
+    let joint = match next {
+        _ if matches!(kind, SlotKind::Word | SlotKind::Null | SlotKind::Phrase) => "",
+        [b':', b'0'..=b'9', ..] | [b':'] => r"(?!:\d|:[\w-]+\.\w+\.)",
         [b'.' | b'-' | b'+' | b'/' | b'\\' | b'_' | b'@'] => r"(?![-+./\\_@]\w)",
         _ => "",
     };
-    let time = format!(
-        r"(?:{CALENDAR}){{0,2}}{TIME_PART}(?: {CALENDAR}{TIME_PART})?(?:(?<!:\d\d)(?:,? +(?=\d\d?:\d\d){TIME_PART}))?(?:{ZONE})*"
+    let value = match kind {
+        SlotKind::Any | SlotKind::Symbols => ".*?",
+        SlotKind::Space => r"\s*?",
+        SlotKind::Time => return format!(r"{}|\S+?", time()),
+        SlotKind::Number => r"\S+?",
+        SlotKind::Quantity => r"\S+?(?: [A-Za-zµ]+)??",
+        SlotKind::Quoted => r#"(?:[^"\\\n]|\\.)*?"#,
+        _ => r"(?:[^ ].*?)??",
+    };
+    if joint.is_empty() { value.into() } else { format!("{value}{joint}|{value}") }
+}
+
+/// The expression for a time. Only a date that starts with a name may have its year last.
+fn time() -> String {
+    let rest = format!(
+        r"{TIME_PART}(?: {CALENDAR}\d+)?(?:(?<!:\d\d),? +(?=\d\d?:\d\d){TIME_PART})?(?:{ZONE})*"
     );
-    match kind {
-        SlotKind::Any | SlotKind::Symbols => ".*?".into(),
-        SlotKind::Space => r"\s*?".into(),
-        SlotKind::Time => format!(r"{time}|\S+?"),
-        SlotKind::Number => format!(r"\S+?{end}"),
-        SlotKind::Quantity => format!(r"\S+?(?: [A-Za-zµ]+)??{end}"),
-        SlotKind::Quoted => r#"(?:[^"\\\n]|\\.)*?"#.into(),
-        _ => format!(r"(?:[^ ].*?)??{end}"),
-    }
+    format!(r"(?:{CALENDAR}){{1,2}}(?:\d+,? (?=\d{{4}}\b))?{rest}(?: \d{{4}}(?![-+./\w]))?|{rest}")
 }

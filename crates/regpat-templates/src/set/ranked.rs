@@ -137,7 +137,7 @@ impl TemplateSet {
             }
             let is_taken = |(place, slot): (&Range<usize>, &regpat_core::Slot)| {
                 matches!(slot.kind, SlotKind::Any | SlotKind::Text | SlotKind::Quoted)
-                    || !text[place.clone()].contains(&b' ')
+                    || (slot.kind == SlotKind::Time || !text[place.clone()].contains(&b' '))
                         && takes(slot.kind, kind_of(&text[place.clone()]))
             };
             if template.slots.iter().all(|slot| slot.kind == SlotKind::Any) {

@@ -1,12 +1,13 @@
 //! What is known of the lines of one shape.
 
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::shape::masked::Shape;
 use crate::tuning::MAX_VARIETY;
 
 /// Some lines, summed up in a way that does not depend on their order.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Seen {
     pub(crate) count: u64,
     /// How many of them lost words of their shape, only so that it fits the budget.
@@ -26,6 +27,13 @@ impl Seen {
     /// How many different lines there are, up to a small limit.
     pub(crate) fn variety(&self) -> usize {
         self.lines.len()
+    }
+
+    /// Whether adding lines could have given this.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.given_up <= self.count
+            && self.count > 0
+            && (1..=MAX_VARIETY).contains(&self.lines.len())
     }
 
     #[inline]
@@ -60,5 +68,5 @@ pub(crate) fn weight(shape: &Shape, example: &[u8]) -> usize {
     size_of::<(Shape, Seen)>()
         + shape.text().len()
         + size_of_val(shape.values())
-        + example.len() / 4
+        + example.len() / 8
 }

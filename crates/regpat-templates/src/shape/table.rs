@@ -6,7 +6,7 @@ use crate::shape::crowd::{fold_rarest, thin};
 use crate::shape::masked::Shape;
 use crate::shape::memo::Memo;
 use crate::shape::seen::{Seen, weight};
-use crate::tuning::{CROWD, MIN_CROWD, SHAPE_BUDGET};
+use crate::tuning::{CROWD, MIN_CROWD, SHAPE_BUDGET, SPILLS};
 
 /// Each shape with what is known of its lines.
 #[derive(Clone, Debug)]
@@ -14,7 +14,8 @@ pub(crate) struct Table {
     rows: Rows,
     /// The places in `rows` of recent lines.
     memo: Memo<usize>,
-    budget: usize,
+    /// The weight at which crowds are next masked.
+    limit: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -26,15 +27,11 @@ struct Rows {
 
 impl Default for Table {
     fn default() -> Self {
-        Self::new(SHAPE_BUDGET)
+        Self { rows: Rows::default(), memo: Memo::default(), limit: SHAPE_BUDGET }
     }
 }
 
 impl Table {
-    pub(crate) fn new(budget: usize) -> Self {
-        Self { rows: Rows::default(), memo: Memo::default(), budget }
-    }
-
     /// Counts `line`.
     #[inline]
     pub(crate) fn add(&mut self, line: &[u8]) {
@@ -43,14 +40,19 @@ impl Table {
         self.fit();
     }
 
-    /// Counts lines of which only one is known, under that one's shape.
-    pub(crate) fn add_seen(&mut self, seen: Seen) {
-        self.rows.insert(Shape::of_line(&seen.example), seen);
+    /// Counts lines that have this shape.
+    pub(crate) fn insert(&mut self, shape: Shape, seen: Seen) {
+        self.rows.insert(shape, seen);
+        self.fit();
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = (&Shape, &Seen)> {
+        self.rows.places.iter().map(|(shape, &place)| (shape, &self.rows.seen[place]))
     }
 
     /// Whether a thread should hand these shapes over, so that only one table grows large.
     pub(crate) fn is_heavy(&self) -> bool {
-        self.rows.weight > self.budget / 4
+        self.rows.weight > SHAPE_BUDGET / SPILLS
     }
 
     /// Takes over the lines of `other`, which is left empty.
@@ -70,18 +72,22 @@ impl Table {
 
     #[inline]
     fn fit(&mut self) {
-        if self.rows.weight > self.budget {
-            self.halve();
+        if self.rows.weight > self.limit {
+            self.shrink();
         }
     }
 
-    /// Gives up as little as frees half of the budget: ever smaller crowds, then the rarest shapes.
+    /// Masks the crowds, and gives up as little more as frees half of the budget: ever smaller crowds,
+    /// then the rarest shapes.
     #[cold]
-    fn halve(&mut self) {
-        let room = self.budget / 2;
-        let (mut rows, mut crowd) = (self.drain(), CROWD);
+    fn shrink(&mut self) {
+        let room = SHAPE_BUDGET / 2;
+        let is_full = self.rows.weight > SHAPE_BUDGET;
+        let (mut rows, mut crowd) = (thin(self.drain(), CROWD), CROWD / 2.0);
         let is_heavy = |rows: &[(Shape, Seen)]| {
-            rows.iter().map(|(shape, seen)| weight(shape, &seen.example)).sum::<usize>() > room
+            is_full
+                && rows.iter().map(|(shape, seen)| weight(shape, &seen.example)).sum::<usize>()
+                    > room
         };
         while crowd >= MIN_CROWD && is_heavy(&rows) {
             rows = thin(rows, crowd);
@@ -91,8 +97,8 @@ impl Table {
             rows = fold_rarest(rows, room);
         }
         rows.into_iter().for_each(|(shape, seen)| self.rows.insert(shape, seen));
-        // A single line may outweigh the budget.
-        self.rows.weight = self.rows.weight.min(room);
+        // A flood goes on, and a small table takes it fastest.
+        self.limit = (4 * self.rows.weight).clamp(SHAPE_BUDGET / SPILLS, SHAPE_BUDGET);
     }
 
     fn drain(&mut self) -> Vec<(Shape, Seen)> {

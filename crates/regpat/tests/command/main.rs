@@ -11,6 +11,7 @@ mod others;
 mod reads;
 #[cfg(target_os = "linux")]
 mod system;
+mod templates;
 
 use std::ffi::OsStr;
 use std::fs;

@@ -1,0 +1,46 @@
+//! What a miner found.
+
+use std::sync::OnceLock;
+
+use regpat_core::Template;
+
+use crate::record::reading::Reading;
+use crate::set::labeler::Labeler;
+use crate::set::ranked::TemplateSet;
+
+/// The templates of some records.
+#[derive(Clone, Debug)]
+pub struct Mined {
+    pub(super) templates: Vec<Template>,
+    pub(super) given_up: u64,
+    pub(super) without_field: u64,
+    pub(super) reading: Reading,
+    pub(super) set: OnceLock<TemplateSet>,
+}
+
+impl Mined {
+    /// The templates, most frequent first.
+    pub fn templates(&self) -> &[Template] {
+        &self.templates
+    }
+
+    /// How many records had rare words taken for values, only because their shapes were too many to keep.
+    pub fn given_up(&self) -> u64 {
+        self.given_up
+    }
+
+    /// How many lines were not mined, since they lack the [field](Reading::field) or it is blank.
+    pub fn without_field(&self) -> u64 {
+        self.without_field
+    }
+
+    /// The templates, prepared for labelling. Each mined record gets the template that counted it.
+    pub fn set(&self) -> &TemplateSet {
+        self.set.get_or_init(|| TemplateSet::of_templates(self.templates.clone()))
+    }
+
+    /// Labels records, reading them as the miner did. Each thread takes its own labeler.
+    pub fn labeler(&self) -> Labeler<'_> {
+        self.set().labeler(&self.reading)
+    }
+}

@@ -1,0 +1,78 @@
+//! Countless names and free text, which must not merge events.
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Dxsm;
+use regpat_templates::{Miner, mine};
+
+fn word(rng: &mut Pcg64Dxsm) -> String {
+    (0..7).map(|_| rng.random_range('g'..='z')).collect()
+}
+
+/// `count` lines of 40 events. In `form`, E stands for the event, N for a name and T for free text.
+fn flood(form: &str, count: usize) -> Vec<String> {
+    let rng = &mut Pcg64Dxsm::seed_from_u64(1);
+    let events: Vec<_> = (0..40).map(|_| format!("{} {}", word(rng), word(rng))).collect();
+    let line = |number: usize| {
+        let part = |c| match c {
+            'E' => events[number % events.len()].clone(),
+            'N' => word(rng),
+            'T' => (0..rng.random_range(3..9))
+                .map(|_| word(rng) + [" ", ", "].choose(rng).unwrap())
+                .collect(),
+            c => c.to_string(),
+        };
+        "07:00:01 ".to_owned() + &form.chars().map(part).collect::<String>()
+    };
+    (0..count).map(line).collect()
+}
+
+#[test]
+fn events_survive_and_every_line_is_labelled_as_it_was_counted() {
+    for (form, count) in [
+        ("E by N", 12_000),
+        ("N E", 12_000),
+        ("N E to N", 12_000),
+        ("E: T", 24_000),
+        ("E by N", 90_000),
+    ] {
+        let mut lines = flood(form, count);
+        lines.push("07:00:01 oven failed".into());
+        let mined = mine(&lines);
+        let counts: Vec<_> =
+            mined.templates().iter().map(|template| template.count as usize).collect();
+        assert_eq!(
+            (counts, mined.given_up()),
+            ([vec![count / 40; 40], vec![1]].concat(), 0),
+            "{form}"
+        );
+        let mut labeler = mined.labeler();
+        let label = |line: &String| labeler.label(line.as_bytes()).unwrap();
+        assert!(
+            lines[..4000]
+                .iter()
+                .map(label)
+                .collect::<Vec<_>>()
+                .chunks(40)
+                .is_sorted_by(|a, b| a == b)
+        );
+
+        lines.sort();
+        let mut all = Miner::new();
+        for part in lines.chunks(count / 2) {
+            let mut miner = Miner::new();
+            part.iter().for_each(|line| miner.add(line.as_bytes()));
+            all.merge(miner);
+        }
+        assert_eq!(all.finish().templates(), mined.templates());
+    }
+}
+
+#[test]
+fn a_failure_among_countless_names_stays_apart_unless_it_is_introduced_as_a_name() {
+    for (form, templates) in [("the last test N", 2), ("mail for user N", 1)] {
+        let mut lines = flood(form, 1000);
+        lines.push("07:00:01 ".to_owned() + &form.replace('N', "failed"));
+        assert_eq!(mine(lines).templates().len(), templates, "{form}");
+    }
+}

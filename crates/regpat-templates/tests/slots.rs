@@ -1,0 +1,213 @@
+//! What slots hold, and which lines they let be known.
+
+use regpat_templates::{Entry, Miner, Reading, describe, mine, to_pcre, write_templates};
+
+/// The templates of `lines`, as a file has them.
+fn written(lines: &[&str]) -> Vec<String> {
+    let mut file = Vec::new();
+    write_templates(mine(lines).templates(), &mut file).unwrap();
+    let file = String::from_utf8(file).unwrap();
+    file.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(Into::into).collect()
+}
+
+#[test]
+fn each_value_is_found_whole_and_says_what_it_is_also_to_a_regular_expression() {
+    let rows: &[(&str, &[&str])] = &[
+        ("number", &["42", "-0.5", "0x1F", "1e-9"]),
+        ("quantity", &["12ms", "1h2m", "3.5GiB", "80µs"]),
+        (
+            "time",
+            &["2031-05-09T07:00:01+02:00", "2031-05-09 07:00:01,250", "2031-05-09 07:00:01 NZDT"],
+        ),
+        ("time", &["Fri May  9 07:00:01 UTC 2031", "09/May/2031:07:00:01 +0200", "7:05 PM"]),
+        ("time", &["Fri, 09 May 2031 07:00:01 GMT", "05-09 07:00:01.250"]),
+        (
+            "id",
+            &[
+                "rack-12",
+                "Xk3+pQ9/aLm0RtY7wZcVbn==",
+                "0a ff 3c 9e 11",
+                "curl/8.5.0",
+                "org.bake.Oven.<init>",
+            ],
+        ),
+        ("address", &["192.0.2.7:8080", "fe80::b", "::1", "ab:cd:00:11:ef:aa", "ada@example.org"]),
+        ("path", &["/srv/mail/new", r"D:\mail\new", "notes.txt", "/?page=2"]),
+        ("url", &["https://example.org/a?b=c"]),
+    ];
+    for (kind, value) in
+        rows.iter().flat_map(|(kind, values)| values.iter().map(move |value| (kind, value)))
+    {
+        let line = format!("saw «{value}» twice");
+        let line = if value.starts_with('-') { line.replace('«', "(") } else { line };
+        let mined = mine([&line]);
+        let (template, mut labeler) = (&mined.templates()[0], mined.labeler());
+        let labelled = labeler.read(&Entry::of_line(line.as_bytes())).unwrap();
+        assert!(labelled.values().eq([value.as_bytes()]), "{value}: {template:?}");
+        assert_eq!(template.slots[0].kind.name(), *kind, "{value}");
+        let captures =
+            fancy_regex::Regex::new(&to_pcre(template)).unwrap().captures(&line).unwrap();
+        assert_eq!(&captures.expect(value)[*kind], *value);
+    }
+}
+
+#[test]
+fn a_value_is_not_cut_at_a_mark_that_also_follows_it() {
+    let line = "2031-05-09 07:00:01 UTC:192.0.2.7:80:ready 7 8";
+    let mined = mine([line]);
+    let values = ["2031-05-09 07:00:01 UTC", "192.0.2.7:80", "7", "8"];
+    assert!(
+        mined
+            .labeler()
+            .read(&Entry::of_line(line.as_bytes()))
+            .unwrap()
+            .values()
+            .eq(values.map(str::as_bytes))
+    );
+    let regex = fancy_regex::Regex::new(&to_pcre(&mined.templates()[0])).unwrap();
+    assert!(
+        regex
+            .captures(line)
+            .unwrap()
+            .unwrap()
+            .iter()
+            .skip(1)
+            .map(|group| group.unwrap().as_str())
+            .eq(values)
+    );
+}
+
+#[test]
+fn a_regular_expression_refuses_a_line_without_trying_every_split() {
+    let regex =
+        to_pcre(&regpat_templates::Template::new("* * * * * * * * * * done".parse().unwrap(), []));
+    let regex = fancy_regex::RegexBuilder::new(&regex).backtrack_limit(1000).build().unwrap();
+    assert!(!regex.is_match(&"1 ".repeat(100)).unwrap());
+}
+
+#[test]
+fn a_line_is_known_only_if_it_fits_the_slots() {
+    /// Known lines, others that are known by them, and new ones.
+    type Row = [&'static [&'static str]; 3];
+    let rows: &[Row] = &[
+        [&["7", "lap 1"], &["19", "lap 3f"], &["oven is off", "lap of honour", "lap /srv/a"]],
+        [
+            &["07:00:01 INFO /srv/a.o", "07:00:02 INFO ---"],
+            &["07:00:03 INFO /tmp/b"],
+            &["07:00:03 INFO Killed"],
+        ],
+        [
+            &["[ 3%] took 5 ms"],
+            &["[100%]  took 2 s", "[ 4%] took 7ms", "[ 4%] took 1,200 ms"],
+            &["[ 3%] took 5 tries"],
+        ],
+        [
+            &["ada took the lead", "dov took the lead", "jun took the lead"],
+            &["web-1 took the lead"],
+            &["error took the lead", "so nobody took the lead"],
+        ],
+        [
+            &["07:00:01 INFO baked", "07:00:01 WARN baked"],
+            &["07:00:01 DEBUG baked"],
+            &["07:00:01 ERROR baked"],
+        ],
+        [&["I0509 07:00:01.1 baked", "W0509 07:00:01.1 baked"], &[], &["E0509 07:00:01.1 baked"]],
+        [&["tin \x1B[32mPASSED\x1B[0m"], &["tin PASSED"], &["tin \x1B[31mFAILED\x1B[0m"]],
+        [
+            &[r#"{"msg":"baked","by":"ada","n":1,"state":"ok"}"#],
+            &[
+                r#"{"msg":"baked","by":"bert roy","n":null,"state":""}"#,
+                r#"{"msg":"baked","by":null,"n":2,"state":"ok"}"#,
+            ],
+            &[
+                r#"{"msg":"burnt","by":"ada","n":1,"state":"ok"}"#,
+                r#"{"msg":"baked","by":"ada","n":1,"state":"failed"}"#,
+            ],
+        ],
+    ];
+    for [lines, known, new] in rows {
+        let mined = mine(*lines);
+        for line in lines.iter().chain(*known).chain(*new) {
+            assert_eq!(mined.set().label(line.as_bytes()).is_none(), new.contains(line), "{line}");
+        }
+    }
+}
+
+#[test]
+fn in_structured_lines_the_message_is_the_event_and_any_other_value_is_one_slot() {
+    let json = [
+        r#"{"level":"info","msg":"tray 1 is \"hot\"","tags":["a"],"by":{"id":1},"note":"so so"}"#,
+        r#"{"level":"info","msg":"tray 2 is \"hot\"","tags":[],"by":{"name":"}"},"note":"a \" b"}"#,
+    ];
+    let expected = r#"{"level":"info","msg":"tray *{number} is \\"hot\\"","tags":*{tags:json},"by":*{by:json},"note":"*{note:quoted}"}"#;
+    assert_eq!(written(&json), [expected]);
+    let pairs = [
+        "level=info msg=baked tin=a,b by=ada why='too hot'",
+        "level=info msg=baked tin=(7) by=ada why='so so'",
+    ];
+    assert_eq!(
+        written(&pairs),
+        ["level=info msg=baked tin=*{tin:word} by=*{by:word} why='*{why:value}'"]
+    );
+    let nested = [
+        r#"{"level":"INFO","fields":{"message":"baked","n":1}}"#,
+        r#"{"level":"INFO","fields":{"message":"burnt","n":1}}"#,
+    ];
+    assert_eq!(written(&nested).len(), 2);
+    let keys =
+        ["a", "b", "c", "d", "e"].map(|key| format!(r#"{{"msg":"the tray is full","{key}":1}}"#));
+    assert_eq!(mine(keys).templates().len(), 5);
+}
+
+#[test]
+fn an_error_shares_no_row_with_a_milder_level() {
+    let lines = [30, 40, 50, 60].map(|level| format!(r#"{{"level":{level},"msg":"baked"}}"#));
+    assert_eq!(mine(lines).templates().iter().map(|t| t.count).collect::<Vec<_>>(), [2, 1, 1]);
+    let lines = ["V", "D", "I", "W", "E"]
+        .map(|level| format!("05-09 07:00:01.1 7 {level} Oven: it is hot"));
+    assert_eq!(mine(lines).templates().iter().map(|t| t.count).collect::<Vec<_>>(), [4, 1]);
+}
+
+#[test]
+fn requests_are_not_split_by_their_targets_users_or_agents() {
+    let request = |(user, target, agent)| {
+        format!(
+            r#"192.0.2.1 - {user} [09/May/2031:07:00:00 +0000] "GET {target} HTTP/2.0" 200 7 "-" "{agent}""#
+        )
+    };
+    let rows = [
+        ("-", "/", "wget"),
+        ("-", "/?q=(a);b", "Reader 2 (like a browser)"),
+        ("ada", "/a", "curl/8.5"),
+    ];
+    assert_eq!(mine(rows.map(request)).templates().len(), 1);
+}
+
+#[test]
+fn one_field_is_mined_whatever_stands_around_it() {
+    let mut miner =
+        Miner::new().reading(Reading { field: Some("e.text".into()), ..Default::default() });
+    miner.add(br#"{"n":1,"e":{"text":"tray \"1\" left"}}"#);
+    miner.add(br#"web | {"e.text":"tray \u00222\" left","n":1}"#);
+    miner.add_block(b"a=1 e.text=\"tray \\\"3\\\" left\"\n\nno field\n{\"text\":\"bell\"}\n");
+    let mined = miner.finish();
+    let [template] = mined.templates() else { panic!("{mined:?}") };
+    assert_eq!(
+        (template.pattern.to_string().as_str(), template.count, mined.without_field()),
+        ("tray \"*\" left", 3, 2)
+    );
+}
+
+#[test]
+fn variables_are_described() {
+    let rows: &[(&str, &[&str], &[&str])] = &[
+        ("*", &["00ff17", "a3c9e0"], &["6 hex digits"]),
+        ("*-*", &["AB-7", "XYZ-120"], &["2 to 3 capital letters", "1 to 3 digits"]),
+        ("*:* up", &["07:00:01:ada up", "07:00:02:dov up"], &["a time", "3 small letters"]),
+    ];
+    for (pattern, lines, expected) in rows {
+        let found: Vec<_> =
+            describe(&pattern.parse().unwrap(), lines).iter().map(ToString::to_string).collect();
+        assert_eq!(found, *expected);
+    }
+}
