@@ -1,12 +1,14 @@
 //! Templates of real text: one regular pattern for like lines, or a union of them for a log.
 //!
 //! - [`learn`] gives one template for lines of one kind; [`is_text`] says whether lines are its job.
-//! - [`mine`] gives the templates of mixed lines; a [`Miner`] does so for a stream, on any number of
-//!   threads.
-//! - A [`TemplateSet`] labels new lines; [`write_templates`] and [`parse_templates`] keep one in a
-//!   file for a person to edit.
+//!   [`describe`] says what its variables hold.
+//! - [`mine`] gives the templates of mixed lines, each with a slot for each variable. A [`Miner`] does so
+//!   for a stream, on any number of threads or machines, and can start from known templates.
+//! - A [`Reading`] joins a stack trace to its message, as one [`Entry`], or picks one field.
+//! - A [`TemplateSet`] says which lines are new, and its [`Labeler`] gives templates and values.
+//!   [`update_templates`] and [`TemplateSet::parse`] keep one in a file for a person to edit.
 //!
-//! Nothing needs settings, and no result depends on the order of the lines.
+//! Nothing needs settings, and no result depends on the order of the records.
 //!
 //! ```
 //! let log = ["job 4 started", "job 17 started", "job 4 failed after 0.5 s"];
@@ -17,8 +19,14 @@
 //!
 //! # Method
 //!
-//! A prior masks what looks like a value, which leaves a line's *shape*. Shapes with the same words
-//! share a template. One score then decides where differing words are values too.
+//! | Folder | Step |
+//! |---|---|
+//! | `record` | Lines become records |
+//! | `lex` | Recognisers find a record's values, and say what kind each is |
+//! | `shape` | What is left is its *shape*. Shapes are counted, in bounded memory |
+//! | `merge` | Shapes with the same words share a template, and one score decides where differing words are values too |
+//! | `mine` | Each variable gets the narrowest slot that its shapes fit |
+//! | `set` | A shape fits a template or is new. Mining counts in the same way |
 
 mod learn;
 mod lex;

@@ -63,6 +63,9 @@ pub(crate) const EVENT_VARIETY: usize = 3;
 pub(crate) const THRESHOLD: f64 = 1.4;
 /// Context beyond this many words for each word cut out adds no evidence. Fitted.
 pub(crate) const FULL_CONTEXT: f64 = 4.0;
+/// The evidence of a word that fills two holes, as a name does that a line repeats: enough for two
+/// such names in full context, where three are needed otherwise.
+pub(crate) const ECHO: f64 = 0.1;
 /// A variable at a place counts as a word for each of its lines, within these limits. Fitted.
 pub(crate) const VARIABLE_AS_WORDS: (usize, usize) = (3, 8);
 /// The most words in a value that is not enclosed. Fitted.

@@ -118,6 +118,12 @@ fn several_places_may_vary_at_once() {
 }
 
 #[test]
+fn two_names_are_enough_if_each_line_repeats_its_own() {
+    let lines = fill("{} is late: we rang the bell and then we had to wake {} up", &NAMES[..2]);
+    check(&lines, &["* is late: we rang the bell and then we had to wake * up"]);
+}
+
+#[test]
 fn the_first_word_may_vary() {
     check(&fill("{} took over as leader", &NAMES[..3]), &["* took over as leader"]);
 }

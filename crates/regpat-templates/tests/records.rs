@@ -55,6 +55,11 @@ const RECORDS: &[(&str, &[usize])] = &[
         "07:00:02 WARN retrying\nTypeError: tin is undefined\n    at fill (/srv/tin.js:3:9)\n    at /srv/a.js:1:1",
         &[0, 1],
     ),
+    ("Error: no tin\n    at fill (/srv/tin.js:3:9) {\n  code: 'ETIN'\n}", &[0]),
+    (
+        "fail: Bake[1]\n      Bake.TinException: empty\n         at Bake.Tin.Fill() in /srv/Tin.cs:line 3",
+        &[0, 1],
+    ),
     ("2031-05-09 07:00:03 INFO asking\n\tSELECT loaf\n\tFROM shelf", &[0]),
 ];
 
@@ -90,7 +95,7 @@ fn a_trace_belongs_to_the_line_before_it_and_only_its_exceptions_are_mined() {
             let text = format!("bell\n{record}\ngong\n");
             assert_eq!(sizes(&text, &reading), [1, lines.len(), 1], "{record}");
             let entry = reading.entries(text.as_bytes()).nth(1).unwrap();
-            let covered: Vec<_> = covered.iter().map(|&at| lines[at]).collect();
+            let covered: Vec<_> = covered.iter().map(|&at| lines[at].trim()).collect();
             assert_eq!(*reading.text(&entry).unwrap(), *covered.join("\n").as_bytes());
         }
     }
@@ -136,6 +141,7 @@ fn a_level_is_found_however_it_is_written() {
         ("ts=1 msg=\"ERROR count is 0\" level=debug", Some(Level::Debug)),
         (r#"{"level":60,"msg":"lost"}"#, Some(Level::Fatal)),
         ("07:00:01\tinfo\tbaked", Some(Level::Info)),
+        (r#"{"s":"E","msg":"lost"}"#, Some(Level::Error)),
         ("error: no tin", Some(Level::Error)),
         ("I found an error", None),
     ];

@@ -23,6 +23,26 @@ pub(crate) fn chunk_end(line: &[u8], from: usize) -> usize {
     find(line, from, outside).unwrap_or(line.len())
 }
 
+/// The runs of `line` that are [in words](is_in_word).
+#[inline]
+pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let inside = |bytes| {
+        [b"09", b"AZ", b"az", b"__", b"\x80\xFF"]
+            .iter()
+            .fold(u8x16::ZERO, |inside, &&[low, high]| inside | within(bytes, low, high))
+    };
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = find(line, end, inside)?;
+        end = find(line, start, |bytes| !inside(bytes)).unwrap_or(line.len());
+        Some(&line[start..end])
+    })
+}
+
+pub(crate) fn is_in_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
+}
+
 /// The first place from `from` on that `test` marks. It sees sixteen bytes at a time.
 #[inline(always)]
 fn find(line: &[u8], mut from: usize, test: impl Fn(u8x16) -> u8x16) -> Option<usize> {
@@ -131,6 +151,12 @@ mod tests {
             for place in 0..length {
                 let mut line = vec![b'x'; length];
                 line[place] = byte;
+                let plain = line.split(|&byte| !is_in_word(byte)).filter(|word| !word.is_empty());
+                assert!(words(&line).eq(plain));
+                let zero = |&byte: &u8| if byte.is_ascii_digit() { b'0' } else { byte };
+                assert!(
+                    with_zeros(&line, &mut Vec::new()).iter().copied().eq(line.iter().map(zero))
+                );
                 for from in [0, place, place + 1] {
                     let is_clue =
                         |&at: &usize| is(line[at], DIGIT | SLASH) || b".\"=".contains(&line[at]);

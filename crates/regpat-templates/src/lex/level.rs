@@ -41,6 +41,11 @@ impl Level {
         })
     }
 
+    /// The level that `word` names, or stands for by its letter.
+    pub(crate) fn spelled(word: &[u8]) -> Option<Self> {
+        Self::named(word).or_else(|| Self::abbreviated(word).filter(|_| word.len() == 1))
+    }
+
     /// The level for which a letter or a number stands.
     fn abbreviated(word: &[u8]) -> Option<Self> {
         Some(match word {
@@ -66,7 +71,7 @@ fn keyed(line: &[u8], sign: usize) -> Option<(Level, Range<usize>)> {
     let is_quoted = line[..sign].ends_with(b"\"");
     let end = sign - usize::from(is_quoted);
     let name = &line[run_start(line, 0, end, LETTER | UNDER)..end];
-    if key(name) != Key::Level || !is_quoted && line[sign] == b':' {
+    if !matches!(key(name), Key::Level | Key::MaybeLevel) || !is_quoted && line[sign] == b':' {
         return None;
     }
     let start =

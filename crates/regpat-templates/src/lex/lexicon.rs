@@ -163,12 +163,14 @@ pub(crate) enum Key {
     /// What happened, in words.
     Message,
     Level,
+    /// A level if it spells one, as in `at=error`, and otherwise any value.
+    MaybeLevel,
     Other,
 }
 
 /// Looks up the name of a key, in any letter case.
 pub(crate) fn key(name: &[u8]) -> Key {
-    if !name.first().is_some_and(|first| b"@_elmrst".contains(&first.to_ascii_lowercase())) {
+    if !name.first().is_some_and(|first| b"@_aelmrst".contains(&first.to_ascii_lowercase())) {
         return Key::Other;
     }
     let mut lower = [0; 16];
@@ -181,6 +183,7 @@ pub(crate) fn key(name: &[u8]) -> Key {
         | b"messagetemplate" | b"renderedmessage" | b"textpayload" => Key::Message,
         b"level" | b"lvl" | b"l" | b"severity" | b"severitytext" | b"severity_text"
         | b"levelname" | b"level_name" | b"loglevel" | b"log_level" | b"log.level" => Key::Level,
+        b"s" | b"sev" | b"at" => Key::MaybeLevel,
         _ => Key::Other,
     }
 }

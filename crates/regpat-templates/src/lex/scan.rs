@@ -10,6 +10,7 @@ use regpat_core::SlotKind;
 use crate::lex::bytes::{CHUNK, DIGIT, LETTER, UNDER, all, chunk_end, find_clue, is, run_start};
 use crate::lex::chunk::Chunk;
 use crate::lex::json::{Form, Member, members};
+use crate::lex::level::Level;
 use crate::lex::lexicon::{Key, has_alarm, key, spelled_kind};
 use crate::lex::pairs::{Role, key_before, pair_at};
 use crate::lex::quoted::{between_escapes, closing_quote, is_field};
@@ -205,6 +206,9 @@ impl Scanner<'_> {
                 .any(|member| member.form == Form::Quoted && key_of(&member) == Key::Message)
         };
         let mut wants_message = depth == 0 && !has_message(open);
+        // An object that follows a sentence holds only its details.
+        let follows_sentence =
+            line[self.start..open].trim_ascii_end().last().is_some_and(u8::is_ascii_alphabetic);
         let mut end = None;
         for member in members(line, open) {
             let (text, start) = (&line[member.value.clone()], member.value.start);
@@ -219,7 +223,7 @@ impl Scanner<'_> {
                     wants_message &= !has_message(start);
                     self.object(start, depth + 1);
                 }
-                Form::Quoted if wants_message && is_sentence(text) => {
+                Form::Quoted if wants_message && !follows_sentence && is_sentence(text) => {
                     wants_message = false;
                     self.member(&member, Key::Message, depth);
                 }
@@ -236,6 +240,7 @@ impl Scanner<'_> {
         match (member.form, key) {
             (Form::Nested, _) => self.values.push(Value::new(value, SlotKind::Json)),
             (_, Key::Level) if all(&self.line[value.clone()], LETTER | DIGIT) => {}
+            (_, Key::MaybeLevel) if Level::spelled(&self.line[value.clone()]).is_some() => {}
             (_, Key::Message) if depth < MAX_JSON_DEPTH => {
                 for Range { start, end } in between_escapes(self.line, value) {
                     let (line, values) = (&self.line[..end], &mut *self.values);

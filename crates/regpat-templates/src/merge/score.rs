@@ -10,7 +10,9 @@ use std::ops::Range;
 use crate::lex::lexicon::Sense;
 use crate::lex::token::{JOINERS, Kind, Token};
 use crate::merge::outline::wording;
-use crate::tuning::{CONTEXT_TOKENS, FULL_CONTEXT, MAX_VALUE_WORDS, Prior, VARIABLE_AS_WORDS};
+use crate::tuning::{
+    CONTEXT_TOKENS, ECHO, FULL_CONTEXT, MAX_VALUE_WORDS, Prior, VARIABLE_AS_WORDS,
+};
 
 /// Scores the members' holes as variables: by the weakest hole, and the context.
 ///
@@ -110,7 +112,10 @@ impl Member {
         }
         let share =
             (kept + context(&tokens[from..tokens.len().min(from + CONTEXT_TOKENS)])) / cut.max(1.0);
-        let context = share.min(FULL_CONTEXT).ln() / 2.0;
+        let first_word = |hole: &Range<usize>| tokens[hole.start].word;
+        let echoes =
+            matches!(&holes[..], [first, second] if first_word(first) == first_word(second));
+        let context = share.min(FULL_CONTEXT).ln() / 2.0 + if echoes { ECHO } else { 0.0 };
         (share >= 1.0).then_some(Self { number, holes, fillers, variety, context })
     }
 }

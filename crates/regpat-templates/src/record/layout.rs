@@ -68,6 +68,9 @@ fn indented(line: &[u8]) -> Layout {
         |text: &[u8]| text.rsplit(|&byte| byte == b':').next().is_some_and(is_number);
     match text {
         [] => Layout::Blank,
+        // Node lists an error's properties after its last frame.
+        [b'a', b't', b' ', call @ .., b' ', b'{'] if call.contains(&b':') => Layout::Outline,
+        _ if text.starts_with(b"+ Exception Group Traceback") => Layout::Outline,
         [b'a', b't', b' ', call @ ..]
             if call.contains(&b'(') && call.contains(&b')') || ends_in_number(call) =>
         {
@@ -121,6 +124,7 @@ fn marker(line: &[u8]) -> Option<Layout> {
             Layout::Trailer
         }
         b'-' if starts("--- End of ") => Layout::Trailer,
+        b'}' if is("}") => Layout::Trailer,
         b'"' if starts("\"}") => Layout::Trailer,
         _ => return None,
     })

@@ -190,7 +190,10 @@ impl<'t, L: Iterator<Item = Line<'t>>> Splitter<'t, L> {
                 }
                 (Layout::Plain, _) if is_near && self.is_call() => (2, false),
                 (Layout::Indented | Layout::Location, State::Message)
-                    if is_near && first == Layout::Stamped && record.level().is_some() =>
+                    if is_near
+                        && !self.is_exception()
+                        && first == Layout::Stamped
+                        && record.level().is_some() =>
                 {
                     (1, false)
                 }
@@ -225,6 +228,12 @@ impl<'t, L: Iterator<Item = Line<'t>>> Splitter<'t, L> {
         }
     }
 
+    /// Whether the next line names an exception, however it is indented, and a frame follows it.
+    fn is_exception(&mut self) -> bool {
+        self.peek(1) == Some(Layout::Frame)
+            && Layout::of(without_colour(self.ahead[0].0).trim_ascii()) == Layout::Exception
+    }
+
     /// Whether the next line is a call whose location follows it.
     fn is_call(&mut self) -> bool {
         let line = without_colour(self.ahead[0].0);
@@ -239,7 +248,9 @@ impl<'t, L: Iterator<Item = Line<'t>>> Splitter<'t, L> {
         let goes_on = at == 0
             && (first == Layout::Stamped || matches!(last, Layout::Exception | Layout::Cause));
         let most = match layout {
-            _ if goes_on || layout == Layout::Exception => MAX_MESSAGE_LINES,
+            _ if goes_on || Layout::of(without_colour(line).trim_ascii()) == Layout::Exception => {
+                MAX_MESSAGE_LINES
+            }
             Layout::Plain
                 if self.peek(at + 1) == Some(Layout::Frame)
                     && starts_with_class(&without_colour(line)) =>

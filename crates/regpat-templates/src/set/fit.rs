@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use regpat_core::{SlotKind, Template};
 
+use crate::lex::bytes::is_in_word;
 use crate::lex::level::{Level, find_level};
 use crate::lex::lexicon::{Sense, sense};
 use crate::lex::script::{Class, piece_at};
@@ -198,10 +199,6 @@ fn pass_loosely(constant: &[u8], text: &[u8], mut at: usize) -> Option<usize> {
         }
     }
     Some(at)
-}
-
-pub(crate) fn is_in_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }
 
 fn is_padding(byte: u8) -> bool {

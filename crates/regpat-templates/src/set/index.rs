@@ -10,8 +10,9 @@ use foldhash::HashMap;
 use regpat_core::Pattern;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::lex::bytes::{is_in_word, words};
 use crate::set::filling::Strictness;
-use crate::set::fit::{is_in_word, without_unit};
+use crate::set::fit::without_unit;
 use crate::tuning::{COMMON_CLUE, MAX_TABLED_PIECES, MIN_PIECE_LENGTH, PIECE_LENGTH};
 
 /// Templates by their clues. A template is known by its rank.
@@ -20,6 +21,8 @@ pub(super) struct Index {
     /// For the hash of a word or a pair, the number of its list.
     words: HashMap<u64, usize>,
     has_pairs: bool,
+    /// Whether any template has a word that starts with a digit. If none does, a line's are skipped.
+    has_numbers: bool,
     /// Finds pieces. A piece's number is that of its list.
     pieces: Option<AhoCorasick>,
     /// For each clue, its templates: a rank, and a bit for each word that a line must have.
@@ -54,6 +57,10 @@ impl Index {
         let wordless = patterns.iter().zip(&clues).filter(|(_, clues)| clues.is_empty());
         let mut index =
             Self::by_pieces(wordless.map(|(&pattern, _)| pattern).collect(), strictness);
+        let has_number = |(_, pattern): &(usize, &Pattern)| {
+            whole_words(pattern, strictness).flatten().any(is_number)
+        };
+        index.has_numbers = patterns.iter().any(has_number);
         for (&(rank, _), clues) in patterns.iter().zip(&clues) {
             let Some(word) = rarest(clues) else { continue };
             let own_pairs =
@@ -79,8 +86,7 @@ impl Index {
         lists.clear();
         let (mut bits, mut last) = (0, 0);
         if !self.words.is_empty() {
-            for word in
-                line.split(|&byte| !is_in_word(byte)).filter(|word| !word.is_empty()).map(xxh3_64)
+            for word in words(line).filter(|word| self.has_numbers || !is_number(word)).map(xxh3_64)
             {
                 bits |= bit(word);
                 lists.extend(self.words.get(&word));
@@ -133,21 +139,31 @@ impl Index {
 /// The hash of each whole word in `pattern`, and of its pair with the word before.
 fn word_clues(pattern: &Pattern, strictness: Strictness) -> Vec<(u64, Option<u64>)> {
     let mut clues = Vec::new();
-    for (number, constant) in firm_constants(pattern, strictness).enumerate() {
-        let mut words = constant.split(|&byte| !is_in_word(byte));
-        // A word that touches a variable may go on in it.
-        if number > 0 {
-            words.next();
-        }
-        if number < pattern.variable_count() {
-            words.next_back();
-        }
+    for words in whole_words(pattern, strictness) {
         let mut last = None;
-        for word in words.filter(|word| !word.is_empty()).map(xxh3_64) {
-            clues.push((word, last.replace(word).map(|last| pair(last, word))));
-        }
+        clues.extend(
+            words.map(xxh3_64).map(|word| (word, last.replace(word).map(|last| pair(last, word)))),
+        );
     }
     clues
+}
+
+/// The words of each constant, but for those that touch a variable and so may go on in it.
+fn whole_words(
+    pattern: &Pattern,
+    strictness: Strictness,
+) -> impl Iterator<Item = impl Iterator<Item = &[u8]>> {
+    firm_constants(pattern, strictness).enumerate().map(|(number, constant)| {
+        let start = constant.iter().take_while(|&&byte| number > 0 && is_in_word(byte)).count();
+        let is_open = number < pattern.variable_count();
+        let end =
+            constant[start..].iter().rev().take_while(|&&byte| is_open && is_in_word(byte)).count();
+        words(&constant[start..constant.len() - end])
+    })
+}
+
+fn is_number(word: &[u8]) -> bool {
+    word[0].is_ascii_digit()
 }
 
 /// The pieces of `pattern` that any line that fits it has.

@@ -116,6 +116,11 @@ fn value(kind: SlotKind, next: &[u8]) -> String {
         SlotKind::Space => r"\s*?",
         SlotKind::Time => return format!(r"{}|\S+?", time()),
         SlotKind::Number => r"\S+?",
+        SlotKind::Address | SlotKind::Path | SlotKind::Url
+            if !matches!(next, [b'"' | b'\'', ..]) =>
+        {
+            r"\S*?"
+        }
         SlotKind::Quantity => r"\S+?(?: [A-Za-zµ]+)??",
         SlotKind::Quoted => r#"(?:[^"\\\n]|\\.)*?"#,
         _ => r"(?:[^ ].*?)??",

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use regpat_core::{Matcher, Pattern, SlotKind, Template};
 
@@ -34,10 +35,18 @@ use crate::shape::masked::Shape;
 pub struct TemplateSet {
     templates: Vec<Template>,
     is_plain: bool,
-    /// By rank: a place in `templates`, and how it is tried on a line's own bytes, if it is.
-    ranked: Vec<(usize, Option<Box<(Matcher, Detail)>>)>,
+    ranked: Vec<Ranked>,
     by_shape: Index,
     by_line: Index,
+}
+
+#[derive(Clone, Debug)]
+struct Ranked {
+    /// Its place in the set.
+    template: usize,
+    detail: Detail,
+    /// Made when the template is first tried on a line's own bytes. Of many, few ever are.
+    matcher: OnceLock<Box<Matcher>>,
 }
 
 /// How a line fits a template. Of two, the lesser is the better.
@@ -91,7 +100,7 @@ impl TemplateSet {
     }
 
     pub(crate) fn is_by_line(&self, fit: Fit) -> bool {
-        self.ranked[fit.rank].1.is_some()
+        self.ranked[fit.rank].detail != Detail::Shape
     }
 
     pub(crate) fn reads_shapes(&self) -> bool {
@@ -123,7 +132,8 @@ impl TemplateSet {
         let mut is_lexed = false;
         fits.take_while(|fit| other.is_none_or(|other| *fit < other)).find(|fit| {
             let template = &self.templates[fit.template];
-            let Some((matcher, detail)) = self.ranked[fit.rank].1.as_deref() else { return false };
+            let Ranked { detail, matcher, .. } = &self.ranked[fit.rank];
+            let matcher = matcher.get_or_init(|| template.pattern.matcher().into());
             if *detail == Detail::Maybe && other.is_some() {
                 return false;
             }
@@ -140,7 +150,7 @@ impl TemplateSet {
                     || (slot.kind == SlotKind::Time || !text[place.clone()].contains(&b' '))
                         && takes(slot.kind, kind_of(&text[place.clone()]))
             };
-            if template.slots.iter().all(|slot| slot.kind == SlotKind::Any) {
+            if self.is_plain || template.slots.iter().all(|slot| slot.kind == SlotKind::Any) {
                 return true;
             }
             if !std::mem::replace(&mut is_lexed, has_causes) || !has_causes {
@@ -154,7 +164,7 @@ impl TemplateSet {
     }
 
     fn fit(&self, strictness: Strictness, rank: usize) -> Fit {
-        Fit { strictness, rank, template: self.ranked[rank].0 }
+        Fit { strictness, rank, template: self.ranked[rank].template }
     }
 
     pub(super) fn build(mut templates: Vec<Template>, is_plain: bool) -> Self {
@@ -178,7 +188,7 @@ impl TemplateSet {
                 by_shape.push((rank, &template.pattern));
             }
             by_line.extend(is_literal.then_some((rank, &template.pattern)));
-            ranked.push((at, is_literal.then(|| Box::new((template.pattern.matcher(), detail)))));
+            ranked.push(Ranked { template: at, detail, matcher: OnceLock::new() });
         }
         let (by_shape, by_line) =
             (Index::new(&by_shape, Strictness::Loose), Index::new(&by_line, Strictness::Exact));
