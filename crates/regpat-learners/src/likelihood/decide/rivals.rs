@@ -84,7 +84,9 @@ pub(super) fn judge(
     }
     let consensus = consensus.map(|consensus| plain(&mut gauge, &consensus)).or_else(|| {
         let plain = plain(&mut gauge, &best);
-        let word = common_word_evidence(&ensemble, &plain);
+        // Where the paper's model fails, faint blocks may be shreds of the very words to find.
+        let explained = if standing == Standing::Behind { &plain } else { &best };
+        let word = common_word_evidence(&ensemble, explained);
         (word > MARGIN.max(EVIDENCE_SHARE * ensemble.evidence(&best))).then_some(plain)
     });
     let consensus = consensus.as_ref().map(Hypothesis::pattern);
