@@ -277,7 +277,7 @@ pub(super) mod rivals {
     pub(crate) const SETTLED: f64 = 0.5;
     /// A variable that is empty in this share of the examples costs this much more. Otherwise any
     /// block could be split for the price of one step.
-    pub(crate) const IDLE: (f64, f64) = (0.7, 7.0);
+    pub(crate) const IDLE: (f64, f64) = (0.7, 16.0);
     /// A split that gains less than this is not looked into.
     pub(crate) const LEAST_SPLIT: f64 = 0.5;
     /// The count that lengths get although they were never seen.
