@@ -82,19 +82,23 @@ struct Merge {
     score: f64,
 }
 
-/// What the rounds have learned.
+/// What the rounds have learned, and the room that each uses again.
 #[derive(Default)]
 struct Search {
     header: Header,
     /// Hashes of the sets of groups that scored too low. They do so until one of them changes.
     refused: HashSet<u64>,
+    spread: Spread,
+    /// For each key of a round: how many cuts have it, and whether one takes out a word.
+    tally: HashMap<u64, (u32, bool)>,
 }
 
 impl Search {
     /// The merges that score high enough, best first.
     fn merges(&mut self, groups: &[Group]) -> Vec<Merge> {
         let mut merges = Vec::new();
-        for alike in shared_keys(groups).chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1)
+        for alike in
+            self.shared_keys(groups).chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1)
         {
             let versions = alike.iter().map(|&(_, number, _)| groups[number as usize].version());
             let hash = versions.fold(alike[0].0, mix);
@@ -122,26 +126,26 @@ impl Search {
         merges.sort_by(|a, b| b.score.total_cmp(&a.score));
         merges
     }
-}
 
-/// The cuts that leave of one group what a cut of words leaves of another, by key and group.
-fn shared_keys(groups: &[Group]) -> Vec<(u64, u32, Cut)> {
-    let mut spread = Spread::default();
-    for (group, number) in groups.iter().zip(1..) {
-        group.outline().words().for_each(|word| spread.add(word, number));
+    /// The cuts that leave of one group what a cut of words leaves of another, by key and group.
+    fn shared_keys(&mut self, groups: &[Group]) -> Vec<(u64, u32, Cut)> {
+        let Self { spread, tally, .. } = self;
+        spread.clear();
+        tally.clear();
+        for (group, number) in groups.iter().zip(1..) {
+            group.outline().words().for_each(|word| spread.add(word, number));
+        }
+        let mut keys = Vec::new();
+        for (group, number) in groups.iter().zip(0..) {
+            group.outline().cuts(group.tokens(), spread, |key, cut, has_word| {
+                keys.push((key, number, cut));
+                let (count, any) = tally.entry(key).or_default();
+                (*count, *any) = (*count + 1, *any || has_word);
+            });
+        }
+        keys.retain(|(key, ..)| matches!(tally[key], (2.., true)));
+        keys.sort_unstable();
+        keys.dedup_by_key(|&mut (key, number, _)| (key, number));
+        keys
     }
-    let mut keys = Vec::new();
-    // For each key: how many cuts have it, and whether one takes out a word.
-    let mut tally: HashMap<u64, (u32, bool)> = HashMap::default();
-    for (group, number) in groups.iter().zip(0..) {
-        group.outline().cuts(group.tokens(), &spread, |key, cut, has_word| {
-            keys.push((key, number, cut));
-            let (count, any) = tally.entry(key).or_default();
-            (*count, *any) = (*count + 1, *any || has_word);
-        });
-    }
-    keys.retain(|(key, ..)| matches!(tally[key], (2.., true)));
-    keys.sort_unstable();
-    keys.dedup_by_key(|&mut (key, number, _)| (key, number));
-    keys
 }

@@ -37,8 +37,8 @@ pub(crate) const STAMP_WITHIN_BYTES: usize = 40;
 pub(crate) const SHAPE_BUDGET: usize = 16 << 20;
 /// A thread hands its shapes over at this fraction of the budget, which fits a processor's cache.
 pub(crate) const SPILLS: usize = 16;
-/// The most lines that a memo holds. With more it no longer fits a processor's second cache.
-pub(crate) const MEMO_LINES: usize = 1 << 14;
+/// The most lines that a memo holds. Its places then fit a processor's second cache, and their numbers 16 bits.
+pub(crate) const MEMO_LINES: usize = 1 << 15;
 /// A memo that knows under a quarter of this many lines costs more than it saves, as measured.
 pub(crate) const MEMO_TRIAL: usize = 1 << 15;
 /// Such a memo rests for this many lines, so that its trials add under 4% to the time.
@@ -122,6 +122,8 @@ pub(crate) const MAX_SLOT_WORDS: usize = 2 * MAX_VALUE_WORDS as usize;
 pub(crate) const MAX_NARROWED: usize = 256;
 /// A word that more templates hold is a poor clue, and a pair of words is looked for. A bound on work.
 pub(crate) const COMMON_CLUE: u32 = 16;
+/// Up to this many templates without words are all tried, which costs less than one search for pieces.
+pub(crate) const MAX_UNINDEXED: usize = 4;
 /// The length of a piece of constant by which a template without words is looked up. Longer pieces
 /// made the search larger and no faster.
 pub(crate) const PIECE_LENGTH: usize = 12;

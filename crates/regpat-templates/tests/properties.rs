@@ -205,7 +205,7 @@ proptest! {
 
     #[test]
     fn a_set_labels_as_trying_every_template_does(
-        patterns in vec(pattern(), 0..12), lines in vec("([ab# ]|(abba ){3}){0,6}", 20)
+        patterns in vec(pattern(), 0..24), lines in vec("([ab# ]|(abba ){3}){0,6}", 20)
     ) {
         let set = TemplateSet::new(patterns.clone());
         for line in lines.iter().map(String::as_bytes) {

@@ -4,7 +4,7 @@ mod learned;
 mod options;
 mod paper;
 
-use regpat_core::{Pattern, Strays, Tolerance, is_blank};
+use regpat_core::{Pattern, SlotKind, Strays, Tolerance, is_blank};
 use regpat_learners::{FitOptions, Hlrp, Likelihood};
 use regpat_templates as templates;
 
@@ -69,7 +69,7 @@ pub fn learn_with(
     if !negatives.is_empty() {
         return Err(LearnError::Negatives { closest: learned.pattern, negatives });
     }
-    learned.variables = templates::describe(&learned.pattern, &examples);
+    learned.variables = describe(&learned.pattern, &examples, method);
     if examples.len() < lines.len() {
         let places: Vec<_> = filled().map(|(place, _)| place).collect();
         learned.indices_mut().for_each(|index| *index = places[*index]);
@@ -115,4 +115,22 @@ fn by_template(
 fn matches(pattern: &Pattern, lines: &[&[u8]]) -> Vec<usize> {
     let matcher = pattern.matcher();
     (0..lines.len()).filter(|&index| matcher.is_match(lines[index])).collect()
+}
+
+/// What the examples have in the variables. In runs of symbols that is more of the same, and worth
+/// telling only if a variable has one length, or the examples are codes.
+fn describe(pattern: &Pattern, examples: &[&[u8]], method: Method) -> Vec<templates::Description> {
+    /// What this many examples rule out, all of them do.
+    const PROBE: usize = 1000;
+    let has_form = |variable: &templates::Description| {
+        variable.shortest == variable.longest
+            || pattern.terminal_count() == 0 && variable.slot.kind != SlotKind::Word
+    };
+    let described = |examples| {
+        Some(templates::describe(pattern, examples))
+            .filter(|all| method == Method::Template || all.iter().any(has_form))
+    };
+    described(&examples[..examples.len().min(PROBE)])
+        .and_then(|_| described(examples))
+        .unwrap_or_default()
 }

@@ -1,11 +1,13 @@
 //! What the examples put in a pattern's variables, in words.
 
+use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Range;
 
 use regpat_core::{Lengths, Pattern, Slot, SlotKind};
 
 use crate::lex::scan::kind_of;
-use crate::lex::token::Held;
+use crate::lex::token::Kinds;
 use crate::mine::slots::template_of;
 use crate::set::filling::Strictness;
 use crate::set::fit::Subject;
@@ -23,12 +25,20 @@ pub fn describe(pattern: &Pattern, lines: &[impl AsRef<[u8]>]) -> Vec<Descriptio
     let matcher = pattern.matcher();
     // Where a line's values stand in the variables, they are taken whole.
     let template =
-        template_of(pattern.clone(), &vec![Held::of(SlotKind::Text); pattern.variable_count()]);
+        template_of(pattern.clone(), &vec![Kinds::of(SlotKind::Text); pattern.variable_count()]);
     let mut tallies = vec![Tally::default(); pattern.variable_count()];
-    let mut memo: Memo<Vec<(std::ops::Range<usize>, SlotKind)>> = Memo::default();
+    let mut memo: Memo<Vec<(Range<usize>, SlotKind)>> = Memo::default();
+    let is_run = pattern.terminals().all(|byte| byte.is_ascii_alphanumeric());
     let (mut spans, mut whole) = (Vec::new(), Vec::new());
     for line in lines.iter().map(AsRef::as_ref).filter(|line| !regpat_core::is_blank(line)) {
         if !matcher.fill_spans(line, &mut spans) {
+            continue;
+        }
+        // In a run of letters and digits no value is recognised, so only its bytes tell.
+        if is_run && spans.iter().all(|span| classes(&line[span.clone()]) & OTHER == 0) {
+            for (tally, span) in tallies.iter_mut().zip(&spans) {
+                tally.add_run(&line[span.clone()]);
+            }
             continue;
         }
         let found = memo.get(line, |_, values, found| {
@@ -100,20 +110,30 @@ impl fmt::Display for Description {
 
 #[derive(Clone, Default)]
 struct Tally {
-    held: Held,
+    holds: Kinds,
     classes: u8,
     /// How many values have each length.
-    lengths: std::collections::BTreeMap<usize, usize>,
+    lengths: BTreeMap<usize, usize>,
 }
 
 impl Tally {
     fn add(&mut self, value: &[u8], kind: SlotKind) {
-        self.held =
-            self.held | Held::of(if kind == SlotKind::Quoted { SlotKind::Text } else { kind });
+        self.holds =
+            self.holds | Kinds::of(if kind == SlotKind::Quoted { SlotKind::Text } else { kind });
         *self.lengths.entry(value.len()).or_default() += 1;
         if self.classes & OTHER == 0 {
-            self.classes |= value.iter().fold(0, |classes, &byte| classes | class(byte));
+            self.classes |= classes(value);
         }
+    }
+
+    fn add_run(&mut self, value: &[u8]) {
+        let kind = match classes(value) {
+            0 => SlotKind::Null,
+            DIGIT => SlotKind::Number,
+            classes if classes & DIGIT == 0 => SlotKind::Word,
+            _ => SlotKind::Id,
+        };
+        self.add(value, kind);
     }
 
     fn finish(self, mut slot: Slot) -> Description {
@@ -126,7 +146,7 @@ impl Tally {
             });
             reached.map_or(0, |(&length, _)| length)
         };
-        slot.kind = if count == 0 { SlotKind::Any } else { self.held.kind() };
+        slot.kind = if count == 0 { SlotKind::Any } else { self.holds.kind() };
         slot.lengths =
             Some(Lengths { low: percentile(5), median: percentile(50), high: percentile(95) });
         Description {
@@ -138,13 +158,16 @@ impl Tally {
     }
 }
 
-fn class(byte: u8) -> u8 {
-    match byte {
-        b'0'..=b'9' => DIGIT,
-        b'a'..=b'f' => SMALL_HEX,
-        b'A'..=b'F' => CAPITAL_HEX,
-        b'g'..=b'z' => SMALL,
-        b'G'..=b'Z' => CAPITAL,
-        _ => OTHER,
-    }
+/// The classes of the bytes of `value`. It has no branch, so that it takes many bytes at a time.
+fn classes(value: &[u8]) -> u8 {
+    value.iter().fold(0, |classes, &byte| {
+        let within =
+            |low: u8, high: u8, class: u8| u8::from(byte.wrapping_sub(low) <= high - low) * class;
+        let known = within(b'0', b'9', DIGIT)
+            | within(b'a', b'f', SMALL_HEX)
+            | within(b'A', b'F', CAPITAL_HEX)
+            | within(b'g', b'z', SMALL)
+            | within(b'G', b'Z', CAPITAL);
+        classes | known | (u8::from(known == 0) * OTHER)
+    })
 }

@@ -67,7 +67,7 @@ impl<'l> Sample<'l> {
             let place = at..at + token.text.len();
             at = place.end;
             match varying.next_if(|(value, _)| value.range() == place) {
-                Some((_, true)) => tokens.push(Token::variable(token.kind, token.held)),
+                Some((_, true)) => tokens.push(Token::variable(token.kind, token.holds)),
                 None if self.is_one_value => tokens.extend(parts(token)),
                 _ => tokens.push(token),
             }

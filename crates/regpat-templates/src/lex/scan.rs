@@ -182,10 +182,11 @@ impl Scanner<'_> {
     ) -> Option<usize> {
         let line = self.line;
         let before = line[floor..open].trim_ascii_end();
-        if before.ends_with(b"{") && depth < MAX_JSON_DEPTH {
-            if let Some(end) = self.object(floor + before.len() - 1, depth) {
-                return Some(end);
-            }
+        if before.ends_with(b"{")
+            && depth < MAX_JSON_DEPTH
+            && let Some(end) = self.object(floor + before.len() - 1, depth)
+        {
+            return Some(end);
         }
         let inside = open + 1..closing_quote(line, open + 1);
         let follows_field = quote

@@ -129,7 +129,7 @@ fn month_end(line: &[u8], end: usize) -> Option<usize> {
 /// The end of the time whose first number is at `first`. A date in words may still want its year.
 fn time_end(line: &[u8], first: usize, wants_year: bool) -> usize {
     let end = part_end(line, first);
-    after_part(line, end, line[first..end].iter().any(|&byte| byte == b':'), wants_year)
+    after_part(line, end, line[first..end].contains(&b':'), wants_year)
 }
 
 /// The end of a time of which a part ends at `end`.

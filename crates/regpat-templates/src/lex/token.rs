@@ -21,7 +21,7 @@ pub(crate) struct Token<'t> {
     /// Whether the lines differ here.
     pub(crate) varies: bool,
     /// What the lines have here, for the slot that this is or may become part of.
-    pub(crate) held: Held,
+    pub(crate) holds: Kinds,
     pub(crate) sense: Sense,
     /// Whether this word is never a value, for where it stands: a key, an error's level.
     pub(crate) is_fixed: bool,
@@ -58,13 +58,13 @@ impl<'t> Token<'t> {
                 text.iter().take(4).fold(1, |hash, &byte| hash << 8 | u64::from(byte)),
             ),
         };
-        let held = match kind {
-            Kind::Word if sense == Sense::Alarm => Held::of(SlotKind::Text),
-            Kind::Word => Held::of(SlotKind::Word),
-            Kind::Space => Held::SPACE,
-            _ => Held::MARKS,
+        let holds = match kind {
+            Kind::Word if sense == Sense::Alarm => Kinds::of(SlotKind::Text),
+            Kind::Word => Kinds::of(SlotKind::Word),
+            Kind::Space => Kinds::SPACE,
+            _ => Kinds::MARKS,
         };
-        Self { kind, text, varies: false, held, sense, is_fixed: false, word }
+        Self { kind, text, varies: false, holds, sense, is_fixed: false, word }
     }
 
     /// A value that all lines share.
@@ -73,26 +73,26 @@ impl<'t> Token<'t> {
         Self {
             text,
             varies: false,
-            ..Self::variable(if is_long { Kind::Span } else { Kind::Value }, Held::of(kind))
+            ..Self::variable(if is_long { Kind::Span } else { Kind::Value }, Kinds::of(kind))
         }
     }
 
     /// A value or a span in which the lines differ.
-    pub(crate) fn variable(kind: Kind, held: Held) -> Self {
+    pub(crate) fn variable(kind: Kind, holds: Kinds) -> Self {
         Self {
             kind,
             text: b"",
             varies: true,
-            held,
+            holds,
             sense: Sense::Unknown,
             is_fixed: false,
             word: 0,
         }
     }
 
-    /// This word, never to be taken for a value or for another word.
+    /// This word, never to be taken for a value, or for a word with other digits.
     pub(crate) fn fixed(self) -> Self {
-        Self { kind: Kind::Word, is_fixed: true, word: xxh3_64(self.text) ^ 1, ..self }
+        Self { kind: Kind::Word, is_fixed: true, word: xxh3_64(self.text), ..self }
     }
 
     pub(crate) fn is_variable(&self) -> bool {
@@ -141,9 +141,9 @@ fn hash_word(text: &[u8]) -> u64 {
 
 /// The kinds of things that stood at a place, as a set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Held(u32);
+pub(crate) struct Kinds(u32);
 
-impl Held {
+impl Kinds {
     /// Marks, several values in a row, or nothing at all.
     pub(crate) const MARKS: Self = Self::of(SlotKind::Values);
     pub(crate) const SPACE: Self = Self::of(SlotKind::Space);
@@ -178,7 +178,7 @@ impl Held {
     }
 }
 
-impl BitOr for Held {
+impl BitOr for Kinds {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {

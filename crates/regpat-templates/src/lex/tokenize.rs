@@ -5,7 +5,7 @@ use regpat_core::SlotKind;
 use crate::lex::level::{Level, find_level};
 use crate::lex::lexicon::{Sense, introduces_name, is_exception, spelled_kind};
 use crate::lex::script::{Class, piece_at};
-use crate::lex::token::{Held, Kind, QUOTES, Token};
+use crate::lex::token::{Kind, Kinds, QUOTES, Token};
 use crate::lex::value::Value;
 
 /// The tokens of `text`, which has these values. Their texts spell it.
@@ -23,7 +23,7 @@ pub(crate) fn tokenize<'t>(text: &'t [u8], values: &[Value]) -> Vec<Token<'t>> {
             }
             let mut token = token(class, &text[at..end]);
             if token.sense == Sense::Alarm && introduces_name(&text[..at]) {
-                (token.sense, token.held) = (Sense::Unknown, Held::of(SlotKind::Word));
+                (token.sense, token.holds) = (Sense::Unknown, Kinds::of(SlotKind::Word));
             }
             tokens.push(token);
             at = end;
@@ -91,7 +91,7 @@ fn in_context<'t>(before: &[Token], word: Token<'t>, after: &[Token]) -> Token<'
     let is_capitals = || word.text.iter().all(u8::is_ascii_uppercase);
     let kind = match (word.sense, before) {
         (Sense::Unit, [.., number, space]) if number.is_variable() && space.kind == Kind::Space => {
-            return Token { kind: Kind::Unit, held: Held::UNIT, ..word };
+            return Token { kind: Kind::Unit, holds: Kinds::UNIT, ..word };
         }
         _ if word.is_unspaced() || is_before(b"(=") => Kind::Word,
         (Sense::Level, _) if is_capitals() => Kind::Loose,

@@ -2,7 +2,7 @@
 
 use regpat_core::{Matcher, Pattern};
 
-use crate::lex::token::{Held, Kind, Token};
+use crate::lex::token::{Kind, Kinds, Token};
 use crate::merge::align::align;
 
 /// The narrowest run of tokens that covers both `a` and `b`, with each variable a whole value.
@@ -18,7 +18,7 @@ pub(crate) fn join<'t>(a: &[Token<'t>], b: &[Token<'t>]) -> Vec<Token<'t>> {
         };
         let is_phrase = i.min(j) > 1 && differ(0) && differ(2) && a[i - 1].text == b" ";
         let token = cover(a[i], b[j]);
-        push(&mut joined, if is_phrase { Token::variable(Kind::Span, token.held) } else { token });
+        push(&mut joined, if is_phrase { Token::variable(Kind::Span, token.holds) } else { token });
         (a_at, b_at) = (i + 1, j + 1);
     }
     push_cover(&mut joined, &a[a_at..], &b[b_at..]);
@@ -30,7 +30,7 @@ pub(crate) fn widen<'t>(mut tokens: Vec<Token<'t>>) -> Vec<Token<'t>> {
     let mut may_join = false;
     for at in 0..tokens.len() {
         if tokens[at].is_variable() {
-            tokens[at] = Token::variable(tokens[at].kind, tokens[at].held);
+            tokens[at] = Token::variable(tokens[at].kind, tokens[at].holds);
             may_join |= tokens[at].kind == Kind::Span || at > 0 && tokens[at - 1].is_variable();
         }
     }
@@ -41,8 +41,8 @@ pub(crate) fn widen<'t>(mut tokens: Vec<Token<'t>>) -> Vec<Token<'t>> {
 }
 
 /// The pattern with a variable wherever the tokens vary, and what each variable held.
-pub(crate) fn pattern(tokens: &[Token]) -> (Pattern, Vec<Held>) {
-    let (mut constants, mut slots) = (Vec::new(), Vec::<Held>::new());
+pub(crate) fn pattern(tokens: &[Token]) -> (Pattern, Vec<Kinds>) {
+    let (mut constants, mut slots) = (Vec::new(), Vec::<Kinds>::new());
     let mut constant = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
         // Space that varies joins the variable beside it, if there is one.
@@ -55,11 +55,11 @@ pub(crate) fn pattern(tokens: &[Token]) -> (Pattern, Vec<Held>) {
             _ if !token.varies => {}
             // Any slot takes padding.
             Some(_) if token.kind == Kind::Space => {}
-            Some(held) if *held == Held::SPACE => *held = token.held,
-            Some(held) => *held = *held | token.held | Held::MARKS,
+            Some(holds) if *holds == Kinds::SPACE => *holds = token.holds,
+            Some(holds) => *holds = *holds | token.holds | Kinds::MARKS,
             None => {
                 constants.push(std::mem::take(&mut constant));
-                slots.push(token.held);
+                slots.push(token.holds);
             }
         }
         if joins_left {
@@ -80,19 +80,19 @@ pub(crate) fn covered<'t>(tokens: &[Token<'t>]) -> Matcher {
 /// One token for two that are paired.
 fn cover<'t>(a: Token<'t>, b: Token<'t>) -> Token<'t> {
     let either = |kind| a.kind == kind || b.kind == kind;
-    let held = a.held | b.held;
+    let holds = a.holds | b.holds;
     if a.text == b.text && !a.is_variable() && !b.is_variable() {
-        Token { varies: a.varies || b.varies, held, ..a }
+        Token { varies: a.varies || b.varies, holds, ..a }
     } else if a.kind == Kind::Space {
         let (short, long) = if a.text.len() < b.text.len() { (a, b) } else { (b, a) };
         let is_shared = long.text.starts_with(short.text) && long.text.ends_with(short.text);
         Token { text: if is_shared { short.text } else { b"" }, varies: true, ..a }
     } else if (a.kind, a.text, a.varies) == (b.kind, b.text, b.varies) {
-        Token { held, ..a }
+        Token { holds, ..a }
     } else {
         Token::variable(
             if either(Kind::Span) || either(Kind::Unit) { Kind::Span } else { Kind::Value },
-            held,
+            holds,
         )
     }
 }
@@ -102,8 +102,8 @@ fn push_cover(tokens: &mut Vec<Token>, a: &[Token], b: &[Token]) {
     if a.len() + b.len() > 0 {
         let both = || a.iter().chain(b);
         let is_span = both().any(|token| matches!(token.kind, Kind::Space | Kind::Span));
-        let held = both().fold(Held::MARKS, |held, token| held | token.held);
-        push(tokens, Token::variable(if is_span { Kind::Span } else { Kind::Value }, held));
+        let holds = both().fold(Kinds::MARKS, |holds, token| holds | token.holds);
+        push(tokens, Token::variable(if is_span { Kind::Span } else { Kind::Value }, holds));
     }
 }
 
@@ -128,7 +128,7 @@ fn push<'t>(tokens: &mut Vec<Token<'t>>, mut token: Token<'t>) {
         };
         token = Token::variable(
             kind,
-            token.held | last.held | if spaced { Held::SPACE } else { Held::MARKS },
+            token.holds | last.holds | if spaced { Kinds::SPACE } else { Kinds::MARKS },
         );
         tokens.truncate(at);
     }

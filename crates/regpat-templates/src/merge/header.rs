@@ -6,7 +6,7 @@
 use foldhash::{HashMap, HashSet};
 use regpat_core::SlotKind;
 
-use crate::lex::token::{Held, Kind, Token};
+use crate::lex::token::{Kind, Kinds, Token};
 use crate::merge::group::Group;
 use crate::merge::outline::wording;
 use crate::merge::score::Member;
@@ -58,14 +58,14 @@ impl Header {
                     Kind::Word => is_field,
                     kind => {
                         kind == Kind::Value
-                            && matches!(tokens[at].held.kind(), SlotKind::Id | SlotKind::Address)
+                            && matches!(tokens[at].holds.kind(), SlotKind::Id | SlotKind::Address)
                     }
                 }));
             }
             for at in changes {
                 let token = &mut group.tokens_mut()[at];
                 any |= token.kind == Kind::Word;
-                *token = Token::variable(Kind::Value, token.held | Held::of(SlotKind::Word));
+                *token = Token::variable(Kind::Value, token.holds | Kinds::of(SlotKind::Word));
             }
         }
         any

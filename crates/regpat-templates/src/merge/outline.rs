@@ -1,5 +1,6 @@
 //! The places where a template might have a variable, and the keys by which such templates meet.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use foldhash::HashMap;
@@ -10,8 +11,8 @@ use crate::tuning::{MAX_ITEM_WORDS, MAX_PARTS, MAX_THRESHOLDS};
 /// A template's words and values, read once for all the cuts that are tried in it.
 pub(super) struct Outline {
     parts: Vec<Part>,
-    /// Each part and each likely run of them, as first and last part, with its key.
-    runs: Vec<(u8, u8, u64)>,
+    /// Each part and each likely run of them, as first and last part, with its key once it was needed.
+    runs: Vec<(u8, u8, OnceCell<u64>)>,
 }
 
 /// A word or a value, with the values joined to it, as in `eth0:80`.
@@ -41,6 +42,10 @@ pub(super) enum Cut {
 pub(super) struct Spread(HashMap<u64, (u32, u32)>);
 
 impl Spread {
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+
     /// Counts `word` for a template. Templates come one after the other, numbered from 1.
     pub(super) fn add(&mut self, word: u64, template: u32) {
         let (count, last) = self.0.entry(word).or_default();
@@ -88,9 +93,7 @@ impl Outline {
             outline.parts[first.into()..=last.into()].iter().all(|part| !part.is_fixed)
         };
         let runs = singles.chain(runs.filter(|(first, last)| first < last)).filter(is_free);
-        outline.runs = runs
-            .map(|(first, last)| (first, last, outline.key(tokens, Cut::Run(bits(first, last)))))
-            .collect();
+        outline.runs = runs.map(|(first, last)| (first, last, OnceCell::new())).collect();
         outline
     }
 
@@ -127,10 +130,14 @@ impl Outline {
         };
         // What a cut leaves must be in another template too, so it takes every word that no other has.
         let (own, all) = (up_to(1), up_to(u32::MAX));
-        for &(first, last, key) in
-            self.runs.iter().filter(|(first, last, _)| own & !bits(*first, *last) == 0)
-        {
-            visit(key, Cut::Run(bits(first, last)), all & bits(first, last) != 0);
+        for (taken, key) in self.runs.iter().map(|(first, last, key)| (bits(*first, *last), key)) {
+            if own & !taken == 0 {
+                visit(
+                    *key.get_or_init(|| self.key(tokens, Cut::Run(taken))),
+                    Cut::Run(taken),
+                    all & taken != 0,
+                );
+            }
         }
         let thresholds = words.get(1..).unwrap_or_default().chunk_by(|a, b| a.0 == b.0);
         for cut in thresholds.take(MAX_THRESHOLDS).map(|same| Cut::Rare(up_to(same[0].0))) {

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use regpat_core::{Pattern, SlotKind, Template};
 
-use crate::lex::token::Held;
+use crate::lex::token::Kinds;
 use crate::merge::{draft, merge};
 use crate::mine::slots::{fit_to, template_of};
 use crate::set::detail::Detail;
@@ -54,8 +54,8 @@ pub(super) fn settle(
     }));
 
     let mut templates = Templates::new(known.templates(), counted);
-    for (pattern, (held, members)) in drafts(&members) {
-        templates.add(template_of(pattern, &held), &members);
+    for (pattern, (holds, members)) in drafts(&members) {
+        templates.add(template_of(pattern, &holds), &members);
     }
     templates.count(shapes)
 }
@@ -69,13 +69,13 @@ struct Member<'s> {
 }
 
 /// The patterns that the members merge into, each with what its variables held and its members.
-fn drafts<'s>(members: &[Member<'s>]) -> BTreeMap<Pattern, (Vec<Held>, Vec<Member<'s>>)> {
+fn drafts<'s>(members: &[Member<'s>]) -> BTreeMap<Pattern, (Vec<Kinds>, Vec<Member<'s>>)> {
     let shapes = members.iter().map(|member| (draft::widen(member.shape.tokens()), member.variety));
-    let mut drafts: BTreeMap<_, (Vec<Held>, Vec<_>)> = BTreeMap::new();
+    let mut drafts: BTreeMap<_, (Vec<Kinds>, Vec<_>)> = BTreeMap::new();
     for group in merge(shapes) {
-        let (pattern, held) = draft::pattern(group.tokens());
-        let (all_held, all) = drafts.entry(pattern).or_insert_with(|| (held.clone(), Vec::new()));
-        all_held.iter_mut().zip(held).for_each(|(all, held)| *all = *all | held);
+        let (pattern, holds) = draft::pattern(group.tokens());
+        let (all_kinds, all) = drafts.entry(pattern).or_insert_with(|| (holds.clone(), Vec::new()));
+        all_kinds.iter_mut().zip(holds).for_each(|(all, holds)| *all = *all | holds);
         all.extend(group.shapes.iter().map(|&number| members[number]));
     }
     drafts.retain(|_, (_, members)| members.iter().any(|member| member.known.is_none()));
@@ -120,8 +120,8 @@ impl Templates {
     }
 
     fn add_own(&mut self, shape: &Shape) {
-        let (pattern, held) = draft::pattern(&draft::widen(shape.tokens()));
-        let mut template = template_of(pattern, &held);
+        let (pattern, holds) = draft::pattern(&draft::widen(shape.tokens()));
+        let mut template = template_of(pattern, &holds);
         fit_to(&mut template, &[shape]);
         self.insert(template, Seen::default());
     }
@@ -139,7 +139,7 @@ impl Templates {
                 .zip(&old.slots)
                 .filter(|(slot, old)| slot.kind != old.kind)
             {
-                slot.kind = (Held::of(slot.kind) | Held::of(old.kind)).kind();
+                slot.kind = (Kinds::of(slot.kind) | Kinds::of(old.kind)).kind();
             }
             inherit(&mut template, &old);
             seen.merge(counted);
@@ -204,9 +204,10 @@ impl Templates {
 
     /// Adds the shape's own pattern with slots that take any text. The shape cannot fail to fit that.
     fn add_widest(&mut self, shape: &Shape) {
-        let (pattern, held) = draft::pattern(&draft::widen(shape.tokens()));
-        let held: Vec<_> = held.into_iter().map(|held| held | Held::of(SlotKind::Text)).collect();
-        let mut template = template_of(pattern, &held);
+        let (pattern, holds) = draft::pattern(&draft::widen(shape.tokens()));
+        let holds: Vec<_> =
+            holds.into_iter().map(|holds| holds | Kinds::of(SlotKind::Text)).collect();
+        let mut template = template_of(pattern, &holds);
         template
             .slots
             .iter_mut()

@@ -3,17 +3,17 @@
 use regpat_core::{Pattern, Slot, SlotKind, Template};
 
 use crate::lex::level::Level;
-use crate::lex::token::Held;
+use crate::lex::token::Kinds;
 use crate::set::filling::{Strictness, is_elastic, widenings};
 use crate::set::fit::Subject;
 use crate::shape::masked::Shape;
 use crate::tuning::MAX_NARROWED;
 
 /// The template with this pattern, whose variables held these things.
-pub(crate) fn template_of(pattern: Pattern, held: &[Held]) -> Template {
-    let slot = |(around, held): (&[Vec<u8>], &Held)| {
+pub(crate) fn template_of(pattern: Pattern, holds: &[Kinds]) -> Template {
+    let slot = |(around, holds): (&[Vec<u8>], &Kinds)| {
         let is_quoted = around[0].ends_with(b"\"") && around[1].starts_with(b"\"");
-        let mut slot = Slot::new(match held.kind() {
+        let mut slot = Slot::new(match holds.kind() {
             SlotKind::Phrase | SlotKind::Text if is_quoted => SlotKind::Quoted,
             SlotKind::Quoted if !is_quoted => SlotKind::Value,
             kind => kind,
@@ -21,7 +21,7 @@ pub(crate) fn template_of(pattern: Pattern, held: &[Held]) -> Template {
         slot.name = key_at_end(&around[0]).filter(|_| slot.kind != SlotKind::Space);
         slot
     };
-    let slots: Vec<_> = pattern.constants().windows(2).zip(held).map(slot).collect();
+    let slots: Vec<_> = pattern.constants().windows(2).zip(holds).map(slot).collect();
     Template::new(pattern, slots)
 }
 

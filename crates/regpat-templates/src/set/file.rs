@@ -94,7 +94,7 @@ fn read(text: &[u8]) -> Result<(Vec<Template>, bool), TemplateFileError> {
     let has_slots =
         match lines(text).zip(1..).find_map(|(text, line)| Some((format_of(text)?, line))) {
             None => false,
-            Some((format, _)) if format == "2" => true,
+            Some(("2", _)) => true,
             Some((format, line)) => {
                 return Err(TemplateFileError {
                     line,

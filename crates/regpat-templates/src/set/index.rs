@@ -13,7 +13,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::lex::bytes::{is_in_word, words};
 use crate::set::filling::Strictness;
 use crate::set::fit::without_unit;
-use crate::tuning::{COMMON_CLUE, MAX_TABLED_PIECES, MIN_PIECE_LENGTH, PIECE_LENGTH};
+use crate::tuning::{
+    COMMON_CLUE, MAX_TABLED_PIECES, MAX_UNINDEXED, MIN_PIECE_LENGTH, PIECE_LENGTH,
+};
 
 /// Templates by their clues. A template is known by its rank.
 #[derive(Clone, Debug, Default)]
@@ -109,6 +111,12 @@ impl Index {
     }
 
     fn by_pieces(patterns: Vec<(usize, &Pattern)>, strictness: Strictness) -> Self {
+        if patterns.len() <= MAX_UNINDEXED {
+            return Self {
+                unindexed: patterns.iter().map(|&(rank, _)| rank).collect(),
+                ..Self::default()
+            };
+        }
         let mut spread: HashMap<&[u8], usize> = HashMap::default();
         for piece in patterns.iter().flat_map(|(_, pattern)| pieces(pattern, strictness)) {
             *spread.entry(piece).or_default() += 1;

@@ -15,12 +15,8 @@ use crate::tuning::{MEMO_LINES, MEMO_REST, MEMO_TRIAL};
 pub(crate) struct Memo<T> {
     lex: Lexer,
     /// A line's place is given by its key. The table grows with the lines that it did not know.
+    places: Vec<Place>,
     entries: Vec<Line<T>>,
-    /// For each place, some bits of the last key that led there and was not known. A line gets an entry
-    /// only when it comes again, so lines that never do cost little and drive none out.
-    callers: Vec<u16>,
-    /// Some bits of each entry's key, which spare most lines a look at the large table.
-    tags: Vec<u16>,
     /// The lines that were looked up in this trial, and those of them that were known.
     tried: usize,
     known: usize,
@@ -31,6 +27,17 @@ pub(crate) struct Memo<T> {
     zeroed: Vec<u8>,
     shape: Shape,
     values: Vec<Value>,
+}
+
+/// It is small, so that a line which is not known touches little memory.
+#[derive(Clone, Copy, Debug, Default)]
+struct Place {
+    /// The number of its entry, from 1, and some bits of that entry's key.
+    entry: u16,
+    tag: u16,
+    /// Those bits of the last key that led here and was not known. A line gets an entry only when it
+    /// comes again, so lines that never do cost little and drive none out.
+    caller: u16,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -54,20 +61,8 @@ impl<T: Default> Default for Memo<T> {
 impl<T: Default> Memo<T> {
     /// A memo of the shapes that `lex` gives, which must not tell one digit from another.
     pub(crate) fn with(lex: Lexer) -> Self {
-        let (entries, callers, tags, last, zeroed, shape, values) = Default::default();
-        Self {
-            lex,
-            entries,
-            callers,
-            tags,
-            tried: 0,
-            known: 0,
-            rest: 0,
-            last,
-            zeroed,
-            shape,
-            values,
-        }
+        let (places, entries, last, zeroed, shape, values) = Default::default();
+        Self { lex, places, entries, tried: 0, known: 0, rest: 0, last, zeroed, shape, values }
     }
 
     /// What is found for `line`. If that is not known, `find` writes it, given its shape and values.
@@ -79,19 +74,29 @@ impl<T: Default> Memo<T> {
         } else {
             self.review();
             let key = xxh3_128(with_zeros(line, &mut self.zeroed));
-            let (place, tag) = (key as usize & (self.entries.len() - 1), (key >> 64) as u16);
-            if self.tags[place] == tag && self.entries[place].knows(key, line) {
+            let (size, tag) = (self.places.len(), (key >> 64) as u16);
+            let place = &mut self.places[key as usize & (size - 1)];
+            let entry = usize::from(place.entry).wrapping_sub(1);
+            if place.tag == tag
+                && self.entries.get(entry).is_some_and(|entry| entry.knows(key, line))
+            {
                 self.known += 1;
-                return &self.entries[place].found;
+                return &self.entries[entry].found;
             }
-            admitted = (std::mem::replace(&mut self.callers[place], tag) == tag)
-                .then_some((place, tag, key));
+            if std::mem::replace(&mut place.caller, tag) == tag {
+                if place.entry == 0 {
+                    self.entries.push(Line::default());
+                    place.entry = self.entries.len() as u16;
+                }
+                place.tag = tag;
+                admitted = Some((usize::from(place.entry) - 1, key));
+            }
         }
         (self.lex)(line, &mut self.values);
         self.shape.mask(line, &self.values);
-        let found = admitted.map_or(&mut self.last, |(place, tag, key)| {
-            let entry = &mut self.entries[place];
-            (self.tags[place], entry.key) = (tag, key);
+        let found = admitted.map_or(&mut self.last, |(entry, key)| {
+            let entry = &mut self.entries[entry];
+            entry.key = key;
             entry.note_digits(line, &self.shape, &self.values);
             &mut entry.found
         });
@@ -101,17 +106,17 @@ impl<T: Default> Memo<T> {
 
     /// Forgets every line.
     pub(crate) fn clear(&mut self) {
-        self.entries.iter_mut().for_each(|entry| entry.key = 0);
+        self.places.fill(Place::default());
+        self.entries.clear();
     }
 
     /// Counts a line, grows the table if it is too small, and lets it rest if it is of no use.
     #[inline]
     fn review(&mut self) {
-        let size = self.entries.len();
+        let size = self.places.len();
         if size < MEMO_LINES && 8 * (self.tried - self.known) >= size {
-            self.entries.resize_with((4 * size).max(16), Line::default);
-            self.callers.resize(self.entries.len(), 0);
-            self.tags.resize(self.entries.len(), 0);
+            self.places.resize((16 * size).clamp(128, MEMO_LINES), Place::default());
+            self.clear();
         }
         if self.tried == MEMO_TRIAL {
             self.rest = if 4 * self.known < self.tried { MEMO_REST } else { 0 };

@@ -16,7 +16,8 @@ pub struct Learned {
     pub missed: Vec<usize>,
     /// A few lines that make the pattern far more general than the rest would.
     pub strays: Option<Strays>,
-    /// What the lines have in each variable, such as `7 digits`.
+    /// What the lines have in each variable, such as `7 digits`. It is empty for runs of symbols
+    /// whose variables all vary in length.
     pub variables: Vec<Description>,
 }
 

@@ -2,9 +2,7 @@
 
 use regpat::learners::{Fit, GaveUp, Verdict};
 use regpat::templates::Description;
-use regpat::{
-    Corpus, Evidence, LearnError, Learned, Method, Pattern, Place, SlotKind, Template, sequences,
-};
+use regpat::{Corpus, Evidence, LearnError, Learned, Method, Pattern, Place, Template, sequences};
 
 use crate::terminal::{counted, listed, quoted};
 
@@ -182,14 +180,6 @@ fn template(read: String, widened: &[Vec<u8>]) -> Vec<String> {
 
 /// What the examples put in each variable.
 fn variables(learned: &Learned) -> Option<String> {
-    // Around the blocks in a run of symbols there is more of the same, unless its length is fixed.
-    let is_fixed = |variable: &Description| variable.shortest == variable.longest;
-    if learned.method() != Method::Template
-        && !are_codes(learned)
-        && !learned.variables.iter().any(is_fixed)
-    {
-        return None;
-    }
     let (first, others) = learned.variables.split_at(learned.variables.len().min(MAX_LISTED));
     let described = |variable: &Description| match &variable.slot.name {
         Some(name) => format!("{variable} ({name})"),
@@ -206,10 +196,7 @@ fn variables(learned: &Learned) -> Option<String> {
 
 /// Whether the examples have no constant, and yet a form: they are numbers or codes, or of one length.
 fn are_codes(learned: &Learned) -> bool {
-    let has_form = |variable: &Description| {
-        variable.slot.kind != SlotKind::Word || variable.shortest == variable.longest
-    };
-    learned.pattern.terminal_count() == 0 && learned.variables.iter().all(has_form)
+    learned.pattern.terminal_count() == 0 && !learned.variables.is_empty()
 }
 
 fn shown(pattern: &Pattern) -> String {
