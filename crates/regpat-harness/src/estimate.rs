@@ -37,13 +37,15 @@ impl Sweep {
         }
         let (learner, cell) = at_work.worst;
         let at_once = (threads as f64).min(trials.ceil());
-        if let Some(room) = shortage(rows.total + learner * at_once) {
+        let bytes = rows.total + learner * at_once;
+        if let Some(room) = shortage(bytes) {
+            let cause = match rows.total > learner * at_once {
+                true => "the rows of its trials".to_owned(),
+                false => format!("cell {cell}, where each thread takes {}", gigabytes(learner)),
+            };
+            let needed = gigabytes(bytes);
             return refuse(format!(
-                "it needs about {} of memory, {room}: {} for its rows, and {} for each of the \
-                 {at_once} trials of cell {cell} that would run at once",
-                gigabytes(rows.total + learner * at_once),
-                gigabytes(rows.total),
-                gigabytes(learner),
+                "it needs about {needed} of memory, {room}; most is for {cause}"
             ));
         }
 
