@@ -237,6 +237,29 @@ prop_assert_eq!(line[cause.offset], b'\\');
 }
 
 #[test]
+fn a_large_set_labels_as_trying_every_template_does() {
+    let word = |number: usize| ["ab", "b7", "7a", "ba", "é", "a_b", "bb", "aa", "77"][number % 9];
+    let text = |n: usize, gap: &str| {
+        [word(n), " ", word(n / 9), gap, word(n / 81), "-", word(n / 729)].concat()
+    };
+    let patterns: Vec<Pattern> =
+        (0..6000).map(|n| text(n, [" * ", "* ", " *"][n % 7 % 3]).parse().unwrap()).collect();
+    let (set, matchers) = (
+        TemplateSet::new(patterns.clone()),
+        patterns.iter().map(Pattern::matcher).collect::<Vec<_>>(),
+    );
+    for line in (0..6561).step_by(29).flat_map(|n| [text(n, " 1 "), text(n, "7 ")]) {
+        let matching =
+            (0..patterns.len()).rev().filter(|&at| matchers[at].is_match(line.as_bytes()));
+        assert_eq!(
+            set.label(line.as_bytes()),
+            matching.max_by_key(|&at| patterns[at].terminal_count()),
+            "{line}"
+        );
+    }
+}
+
+#[test]
 fn merged_miners_give_the_templates_of_all_their_lines() {
     let (mut one, mut other) = (Miner::new(), Miner::new());
     one.add(b"lap 1");

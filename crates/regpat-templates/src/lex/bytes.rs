@@ -31,12 +31,25 @@ pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
             .iter()
             .fold(u8x16::ZERO, |inside, &&[low, high]| inside | within(bytes, low, high))
     };
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        let start = find(line, end, inside)?;
-        end = find(line, start, |bytes| !inside(bytes)).unwrap_or(line.len());
-        Some(&line[start..end])
-    })
+    // A bit for each of the sixteen places before `read` where a word starts or ends.
+    let (mut read, mut edges, mut ended_inside) = (0, 0u32, 0);
+    let mut next_edge = move || {
+        while edges == 0 {
+            let rest = line.get(read..)?;
+            let marks = |bytes: [u8; 16]| inside(u8x16::from_array(bytes)).to_bitmask();
+            let marks = match (rest.first_chunk(), line.last_chunk()) {
+                (Some(&bytes), _) => marks(bytes),
+                (None, Some(&bytes)) => marks(bytes) >> (16 - rest.len()),
+                (None, None) => marks(std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0))),
+            };
+            edges = (marks ^ (marks << 1 | ended_inside)) & 0xFFFF;
+            (read, ended_inside) = (read + 16, marks >> 15);
+        }
+        let edge = read - 16 + edges.trailing_zeros() as usize;
+        edges &= edges - 1;
+        Some(edge)
+    };
+    std::iter::from_fn(move || Some(&line[next_edge()?..next_edge()?]))
 }
 
 pub(crate) fn is_in_word(byte: u8) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use memchr::memchr_iter;
+use memchr::{memchr_iter, memmem};
 
 use crate::lex::bytes::{DIGIT, LETTER, UNDER, is};
 use crate::lex::json::{Form, Member, value_at};
@@ -45,7 +45,12 @@ impl Role {
 /// The pair whose sign is at `sign`, if a key stands before it.
 pub(super) fn pair_at(line: &[u8], sign: usize) -> Option<Member> {
     let key = key_before(line, sign)?;
-    let (value, form) = value_at(line, sign + 1, b" \t\n");
+    let (mut value, form) = value_at(line, sign + 1, b" \t\n");
+    // Text that was copied from a page has no-break spaces.
+    if form == Form::Bare && !line[value.clone()].is_ascii() {
+        value.end = memmem::find(&line[value.clone()], "\u{A0}".as_bytes())
+            .map_or(value.end, |at| value.start + at);
+    }
     Some(Member { key, value, form })
 }
 

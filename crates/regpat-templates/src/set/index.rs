@@ -1,7 +1,7 @@
 //! Finds the few templates that a line could fit, among any number.
 //!
-//! A template is filed under its rarest word, or pair of words. One without a whole word is filed
-//! under its rarest piece of text.
+//! A template is filed under its rarest word, or pair of words. One without a whole word, or among
+//! few plain patterns, is filed under its rarest piece of text.
 
 use std::cmp::Reverse;
 
@@ -43,6 +43,10 @@ pub(super) struct Candidates {
 impl Index {
     /// Files patterns, each with its rank, for lines that will fit them at least this strictly.
     pub(super) fn new(patterns: &[(usize, &Pattern)], strictness: Strictness) -> Self {
+        // One table finds the pieces of a few patterns faster than a line is cut into words.
+        if strictness == Strictness::Exact && patterns.len() <= MAX_TABLED_PIECES {
+            return Self::by_pieces(patterns.to_vec(), strictness);
+        }
         let clues: Vec<_> =
             patterns.iter().map(|(_, pattern)| word_clues(pattern, strictness)).collect();
         let mut spread: HashMap<u64, u32> = HashMap::default();
