@@ -74,7 +74,7 @@ pub(super) fn entries(text: &[u8], joins_lines: bool) -> impl Iterator<Item = En
         };
         (line, layout)
     });
-    Splitter { text, lines, ahead: VecDeque::new(), usual: 0, is_coloured }
+    Splitter { text, lines, ahead: VecDeque::new(), usual: 0, is_coloured, joins_lines }
 }
 
 /// The length of the start of `text` whose records are whole, whatever lines come after `text`.
@@ -116,6 +116,7 @@ struct Splitter<'t, L> {
     /// How many of the last lines that were read are usual.
     usual: usize,
     is_coloured: bool,
+    joins_lines: bool,
 }
 
 /// What the lines of a record so far let follow.
@@ -136,13 +137,14 @@ impl<'t, L: Iterator<Item = Line<'t>>> Iterator for Splitter<'t, L> {
 
     #[inline]
     fn next(&mut self) -> Option<Entry<'t>> {
+        let may_have_colour = self.is_coloured;
+        if !self.joins_lines {
+            return Some(Entry { may_have_colour, ..Entry::of_line(self.lines.next()?.0) });
+        }
         while self.ahead.len() < LOOKAHEAD && self.read() {}
         let is_alone = self.usual >= self.ahead.len();
         let layout = if is_alone { Layout::Usual } else { self.peek(0)? };
-        let mut record = Entry {
-            may_have_colour: self.is_coloured,
-            ..Entry::of_line(self.ahead.pop_front()?.0)
-        };
+        let mut record = Entry { may_have_colour, ..Entry::of_line(self.ahead.pop_front()?.0) };
         if !is_alone && layout != Layout::Blank {
             self.continue_record(&mut record, layout);
         }

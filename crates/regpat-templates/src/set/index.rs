@@ -108,9 +108,12 @@ impl Index {
         }
         lists.sort_unstable();
         lists.dedup();
-        ranks.clone_from(&self.unindexed);
-        let listed = lists.iter().flat_map(|&list| &self.lists[list]);
-        ranks.extend(listed.filter(|(_, wanted)| wanted & !bits == 0).map(|(rank, _)| rank));
+        ranks.clear();
+        ranks.extend(&self.unindexed);
+        for &list in lists.iter() {
+            let possible = self.lists[list].iter().filter(|(_, wanted)| wanted & !bits == 0);
+            possible.for_each(|&(rank, _)| ranks.push(rank));
+        }
         ranks.sort_unstable();
     }
 
@@ -137,9 +140,10 @@ impl Index {
             }
         }
         let (pieces, lists): (Vec<_>, Vec<_>) = lists.into_iter().unzip();
+        // Pieces start with common bytes, such as a space, so skipping to those would only cost time.
         let kind = (pieces.len() <= MAX_TABLED_PIECES).then_some(AhoCorasickKind::DFA);
         let pieces = (!pieces.is_empty())
-            .then(|| AhoCorasick::builder().kind(kind).build(pieces).ok())
+            .then(|| AhoCorasick::builder().kind(kind).prefilter(false).build(pieces).ok())
             .flatten();
         if pieces.is_none() {
             unindexed = patterns.iter().map(|&(rank, _)| rank).collect();

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use regpat_core::{Matcher, Pattern, SlotKind, Template};
+use regpat_core::{Matcher, Pattern, Slot, SlotKind, Template, lines};
 
 use crate::lex::level::Level;
 use crate::lex::scan::{find_values, kind_of};
@@ -129,37 +129,15 @@ impl TemplateSet {
         let Search { candidates, values, spans } = search;
         self.by_line.search(text, candidates);
         let fits = candidates.ranks.iter().map(|&rank| self.fit(Strictness::Exact, rank));
-        let mut is_lexed = false;
         fits.take_while(|fit| other.is_none_or(|other| *fit < other)).find(|fit| {
-            let template = &self.templates[fit.template];
-            let Ranked { detail, matcher, .. } = &self.ranked[fit.rank];
+            let (template, Ranked { detail, matcher, .. }) =
+                (&self.templates[fit.template], &self.ranked[fit.rank]);
             let matcher = matcher.get_or_init(|| template.pattern.matcher().into());
-            if *detail == Detail::Maybe && other.is_some() {
-                return false;
+            match detail {
+                _ if self.is_plain => matcher.fill_spans(text, spans),
+                Detail::Maybe if other.is_some() => false,
+                _ => fits_line(template, matcher, text, values, spans),
             }
-            // What a person wrote for a line holds for it whatever trace follows.
-            let has_causes =
-                self.is_plain || template.pattern.terminals().any(|byte| byte == b'\n');
-            let text =
-                if has_causes { text } else { regpat_core::lines(text).next().unwrap_or_default() };
-            if !matcher.fill_spans(text, spans) {
-                return false;
-            }
-            let is_taken = |(place, slot): (&Range<usize>, &regpat_core::Slot)| {
-                matches!(slot.kind, SlotKind::Any | SlotKind::Text | SlotKind::Quoted)
-                    || (slot.kind == SlotKind::Time || !text[place.clone()].contains(&b' '))
-                        && takes(slot.kind, kind_of(&text[place.clone()]))
-            };
-            if self.is_plain || template.slots.iter().all(|slot| slot.kind == SlotKind::Any) {
-                return true;
-            }
-            if !std::mem::replace(&mut is_lexed, has_causes) || !has_causes {
-                find_values(text, values);
-                values.retain(|value| !value.range().is_empty());
-            }
-            Subject::of_line(text, values).fits(template, Strictness::Exact, spans)
-                || matcher.fill_spans(text, spans)
-                    && spans.iter().zip(&template.slots).all(is_taken)
         })
     }
 
@@ -194,6 +172,34 @@ impl TemplateSet {
             (Index::new(&by_shape, Strictness::Loose), Index::new(&by_line, Strictness::Exact));
         Self { templates, is_plain, ranked, by_shape, by_line }
     }
+}
+
+/// Whether `text` itself fits a template that a person may have written. `values` is room to work in.
+fn fits_line(
+    template: &Template,
+    matcher: &Matcher,
+    text: &[u8],
+    values: &mut Vec<Value>,
+    spans: &mut Vec<Range<usize>>,
+) -> bool {
+    // What was written for a line holds for it whatever trace follows.
+    let has_causes = template.pattern.constants().iter().any(|constant| constant.contains(&b'\n'));
+    let text = if has_causes { text } else { lines(text).next().unwrap_or_default() };
+    let matches = matcher.fill_spans(text, spans);
+    if !matches || template.slots.iter().all(|slot| slot.kind == SlotKind::Any) {
+        return matches;
+    }
+    find_values(text, values);
+    values.retain(|value| !value.range().is_empty());
+    // A slot inside a value has no recognised place, so it is judged by what the pattern leaves it.
+    let is_taken = |(span, slot): (&Range<usize>, &Slot)| match (slot.kind, &text[span.clone()]) {
+        (SlotKind::Any | SlotKind::Text | SlotKind::Quoted, _) => true,
+        (kind, value) => {
+            (kind == SlotKind::Time || !value.contains(&b' ')) && takes(kind, kind_of(value))
+        }
+    };
+    Subject::of_line(text, values).fits(template, Strictness::Exact, spans)
+        || matcher.fill_spans(text, spans) && spans.iter().zip(&template.slots).all(is_taken)
 }
 
 /// Whether `template` would take any message: it ends in a slot for any text, and has no word but a level.
