@@ -7,6 +7,7 @@ pub(crate) mod fit;
 mod index;
 pub(crate) mod labeler;
 pub(crate) mod pcre;
+mod pieces;
 pub(crate) mod ranked;
 pub(crate) mod syntax;
 pub(crate) mod update;

@@ -124,6 +124,8 @@ pub(crate) const MAX_NARROWED: usize = 256;
 pub(crate) const COMMON_CLUE: u32 = 16;
 /// Up to this many templates without words are all tried, which costs less than one search for pieces.
 pub(crate) const MAX_UNINDEXED: usize = 4;
+/// Up to this many plain patterns are looked up by pieces alone: the most that are compared at once.
+pub(crate) const FEW_PATTERNS: usize = 64;
 /// The length of a piece of constant by which a template without words is looked up. Longer pieces
 /// made the search larger and no faster.
 pub(crate) const PIECE_LENGTH: usize = 12;

@@ -242,20 +242,18 @@ fn a_large_set_labels_as_trying_every_template_does() {
     let text = |n: usize, gap: &str| {
         [word(n), " ", word(n / 9), gap, word(n / 81), "-", word(n / 729)].concat()
     };
-    let patterns: Vec<Pattern> =
-        (0..6000).map(|n| text(n, [" * ", "* ", " *"][n % 7 % 3]).parse().unwrap()).collect();
-    let (set, matchers) = (
-        TemplateSet::new(patterns.clone()),
-        patterns.iter().map(Pattern::matcher).collect::<Vec<_>>(),
-    );
-    for line in (0..6561).step_by(29).flat_map(|n| [text(n, " 1 "), text(n, "7 ")]) {
-        let matching =
-            (0..patterns.len()).rev().filter(|&at| matchers[at].is_match(line.as_bytes()));
-        assert_eq!(
-            set.label(line.as_bytes()),
-            matching.max_by_key(|&at| patterns[at].terminal_count()),
-            "{line}"
-        );
+    // Templates without whole words are searched in another way.
+    for (size, has_words) in [(500, false), (6000, true)] {
+        let text = |n, gap| text(n, gap).replace(|c| !has_words && " -".contains(c), "");
+        let pattern = |n| text(n, [" * ", "* ", " *"][n % 7 % 3]).parse().unwrap();
+        let patterns: Vec<Pattern> = (0..size).map(pattern).collect();
+        let matchers: Vec<_> = patterns.iter().map(Pattern::matcher).collect();
+        let set = TemplateSet::new(patterns.clone());
+        for line in (0..size).step_by(29).flat_map(|n| [text(n, " 1 "), text(n, "7 ")]) {
+            let matching = (0..size).rev().filter(|&at| matchers[at].is_match(line.as_bytes()));
+            let best = matching.max_by_key(|&at| patterns[at].terminal_count());
+            assert_eq!(set.label(line.as_bytes()), best, "{line}");
+        }
     }
 }
 

@@ -5,7 +5,6 @@
 
 use std::cmp::Reverse;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use foldhash::HashMap;
 use regpat_core::Pattern;
 use xxhash_rust::xxh3::xxh3_64;
@@ -13,9 +12,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::lex::bytes::{is_in_word, words};
 use crate::set::filling::Strictness;
 use crate::set::fit::without_unit;
-use crate::tuning::{
-    COMMON_CLUE, MAX_TABLED_PIECES, MAX_UNINDEXED, MIN_PIECE_LENGTH, PIECE_LENGTH,
-};
+use crate::set::pieces::Pieces;
+use crate::tuning::{COMMON_CLUE, FEW_PATTERNS, MAX_UNINDEXED, MIN_PIECE_LENGTH, PIECE_LENGTH};
 
 /// Templates by their clues. A template is known by its rank.
 #[derive(Clone, Debug, Default)]
@@ -26,7 +24,7 @@ pub(super) struct Index {
     /// Whether any template has a word that starts with a digit. If none does, a line's are skipped.
     has_numbers: bool,
     /// Finds pieces. A piece's number is that of its list.
-    pieces: Option<AhoCorasick>,
+    pieces: Option<Pieces>,
     /// For each clue, its templates: a rank, and a bit for each word that a line must have.
     lists: Vec<Vec<(usize, u64)>>,
     /// The templates that no clue leads to.
@@ -43,8 +41,8 @@ pub(super) struct Candidates {
 impl Index {
     /// Files patterns, each with its rank, for lines that will fit them at least this strictly.
     pub(super) fn new(patterns: &[(usize, &Pattern)], strictness: Strictness) -> Self {
-        // One table finds the pieces of a few patterns faster than a line is cut into words.
-        if strictness == Strictness::Exact && patterns.len() <= MAX_TABLED_PIECES {
+        // One search finds the pieces of a few patterns faster than a line is cut into words.
+        if strictness == Strictness::Exact && patterns.len() <= FEW_PATTERNS {
             return Self::by_pieces(patterns.to_vec(), strictness);
         }
         let clues: Vec<_> =
@@ -103,8 +101,7 @@ impl Index {
             }
         }
         if let Some(pieces) = &self.pieces {
-            lists
-                .extend(pieces.find_overlapping_iter(line).map(|piece| piece.pattern().as_usize()));
+            pieces.search(line, lists);
         }
         lists.sort_unstable();
         lists.dedup();
@@ -140,11 +137,7 @@ impl Index {
             }
         }
         let (pieces, lists): (Vec<_>, Vec<_>) = lists.into_iter().unzip();
-        // Pieces start with common bytes, such as a space, so skipping to those would only cost time.
-        let kind = (pieces.len() <= MAX_TABLED_PIECES).then_some(AhoCorasickKind::DFA);
-        let pieces = (!pieces.is_empty())
-            .then(|| AhoCorasick::builder().kind(kind).prefilter(false).build(pieces).ok())
-            .flatten();
+        let pieces = Pieces::new(&pieces);
         if pieces.is_none() {
             unindexed = patterns.iter().map(|&(rank, _)| rank).collect();
         }
