@@ -100,8 +100,14 @@ pub(crate) const PRECISION: f64 = 0.9;
 pub(crate) const LEAST_BRANCH: f64 = 0.15;
 /// …in this share of the reads. Abundant inserts do not come near it.
 pub(crate) const BRANCHES_COVER: f64 = 0.85;
+/// A branch needs this many reads too: a handful of a family agree on much by descent alone.
+pub(crate) const LEAST_BRANCH_READS: usize = 15;
 /// A block in this share of the reads splits them even if nothing else fills its slot.
 pub(crate) const LARGE_BRANCH: f64 = 0.35;
+/// A layout whose reads give it fewer bits than this may be a hybrid of others…
+pub(crate) const SLIGHT_BITS: f64 = 40.0;
+/// …which replace it if each read gives them this many more, on average.
+pub(crate) const AFRESH_BITS: f64 = 3.0;
 /// A block of this many bits is no accident of a few columns: 6 bases, or 3 amino acids.
 pub(crate) const SOLID_BITS: f64 = 12.0;
 /// Two layouts are one if neither's own reads give it this many bits more than they give the other.

@@ -4,12 +4,16 @@ use memchr::memmem;
 use regpat_core::Gap;
 
 use crate::model::{Layout, Mixture, is_solid};
-use crate::search::grow::{grow, settle};
+use crate::search::grow::{grow, on_both_strands, settle};
 use crate::search::pile::Pile;
 use crate::search::seed::{self, Support};
+use crate::search::tidy::tidy;
 use crate::search::trial::Trial;
 use crate::strand::reverse_complement;
-use crate::tuning::{BRANCHES_COVER, LARGE_BRANCH, LEAST_BRANCH, LEAST_READS, SOLID_BITS};
+use crate::tuning::{
+    AFRESH_BITS, BRANCHES_COVER, LARGE_BRANCH, LEAST_BRANCH, LEAST_BRANCH_READS, MOST, SLIGHT_BITS,
+    SOLID_BITS,
+};
 
 /// Some of a layout's reads, which hold a word in one of its gaps.
 struct Group<'a> {
@@ -19,6 +23,17 @@ struct Group<'a> {
 
 /// The layout of `trial`, or if a few blocks fill one of its gaps in nearly all reads, one for each.
 pub(crate) fn branches(trial: &Trial) -> Vec<Layout> {
+    // What is found for both strands may be only an adapter that both have, so it gets one more turn.
+    let is_solid = |block: &&Vec<u8>| is_solid(block.len(), trial.background.size());
+    match &branch_once(trial)[..] {
+        [only] if *only != trial.layout && only.blocks.iter().filter(is_solid).count() < 2 => {
+            branch_once(&trial.of(only.clone()))
+        }
+        layouts => layouts.to_vec(),
+    }
+}
+
+fn branch_once(trial: &Trial) -> Vec<Layout> {
     // Where two blocks happen to agree, they leave short terminals, which must not hide them.
     let is_solid = |block: &Vec<u8>| is_solid(block.len(), trial.background.size());
     let solid = trial.layout.blocks.iter().flat_map(|block| vec![is_solid(block); block.len()]);
@@ -29,7 +44,7 @@ pub(crate) fn branches(trial: &Trial) -> Vec<Layout> {
         let groups = groups(trial, &pile, gap);
         as_strands(trial, &groups).or_else(|| as_union(trial, &groups))
     });
-    split.unwrap_or_else(|| vec![trial.layout.clone()])
+    split.or_else(|| afresh(trial)).unwrap_or_else(|| vec![trial.layout.clone()])
 }
 
 /// The reads by the long words that they have in `gap`, where each is in a fair share but not all.
@@ -41,10 +56,13 @@ fn groups<'a>(trial: &'a Trial, pile: &Pile<'a>, gap: usize) -> Vec<Group<'a>> {
     {
         return Vec::new();
     }
-    let count = texts.len() as f64;
-    let least = LEAST_READS.max((LEAST_BRANCH * count * unharmed(trial)) as usize);
-    let is_rare =
-        |s: &Support| s.chance.log2() <= 2.0 - SOLID_BITS && s.expected < LEAST_BRANCH / 2.0;
+    let (count, is_long) = (texts.len() as f64, seed::are_long(&texts));
+    let least = LEAST_BRANCH_READS.max((LEAST_BRANCH * count * unharmed(trial)) as usize);
+    let is_rare = |s: &Support| {
+        s.chance.log2() <= 2.0 - SOLID_BITS
+            && s.expected < LEAST_BRANCH / 2.0
+            && (s.is_tied || !is_long)
+    };
     let mut groups = Vec::new();
     while let Some(seed) = seed::best(&texts, trial.scope, least, is_rare) {
         if seed.holders.len() as f64 > BRANCHES_COVER * count {
@@ -78,7 +96,32 @@ fn as_strands(trial: &Trial, groups: &[Group]) -> Option<Vec<Layout>> {
     let seed = Layout::new(vec![first.word.clone()], vec![Gap::default(); 2]);
     let seed = Layout { both_strands: true, errors: trial.layout.errors, ..seed };
     let both = grow(settle(trial.of(seed))?)?;
-    (both.share() >= BRANCHES_COVER * trial.share()).then(|| vec![both.layout])
+    (both.share() >= BRANCHES_COVER * trial.share() && 2.0 * both.worth() >= trial.worth())
+        .then(|| vec![both.layout])
+}
+
+/// One layout for the reads of two, if these are the two strands. It has the blocks of the first
+/// that the second has mirrored.
+pub(crate) fn joined<'a>(first: &Trial<'a>, second: &Trial) -> Option<Trial<'a>> {
+    let (theirs, background) = (second.layout.blocks.concat(), first.background);
+    let is_mirrored = |block: &[u8]| {
+        let middle = reverse_complement(&block[block.len() / 8..block.len() - block.len() / 8]);
+        is_solid(block.len(), background.size()) && memmem::find(&theirs, &middle).is_some()
+    };
+    let blocks = &first.layout.blocks;
+    let others = (0..blocks.len()).rev().filter(|&block| !is_mirrored(&blocks[block]));
+    let mut core = others.fold(first.layout.clone(), |layout, block| layout.without(block));
+    if !background.has_strands() || 2 * core.terminal_count() < first.layout.terminal_count() {
+        return None;
+    }
+    core.both_strands = true;
+    let both = tidy(settle(first.of(core))?);
+    let taken: Vec<_> = both.explained().collect();
+    let is_taken = |trial: &Trial| {
+        let kept = trial.explained().filter(|read| taken.binary_search(read).is_ok());
+        kept.count() as f64 >= BRANCHES_COVER * trial.explained().count() as f64
+    };
+    (is_taken(first) && is_taken(second)).then_some(both)
 }
 
 /// A layout for each group, if they then win nearly all reads from the layout of `trial`. Failing
@@ -117,4 +160,36 @@ fn as_union(trial: &Trial, groups: &[Group]) -> Option<Vec<Layout>> {
         .all(|&a| kept.iter().all(|&b| a <= b || differs(a, b) || (b > 0 && differs(b, a))));
     (kept.len() > 1 && are_distinct)
         .then(|| kept.iter().map(|&layout| layouts[layout].clone()).collect())
+}
+
+/// Layouts that are grown anew on the reads of a slight one, from words that not all of them hold,
+/// if they explain those reads far better. A word that several layouts share by chance is in more
+/// reads than any of their own, and so makes the best seed.
+fn afresh(trial: &Trial) -> Option<Vec<Layout>> {
+    let members: Vec<_> = trial.members().map(|member| trial.reads[member.read]).collect();
+    let (count, scope) = (members.len() as f64, trial.scope);
+    if trial.members().map(|member| trial.bits[member.read]).sum::<f64>() > SLIGHT_BITS * count {
+        return None;
+    }
+    let least = LEAST_BRANCH_READS.max((LEAST_BRANCH * count * unharmed(trial)) as usize);
+    let (mut rest, mut layouts, mut bits) = (members.clone(), Vec::new(), Vec::new());
+    while rest.len() as f64 > (1.0 - BRANCHES_COVER) * count {
+        let is_own =
+            |s: &Support| s.holders as f64 <= MOST * count && s.expected < LEAST_BRANCH * 2.0;
+        let seed = seed::best(&rest, scope, least, is_own).filter(|_| !scope.is_spent())?;
+        let holders: Vec<_> = seed.holders.iter().map(|&holder| rest[holder]).collect();
+        let layout = grow(settle(Trial::new(seed.layout, &holders, scope))?)?.layout;
+        let layout = on_both_strands(Trial::new(layout, &rest, scope)).layout;
+        let explained: Vec<_> = Trial::new(layout.clone(), &rest, scope).explained().collect();
+        if (explained.len() as f64) < LEAST_BRANCH * count {
+            return None;
+        }
+        explained.iter().rev().for_each(|&read| _ = rest.swap_remove(read));
+        bits.push(Trial::new(layout.clone(), &members, scope).bits);
+        layouts.push(layout);
+    }
+    let before = Trial::new(trial.layout.clone(), &members, scope).worth();
+    let cost: f64 = layouts.iter().map(|layout| layout.cost(trial.background)).sum();
+    (Mixture::fit(&bits, members.len()).gain - cost > before + AFRESH_BITS * count)
+        .then_some(layouts)
 }

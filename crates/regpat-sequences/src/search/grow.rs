@@ -1,9 +1,11 @@
 //! Grows a seed into a whole layout.
 
+use regpat_core::Gap;
+
 use crate::model::{Layout, is_solid};
 use crate::search::pile::Pile;
 use crate::search::repeat::floats;
-use crate::search::seed;
+use crate::search::seed::{self, Support};
 use crate::search::tidy::{is_fray, tidy};
 use crate::search::trial::Trial;
 use crate::tuning::{
@@ -20,7 +22,13 @@ pub(crate) fn working_set<'a>(reads: &'a [&'a [u8]], members: usize) -> &'a [&'a
 }
 
 /// The best layout that a settled one leads to. None if it does not pay for itself.
-pub(crate) fn grow(mut trial: Trial) -> Option<Trial> {
+pub(crate) fn grow(trial: Trial) -> Option<Trial> {
+    let trial = tidy(with_best_end(on_both_strands(mend(fill(trial)))));
+    (trial.worth() > 0.0).then_some(trial)
+}
+
+/// `trial` with the blocks that are found in its gaps, from left to right.
+fn fill(mut trial: Trial) -> Trial {
     let (mut gap, mut added) = (0, 0);
     while gap < trial.layout.gaps.len() && added < MOST_BLOCKS && !trial.scope.is_spent() {
         match with_block(&trial, gap) {
@@ -28,8 +36,7 @@ pub(crate) fn grow(mut trial: Trial) -> Option<Trial> {
             None => gap += 1,
         }
     }
-    trial = tidy(with_best_end(on_both_strands(mend(trial))));
-    (trial.worth() > 0.0).then_some(trial)
+    trial
 }
 
 /// Votes and aligns in turn, until the terminals stay as they are.
@@ -78,64 +85,70 @@ pub(crate) fn on_both_strands(trial: Trial) -> Trial {
 /// `trial` with a block that most reads have somewhere in `gap`, if that pays.
 fn with_block<'a>(trial: &Trial<'a>, gap: usize) -> Option<Trial<'a>> {
     let Trial { layout, scope, .. } = trial;
-    // Walks have seen all of a short gap of one length, and of one that is nearly so.
-    if layout.gaps[gap]
-        .high
-        .is_some_and(|high| high <= WALK && (high == layout.gaps[gap].low || high < 2))
-    {
+    // Walks have seen all of a short gap of one length, and of one that is nearly none.
+    let Gap { low, high } = layout.gaps[gap];
+    if high.is_some_and(|high| high < 2 || (high == low && high <= WALK)) {
         return None;
     }
     let pile = Pile::new(trial);
     let before = layout.blocks[..gap].iter().map(Vec::len).sum();
     let texts: Vec<_> = pile.fillings(before).map(|(_, text)| text).collect();
     let least = LEAST_READS.max((LEAST_SEEN * texts.len() as f64) as usize);
-    // Errors hide a long word in half of its reads. The commoner a word is by chance, the less it
-    // can show, and the more is asked of it.
-    let seed =
-        seed::best(&texts, scope, least, |s| s.planted() >= (0.4 + 2.5 * s.expected).min(0.94))?;
+    let seed = seed::best(&texts, scope, least, Support::may_be_in_all)?;
     let inner = Layout { errors: layout.errors.max(seed.layout.errors), ..seed.layout };
     if (0..inner.blocks.len()).any(|block| is_fray(&layout.with(gap, &inner), gap + block)) {
         return None;
     }
     // On the gap alone, where the other blocks cannot vouch for a read that lacks this one.
     let inner = settle(Trial::new(inner, &texts, scope))?;
-    // A block that is tied to neither side of a long gap may be the genome's own.
-    let is_loose = inner
-        .layout
-        .gaps
-        .iter()
-        .step_by(inner.layout.blocks.len())
-        .all(|gap| gap.high.is_none_or(|high| high > gap.low + 2 * SEED_REACH));
-    if (inner.members().len() as f64) < if is_loose { PRECISION } else { MOST } * seed.texts as f64
-        || (is_loose && inner.layout.errors > DIVERGED && floats(&inner))
-    {
+    // Only a read's end can cut a gap short.
+    let is_last = gap == layout.blocks.len();
+    if !is_common(&inner, if is_last { seed.texts } else { texts.len() }) {
         return None;
     }
     let mut longer = layout.with(gap, &inner.layout);
-    longer.cut_short |=
-        gap == layout.blocks.len() && (inner.layout.cut_short || seed.texts < texts.len());
+    longer.cut_short |= is_last && (inner.layout.cut_short || seed.texts < texts.len());
     settle(trial.of(longer)).filter(|longer| {
         longer.layout.terminal_count() > layout.terminal_count() && longer.worth() > trial.worth()
     })
 }
 
+/// Whether the block of `trial` is in most of so many `texts`. More is asked
+/// of one that is tied to neither side of a long gap, since it may be the genome's own.
+fn is_common(trial: &Trial, texts: usize) -> bool {
+    let Layout { blocks, gaps, .. } = &trial.layout;
+    let share = trial.members().len() as f64 / texts as f64;
+    let is_wide = |gap: &Gap| gap.high.is_none_or(|high| high > gap.low + 2 * SEED_REACH);
+    if is_wide(&gaps[0]) && is_wide(&gaps[blocks.len()]) {
+        share >= PRECISION && !(trial.background.has_strands() && floats(trial))
+    } else {
+        share >= MOST
+    }
+}
+
 /// `trial` with the shreds beside its solid blocks taken away and grown anew, if that is better.
 /// Terminals that were found out of step can hold each other in place, with small gaps between.
+/// Where errors are many, such gaps are no sign of that.
 fn mend(trial: Trial) -> Trial {
     const NEAR: usize = 4;
-    let Layout { blocks, gaps, .. } = &trial.layout;
+    let Layout { blocks, gaps, errors, .. } = &trial.layout;
     let is_slack = |gap: usize| {
         (1..blocks.len()).contains(&gap)
             && gaps[gap].high.is_some_and(|high| gaps[gap].low < high && high <= NEAR)
     };
     let is_weak = |block: &usize| !is_solid(blocks[*block].len(), trial.background.size());
     let weak = (0..blocks.len()).rev().filter(is_weak);
-    if weak.clone().count() == blocks.len() || !weak.clone().any(|b| is_slack(b) || is_slack(b + 1))
+    if *errors > DIVERGED
+        || weak.clone().count() == blocks.len()
+        || !weak.clone().any(|b| is_slack(b) || is_slack(b + 1))
     {
         return trial;
     }
     let bare = weak.fold(trial.layout.clone(), |layout, block| layout.without(block));
-    settle(trial.of(bare)).filter(|mended| mended.worth() > trial.worth()).unwrap_or(trial)
+    // Without a walk first, which would find the same shreds.
+    let bare = trial.of(bare);
+    let bare = Pile::new(&bare).layout().map_or(bare, |measured| trial.of(measured));
+    settle(fill(bare)).filter(|mended| mended.worth() > trial.worth()).unwrap_or(trial)
 }
 
 /// `trial` with reads that are cut short, or with whole ones, whichever explains them better.

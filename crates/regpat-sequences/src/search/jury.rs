@@ -1,19 +1,18 @@
 //! Lets layouts compete for the reads, keeps those that pay, and makes templates of them.
 
-use memchr::memmem;
 use regpat_core::Template;
 
 use crate::align::{Aligner, Panel};
 use crate::census::Census;
 use crate::label::Labeler;
 use crate::model::{Layout, Mixture};
+use crate::search::branch::joined;
 use crate::search::grow::{settle, working_set};
 use crate::search::repeat::{is_copy, is_repeat};
 use crate::search::scope::Scope;
 use crate::search::tidy::tidy;
 use crate::search::trial::Trial;
-use crate::strand::reverse_complement;
-use crate::tuning::{BRANCHES_COVER, LEAST_BRANCH, LEAST_EVIDENCE, MARGIN, MOST, PRECISION};
+use crate::tuning::{LARGE_BRANCH, LEAST_BRANCH, LEAST_EVIDENCE, MARGIN, MOST, PRECISION};
 
 /// The templates of those `layouts` that hold `least` reads or more, and are worth their cost. Each
 /// comes after the number of the seed that it grew from.
@@ -71,20 +70,11 @@ impl Jury<'_> {
     fn join_strands(&mut self) {
         let mut index = 0;
         while let [first, later @ ..] = &self.trials[index..] {
-            let longest = first.layout.blocks.iter().max_by_key(|block| block.len());
-            let mirror = reverse_complement(longest.map_or(&[], Vec::as_slice));
-            let mirror = &mirror[mirror.len() / 4..mirror.len() - mirror.len() / 4];
-            let is_mirror =
-                |trial: &Trial| memmem::find(&trial.layout.blocks.concat(), mirror).is_some();
-            let may_join = first.background.has_strands() && !first.layout.both_strands;
-            if let Some(other) = later.iter().position(is_mirror).filter(|_| may_join) {
-                let both = first.of(Layout { both_strands: true, ..first.layout.clone() });
-                let theirs: Vec<_> = later[other].explained().collect();
-                let taken = both.explained().filter(|read| theirs.binary_search(read).is_ok());
-                if taken.count() as f64 >= BRANCHES_COVER * theirs.len() as f64 {
-                    self.trials[index] = both;
-                    self.dismiss(index + 1 + other);
-                }
+            let joined =
+                (1..).zip(later).find_map(|(step, other)| Some((step, joined(first, other)?)));
+            if let Some((step, both)) = joined {
+                self.trials[index] = both;
+                self.dismiss(index + step);
             }
             index += 1;
         }
@@ -159,7 +149,15 @@ impl Jury<'_> {
             mixture.differs(own, &self.trials[own].bits, &self.trials[other].bits)
         };
         let is_worse = self.trials[layout].worth() <= self.trials[other].worth();
-        let is_rare = count(layout) < LEAST_BRANCH * (count(layout) + count(other));
+        // One that only adds an insert to the other needs more reads than a branch beside it does.
+        let terminals = |layout: usize| self.trials[layout].layout.terminal_count();
+        let explained = self.trials[other]
+            .explained()
+            .filter(|&read| mixture.owners[read].is_some_and(|(l, _)| l == layout));
+        let is_special = terminals(layout) > terminals(other)
+            && explained.count() as f64 >= MOST * count(layout);
+        let least = if is_special { LARGE_BRANCH } else { LEAST_BRANCH };
+        let is_rare = count(layout) < least * (count(layout) + count(other));
         taken.count() as f64 >= MOST * count(layout)
             && (is_rare
                 || (is_copy(&self.trials[layout]) && !is_copy(&self.trials[other]))

@@ -57,7 +57,11 @@ impl<'a> Pile<'a> {
                 }
                 seen += 1.0;
             }
-            let symbol = ballot.winner(|symbol| background.chance(&[symbol]), 0.0);
+            // Bases are often skipped. Of many symbols, one that seems so is likelier another symbol.
+            let skipped =
+                column.cells.iter().filter(|cell| matches!(cell, Cell::Skipped(_))).count();
+            let leeway = if background.size() > 4 { -(skipped as f64) / seen } else { 0.0 };
+            let symbol = ballot.winner_within(leeway, |symbol| background.chance(&[symbol]), 0.0);
             column.symbol = symbol.unwrap_or(column.symbol);
             symbol.is_some()
                 && seen >= least_seen * reads.len() as f64

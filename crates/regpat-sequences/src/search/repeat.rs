@@ -18,7 +18,9 @@ pub(crate) fn is_repeat(trial: &Trial, share: f64) -> bool {
     if !background.has_strands() {
         return false;
     }
-    let is_interspersed = layout.both_strands && layout.errors > DIVERGED;
+    // Its copies differ, which shows as errors, or as a block in shreds.
+    let is_diverged = layout.errors > DIVERGED || (share < 0.5 && layout.blocks.len() > 3);
+    let is_interspersed = layout.both_strands && is_diverged;
     let is_tandem = layout.blocks.iter().all(|block| is_periodic(block));
     let is_genomic = is_interspersed
         || if are_long(trial.reads) { share < 0.5 || is_tandem } else { share < 0.5 && is_tandem };

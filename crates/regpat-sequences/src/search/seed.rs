@@ -38,6 +38,13 @@ impl Support {
     pub(crate) fn planted(&self) -> f64 {
         (self.holders as f64 / self.texts as f64 - self.expected) / (1.0 - self.expected)
     }
+
+    /// Whether the word may have been planted in all texts. Errors hide a long word in half of them.
+    /// The commoner a word is by chance, the less it can show, and the more is asked of it.
+    pub(crate) fn may_be_in_all(&self) -> bool {
+        self.planted()
+            >= if self.expected < 0.5 { (0.4 + 2.5 * self.expected).min(0.8) } else { 0.94 }
+    }
 }
 
 /// The best seed that was planted in `least` reads or more, and is in few others.
@@ -78,9 +85,10 @@ pub(crate) fn best(
     scope.spend(20 * all.len());
     let mut lengths: Vec<_> = texts.iter().map(|text| text.len()).collect();
     lengths.sort_unstable();
-    let mut census = Words { ranks, lengths, background, least, wanted, best: None };
-    census.extend(&mut Word::default(), &all);
-    let (_, word, window, places, long_enough) = census.best?;
+    let may_be_genome = background.has_strands() && are_long(texts);
+    let mut words = Words { ranks, lengths, background, may_be_genome, least, wanted, best: None };
+    words.extend(&mut Word::default(), &all);
+    let (_, word, window, places, long_enough) = words.best?;
     let blocks = match word.spacing {
         0 => vec![word.symbols.clone()],
         _ => word.symbols.chunks(1).map(<[u8]>::to_vec).collect(),
@@ -133,6 +141,7 @@ struct Words<'a, F> {
     /// Their lengths, in order.
     lengths: Vec<usize>,
     background: &'a Background,
+    may_be_genome: bool,
     least: usize,
     wanted: F,
     best: Option<(f64, Word, Window, Vec<Place>, usize)>,
@@ -244,7 +253,11 @@ impl<F: Fn(&Support) -> bool> Words<'_, F> {
             1.0 - (1.0 - chance).powi(room as i32)
         });
         let expected = (expected.sum::<f64>() / LENGTHS as f64).max(chance);
-        let bits = surprise(holders, texts, expected) - cost;
+        // A genome's repeats are anywhere, and what was added to it is at an end. There, errors
+        // break up long words, which would lose to a short one that two primers happen to share.
+        let is_marked = is_tied && chance.log2() < -SEED_BITS * 2.0 / 3.0;
+        let trust = if is_marked || !self.may_be_genome { 1.0 } else { 0.1 };
+        let bits = trust * (surprise(holders, texts, expected) - cost);
         let is_best = bits > self.best.as_ref().map_or(0.0, |best| best.0);
         if is_best && (self.wanted)(&Support { texts, holders, expected, chance, is_tied }) {
             self.best = Some((bits, word.clone(), window, places.to_vec(), texts));

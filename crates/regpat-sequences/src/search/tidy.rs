@@ -24,7 +24,8 @@ pub(crate) fn tidy(mut trial: Trial) -> Trial {
             let shorter = trial.layout.without(block);
             // With errors allowed, such a block is found wherever it is looked for.
             let is_slight = room as f64 * trial.background.chance(&blocks[block]) > 0.5;
-            trial = if is_slight && *errors > 5.0 * ERRORS.0 {
+            let is_lone = blocks[block].len() == 1 && trial.background.size() <= 4;
+            trial = if (is_slight && *errors > 5.0 * ERRORS.0) || is_lone {
                 trial.of(shorter)
             } else {
                 better(trial, shorter)

@@ -35,7 +35,7 @@ pub(crate) fn rival(layouts: &[Layout], reads: &[&[u8]], scope: &Scope) -> Optio
 
     let mut starts: Vec<_> = layouts.iter().map(|layout| layout.template(2).pattern).collect();
     let is_whole = mixture.shares[layouts.len()] < 1.0 - PRECISION;
-    if is_whole && worth(&draws, &starts) < needed - short.len() as f64 {
+    if is_whole && planted <= rival && worth(&draws, &starts) < needed - 2.0 * short.len() as f64 {
         // The layouts explain all reads, and their gaps say much that patterns cannot.
         return None;
     }

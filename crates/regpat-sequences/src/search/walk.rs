@@ -98,14 +98,23 @@ impl Walk<'_> {
             Direction::Rightwards => background.chance_of_last(&[context, &[symbol][..]].concat()),
             Direction::Leftwards => background.chance_of_first(&[&[symbol], &context[..]].concat()),
         };
-        let symbol = steady.winner(chance, if misses == 0 { MARGIN / 4.0 } else { MARGIN })?;
-        let behind = match self.direction {
-            Direction::Rightwards => context.last_chunk::<RUN>(),
-            Direction::Leftwards => context.first_chunk(),
+        let run = |symbol: u8| match self.direction {
+            Direction::Rightwards => context.iter().rev().take_while(|&&s| s == symbol).count(),
+            Direction::Leftwards => context.iter().take_while(|&&s| s == symbol).count(),
         };
+        let run = run(steady.leader().1);
+        // A slip anywhere in a run shows at its last column. The vote that follows, on aligned reads,
+        // is not misled by that.
+        let leeway =
+            if misses == 0 { errors.min(DISSENT) * run.min(RUN) as f64 / 4.0 } else { 0.0 };
+        let symbol = steady.winner_within(
+            leeway,
+            chance,
+            if misses == 0 { MARGIN / 4.0 } else { MARGIN },
+        )?;
         // A run has its own length in each read, and those that are still in it always agree. And
         // far from a block, reads that are one out of step agree wherever a symbol is doubled.
-        let is_doubtful = behind == Some(&[symbol; RUN]) || (misses > 2 && background.size() <= 4);
+        let is_doubtful = run >= RUN || (misses > 2 && background.size() <= 4);
         (!is_doubtful || all.agreement() >= 1.0 - DISSENT.max(2.0 * errors)).then_some(symbol)
     }
 }
@@ -174,9 +183,19 @@ impl<'a> Ballot<'a> {
     /// The symbol that so many agree on that it is a terminal, given its `chance`, and that pays
     /// for its name and `cost` bits more.
     pub(crate) fn winner(&self, chance: impl Fn(u8) -> f64, cost: f64) -> Option<u8> {
+        self.winner_within(0.0, chance, cost)
+    }
+
+    /// The same, if the agreement may fall short by a share of `leeway`.
+    pub(crate) fn winner_within(
+        &self,
+        leeway: f64,
+        chance: impl Fn(u8) -> f64,
+        cost: f64,
+    ) -> Option<u8> {
         let (votes, symbol) = self.leader();
         let (all, chance) = (self.votes.iter().sum(), chance(symbol));
-        let is_agreed = votes as f64 >= all as f64 * (chance + AGREEMENT * (1.0 - chance));
+        let is_agreed = votes as f64 >= all as f64 * (chance + AGREEMENT * (1.0 - chance) - leeway);
         let pays = surprise(votes, all, chance) >= self.background.symbol_bits() + cost;
         (is_agreed && pays).then_some(symbol)
     }

@@ -136,3 +136,39 @@ fn strings_that_match_by_chance_give_their_union_in_their_own_case() {
     });
     assert_eq!(patterns(&reads), union);
 }
+
+#[test]
+fn patterns_that_share_a_word_by_chance_stay_apart() {
+    let reads = reads(DNA, 1500, |s| {
+        let [first, second] =
+            *s.one_of(&[["AAAGTC", "GTTGTC"], ["CATGCA", "CGTTGA"], ["TCCAGG", "AGTTGC"]]);
+        s.any(0..=10) + first + &s.any(0..=10) + second + &s.any(0..=10)
+    });
+    assert_eq!(patterns(&reads), ["*AAAGTC*GTTGTC*", "*CATGCA*CGTTGA*", "*TCCAGG*AGTTGC*"]);
+}
+
+#[test]
+fn a_run_in_a_block_keeps_its_length_under_many_slips() {
+    let block = "CAAAAAAGAAAAACCCTTTG";
+    let reads = reads(DNA, 400, |s| {
+        let read = s.any(10..=40) + block + &s.any(50..=90);
+        s.misread(&read, 0.04, 0.06)
+    });
+    assert_eq!(patterns(&reads), [format!("*{block}*")]);
+}
+
+#[test]
+fn an_adapter_on_either_strand_does_not_hide_the_primers_behind_it() {
+    let reads = reads(DNA, 300, |s| {
+        let fragment = LEFT.to_owned() + &s.any(200..=400) + RIGHT;
+        let read = THIRD.to_owned() + &s.any(0..=8) + &s.either_strand(fragment) + &s.any(0..=20);
+        s.misread(&read, 0.03, 0.04)
+    });
+    let found = patterns(&reads);
+    let holds = |first: &str, second: &str| found[0].contains(&format!("*{first}*{second}*"));
+    assert!(
+        found.len() == 1
+            && (holds(LEFT, RIGHT) || holds(&other_strand(RIGHT), &other_strand(LEFT))),
+        "{found:?}"
+    );
+}
