@@ -1,7 +1,8 @@
 //! Finding blocks in a read that has errors.
 //!
 //! An [`Aligner`] weighs a read against a layout of the model, and a [`Panel`] picks the best of
-//! several. A [`TolerantMatcher`] counts the errors against a plain pattern. All stand on the bit vectors of [`myers`].
+//! several. A [`TolerantMatcher`] counts the errors against a plain pattern. All stand on the bit
+//! vectors of [`myers`].
 
 mod aligner;
 mod found;

@@ -4,7 +4,7 @@
 //!   [`Sample`], [`fit`](Sample::fit) it, and take a [`Census`] in a second pass.
 //! - A [`Labeler`] gives a read its template and its slots' values, with the mining's tolerance.
 //! - A [`TolerantMatcher`] matches a plain pattern with up to so many errors.
-//! - [`draw`] writes a template for a person, and [`cutadapt_options`] for a trimmer.
+//! - [`draw()`] writes a template for a person, and [`cutadapt_options`] for a trimmer.
 //!
 //! Nothing needs settings, no adapter is built in, and no result depends on the order of the reads.
 //!

@@ -1,10 +1,10 @@
 //! Finds the layouts that describe some reads most briefly.
 //!
-//! A [`seed`] is a word in more reads than chance allows. It [`grow`]s into a layout by turns of
-//! aligning (a [`trial`]) and voting (a [`pile`]), and may [`branch`] into several. What is only a
-//! genome's [`repeat`] is passed over. The reads that are left give the next seed, and at the end
-//! the layouts compete, and a [`jury`] keeps those that pay for themselves. They must then beat
-//! the best [`union`] of plain patterns.
+//! A [`seed`] is a word in more reads than chance allows. It [grows](mod@grow) into a layout by turns
+//! of aligning (a [`trial`]) and voting (a [`pile`]), and may [`branch`] into several. What is only a
+//! genome's [`repeat`] is passed over. The reads that are left give the next seed. At the end the
+//! layouts compete, and a [`jury`] keeps those that pay for themselves. They must then beat the best
+//! [`union`] of plain patterns.
 
 mod branch;
 mod grow;

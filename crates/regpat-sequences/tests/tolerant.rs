@@ -86,7 +86,8 @@ proptest! {
         pattern in "[AACT*]{0,8}", read in "[AACT]{0,12}", errors in 0..4_u8, both_strands: bool,
     ) {
         let (pattern, read) = (pattern.parse().unwrap(), read.as_bytes());
-        prop_assert_eq!(find(&pattern, read, errors, both_strands), twin(&pattern, read, errors, both_strands));
+        let plain = twin(&pattern, read, errors, both_strands);
+        prop_assert_eq!(find(&pattern, read, errors, both_strands), plain);
     }
 }
 
