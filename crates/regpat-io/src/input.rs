@@ -151,14 +151,15 @@ impl Input {
     pub fn peek_while(&self, mut visit: impl FnMut(Block) -> bool) -> Result<bool, Error> {
         let mut state = self.state();
         let mut bytes = self.bytes(&mut state).map_err(|fault| fault.of(self))?;
-        let mut seen = Vec::new();
-        let watched = Watched(&mut bytes, |new: &[u8]| seen.extend(new));
+        let (mut seen, is_stream) = (Vec::new(), matches!(*state, State::UsedUp));
+        let watched =
+            Watched(&mut bytes, |new: &[u8]| seen.extend(if is_stream { new } else { &[] }));
         let reader = self.reader(Box::new(watched)).map_err(|fault| fault.of(self));
         let is_all = reader.and_then(|reader| {
             let mut goes_on = reader.map(|block| block.map(&mut visit));
             goes_on.find(|goes_on| !matches!(goes_on, Ok(true))).unwrap_or(Ok(true))
         });
-        if matches!(*state, State::UsedUp) {
+        if is_stream {
             *state = State::Stream(Box::new(Cursor::new(seen).chain(bytes)));
         }
         is_all

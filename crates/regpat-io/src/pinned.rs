@@ -23,7 +23,7 @@ impl Fingerprint {
     pub(crate) fn of(mut file: &File, length: u64) -> io::Result<Self> {
         let mut ends = Xxh3::new();
         for start in [0, length.saturating_sub(END_SIZE)] {
-            let mut end = Vec::new();
+            let mut end = Vec::with_capacity(END_SIZE as usize);
             file.seek(SeekFrom::Start(start))?;
             file.take(END_SIZE.min(length)).read_to_end(&mut end)?;
             ends.update(&end);

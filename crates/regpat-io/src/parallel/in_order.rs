@@ -9,9 +9,10 @@ use crate::error::Error;
 use crate::reader::Reader;
 use crate::record::Block;
 
-/// Work that is not worth a thread comes in blocks smaller than this: a short file's, or the lines
-/// of a slow stream.
+/// Smaller blocks than this, such as the lines of a slow stream, are not worth a thread.
 const WORTH_A_THREAD: usize = 16 << 10;
+/// Nor is a file of only so many blocks: a quarter of a megabyte.
+const FEW_BLOCKS: u64 = 4;
 
 impl Reader<'_> {
     /// Calls `work` on each block, on at most `threads` threads, and `emit` on the results in the
@@ -79,7 +80,7 @@ impl<S: Send, T, E: From<Error> + Send> Crew<'_, '_, S, T, E> {
         });
         let (mut state, mut block) = ((self.new_state)(), Block::default());
         while let Some((number, read)) = self.read(&mut block) {
-            if more > 0 && number > 0 && block.text().len() >= WORTH_A_THREAD {
+            if more > 0 && number >= FEW_BLOCKS && block.text().len() >= WORTH_A_THREAD {
                 let others = std::mem::take(&mut more) - 1;
                 // If the system refuses a thread, the others do its share.
                 let _ = thread::Builder::new().spawn_scoped(scope, move || self.run(scope, others));

@@ -11,6 +11,8 @@ use crate::error::{Cause, Fault};
 
 /// The most bytes read at once. A block stays in the processor's cache while it is searched.
 const READ_SIZE: usize = 128 << 10;
+/// The reads double from this size, so that a short file, or a look at a long one, costs little.
+const FIRST_READ_SIZE: usize = 16 << 10;
 /// The most bytes that are looked at after the first lines, to tell what a text is.
 const MAX_AHEAD: usize = 1 << 20;
 
@@ -21,13 +23,15 @@ pub(crate) struct Lines<R> {
     ahead: Vec<u8>,
     /// The start of the next line, which came with the last block.
     carried: Vec<u8>,
+    read_size: usize,
     next_line: u64,
     ended: bool,
 }
 
 impl<R: Read> Lines<R> {
     pub(crate) fn new(text: R) -> Self {
-        Self { text, ahead: Vec::new(), carried: Vec::new(), next_line: 1, ended: false }
+        let (ahead, carried) = Default::default();
+        Self { text, ahead, carried, read_size: FIRST_READ_SIZE, next_line: 1, ended: false }
     }
 
     /// Reads ahead until `judge` answers, or has seen all that it will. It gets the text's first
@@ -95,12 +99,13 @@ impl<R: Read> Lines<R> {
     /// Writes over what `text` holds, which spares zeroing it for each read.
     fn read(&mut self, text: &mut Vec<u8>) -> Result<(), Cause> {
         let mut filled = self.carried.len();
-        text.resize(filled + READ_SIZE, 0);
+        text.resize(filled + self.read_size, 0);
         text[..filled].copy_from_slice(&self.carried);
         self.carried.clear();
         while !self.ended {
             let count = self.text.read(&mut text[filled..])?;
             self.ended = count == 0;
+            self.read_size = (2 * count).clamp(self.read_size, READ_SIZE);
             let new = &text[filled..filled + count];
             let first = &text[..filled + memchr(b'\n', new).unwrap_or(count)];
             if first.strip_suffix(b"\r").unwrap_or(first).len() > MAX_LENGTH {
@@ -114,7 +119,7 @@ impl<R: Read> Lines<R> {
             }
             filled += count;
             text.try_reserve(count)?;
-            text.resize(filled + READ_SIZE, 0);
+            text.resize(filled + self.read_size, 0);
         }
         text.truncate(filled);
         text.extend((filled > 0).then_some(b'\n'));

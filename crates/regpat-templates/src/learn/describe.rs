@@ -1,10 +1,9 @@
 //! What the examples put in a pattern's variables, in words.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
-use regpat_core::{Lengths, Pattern, Slot, SlotKind};
+use regpat_core::{LengthCounts, Pattern, Slot, SlotKind};
 
 use crate::lex::scan::kind_of;
 use crate::lex::token::Kinds;
@@ -112,15 +111,14 @@ impl fmt::Display for Description {
 struct Tally {
     holds: Kinds,
     classes: u8,
-    /// How many values have each length.
-    lengths: BTreeMap<usize, usize>,
+    lengths: LengthCounts,
 }
 
 impl Tally {
     fn add(&mut self, value: &[u8], kind: SlotKind) {
         self.holds =
             self.holds | Kinds::of(if kind == SlotKind::Quoted { SlotKind::Text } else { kind });
-        *self.lengths.entry(value.len()).or_default() += 1;
+        self.lengths.add(value.len(), 1);
         if self.classes & OTHER == 0 {
             self.classes |= classes(value);
         }
@@ -137,24 +135,11 @@ impl Tally {
     }
 
     fn finish(self, mut slot: Slot) -> Description {
-        let count: usize = self.lengths.values().sum();
-        let percentile = |percent: usize| {
-            let mut passed = 0;
-            let reached = self.lengths.iter().find(|(_, more)| {
-                passed += *more;
-                100 * passed >= percent * count
-            });
-            reached.map_or(0, |(&length, _)| length)
-        };
-        slot.kind = if count == 0 { SlotKind::Any } else { self.holds.kind() };
-        slot.lengths =
-            Some(Lengths { low: percentile(5), median: percentile(50), high: percentile(95) });
-        Description {
-            slot,
-            shortest: percentile(0),
-            longest: percentile(100),
-            classes: self.classes,
-        }
+        let lengths = || self.lengths.iter().map(|(length, _)| length);
+        let (shortest, longest) = (lengths().next(), lengths().last().unwrap_or(0));
+        slot.kind = shortest.map_or(SlotKind::Any, |_| self.holds.kind());
+        slot.lengths = Some(self.lengths.usual());
+        Description { slot, shortest: shortest.unwrap_or(0), longest, classes: self.classes }
     }
 }
 

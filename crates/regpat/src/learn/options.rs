@@ -20,7 +20,7 @@ pub struct LearnOptions<'a> {
     /// [`Method::Hlrp`] and [`Method::Shortest`] may use.
     pub block_length: Option<usize>,
     #[doc(hidden)]
-    pub _more: NonExhaustive,
+    pub _non_exhaustive: NonExhaustive,
 }
 
 /// The learners.

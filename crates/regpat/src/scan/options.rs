@@ -26,5 +26,5 @@ pub struct MatchOptions {
     /// The most threads, or `None` for one a core. The result does not depend on it.
     pub threads: Option<NonZeroUsize>,
     #[doc(hidden)]
-    pub _more: NonExhaustive,
+    pub _non_exhaustive: NonExhaustive,
 }
