@@ -76,12 +76,11 @@ pub(crate) fn tighten_binary(mut pattern: Pattern, words: &Store) -> Pattern {
     }
 }
 
-/// The place in a block `aᵏb` or `abᵏ` where a variable would change nothing.
-fn idle_place(block: &[u8]) -> Option<usize> {
-    match block.chunk_by(u8::eq).collect::<Vec<_>>()[..] {
-        [first, second] if first.len() == 1 || second.len() == 1 => Some(first.len()),
-        _ => None,
-    }
+/// The place in a block `aᵏb` or `abᵏ` where, over two symbols, a variable would change nothing.
+#[inline]
+pub(crate) fn idle_place<T: PartialEq>(block: &[T]) -> Option<usize> {
+    let mut changes = (1..block.len()).filter(|&at| block[at - 1] != block[at]);
+    changes.next().filter(|&at| changes.next().is_none() && (at == 1 || at == block.len() - 1))
 }
 
 #[cfg(test)]
@@ -109,20 +108,20 @@ mod tests {
     }
 
     proptest! {
-            #![proptest_config(ProptestConfig {
-                cases: 3000, rng_seed: RngSeed::Fixed(1), ..Default::default()
-            })]
+        #![proptest_config(ProptestConfig {
+            cases: 3000, rng_seed: RngSeed::Fixed(1), ..Default::default()
+        })]
 
-            #[test]
-            fn agrees_with_the_definition(
-                terminals in vec(0..3u8, 0..7),
-                sample in vec(vec(0..3u8, 0..60), 1..4),
-            ) {
-                let mut words = Store::new();
-                sample.iter().for_each(|word| words.push(word));
-                if let Some(pattern) = by_definition(&terminals, &sample) {
-     prop_assert_eq!(drop_needless(&terminals, &words), pattern);
-    }
+        #[test]
+        fn agrees_with_the_definition(
+            terminals in vec(0..3u8, 0..7),
+            sample in vec(vec(0..3u8, 0..60), 1..4),
+        ) {
+            let mut words = Store::new();
+            sample.iter().for_each(|word| words.push(word));
+            if let Some(pattern) = by_definition(&terminals, &sample) {
+                prop_assert_eq!(drop_needless(&terminals, &words), pattern);
             }
         }
+    }
 }

@@ -28,10 +28,14 @@ const COMMANDS: &[&str] = &[
     "mine log.txt",
     "mine log.txt --per-line",
     "mine log.txt --per-line --json",
+    "mine log.txt --values",
+    "mine dna.fastq.gz",
+    "diff logins.txt log.txt",
     "match --templates templates.txt log.txt",
     "match *user*logged* log.txt",
     "match *user*logged* log.txt --extract",
     "match *GATC*TTAG* dna.fastq.gz --count",
+    "match *GATCGATTACATTAG* dna.txt --errors 2 --count",
     "sample *GATC*TTAG* --alphabet ACGT --length 100 --count {n}",
 ];
 const WITHOUT_INPUT: &[&str] = &["compare *GATC*TTAG* *GAT*TAG*", "bound"];

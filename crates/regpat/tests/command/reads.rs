@@ -31,11 +31,11 @@ fn counts_of_rows(rows: &str) -> BTreeMap<String, u64> {
 
 #[test]
 fn reads_give_the_same_templates_in_any_form_order_and_number_of_threads() {
-    let reads = reads(6000);
+    let reads = reads(12_000);
     let all = regpat(&["mine", "--json"], &reads).json();
     assert_eq!(all[0]["template"], format!("*{LINKER}*"));
     assert_eq!(all[0]["slots"][0]["lengths"], json!({ "low": 12, "median": 12, "high": 12 }));
-    assert_eq!((&all[0]["count"], &all[1]["template"]), (&json!(4800), &json!("*")));
+    assert_eq!((&all[0]["count"], &all[1]["template"]), (&json!(9600), &json!("*")));
     let backwards: String = reads.lines().rev().map(|read| format!("{read}\n")).collect();
     assert_eq!(regpat(&["mine", "--json", "--threads", "3"], gzip(fasta(&backwards))).json(), all);
 }

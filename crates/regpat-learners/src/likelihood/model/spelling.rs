@@ -4,6 +4,7 @@
 use regpat_core::Alphabet;
 
 use super::hypothesis::{Element, Hypothesis, VARIABLE};
+use crate::variables::idle_place;
 
 /// How languages are written over one alphabet, so that a language does not compete with itself.
 #[derive(Clone, Copy)]
@@ -50,11 +51,9 @@ impl Spelling {
         alphabet.is_some_and(|alphabet| a.pattern().same_language(&b.pattern(), &alphabet))
     }
 
-    /// Where `block` takes a variable and keeps its language: `aᵏb` is `aᵏ*b`, and `abᵏ` is `a*bᵏ`.
+    /// Where `block` takes a variable and keeps its language.
     #[inline]
     fn free_split(self, block: &[Element]) -> Option<usize> {
-        self.pair?;
-        let mut changes = (1..block.len()).filter(|&at| block[at - 1] != block[at]);
-        changes.next().filter(|&at| changes.next().is_none() && (at == 1 || at == block.len() - 1))
+        self.pair.and_then(|_| idle_place(block))
     }
 }
