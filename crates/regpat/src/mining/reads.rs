@@ -86,7 +86,9 @@ impl Survey {
             |line: &[u8], is: fn(&u8) -> bool| line.iter().fold(false, |any, byte| any | is(byte));
         for line in lines(block.text()).filter(|line| !is_blank(line)) {
             let is_code = || has(line, u8::is_ascii_digit) && has(line, u8::is_ascii_alphabetic);
-            if LineKind::is_run(line.trim_ascii()) && !is_code() {
+            // Lists of numbers and of words show themselves by these, which small alphabets lack.
+            let is_token = || line.len() <= 20 && has(line, |byte| b"56789JOjo".contains(byte));
+            if LineKind::is_run(line.trim_ascii()) && !is_token() && !is_code() {
                 self.runs.add(line);
                 self.run_count += 1;
             } else {

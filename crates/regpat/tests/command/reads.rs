@@ -82,6 +82,7 @@ fn too_few_reads_and_no_structure_get_a_note() {
     let noise = sample("*", "ACGT", 300, &["--length", "40"]);
     regpat(&["mine"], &noise).says("share no block").ok();
     regpat(&["mine", "--format", "cutadapt"], &noise).fails("no adapter");
+    regpat(&["learn", "--format", "cutadapt"], LOG).fails("no adapter");
 }
 
 #[test]

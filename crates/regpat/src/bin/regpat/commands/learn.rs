@@ -88,6 +88,8 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
 
 fn print_learned(learned: &Learned, examples: &Corpus, args: &Args) -> Result<()> {
     let pattern = args.format.of(&learned.pattern);
+    let lacks_adapter = args.format == Format::Cutadapt && pattern.is_empty();
+    ensure!(!lacks_adapter, "there is no adapter to give cutadapt: that takes a pattern of bases");
     if args.style.json {
         print_json(&json::learned(learned, examples, args.format))
     } else if args.style.csv {
