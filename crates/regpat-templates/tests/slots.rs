@@ -90,6 +90,16 @@ fn a_line_is_known_only_if_it_fits_the_slots() {
     /// Known lines, others that are known by them, and new ones.
     type Row = [&'static [&'static str]; 3];
     let rows: &[Row] = &[
+        [
+            &[
+                "[job 1] + /srv/a",
+                "[job 1] INFO - 7 | ^^",
+                "[job 1] INFO - | ^^^^",
+                "[job 1] INFO - Built",
+            ],
+            &["[job 2] INFO - 8 | ^^"],
+            &["[job 2] INFO - giving up", "[job 2] INFO - Halted"],
+        ],
         [&["7", "lap 1"], &["19", "lap 3f"], &["oven is off", "lap of honour", "lap /srv/a"]],
         [
             &["07:00:01 INFO /srv/a.o", "07:00:02 INFO ---"],

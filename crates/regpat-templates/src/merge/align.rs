@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::lex::lexicon::Sense;
 use crate::lex::token::{Kind, Token};
 use crate::tuning::{FEW_CELLS, MAX_CELLS};
 
@@ -103,6 +104,7 @@ fn worth(a: &[Token], b: &[Token], i: usize, j: usize) -> u32 {
         }
         Kind::Word if is_alike((x, y)) && x.is_fixed => 64,
         Kind::Word if is_alike((x, y)) => 32,
+        _ if x.sense == Sense::Level && y.sense == Sense::Level => 32,
         Kind::Mark | Kind::Loose if is_alike((x, y)) => 8,
         _ if is_alike((x, y)) => 2,
         _ => u32::from(x.is_content() && y.is_content()),

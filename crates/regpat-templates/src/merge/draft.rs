@@ -2,6 +2,7 @@
 
 use regpat_core::{Matcher, Pattern};
 
+use crate::lex::lexicon::Sense;
 use crate::lex::token::{Kind, Kinds, Token};
 use crate::merge::align::align;
 
@@ -89,6 +90,8 @@ fn cover<'t>(a: Token<'t>, b: Token<'t>) -> Token<'t> {
         Token { text: if is_shared { short.text } else { b"" }, varies: true, ..a }
     } else if (a.kind, a.text, a.varies) == (b.kind, b.text, b.varies) {
         Token { holds, ..a }
+    } else if a.sense == Sense::Level && b.sense == Sense::Level {
+        Token { sense: Sense::Level, ..Token::variable(Kind::Value, holds) }
     } else {
         Token::variable(
             if either(Kind::Span) || either(Kind::Unit) { Kind::Span } else { Kind::Value },

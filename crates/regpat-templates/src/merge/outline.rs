@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use crate::lex::lexicon::Sense;
 use crate::lex::token::{JOINERS, Kind, QUOTES, Token};
 use crate::tuning::{MAX_ITEM_WORDS, MAX_PARTS, MAX_THRESHOLDS};
 
@@ -274,7 +275,8 @@ fn bits(first: u8, last: u8) -> u64 {
 
 /// A hash of a template's words, in which a list counts as one of its items.
 ///
-/// A template without words has only its other constants to tell it by.
+/// A template without words has only its other constants to tell it by. One word may be no more than
+/// the header's, so its marks count too: else every short message would share one wide slot.
 pub(super) fn wording(tokens: &[Token]) -> u64 {
     let mut words = Vec::with_capacity(tokens.len() / 2 + 1);
     for token in tokens.iter().filter(|token| token.kind == Kind::Word) {
@@ -290,6 +292,18 @@ pub(super) fn wording(tokens: &[Token]) -> u64 {
     if words.is_empty() {
         let constants = tokens.iter().filter(|token| !token.varies && token.kind != Kind::Space);
         words.extend(constants.map(|token| token.word));
+    }
+    if words.len() == 1 && tokens.len() > 1 {
+        let tells = |token: &&Token| {
+            token.kind == Kind::Mark && !token.is_mark(b",") || token.sense == Sense::Level
+        };
+        words.extend(
+            tokens
+                .iter()
+                .filter(tells)
+                .map(|token| if token.kind == Kind::Mark { token.word } else { 0 }),
+        );
+        words.dedup();
     }
     words.into_iter().fold(0, mix)
 }

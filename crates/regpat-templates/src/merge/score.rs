@@ -110,13 +110,15 @@ impl Member {
                 context(&tokens[from.max(hole.start.saturating_sub(CONTEXT_TOKENS))..hole.start]);
             (cut, from) = (cut + (1.0 + size) / 2.0, hole.end);
         }
-        let share =
-            (kept + context(&tokens[from..tokens.len().min(from + CONTEXT_TOKENS)])) / cut.max(1.0);
+        kept += context(&tokens[from..tokens.len().min(from + CONTEXT_TOKENS)]);
+        let share = kept / cut.max(1.0);
         let first_word = |hole: &Range<usize>| tokens[hole.start].word;
         let echoes =
             matches!(&holes[..], [first, second] if first_word(first) == first_word(second));
         let context = share.min(FULL_CONTEXT).ln() / 2.0 + if echoes { ECHO } else { 0.0 };
-        (share >= 1.0).then_some(Self { number, holes, fillers, variety, context })
+        // One word may be no more than the header's, which says nothing about what a value could be.
+        let is_bare = kept <= 1.0 && fillers.iter().any(Option::is_none);
+        (share >= 1.0 && !is_bare).then_some(Self { number, holes, fillers, variety, context })
     }
 }
 
