@@ -13,6 +13,7 @@ use crate::lex::token::Token;
 pub(crate) use crate::merge::group::Group;
 use crate::merge::header::Header;
 use crate::merge::outline::{Cut, Spread, mix};
+pub(crate) use crate::merge::score::may_be_header;
 use crate::merge::score::{Member, score};
 use crate::tuning::{MAX_ROUNDS, MAX_VARIETY, MAX_WORK, ROUND_SHARE, THRESHOLD};
 

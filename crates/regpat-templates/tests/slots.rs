@@ -179,6 +179,20 @@ fn an_error_shares_no_row_with_a_milder_level() {
 }
 
 #[test]
+fn bare_names_and_marks_under_a_header_do_not_make_every_message_known() {
+    let messages =
+        ["", "  /srv/a", "     |  ^^^", "  - 12", "  OUT_DIR=/srv/b", "  cake.tin", "  1 | | };"];
+    let logged = |message| format!("[job 07:00:01] INFO -{message}");
+    let bare = ["fi", "done", "else"].map(|word| format!("[job 07:00:01] {word}"));
+    let lines: Vec<_> = messages.map(logged).into_iter().chain(bare).collect();
+    let mined = mine(&lines);
+    assert!(lines.iter().all(|line| mined.set().label(line.as_bytes()).is_some()));
+    for new in ["  Baking halted", "  the oven is cold"].map(logged) {
+        assert_eq!(mined.set().label(new.as_bytes()), None, "{new}");
+    }
+}
+
+#[test]
 fn requests_are_not_split_by_their_targets_users_or_agents() {
     let request = |(user, target, agent)| {
         format!(

@@ -116,8 +116,9 @@ impl Member {
         let echoes =
             matches!(&holes[..], [first, second] if first_word(first) == first_word(second));
         let context = share.min(FULL_CONTEXT).ln() / 2.0 + if echoes { ECHO } else { 0.0 };
-        // One word may be no more than the header's, which says nothing about what a value could be.
-        let is_bare = kept <= 1.0 && fillers.iter().any(Option::is_none);
+        // A header says nothing about what a value could be.
+        let is_bare =
+            fillers.iter().any(Option::is_none) && (kept <= 1.0 || ends_with_level(tokens));
         (share >= 1.0 && !is_bare).then_some(Self { number, holes, fillers, variety, context })
     }
 }
@@ -185,6 +186,16 @@ fn is_barred(before: &[Token], inside: &[Token], after: &[Token]) -> bool {
     words.any(|word| {
         word.is_fixed || word.sense == Sense::Alarm && (!is_enclosed || inside.len() == 1)
     }) || is_enclosed && (follows_message_key(before) || is_sentence())
+}
+
+/// Whether `tokens` may be no more than a header: they have one word at most, or none after a level.
+pub(crate) fn may_be_header(tokens: &[Token]) -> bool {
+    context(tokens) <= 1.0 || ends_with_level(tokens)
+}
+
+fn ends_with_level(tokens: &[Token]) -> bool {
+    let last = tokens.iter().rfind(|token| token.kind == Kind::Word || token.sense == Sense::Level);
+    last.is_some_and(|token| token.sense == Sense::Level)
 }
 
 /// Whether `word` is written as programs name what they do: `flushCache`.

@@ -1,9 +1,10 @@
 //! Gives a pattern its slots: their names, and the narrowest kinds that its lines fit.
 
-use regpat_core::{Pattern, Slot, SlotKind, Template};
+use regpat_core::{Pattern, Slot, SlotKind, Template, is_blank};
 
 use crate::lex::level::Level;
 use crate::lex::token::Kinds;
+use crate::merge::may_be_header;
 use crate::set::filling::{Strictness, is_elastic, widenings};
 use crate::set::fit::Subject;
 use crate::shape::masked::Shape;
@@ -26,7 +27,14 @@ pub(crate) fn template_of(pattern: Pattern, holds: &[Kinds]) -> Template {
 }
 
 /// Widens the slots of `template` as little as lets the shapes fit, and says which of them do.
+///
+/// Merges that were each sound can add up to a header and then any words, and no short message would
+/// be new again. So only a shape that is alone gets such a slot.
 pub(super) fn fit_to(template: &mut Template, shapes: &[&Shape]) -> Vec<bool> {
+    let is_alone = shapes.len() == 1;
+    if !is_alone && takes_any_message(template) {
+        template.slots.last_mut().expect("the slot of the message").kind = SlotKind::Values;
+    }
     let subjects: Vec<_> = shapes.iter().map(|shape| Subject::of_shape(shape)).collect();
     let mut fitted = vec![true; shapes.len()];
     let mut spans = Vec::new();
@@ -37,8 +45,13 @@ pub(super) fn fit_to(template: &mut Template, shapes: &[&Shape]) -> Vec<bool> {
             let mut fits =
                 |template: &Template| subject.fits(template, Strictness::Exact, &mut spans);
             if !fits(template) {
-                *fitted = widen(template, shapes.len() == 1, fits);
+                let narrow = template.slots.clone();
+                *fitted =
+                    widen(template, is_alone, fits) && (is_alone || !takes_any_message(template));
                 has_changed |= *fitted;
+                if !*fitted {
+                    template.slots = narrow;
+                }
             }
         }
     }
@@ -47,14 +60,13 @@ pub(super) fn fit_to(template: &mut Template, shapes: &[&Shape]) -> Vec<bool> {
 
 /// Widens every slot in full, and narrows each again as far as the template still `fits`.
 ///
-/// If it cannot fit, or has too many slots to narrow and `must` not, it stays as it was.
+/// It fails if the template cannot fit, or has too many slots to narrow and `must` not.
 fn widen(template: &mut Template, must: bool, mut fits: impl FnMut(&Template) -> bool) -> bool {
     let kinds: Vec<_> = template.slots.iter().map(|slot| slot.kind).collect();
     for slot in &mut template.slots {
         slot.kind = widenings(slot.kind).last().unwrap_or(slot.kind);
     }
     if kinds.len() > MAX_NARROWED && !must || !fits(template) {
-        template.slots.iter_mut().zip(kinds).for_each(|(slot, kind)| slot.kind = kind);
         return false;
     }
     let mut order: Vec<_> = (0..kinds.len()).collect();
@@ -66,6 +78,18 @@ fn widen(template: &mut Template, must: bool, mut fits: impl FnMut(&Template) ->
         });
     }
     true
+}
+
+/// Whether `template` is no more than a header, and then a slot for several words.
+fn takes_any_message(template: &Template) -> bool {
+    let ([.., before, end], Some(last)) = (template.pattern.constants(), template.slots.last())
+    else {
+        return false;
+    };
+    matches!(last.kind, SlotKind::Phrase | SlotKind::Text)
+        && is_blank(end)
+        && !before.ends_with(b"=")
+        && may_be_header(&Shape::of_template(template).tokens())
 }
 
 /// The key that `constant` ends in: `port=`, `port: ` or `"port":"`.
