@@ -31,18 +31,18 @@ const NUCLEIC: &[u8] = b"ACGTUN-.";
 impl LineKind {
     /// The kind of `lines`. Blank ones do not count.
     pub fn of<'a, T: AsRef<[u8]> + ?Sized + 'a>(lines: impl IntoIterator<Item = &'a T>) -> Self {
-        let (mut runs, mut count) = (Vec::new(), 0);
-        for line in lines.into_iter().map(AsRef::as_ref).filter(|line| !is_blank(line)) {
-            runs.extend(Some(line.trim_ascii()).filter(|line| Self::is_run(line)));
-            count += 1;
+        match runs_unless_text(lines) {
+            None => Self::Text,
+            Some(runs) if are_symbols(&runs) => Self::Symbols,
+            Some(_) => Self::Tokens,
         }
-        if 2 * runs.len() < count || have_one_layout(&runs, count) {
-            Self::Text
-        } else if are_symbols(&runs) {
-            Self::Symbols
-        } else {
-            Self::Tokens
-        }
+    }
+
+    /// Whether `lines` are [`Text`](Self::Text). That is quicker to tell than their kind.
+    pub fn is_text<'a, T: AsRef<[u8]> + ?Sized + 'a>(
+        lines: impl IntoIterator<Item = &'a T>,
+    ) -> bool {
+        runs_unless_text(lines).is_none()
     }
 
     /// Whether `line` is all letters and digits, but for the marks of aligned bases and for the `*`
@@ -53,8 +53,24 @@ impl LineKind {
                 && line.iter().filter(|byte| byte.is_ascii_alphabetic()).count() >= 4
         };
         let letters = line.strip_suffix(b"*").filter(|rest| rest.len() >= 8).unwrap_or(line);
-        letters.iter().all(u8::is_ascii_alphanumeric) || is_aligned()
+        all(letters, u8::is_ascii_alphanumeric) || is_aligned()
     }
+}
+
+/// It has no early exit, and so tests many bytes at a time.
+fn all(line: &[u8], test: impl Fn(&u8) -> bool) -> bool {
+    line.iter().fold(true, |all, byte| all & test(byte))
+}
+
+fn runs_unless_text<'a, T: AsRef<[u8]> + ?Sized + 'a>(
+    lines: impl IntoIterator<Item = &'a T>,
+) -> Option<Vec<&'a [u8]>> {
+    let (mut runs, mut count) = (Vec::new(), 0);
+    for line in lines.into_iter().map(AsRef::as_ref).filter(|line| !is_blank(line)) {
+        runs.extend(Some(line.trim_ascii()).filter(|line| LineKind::is_run(line)));
+        count += 1;
+    }
+    (2 * runs.len() >= count && !have_one_layout(&runs, count)).then_some(runs)
 }
 
 /// Whether most of `count` lines agree on where their letters and digits are, as codes do.
@@ -63,7 +79,11 @@ fn have_one_layout(runs: &[&[u8]], count: usize) -> bool {
         let parts = line.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).count();
         (parts > 1).then(|| (line[0].is_ascii_digit(), parts))
     };
-    let mut layouts: Vec<_> = runs.iter().filter_map(layout).collect();
+    let mut layouts: Vec<_> = runs
+        .iter()
+        .filter(|run| !all(run, |byte| !byte.is_ascii_digit()))
+        .filter_map(layout)
+        .collect();
     layouts.sort_unstable();
     layouts.chunk_by(|a, b| a == b).any(|same| 5 * same.len() >= 4 * count)
 }

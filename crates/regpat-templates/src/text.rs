@@ -16,5 +16,5 @@ use regpat_core::LineKind;
 /// assert!(!is_text(&["0110100", "10011"]));
 /// ```
 pub fn is_text(lines: &[impl AsRef<[u8]>]) -> bool {
-    LineKind::of(lines) == LineKind::Text
+    LineKind::is_text(lines)
 }
