@@ -123,32 +123,31 @@ pub(crate) fn past(text: &[u8], symbol: u8, from: usize, end: usize) -> Option<u
     past_unbounded(text, symbol, from, end).map(|(place, _)| place).filter(|&place| place <= end)
 }
 
-/// Like [`past`], but with the byte at that place, and with a place beyond `end` for a miss.
+/// Like [`past`], but with the byte at that place, and a miss may give a place beyond `end`.
 ///
-/// The symbol is nearly always close, so one comparison beats a call to `memchr`.
+/// The symbol is nearly always close, so one comparison beats a call to `memchr`. Even a rare call
+/// would keep the callers' sums out of registers.
 #[inline(always)]
 pub(crate) fn past_unbounded(
     text: &[u8],
     symbol: u8,
-    from: usize,
+    mut from: usize,
     end: usize,
 ) -> Option<(usize, u8)> {
-    let window: &[u8; WINDOW] = text.get(from..from + WINDOW)?.as_array()?;
-    let near = u8x16::from_array(*window.first_chunk()?).simd_eq(u8x16::splat(symbol));
-    Some(match near.to_bitmask() as u16 {
-        0 => {
-            let place = from + far(symbol, &text[from..end]) + 1;
-            (place, text[place])
+    let look = |from: usize| {
+        let window: &[u8; WINDOW] = text.get(from..from + WINDOW)?.as_array()?;
+        let near = u8x16::from_array(*window.first_chunk()?).simd_eq(u8x16::splat(symbol));
+        Some((window, near.to_bitmask() as u16))
+    };
+    let (mut window, mut near) = look(from)?;
+    while near == 0 {
+        std::hint::cold_path();
+        from += WINDOW - 1;
+        if from >= end {
+            return None;
         }
-        near => {
-            let offset = near.trailing_zeros() as usize + 1;
-            (from + offset, window[offset])
-        }
-    })
-}
-
-#[cold]
-#[inline(never)]
-fn far(symbol: u8, rest: &[u8]) -> usize {
-    memchr::memchr(symbol, rest).unwrap_or(rest.len())
+        (window, near) = look(from)?;
+    }
+    let offset = near.trailing_zeros() as usize + 1;
+    Some((from + offset, window[offset]))
 }

@@ -7,22 +7,24 @@
 
 use std::ops::Range;
 
-use wide::{u8x16, u64x4};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u32x16};
+use wide::u8x16;
 
 use crate::store::Store;
 
-/// One bit for each word of a bundle. Two vector registers hide the latency of the sweep.
-type Bits = u64x4;
-const WORDS: usize = 8 * size_of::<Bits>();
+/// The words that join a bundle together, as one lane of its vectors.
+const LANE: usize = u32::BITS as usize;
+const LANES: usize = 16;
 
 /// The terminals between two saved sets of cursors. Saving each costs more in memory than it saves.
 const STRIDE: usize = 8;
 
 pub(super) struct Bundles {
     symbols: [u8; 2],
+    /// All are full but the last.
     bundles: Vec<Bundle>,
-    /// The terminals that the bundles' cursors were moved past.
-    terminals: Vec<u8>,
+    words: usize,
     /// A word has some other symbol, so no more are bundled.
     is_closed: bool,
 }
@@ -38,8 +40,11 @@ pub(super) struct Count {
     pub(super) votes: [u32; 2],
 }
 
+#[derive(Default)]
 struct Bundle {
-    /// For each place, and one more: the words that have each symbol there.
+    /// The lanes that hold words.
+    lanes: usize,
+    /// For each place, and at least one more: the words that have each symbol there.
     places: Vec<[Bits; 2]>,
     /// Entry i has the words whose cursor has passed `passed` terminals and i other symbols.
     cursors: Vec<Bits>,
@@ -47,165 +52,190 @@ struct Bundle {
     shortest: usize,
     /// The entries that are not empty lie in here.
     band: Range<usize>,
-    /// The band after every [`STRIDE`] terminals: where it starts, and its entries.
-    saved: Vec<(usize, Vec<Bits>)>,
+    /// The band after every [`STRIDE`] terminals, and where its entries start in `saved`.
+    bands: Vec<(Range<usize>, usize)>,
+    saved: Vec<Bits>,
 }
+
+/// One bit for each word of a bundle.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Bits([u32; LANES]);
 
 impl Bundles {
     pub(super) fn new(symbols: [u8; 2]) -> Self {
-        Self { symbols, bundles: Vec::new(), terminals: Vec::new(), is_closed: false }
+        Self { symbols, bundles: Vec::new(), words: 0, is_closed: false }
     }
 
-    /// The bundled words, which are the store's first.
-    pub(super) fn words(&self) -> usize {
-        self.bundles.len() * WORDS
-    }
-
-    /// The votes after `terminals` of as many words as fill bundles; `None` if one lacks them.
-    pub(super) fn count(&mut self, words: &Store, terminals: &[u8]) -> Option<Count> {
-        while !self.is_closed && (self.bundles.len() + 1) * WORDS <= words.len() {
-            let bundle = Bundle::new(words, self.words(), self.symbols);
-            self.is_closed = bundle.is_none();
-            self.bundles.extend(bundle);
+    /// Bundles as many words as fill lanes, and gives their number. They are the store's first.
+    pub(super) fn admit(&mut self, words: &Store) -> usize {
+        while !self.is_closed && self.words + LANE <= words.len() {
+            let lane = |bounds: &[usize]| std::array::from_fn(|word| bounds[self.words + word]);
+            let (starts, ends): ([_; LANE], _) = (lane(words.starts()), lane(words.ends()));
+            let is_foreign = |byte: u8| (byte != self.symbols[0]) & (byte != self.symbols[1]);
+            let text = &words.text()[starts[0]..ends[LANE - 1]];
+            self.is_closed = text.iter().fold(false, |any, &byte| any | is_foreign(byte));
+            if !self.is_closed {
+                let index = self.words / (LANE * LANES);
+                self.bundles.resize_with(index + 1, Bundle::default);
+                self.bundles[index].add_lane(words.text(), &starts, &ends, self.symbols[1]);
+                self.words += LANE;
+            }
         }
-        let kept = self.terminals.iter().zip(terminals).take_while(|(a, b)| a == b).count();
-        terminals.clone_into(&mut self.terminals);
-        self.bundles
-            .iter_mut()
-            .filter(|bundle| bundle.passed > kept)
-            .for_each(|bundle| bundle.go_back(kept));
+        self.words
+    }
 
-        let mut count = Count { words: self.words(), ..Count::default() };
+    /// Takes back all terminals but the first `kept`.
+    pub(super) fn go_back(&mut self, kept: usize) {
+        let ahead = self.bundles.iter_mut().filter(|bundle| bundle.passed > kept);
+        ahead.for_each(|bundle| bundle.go_back(kept));
+    }
+
+    /// The votes after `terminals`, which start with those not taken back; `None` if a word lacks
+    /// them.
+    pub(super) fn count(&mut self, words: &Store, terminals: &[u8]) -> Option<Count> {
+        let words = self.admit(words);
+        let votes = dispatch!(Level::new(), simd => self.votes(simd, terminals))?;
+        Some(Count { words, ends: words as u32 - votes[0] - votes[1], votes })
+    }
+
+    #[inline(always)]
+    fn votes(&mut self, simd: impl Simd, terminals: &[u8]) -> Option<[u32; 2]> {
+        let mut votes = [0; 2];
         for bundle in &mut self.bundles {
             for &terminal in &terminals[bundle.passed..] {
-                bundle.pass(usize::from(terminal == self.symbols[1]))?;
+                bundle.pass(simd, usize::from(terminal == self.symbols[1]))?;
             }
-            let [zeros, ones] = bundle.votes();
-            count.votes = [count.votes[0] + zeros, count.votes[1] + ones];
+            let ones = bundle.votes(simd, 1);
+            let has_no_end = bundle.passed + bundle.band.end <= bundle.shortest;
+            let others = (bundle.lanes * LANE) as u32 - ones;
+            votes[0] += if has_no_end { others } else { bundle.votes(simd, 0) };
+            votes[1] += ones;
         }
-        count.ends = count.words as u32 - count.votes[0] - count.votes[1];
-        Some(count)
+        Some(votes)
     }
 }
 
 impl Bundle {
-    /// The words from `first` on; `None` if they have other symbols.
-    fn new(words: &Store, first: usize, symbols: [u8; 2]) -> Option<Self> {
-        let (starts, ends) = (&words.starts()[first..][..WORDS], &words.ends()[first..][..WORDS]);
-        let is_foreign = |byte: u8| (byte != symbols[0]) & (byte != symbols[1]);
-        if words.text()[starts[0]..ends[WORDS - 1]]
-            .iter()
-            .fold(false, |any, &byte| any | is_foreign(byte))
-        {
-            return None;
-        }
-        let lengths = || starts.iter().zip(ends).map(|(start, end)| end - start);
-        let (shortest, longest) = (lengths().min()?, lengths().max()?);
-        let mut places = vec![[Bits::ZERO; 2]; longest.next_multiple_of(16) + 1];
-        for (byte, eight) in starts.as_chunks().0.iter().zip(ends.as_chunks().0).enumerate() {
-            set_ones(&mut places, byte, words.text(), eight, symbols[1]);
-        }
+    /// Adds words whose second symbol is `one`, and puts every cursor at the start.
+    fn add_lane(&mut self, text: &[u8], starts: &[usize; LANE], ends: &[usize; LANE], one: u8) {
+        let lengths: [usize; LANE] = std::array::from_fn(|word| ends[word] - starts[word]);
+        let (lane, longest) = (self.lanes, lengths.into_iter().fold(0, usize::max));
+        let shortest = if lane == 0 { usize::MAX } else { self.shortest };
+        (self.lanes, self.shortest) = (lane + 1, lengths.into_iter().fold(shortest, usize::min));
+        let room = (longest + 1).next_multiple_of(16);
+        self.places.resize(room.max(self.places.len()), Default::default());
+        self.cursors.resize(self.places.len(), Bits::default());
 
-        // A word has the first symbol wherever it goes on and lacks the second.
-        let mut ending = vec![[0_u8; WORDS / 8]; places.len()];
-        lengths()
-            .enumerate()
-            .for_each(|(word, length)| ending[length][word / 8] |= 1 << (word % 8));
-        let mut going = !Bits::ZERO;
-        for (place, ending) in places.iter_mut().zip(ending) {
-            going ^= wide::bytemuck::cast::<_, Bits>(ending);
-            *place = [going & !place[1], going & place[1]];
+        // Until it is filled in, a place's first vector has the words that end there.
+        for (word, &length) in lengths.iter().enumerate() {
+            self.places[length][0].0[lane] |= 1 << word;
         }
-        let cursors = vec![Bits::ZERO; places.len()];
-        let mut bundle = Self {
-            places,
-            cursors,
-            passed: 0,
-            shortest,
-            band: 0..0,
-            saved: vec![(0, vec![!Bits::ZERO])],
-        };
-        bundle.go_back(0);
-        Some(bundle)
+        let mut going = u32::MAX;
+        for (chunk, places) in self.places[..room].chunks_exact_mut(16).enumerate() {
+            let found = find(&text[16 * chunk..], starts, one);
+            for ([zeros, ones], found) in places.iter_mut().zip(found) {
+                going ^= zeros.0[lane];
+                (zeros.0[lane], ones.0[lane]) = (going & !found, going & found);
+            }
+        }
+        if lane == 0 {
+            (self.bands, self.saved) = (vec![(0..1, 0)], vec![Bits::default()]);
+        }
+        self.saved[0].0[lane] = u32::MAX;
+        self.go_back(0);
     }
 
     /// Goes back to the last saved cursors that had passed at most so many terminals.
     fn go_back(&mut self, terminals: usize) {
-        self.saved.truncate(terminals / STRIDE + 1);
-        let (start, entries) = &self.saved[terminals / STRIDE];
-        self.cursors[self.band.clone()].fill(Bits::ZERO);
-        (self.passed, self.band) = (terminals / STRIDE * STRIDE, *start..start + entries.len());
-        self.cursors[self.band.clone()].copy_from_slice(entries);
+        let (band, first) = self.bands[terminals / STRIDE].clone();
+        self.bands.truncate(terminals / STRIDE + 1);
+        self.saved.truncate(first + band.len());
+        self.cursors[self.band.clone()].fill(Bits::default());
+        self.cursors[band.clone()].copy_from_slice(&self.saved[first..]);
+        (self.passed, self.band) = (terminals / STRIDE * STRIDE, band);
     }
 
     /// Moves every cursor past the next symbol of this rank. If a word has none left, it goes
     /// back and gives `None`.
-    fn pass(&mut self, rank: usize) -> Option<()> {
+    #[inline(always)]
+    fn pass(&mut self, simd: impl Simd, rank: usize) -> Option<()> {
         let (Range { mut start, mut end }, places) =
             (self.band.clone(), &self.places[self.passed..]);
-        let mut looking = Bits::ZERO;
-        let mut step = |cursors: &mut Bits, place: &[Bits; 2]| {
-            looking |= *cursors;
-            *cursors = looking & place[rank & 1];
-            looking ^= *cursors;
-            looking
-        };
-        let band = self.cursors[start..end].iter_mut().zip(&places[start..end]);
-        let mut left = band.fold(Bits::ZERO, |_, (cursors, place)| step(cursors, place));
-        while left != Bits::ZERO && end < places.len() {
-            left = step(&mut self.cursors[end], &places[end]);
+        let mut looking = u32x16::splat(simd, 0);
+        for (cursors, place) in self.cursors[start..end].iter_mut().zip(&places[start..end]) {
+            looking = step(looking, cursors, &place[rank & 1]);
+        }
+        while !is_empty(looking) {
+            let Some(place) = places.get(end) else {
+                self.band = start..end;
+                self.go_back(self.passed);
+                return None;
+            };
+            looking = step(looking, &mut self.cursors[end], &place[rank & 1]);
             end += 1;
         }
-        start += self.cursors[start..end].iter().take_while(|&&bits| bits == Bits::ZERO).count();
-        end -=
-            self.cursors[start..end].iter().rev().take_while(|&&bits| bits == Bits::ZERO).count();
-        (self.band, self.passed) = (start..end, self.passed + 1);
-        if left != Bits::ZERO {
-            self.go_back(self.passed - 1);
-            return None;
+        // No cursor is lost and none moves back, so only the band's start can be empty.
+        while is_empty(self.cursors[start].load(simd)) {
+            start += 1;
         }
+        (self.band, self.passed) = (start..end, self.passed + 1);
         if self.passed.is_multiple_of(STRIDE) {
-            self.saved.push((start, self.cursors[start..end].to_vec()));
+            self.bands.push((start..end, self.saved.len()));
+            self.saved.extend_from_slice(&self.cursors[start..end]);
         }
         Some(())
     }
 
-    /// The votes for each symbol.
-    fn votes(&self) -> [u32; 2] {
+    /// The votes for the symbol of this rank.
+    #[inline(always)]
+    fn votes(&self, simd: impl Simd, rank: usize) -> u32 {
         let places = &self.places[self.passed..][self.band.clone()];
-        let count = |rank: usize| {
-            let pairs = self.cursors[self.band.clone()].iter().zip(places);
-            let words =
-                pairs.fold(Bits::ZERO, |words, (&cursors, place)| words | cursors & place[rank]);
-            words.to_array().map(u64::count_ones).iter().sum()
-        };
-        let (ones, has_no_end) = (count(1), self.passed + self.band.end <= self.shortest);
-        [if has_no_end { WORDS as u32 - ones } else { count(0) }, ones]
+        let mut words = u32x16::splat(simd, 0);
+        for (cursors, place) in self.cursors[self.band.clone()].iter().zip(places) {
+            words |= cursors.load(simd) & place[rank].load(simd);
+        }
+        let words: [u64; LANES / 2] = wide::bytemuck::cast(<[u32; LANES]>::from(words));
+        words.iter().map(|bits| bits.count_ones()).sum()
     }
 }
 
-/// Sets one `byte` of each place's second vector: where eight words have `symbol`, or the text after
-/// them has.
-fn set_ones(
-    places: &mut [[Bits; 2]],
-    byte: usize,
-    text: &[u8],
-    (starts, ends): (&[usize; 8], &[usize; 8]),
-    symbol: u8,
-) {
-    let longest = starts.iter().zip(ends).map(|(start, end)| end - start).max().unwrap_or(0);
-    for (chunk, places) in
-        places.as_chunks_mut::<16>().0[..longest.div_ceil(16)].iter_mut().enumerate()
-    {
-        let mut bits = u8x16::ZERO;
-        for (word, start) in starts.iter().enumerate() {
-            let symbols =
-                text.get(start + 16 * chunk..).and_then(<[u8]>::first_chunk).unwrap_or(&[0; 16]);
-            bits |=
-                u8x16::from_array(*symbols).simd_eq(u8x16::splat(symbol)) & u8x16::splat(1 << word);
-        }
-        for (place, bits) in places.iter_mut().zip(bits.to_array()) {
-            wide::bytemuck::bytes_of_mut(&mut place[1])[byte] = bits;
+impl Bits {
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> u32x16<S> {
+        self.0.simd_into(simd)
+    }
+}
+
+/// One place of a sweep. Of the words that stand here or are still `looking`, those `found` here
+/// stay, and it gives the others.
+#[inline(always)]
+fn step<S: Simd>(looking: u32x16<S>, cursors: &mut Bits, found: &Bits) -> u32x16<S> {
+    let (here, found) = (looking | cursors.load(looking.simd), found.load(looking.simd));
+    cursors.0 = (here & found).into();
+    here & !found
+}
+
+#[inline(always)]
+fn is_empty<S: Simd>(words: u32x16<S>) -> bool {
+    words.simd_eq(0).all_true()
+}
+
+/// For sixteen places from `starts` on: the words that have `symbol` there, or whose text after them
+/// has.
+fn find(text: &[u8], starts: &[usize; LANE], symbol: u8) -> [u32; 16] {
+    let mut rows = [u8x16::ZERO; LANE / 8];
+    for (row, starts) in rows.iter_mut().zip(starts.as_chunks::<8>().0) {
+        for (word, &start) in starts.iter().enumerate() {
+            let symbols = text.get(start..start + 16).and_then(<[u8]>::as_array);
+            let symbols = u8x16::from_array(*symbols.unwrap_or(&[0; 16]));
+            *row |= symbols.simd_eq(u8x16::splat(symbol)) & u8x16::splat(1 << word);
         }
     }
+    // Two rounds of interleaving bring each place's four bytes together.
+    let interleave = |[a, b, c, d]: [u8x16; 4]| {
+        let (low, high) = (u8x16::interleave_low, u8x16::interleave_high);
+        [low(a, c), high(a, c), low(b, d), high(b, d)]
+    };
+    wide::bytemuck::cast(interleave(interleave(rows)))
 }

@@ -60,6 +60,8 @@ impl<'a> Poll<'a> {
     }
 
     /// The terminals, if every vote is won; if not, the fewest further words that could win them.
+    // Apart from its caller, its loops have the registers to themselves.
+    #[inline(never)]
     pub(super) fn count(&mut self, words: &Store) -> Result<Vec<u8>, u32> {
         self.admit(words);
         let (mut depth, mut least_lead, elsewhere) = (0, u32::MAX, self.rule.margin);
@@ -155,7 +157,10 @@ impl<'a> Poll<'a> {
         self.levels.truncate(depth + 1);
         self.levels[depth].safe_until = 0;
         self.stuck = None;
-        let first = self.bundles.as_ref().map_or(0, Bundles::words);
+        let first = self.bundles.as_mut().map_or(0, |bundles| {
+            bundles.go_back(depth);
+            bundles.admit(words)
+        });
         let (cursors, mut ignored) = (&mut self.cursors[first..], self.counter.votes(0, [0; 2]));
         cursors.copy_from_slice(&words.starts()[first..]);
         for &terminal in &self.terminals {
