@@ -119,6 +119,7 @@ impl Sampler {
     }
 
     /// The chance that a draw has at most `max_len` symbols and matches, given its ends do.
+    #[inline]
     pub(crate) fn mass(&self, max_len: usize) -> f64 {
         let (max_len, horizon) = (max_len.min(self.max_len), self.horizon());
         self.masses.get(max_len).copied().unwrap_or_else(|| {
@@ -128,17 +129,23 @@ impl Sampler {
     }
 
     /// Draws an example of at most `max_len` symbols, whose mass must be positive.
+    #[inline]
     pub(crate) fn draw_up_to(&mut self, max_len: usize, stream: &mut Stream) -> &[u8] {
         let max_len = max_len.min(self.max_len);
         let goal = stream.random::<f64>() * self.mass(max_len);
-        let tabled = max_len.min(self.horizon());
-        let mut length = self.masses.count_at_most(goal).min(tabled);
-        if length == tabled {
+        let mut length = self.masses.count_at_most(goal).min(max_len);
+        if length == self.horizon() {
             length = first_where(length..max_len, |n| self.mass(n) > goal);
         }
-        self.word.clone_from(&self.prefix);
+        // Most patterns have open ends, and even an empty copy is a call.
+        self.word.clear();
+        if !self.prefix.is_empty() {
+            self.word.extend(&self.prefix);
+        }
         self.strings.write(length - self.prefix.len() - self.suffix.len(), &mut self.word, stream);
-        self.word.extend(&self.suffix);
+        if !self.suffix.is_empty() {
+            self.word.extend(&self.suffix);
+        }
         &self.word
     }
 }

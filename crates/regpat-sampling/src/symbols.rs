@@ -45,28 +45,30 @@ impl Symbols {
         if count == 0 {
             return;
         }
-        let start = word.len();
         if let Some(weights) = &self.weights {
             return word.extend((0..count).map(|_| self.symbols[stream.sample(weights)]));
         }
-        // The last run of four may reach past the end.
-        word.resize(start + count + 3, self.symbols[0]);
-        let mut at = if self.symbols.len() > 1 { start } else { start + count };
-        while at < start + count {
-            let (mut fraction, length) = (stream.next_u64(), self.batch.min(start + count - at));
+        let end = word.len() + count;
+        if let [only] = self.symbols[..] {
+            return word.resize(end, only);
+        }
+        while word.len() < end {
+            let (mut fraction, stop) = (stream.next_u64(), end.min(word.len() + self.batch));
             let mut digit = |base: usize| {
                 let scaled = u128::from(fraction) * base as u128;
                 fraction = scaled as u64;
                 (scaled >> 64) as usize
             };
             if self.fours.is_empty() {
-                word[at..][..length].fill_with(|| self.symbols[digit(self.symbols.len())]);
-            } else {
-                let fours = word[at..][..length.next_multiple_of(4)].as_chunks_mut().0;
-                fours.fill_with(|| self.fours[digit(self.fours.len())]);
+                word.extend((word.len()..stop).map(|_| self.symbols[digit(self.symbols.len())]));
             }
-            at += length;
+            // Writing too many costs less than a loop whose length cannot be predicted.
+            while word.len() < stop {
+                let mut fours = [[0; 4]; 4];
+                fours.fill_with(|| self.fours[digit(self.fours.len())]);
+                word.extend_from_slice(fours.as_flattened());
+            }
+            word.truncate(stop);
         }
-        word.truncate(start + count);
     }
 }

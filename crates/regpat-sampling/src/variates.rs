@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rand::RngExt;
-use rand_distr::{Binomial, Exp1, Poisson, StandardNormal};
+use rand_distr::{Binomial, Distribution, Exp1, Poisson, StandardNormal};
 
 use crate::Stream;
 
@@ -28,11 +28,12 @@ impl Geometric {
         Self { scale: if p > 0.0 { -1.0 / (-p.min(1.0)).ln_1p() } else { f64::INFINITY } }
     }
 
+    #[inline]
     pub(crate) fn draw(self, stream: &mut Stream) -> u128 {
-        let failures = stream.sample::<f64, _>(Exp1) * self.scale;
+        let failures = Distribution::<f64>::sample(&Exp1, stream) * self.scale;
         if failures < 1e18 {
-            // Converting to u128 is a library call; to u64, an instruction.
-            u128::from(failures as u64)
+            // Converting to u128 is a library call; to i64, an instruction.
+            failures as i64 as u128
         } else if failures.is_nan() {
             u128::MAX
         } else {

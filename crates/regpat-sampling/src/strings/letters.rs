@@ -1,3 +1,4 @@
+use fearless_simd::{Level, Simd, dispatch};
 use rand::{Rng, RngExt};
 use regpat_core::Alphabet;
 
@@ -28,7 +29,10 @@ pub(super) struct Letters {
     quads: Vec<[Quad; 16]>,
     /// Over two symbols, what takes their place.
     binary: Option<Binary>,
+    /// It only grows, so its last words may be stale.
     hits: Vec<u64>,
+    /// The instructions that this processor has.
+    level: Level,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +64,7 @@ impl Letters {
             },
             binary: symbols.as_array().map(|&symbols| Binary::new(letters, symbols)),
             hits: Vec::new(),
+            level: Level::new(),
         }
     }
 
@@ -88,6 +93,18 @@ impl Letters {
         word: &mut Vec<u8>,
         stream: &mut Stream,
     ) {
+        dispatch!(self.level, simd => self.write_with(simd, length, shares, word, stream));
+    }
+
+    #[inline(always)]
+    fn write_with(
+        &mut self,
+        simd: impl Simd,
+        length: usize,
+        shares: &Rising,
+        word: &mut Vec<u8>,
+        stream: &mut Stream,
+    ) {
         let Some(&last) = self.letters.last() else {
             return self.symbols.extend(word, length, stream);
         };
@@ -98,7 +115,7 @@ impl Letters {
 
         let start = word.len();
         if let Some(binary) = &self.binary {
-            binary.spell(&self.hits, word);
+            binary.spell(simd, &self.hits[..before_last.div_ceil(64)], word);
         } else {
             self.misses.extend(word, before_last.next_multiple_of(16), stream);
             self.spell(&mut word[start..]);
@@ -112,32 +129,40 @@ impl Letters {
     ///
     /// It sets bits independently, then corrects the count at random places. Neither step prefers
     /// a place, so every subset is as likely as any other.
+    #[inline(always)]
     fn scatter(&mut self, count: usize, places: usize, stream: &mut Stream) {
         let density = ((count << DENSITY_BITS) + places / 2) / places.max(1);
         let density = density.min((1 << DENSITY_BITS) - 1) as u64;
         let digits: [u64; DENSITY_BITS as usize] =
             std::array::from_fn(|digit| (density >> digit & 1).wrapping_neg());
-        self.hits.resize(places.div_ceil(64), 0);
         // A copy of the generator can stay in registers.
-        let mut random = stream.clone();
-        for (index, bits) in self.hits.iter_mut().enumerate() {
+        let (mut random, mut set) = (stream.clone(), 0);
+        let words = places.div_ceil(64);
+        if self.hits.len() < words {
+            self.hits.resize(words, 0);
+        }
+        let hits = &mut self.hits[..words];
+        for (index, bits) in hits.iter_mut().enumerate() {
             *bits = digits.iter().fold(0, |bits, set| {
                 let random = random.next_u64();
                 (bits & random) | ((bits | random) & set)
             }) >> (index * 64 + 64).saturating_sub(places);
+            set += bits.count_ones() as usize;
         }
-        let set: usize = self.hits.iter().map(|bits| bits.count_ones() as usize).sum();
-        let (mut wrong, surplus) = (set.abs_diff(count), u64::from(set > count));
+        let mut wrong = set.abs_diff(count);
+        let fill = ((set as i64 - count as i64) >> 63) as u64;
         while wrong > 0 {
             let place = random.random_range(0..places as u32) as usize;
-            let flip = (self.hits[place / 64] >> (place % 64) & 1) ^ surplus ^ 1;
-            self.hits[place / 64] ^= flip << (place % 64);
-            wrong -= flip as usize;
+            let bits = &mut hits[place / 64];
+            let flip = (*bits ^ fill) & 1 << (place % 64);
+            *bits ^= flip;
+            wrong -= usize::from(flip != 0);
         }
         *stream = random;
     }
 
     /// Turns random misses into the string with these hits, sixteen places at a time.
+    #[inline(always)]
     fn spell(&self, misses: &mut [u8]) {
         let mut found = 0;
         for (index, chunk) in misses.as_chunks_mut::<16>().0.iter_mut().enumerate() {
