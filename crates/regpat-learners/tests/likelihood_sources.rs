@@ -201,6 +201,16 @@ fn a_letter_that_a_spacer_always_has_is_neither_printed_nor_ruled_out() {
 }
 
 #[test]
+fn a_linker_between_barcodes_of_fixed_lengths_stays_whole() {
+    for (seed, count) in [(1, 50), (2, 200), (3, 1000)] {
+        let mut maker = Maker::new(seed);
+        let linker = Pattern::from_blocks([maker.random(20)]);
+        let (target, lines) = maker.plant(linker, &[Within(10..=10), Within(12..=12)], count);
+        assert_eq!(fit(&lines).pattern, target);
+    }
+}
+
+#[test]
 fn one_wrong_base_is_named_and_leaves_no_shreds() {
     let (target, mut lines) = Maker::new(1).amplicon(2000);
     lines[7][14] = b'N';

@@ -63,10 +63,9 @@ impl Gaps {
 
     /// The cost of the laws, given how often each length was `seen` in each gap.
     pub(crate) fn cost(&self, seen: &[Vec<f64>]) -> f64 {
-        let is_idle = |(law, seen): &(&Law, &Vec<f64>)| {
-            law.steps.len() > 1 && seen[0] > IDLE.0 * seen.iter().sum::<f64>()
-        };
-        let idle = self.laws.iter().zip(seen).filter(is_idle).count();
+        // Even a flat law leaves its gap empty, if the steps of the others take up all the slack.
+        let is_idle = |seen: &&Vec<f64>| seen[0] > IDLE.0 * seen.iter().sum::<f64>();
+        let idle = if self.step_count() > 0 { seen.iter().filter(is_idle).count() } else { 0 };
         self.step_count() as f64 * self.step_cost() + idle as f64 * IDLE.1
     }
 
