@@ -86,7 +86,8 @@ pub(crate) fn best(
     let mut lengths: Vec<_> = texts.iter().map(|text| text.len()).collect();
     lengths.sort_unstable();
     let may_be_genome = background.has_strands() && are_long(texts);
-    let mut words = Words { ranks, lengths, background, may_be_genome, least, wanted, best: None };
+    let mut words =
+        WordTree { ranks, lengths, background, may_be_genome, least, wanted, best: None };
     words.extend(&mut Word::default(), &all);
     let (_, word, window, places, long_enough) = words.best?;
     let blocks = match word.spacing {
@@ -116,7 +117,7 @@ struct Word {
 /// Where a word starts.
 #[derive(Clone, Copy)]
 struct Place {
-    /// Its index in [`Words::ranks`].
+    /// Its index in [`WordTree::ranks`].
     at: u32,
     text: u16,
     /// The symbols of its text that lie before it, and the others.
@@ -135,7 +136,7 @@ enum Edge {
 struct Window(Edge, Range<usize>);
 
 /// A walk through all words that enough texts hold.
-struct Words<'a, F> {
+struct WordTree<'a, F> {
     /// All texts, with room between them.
     ranks: Vec<u8>,
     /// Their lengths, in order.
@@ -147,7 +148,7 @@ struct Words<'a, F> {
     best: Option<(f64, Word, Window, Vec<Place>, usize)>,
 }
 
-impl<F: Fn(&Support) -> bool> Words<'_, F> {
+impl<F: Fn(&Support) -> bool> WordTree<'_, F> {
     /// Looks at all words that start with `word`, which is at `places`.
     fn extend(&mut self, word: &mut Word, places: &[Place]) {
         // With few symbols, a run of them stands out long before a spaced pair does.

@@ -1,7 +1,7 @@
 use regpat_core::Pattern;
 use regpat_sequences::mine;
 
-use crate::{DNA, LEFT, PROTEIN, RIGHT, Source, THIRD, drawings, other_strand, patterns, reads};
+use crate::{DNA, Dice, LEFT, PROTEIN, RIGHT, THIRD, drawings, other_strand, patterns, reads};
 
 #[test]
 fn barcodes_between_linkers_get_their_lengths_and_junk_its_own_row() {
@@ -84,7 +84,7 @@ fn a_stagger_is_a_slot_even_if_its_bases_are_constant() {
 
 #[test]
 fn a_few_blocks_in_one_place_split_a_template_and_many_do_not() {
-    let read = |s: &mut Source, tag: &str| s.fixed(8) + LEFT + &s.fixed(10) + tag + &s.fixed(20);
+    let read = |s: &mut Dice, tag: &str| s.fixed(8) + LEFT + &s.fixed(10) + tag + &s.fixed(20);
     let two = reads(DNA, 600, |s| {
         let tag = *s.one_of(&[RIGHT, THIRD]);
         read(s, tag)

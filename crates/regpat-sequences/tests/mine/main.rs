@@ -18,7 +18,7 @@ const RIGHT: &str = "TGCATCGGACTAAGCTCAGT";
 const THIRD: &str = "GACCTTAGCGTACGATGGAC";
 
 /// Draws symbols.
-struct Source {
+struct Dice {
     rng: Rng,
     alphabet: &'static [u8],
 }
@@ -27,10 +27,10 @@ struct Source {
 fn reads(
     alphabet: &'static str,
     count: usize,
-    mut read: impl FnMut(&mut Source) -> String,
+    mut read: impl FnMut(&mut Dice) -> String,
 ) -> Vec<String> {
-    let mut source = Source { rng: Rng::with_seed(7), alphabet: alphabet.as_bytes() };
-    (0..count).map(|_| read(&mut source)).collect()
+    let mut dice = Dice { rng: Rng::with_seed(7), alphabet: alphabet.as_bytes() };
+    (0..count).map(|_| read(&mut dice)).collect()
 }
 
 /// Each template's drawing, and its share of the reads in percent.
@@ -54,7 +54,7 @@ fn other_strand(read: &str) -> String {
     String::from_utf8(reverse_complement(read.as_bytes())).unwrap()
 }
 
-impl Source {
+impl Dice {
     fn symbol(&mut self) -> char {
         self.alphabet[self.rng.usize(..self.alphabet.len())].into()
     }
