@@ -1,9 +1,9 @@
-//! The docs' generated parts.
+//! The docs' generated files.
 //!
-//! A page asks for a table with a pair of lines `<!-- generated: SWEEP/FILE -->` and `<!-- end -->`,
-//! and for a plot by showing `plots/SWEEP.PLOT.svg`.
+//! A page asks for a plot by showing `plots/SWEEP.PLOT.svg`, and for a table by linking to
+//! `results/SWEEP.TABLE.md`. The manual's own pages are only read.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -15,8 +15,8 @@ use regpat_sweep::Terminal;
 use crate::figures::{OUT, find};
 use crate::workspace::in_workspace;
 
-const START: &str = "<!-- generated: ";
-const END: &str = "<!-- end -->";
+/// The folders of docs/ that hold generated files, with their files' ending.
+const GENERATED: [(&str, &str); 2] = [("plots/", ".svg"), ("results/", ".md")];
 
 #[derive(clap::Args)]
 pub(crate) struct Docs {
@@ -30,17 +30,20 @@ pub(crate) struct Docs {
 impl Docs {
     pub(crate) fn run(self) -> Result<ExitCode> {
         let pages = if self.pages.is_empty() { all_pages()? } else { self.pages };
-        let mut wanted = BTreeMap::new();
+        let mut wanted = BTreeSet::new();
         for page in pages {
-            let text = fs::read_to_string(&page)?;
-            wanted.extend(plots(&text)?);
-            wanted.insert(page, with_tables(&text)?);
+            let text = fs::read_to_string(&page).with_context(|| page.display().to_string())?;
+            wanted.extend(links(&text).map(|(folder, name)| (folder, name.to_owned())));
         }
-        wanted.retain(|path, text| fs::read_to_string(path).ok().as_ref() != Some(text));
-        for (path, text) in &wanted {
+        for (folder, name) in wanted {
+            let folder = in_workspace("docs").join(folder);
+            let (path, text) = (folder.join(&name), generate(&name)?);
+            if fs::read_to_string(&path).is_ok_and(|old| old == text) {
+                continue;
+            }
             ensure!(!self.check, "{} is out of date; run `cargo xtask docs`", path.display());
-            fs::create_dir_all(in_workspace("docs/plots"))?;
-            fs::write(path, text).with_context(|| path.display().to_string())?;
+            fs::create_dir_all(folder)?;
+            fs::write(&path, text).with_context(|| path.display().to_string())?;
             Terminal::note(format_args!("wrote {}", path.display()));
         }
         Ok(ExitCode::SUCCESS)
@@ -56,34 +59,37 @@ fn all_pages() -> Result<Vec<PathBuf>> {
     Ok(pages)
 }
 
-fn with_tables(page: &str) -> Result<String> {
-    let mut parts = page.split(START);
-    let mut text = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        let (source, rest) = part.split_once(" -->").context("a marker is not closed")?;
-        let (sweep, file) = source.split_once('/').context("a marker needs SWEEP/FILE")?;
-        let (_, after) = rest.split_once(END).with_context(|| format!("{source} has no {END}"))?;
-        text += &format!("{START}{source} -->\n\n{}\n{END}{after}", generate(sweep, file)?);
-    }
-    Ok(text)
+/// The generated files that a page links to, each with its folder.
+fn links(page: &str) -> impl Iterator<Item = (&'static str, &str)> {
+    let targets = page.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+    targets.filter_map(|target| {
+        GENERATED.into_iter().find_map(|(folder, ending)| {
+            let (_, name) = target.rsplit_once(folder)?;
+            name.ends_with(ending).then_some((folder, name))
+        })
+    })
 }
 
-fn plots(page: &str) -> Result<Vec<(PathBuf, String)>> {
-    let names = page.split("plots/").skip(1).filter_map(|rest| rest.split_once(')'));
-    let plot = |(name, _): (&str, &str)| {
-        let (sweep, file) = name.split_once('.').context("a plot is named SWEEP.PLOT.svg")?;
-        Ok((in_workspace("docs/plots").join(name), generate(sweep, file)?))
-    };
-    names.filter(|(name, _)| name.ends_with(".svg")).map(plot).collect()
-}
-
-/// Renders a file from the stored results, which must be those of the shipped config as it stands.
-fn generate(name: &str, file: &str) -> Result<String> {
+/// Renders `SWEEP.FILE` from the stored results, which must be those of the shipped config as it
+/// stands. A table gets a heading, and the command that made it.
+fn generate(link: &str) -> Result<String> {
+    let (name, file) = link.split_once('.').context("a generated file is named SWEEP.FILE")?;
     let folder = in_workspace(OUT).join(name);
     let sweep = Sweep::load(&find(name)?, &[], &Registry::default())?;
     let resolved = fs::read_to_string(folder.join(Folder::RESOLVED)).unwrap_or_default();
     ensure!(resolved.ends_with(sweep.resolved()), "run `cargo xtask figures {name}` first");
-    let files = regpat_report::files(&Results::load(&folder.join(Results::FILE))?);
-    let content = files.into_iter().find(|(name, _)| name == file).and_then(|(_, content)| content);
-    content.with_context(|| format!("{name} has no {file}"))
+    let results = Results::load(&folder.join(Results::FILE))?;
+    let content = regpat_report::files(&results).into_iter().find(|(name, _)| name == file);
+    let content = content.and_then(|(_, content)| content);
+    let content = content.with_context(|| format!("{name} has no {file}"))?;
+    if !file.ends_with(".md") {
+        return Ok(content);
+    }
+    let Results { title, description, seed, trials, .. } = results;
+    Ok(format!(
+        "# {title}\n\n{description}\n\n\
+         Written by `cargo xtask figures {name}` and `cargo xtask docs`, from \
+         [the config](../../configs/{name}.toml): seed {seed}, {trials} trials a row. \
+         The guide explains [the columns](../sweeps.md#read-the-results).\n\n{content}"
+    ))
 }
