@@ -33,6 +33,8 @@
 //! The default feature `cli` builds the `regpat` command. A program can do without it:
 //! `regpat = { version = "0.1", default-features = false }`.
 
+#[cfg(feature = "cli")]
+pub mod cli;
 mod corpus;
 mod destination;
 mod diff;

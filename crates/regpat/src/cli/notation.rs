@@ -3,9 +3,9 @@
 use std::ffi::OsStr;
 
 use anyhow::{Context, Result, bail, ensure};
-use regpat::{Alphabet, Pattern};
 
-use crate::terminal::quoted;
+use crate::cli::terminal::quoted;
+use crate::{Alphabet, Pattern};
 
 pub(crate) fn pattern(text: &OsStr) -> Result<Pattern> {
     let text = text.as_encoded_bytes();

@@ -3,16 +3,15 @@
 use std::fmt::Write as _;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, ensure};
 use clap::{ValueHint, value_parser};
-use regpat::{Change, Diff, DiffOptions, Finding, Input, Kind, Page, PageSaving, json};
 
-use crate::input::{Files, ReadingArgs};
-use crate::rows::print_json;
-use crate::terminal::{self, Output, fitted, if_coloured, printable};
+use crate::cli::input::{Files, ReadingArgs};
+use crate::cli::rows::print_json;
+use crate::cli::terminal::{self, Output, Status, fitted, if_coloured, printable};
+use crate::{Change, Diff, DiffOptions, Finding, Input, Kind, Page, PageSaving, json};
 
 /// The most lines that are quoted of a finding: in the short report, of one that is gone, and
 /// with `--all`.
@@ -58,7 +57,7 @@ pub(crate) struct Args {
     threads: Option<u16>,
 }
 
-pub(crate) fn run(args: Args) -> Result<ExitCode> {
+pub(crate) fn run(args: Args) -> Result<Status> {
     let mut inputs = Files { paths: args.paths, kind: args.kind }.inputs()?;
     let stdins = inputs.iter().filter(|input| Input::is_stdin(input)).count();
     ensure!(stdins < 2, "standard input cannot be read twice: name a file for one of them");
@@ -79,7 +78,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     } else {
         Output::Coloured.print(report(&diff, args.all)?)?;
     }
-    Ok(if diff.findings.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if diff.findings.is_empty() { Status::Success } else { Status::Failure })
 }
 
 fn report(diff: &Diff, all: bool) -> Result<String> {

@@ -1,8 +1,9 @@
 //! What `regpat mine --values` prints under a template.
 
-use regpat::prose::{grouped, shown_value};
-use regpat::{Profile, Template, Values};
 use regpat_core::SlotKind;
+
+use crate::prose::{grouped, shown_value};
+use crate::{Profile, Template, Values};
 
 /// The most characters that are shown of a value.
 const VALUE_WIDTH: usize = 40;

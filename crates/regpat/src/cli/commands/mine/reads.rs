@@ -1,10 +1,10 @@
 //! What `regpat mine` prints for runs of symbols.
 
 use anyhow::{Context, Result};
-use regpat::Template;
-use regpat::sequences::{cutadapt_options, draw};
 
-use crate::terminal;
+use crate::Template;
+use crate::cli::terminal;
+use crate::sequences::{cutadapt_options, draw};
 
 /// The room for a drawing that goes to no terminal.
 const WIDTH: usize = 120;

@@ -3,16 +3,15 @@
 mod explain;
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::{ValueHint, value_parser};
-use regpat::learners::GaveUp;
-use regpat::{Corpus, Error, Format, LearnError, LearnOptions, Learned, Method, json};
 
-use crate::input::{self, Files};
-use crate::rows::{Cell, Rows, Style, print_json};
-use crate::terminal::{note, print};
+use crate::cli::input::{self, Files};
+use crate::cli::rows::{Cell, Rows, Style, print_json};
+use crate::cli::terminal::{Status, note, print};
+use crate::learners::GaveUp;
+use crate::{Corpus, Error, Format, LearnError, LearnOptions, Learned, Method, json};
 
 /// Find one pattern that matches every example
 ///
@@ -50,7 +49,7 @@ pub(crate) struct Args {
     style: Style,
 }
 
-pub(crate) fn run(args: &Args) -> Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> Result<Status> {
     let inputs = args.files.inputs()?;
     let negatives = args.negatives.as_ref().map(|path| input::beside(&inputs, path)).transpose()?;
     let negatives = negatives.map(|input| input.with_kind(args.files.kind));
@@ -67,7 +66,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         Ok(learned) => {
             print_learned(&learned, &examples, args)?;
             explain::notes(&learned, &examples).iter().for_each(note);
-            Ok(ExitCode::SUCCESS)
+            Ok(Status::Success)
         }
         Err(LearnError::NoExamples) => Err(Error::empty(&inputs).into()),
         Err(error @ LearnError::GaveUp(GaveUp::Unfit(_))) => Err(error.into()),
@@ -80,7 +79,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
                 print_json(&json::not_learned(&error, &negatives, args.format))?;
             }
             note(explain::failure(&error, &negatives));
-            Ok(ExitCode::FAILURE)
+            Ok(Status::Failure)
         }
         Err(error) => Err(error.into()),
     }

@@ -1,10 +1,9 @@
 //! What a learner found, in plain words.
 
-use regpat::learners::{Fit, GaveUp, Verdict};
-use regpat::templates::Description;
-use regpat::{Corpus, Evidence, LearnError, Learned, Method, Pattern, Place, Template, sequences};
-
-use crate::terminal::{counted, listed, quoted};
+use crate::cli::terminal::{counted, listed, quoted};
+use crate::learners::{Fit, GaveUp, Verdict};
+use crate::templates::Description;
+use crate::{Corpus, Evidence, LearnError, Learned, Method, Pattern, Place, Template, sequences};
 
 /// The most widened constants that a note lists.
 const MAX_LISTED: usize = 20;

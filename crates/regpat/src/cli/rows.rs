@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use anyhow::Result;
 use clap::Args;
-use regpat::json::Text;
 use regpat_core::{disarmed, disarmed_text};
 use serde::{Serialize, Serializer};
 
-use crate::terminal::{Output, print};
+use crate::cli::terminal::{Output, print};
+use crate::json::Text;
 
 /// The arguments that ask for output for programs.
 #[derive(Args, Clone, Copy)]

@@ -10,15 +10,15 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::{ValueHint, value_parser};
-use regpat::{
-    Format, Input, MineOptions, Mining, Page, PageSaving, Profile, Saving, Template, json,
-};
 
 use self::table::table;
-use crate::input::{self, Files, ReadingArgs};
-use crate::listing::{Column, Listing};
-use crate::rows::{Cell, Rows, Style, print_json};
-use crate::terminal::{self, Output, counted, note, quoted};
+use crate::cli::input::{self, Files, ReadingArgs};
+use crate::cli::listing::{Column, Listing};
+use crate::cli::rows::{Cell, Rows, Style, print_json};
+use crate::cli::terminal::{self, Output, counted, note, quoted};
+use crate::{
+    Format, Input, MineOptions, Mining, Page, PageSaving, Profile, Saving, Template, json,
+};
 
 /// Find the templates of a mixed file, such as a log or sequencing reads, and count their lines
 #[derive(clap::Args)]

@@ -3,12 +3,12 @@
 use std::fmt::Write as _;
 
 use anyhow::Result;
-use regpat::{Format, Profile, Template};
 use unicode_width::UnicodeWidthStr;
 
 use super::{reads, values};
-use crate::terminal::{self, fitted, printable, shortened, width};
-use regpat::prose::share;
+use crate::cli::terminal::{self, fitted, printable, shortened, width};
+use crate::prose::share;
+use crate::{Format, Profile, Template};
 
 const ID_WIDTH: usize = 12;
 /// Examples are aligned after templates up to this wide.
@@ -94,7 +94,7 @@ fn shown(template: &Template, format: Format, room: Option<usize>) -> String {
         constant.iter().map(|&byte| if byte == 0 { 1 } else { byte }).collect()
     };
     printed.pattern =
-        regpat::Pattern::from_constants(template.pattern.constants().iter().map(stand_in));
+        crate::Pattern::from_constants(template.pattern.constants().iter().map(stand_in));
     let mut text = String::new();
     for chunk in format.of_template(&printed).utf8_chunks() {
         for c in chunk.valid().chars() {

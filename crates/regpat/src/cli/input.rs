@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
-use regpat::{Input, Kind, Reading, TemplateSet};
 
-use crate::terminal;
+use crate::cli::terminal;
+use crate::{Input, Kind, Reading, TemplateSet};
 
 #[derive(Args)]
 pub(crate) struct Files {
@@ -61,7 +61,7 @@ impl ReadingArgs {
 
 /// The templates of the file at `path`. A note names any that leave nothing to be new.
 pub(crate) fn templates(inputs: &[Input], path: &Path) -> Result<TemplateSet> {
-    let set = regpat::read_templates(beside(inputs, path)?)?;
+    let set = crate::read_templates(beside(inputs, path)?)?;
     terminal::note_catch_alls(set.templates());
     Ok(set)
 }

@@ -2,13 +2,13 @@
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
-use regpat::Alphabet;
-use regpat::learners::{Probability, bounds};
 use regpat_core::Pol;
 
-use crate::notation;
-use crate::rows::{Cell, Rows, Style};
-use crate::terminal::{counted, note, print};
+use crate::Alphabet;
+use crate::cli::notation;
+use crate::cli::rows::{Cell, Rows, Style};
+use crate::cli::terminal::{counted, note, print};
+use crate::learners::{Probability, bounds};
 
 /// Say how many examples the paper's theorems ask for
 ///

@@ -1,4 +1,6 @@
-//! The `regpat` command.
+//! The `regpat` command, for the binary and for other programs that carry it.
+//!
+//! Unlike the rest of the crate it prints, and `mine --follow` takes over the process's Ctrl-C.
 
 mod commands;
 mod input;
@@ -7,6 +9,7 @@ mod notation;
 mod rows;
 mod terminal;
 
+use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
@@ -15,7 +18,30 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use regpat_sweep::{Registry, Terminal};
 
-use crate::commands::{bound, compare, diff, learn, r#match, mine, sample};
+use self::commands::{bound, compare, diff, learn, r#match, mine, sample};
+use self::terminal::Status;
+
+/// Runs the command line `args`, which starts with the program's name, and gives the exit status.
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let Cli { command, verbose } = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(message) => {
+            // If the stream is closed or full, there is nowhere to say so.
+            let _ = message.print();
+            return if message.use_stderr() { Status::Error } else { Status::Success } as u8;
+        }
+    };
+    Terminal::init(verbose);
+    let status = match dispatch(command) {
+        Ok(status) => status,
+        Err(error) if is_closed_pipe(&error) => Status::Success,
+        Err(error) => {
+            terminal::error(format_args!("{error:#}"));
+            Status::Error
+        }
+    };
+    status as u8
+}
 
 /// Learns patterns such as `user * logged in` or `*GAT*ACA*` from examples, and puts them to use.
 ///
@@ -64,25 +90,16 @@ Examples:
     },
 }
 
-fn main() -> ExitCode {
-    let Cli { command, verbose } = Cli::parse();
-    Terminal::init(verbose);
-    match run(command) {
-        Ok(status) => status,
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
-        Err(error) => {
-            terminal::error(format_args!("{error:#}"));
-            ExitCode::from(2)
-        }
-    }
-}
-
-fn run(command: Command) -> Result<ExitCode> {
+fn dispatch(command: Command) -> Result<Status> {
     match command {
         Command::Learn(args) => return learn::run(&args),
         Command::Match(args) => return r#match::run(args),
         Command::Diff(args) => return diff::run(args),
-        Command::Sweep(args) => return regpat_sweep::run(args, &Registry::default()),
+        Command::Sweep(args) => {
+            if regpat_sweep::run(args, &Registry::default())? != ExitCode::SUCCESS {
+                return Ok(Status::Failure);
+            }
+        }
         Command::Mine(args) => mine::run(&args)?,
         Command::Sample(args) => sample::run(&args)?,
         Command::Compare(args) => compare::run(&args)?,
@@ -93,7 +110,7 @@ fn run(command: Command) -> Result<ExitCode> {
             terminal::print(script)?;
         }
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(Status::Success)
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

@@ -5,14 +5,14 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, ensure};
 use rand::SeedableRng;
-use regpat::{Alphabet, Pattern};
 use regpat_core::Frequencies;
 use regpat_sampling::{
     Distribution, Generator, Lengths, MAX_EXAMPLE_LENGTH, Markov, Model, Noise, Stream,
 };
 
-use crate::notation;
-use crate::rows::{Cell, Rows, Style};
+use crate::cli::notation;
+use crate::cli::rows::{Cell, Rows, Style};
+use crate::{Alphabet, Pattern};
 
 const DEFAULT_MAX_LENGTH: usize = 1000;
 /// The bytes of examples that are printed together.

@@ -2,17 +2,16 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::{ValueHint, value_parser};
-use regpat::{Format, Input, MatchOptions, Pattern, Reading, Scanner, Template, TemplateId};
 
-use crate::input::{self, Files, ReadingArgs};
-use crate::listing::{Column, Listing};
-use crate::notation;
-use crate::rows::{Cell, Rows, Style};
-use crate::terminal::{self, note, print, quoted};
+use crate::cli::input::{self, Files, ReadingArgs};
+use crate::cli::listing::{Column, Listing};
+use crate::cli::notation;
+use crate::cli::rows::{Cell, Rows, Style};
+use crate::cli::terminal::{self, Status, note, print, quoted};
+use crate::{Format, Input, MatchOptions, Pattern, Reading, Scanner, Template, TemplateId};
 
 /// Print the lines that match a pattern, or label lines with saved templates
 ///
@@ -82,7 +81,7 @@ pub(crate) struct Args {
     style: Style,
 }
 
-pub(crate) fn run(mut args: Args) -> Result<ExitCode> {
+pub(crate) fn run(mut args: Args) -> Result<Status> {
     args.invert |= args.new;
     if args.templates.is_some() {
         args.files.paths.splice(..0, args.pattern.take().map(PathBuf::from));
@@ -125,7 +124,7 @@ pub(crate) fn run(mut args: Args) -> Result<ExitCode> {
     if args.quiet {
         for input in &inputs {
             if tally.add(scanner.any(input).map(u64::from).map_err(Into::into))? == Some(1) {
-                return Ok(ExitCode::SUCCESS);
+                return Ok(Status::Success);
             }
         }
     } else if args.count {
@@ -137,11 +136,11 @@ pub(crate) fn run(mut args: Args) -> Result<ExitCode> {
         }
     }
     Ok(match tally {
-        Tally { has_failed: true, .. } => ExitCode::from(2),
-        Tally { found: 1.., .. } => ExitCode::SUCCESS,
+        Tally { has_failed: true, .. } => Status::Error,
+        Tally { found: 1.., .. } => Status::Success,
         Tally { .. } => {
             hint.inspect(|hint| note(hint));
-            ExitCode::FAILURE
+            Status::Failure
         }
     })
 }
@@ -183,7 +182,7 @@ impl Tally {
                 self.found += found;
                 Ok(Some(found))
             }
-            Err(error) if error.is::<regpat::io::Error>() => {
+            Err(error) if error.is::<crate::io::Error>() => {
                 terminal::error(error);
                 self.has_failed = true;
                 Ok(None)

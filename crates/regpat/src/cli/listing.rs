@@ -2,10 +2,10 @@
 
 use anstyle::AnsiColor;
 use anyhow::Result;
-use regpat::{Input, Row, Scanner};
 
-use crate::rows::{Cell, Rows, Style};
-use crate::terminal::{Output, if_coloured};
+use crate::cli::rows::{Cell, Rows, Style};
+use crate::cli::terminal::{Output, if_coloured};
+use crate::{Input, Row, Scanner};
 
 /// What stands in the place of a template for a line that has none. JSON has `null`.
 const NEW: &[u8] = b"(new)";

@@ -3,11 +3,11 @@
 use std::ffi::{OsStr, OsString};
 
 use anyhow::{Result, bail, ensure};
-use regpat::{Alphabet, Comparison, Pattern};
 
-use crate::notation;
-use crate::rows::{Cell, Rows, Style};
-use crate::terminal::{print, printable, quoted};
+use crate::cli::notation;
+use crate::cli::rows::{Cell, Rows, Style};
+use crate::cli::terminal::{print, printable, quoted};
+use crate::{Alphabet, Comparison, Pattern};
 
 /// At worst, comparing takes time and memory in the product of the patterns' lengths.
 const MAX_TERMINALS: usize = 4000;

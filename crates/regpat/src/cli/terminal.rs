@@ -1,4 +1,4 @@
-//! Standard output, which holds only results, and standard error, which holds notes.
+//! Standard output, which holds only results; standard error, which holds notes; and the status.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
@@ -8,18 +8,28 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
-use regpat::prose::escaped;
-pub(crate) use regpat::prose::{counted, listed, printable, quoted, shortened};
-use regpat::templates::is_catch_all;
-use regpat::{Input, Template};
 use regpat_sweep::Terminal;
 use terminal_size::{Width, terminal_size_of};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::prose::escaped;
+pub(crate) use crate::prose::{counted, listed, printable, quoted, shortened};
+use crate::templates::is_catch_all;
+use crate::{Input, Template};
 
 /// Fewer bytes are read before a progress bar could be.
 const WORTH_A_BAR: u64 = 16 << 20;
 /// The most templates that get a note for taking any message.
 const MAX_CATCH_ALLS: usize = 10;
+
+/// How the command ends.
+#[derive(Clone, Copy)]
+pub(crate) enum Status {
+    Success = 0,
+    /// The answer is no, as when `match` finds nothing.
+    Failure = 1,
+    Error = 2,
+}
 
 /// What results may hold when they go to a terminal. Any other control character is shown as an
 /// escape there, since a log's text could retitle the window or write to the clipboard.

@@ -3,9 +3,9 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
-use regpat::{Alert, Format, Input, MineOptions, Mined, Saving, follow, json};
 
-use crate::terminal::Output;
+use crate::cli::terminal::Output;
+use crate::{Alert, Format, Input, MineOptions, Mined, Saving, follow, json};
 
 static IS_STOPPED: AtomicBool = AtomicBool::new(false);
 
