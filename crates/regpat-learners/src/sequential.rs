@@ -1,6 +1,7 @@
 //! The sequential learner: it makes a [`guess`], and reads on until a [`proof`] has ruled out every
 //! other pattern. The proof places three kinds of bet: on the [`length`], in a [`duel`], and in a
-//! [`race`]. docs/sequential.md proves that they are fair.
+//! [`race`]. docs/sequential.md proves that they are fair. Before it answers, it looks for
+//! [`strays`], and for other signs against its [`assumptions`].
 
 mod assumptions;
 mod chances;
@@ -11,6 +12,7 @@ mod proof;
 mod race;
 mod rests;
 mod shares;
+mod strays;
 #[cfg(test)]
 mod tests;
 mod tuning;
@@ -24,15 +26,16 @@ use crate::{GaveUp, Learner, Outcome, Probability, Told, Unfit};
 use chances::Chances;
 use guess::guess;
 use proof::Proof;
-use tuning::{FIRST_ROUND, GUESS_GROWTH, PROOF_GROWTH};
+use strays::{StrayBets, Terms};
+use tuning::{FIRST_ROUND, GUESS_GROWTH, JUNK, JUNK_WITHOUT_BLOCKS, PROOF_GROWTH};
 
 /// A proved learner that needs fewer examples than the paper's heuristic.
 ///
 /// It is told Σ and c. For every target whose blocks have c symbols each, and every law under which
 /// matching strings of one length are equally likely, it gives a wrong pattern with probability at
 /// most δ. It bets against each rival of its best guess, and stops when it has won so much from all
-/// of them that luck cannot be the reason. It gives up on examples that plainly break its
-/// assumptions. Time is about linear in the symbols stored.
+/// of them that luck cannot be the reason. It gives up on examples that show junk, errors or
+/// other breaches of its assumptions. Time is about linear in the symbols stored.
 ///
 /// ```
 /// use rand::SeedableRng;
@@ -59,6 +62,9 @@ pub struct Sequential {
     pub max_symbols: usize,
     /// It gives up after this many draws, pauses included: 10¹⁸.
     pub max_draws: u64,
+    /// After the proof it reads up to this many more examples, only to test its assumptions: 0.
+    /// Of a fixed sample it reads them all, since they cost nothing.
+    pub audit: usize,
 }
 
 /// The best pattern so far, and whether it is proved.
@@ -75,6 +81,7 @@ impl Default for Sequential {
             max_length: 20_000,
             max_symbols: 50_000_000,
             max_draws: 10_u64.pow(18),
+            audit: 0,
         }
     }
 }
@@ -88,7 +95,7 @@ impl Learner for Sequential {
 
     /// If the sample ends before the proof does, the answer is the guess, with no confidence.
     fn answer(&self, told: &Told, sample: &[&[u8]]) -> Outcome {
-        match self.find(told, &mut Examples::new(sample)) {
+        match (Self { audit: sample.len(), ..*self }).find(told, &mut Examples::new(sample)) {
             Ok(Finding { pattern, unproved: None }) => {
                 Outcome::from(Ok(pattern)).with_confidence(1.0 - self.delta.get())
             }
@@ -111,6 +118,7 @@ impl Sequential {
         let last_draw = source.draws().saturating_add(self.max_draws.into());
         let (mut store, mut cutoff) = (Store::new(), self.max_length);
         let (mut proof, mut next_guess) = (None::<Proof>, 0);
+        let mut strays = None;
         loop {
             let wanted = grown(store.len(), PROOF_GROWTH).max(FIRST_ROUND);
             let mut stop = None;
@@ -129,6 +137,7 @@ impl Sequential {
                     (guess.cutoff.min(self.max_length), grown(store.len(), GUESS_GROWTH));
                 if proof.as_ref().is_none_or(|proof| *proof.pattern() != guess.pattern) {
                     debug!(guess = %guess.pattern, stored = store.len(), cutoff, "new guess");
+                    strays = None;
                     proof = Some(Proof::new(
                         guess.pattern,
                         &told.alphabet,
@@ -138,13 +147,58 @@ impl Sequential {
                 }
             }
             let proof = proof.as_mut().expect("the first round guesses");
-            let is_proved = proof.go_on(&store, cutoff, &mut chances)?;
-            if is_proved || stop.is_some() {
-                let check = || assumptions::check(&store, proof.pattern(), &told.alphabet).err();
-                let unproved = if is_proved { check() } else { stop };
+            let mut unproved = stop;
+            if proof.go_on(&store, cutoff, &mut chances)? {
+                let terms = Terms {
+                    guess: proof.pattern().clone(),
+                    alphabet: &told.alphabet,
+                    block_length: chances.block_length,
+                    longest: cutoff,
+                    junk: if proof.pattern().blocks().is_empty() {
+                        JUNK_WITHOUT_BLOCKS
+                    } else {
+                        JUNK
+                    },
+                    goal: -self.delta.get().ln(),
+                };
+                let bets = strays.get_or_insert_with(|| StrayBets::new(terms.clone()));
+                match bets.go_on(store.iter()) {
+                    Ok(true) => {
+                        let unproved = self.doubt(&terms, source, last_draw, store).err();
+                        return Ok(Finding { pattern: terms.guess, unproved });
+                    }
+                    Ok(false) => {}
+                    Err(cause) => {
+                        // Repeats and uneven symbols lose the bets too, and are the plainer cause.
+                        let plainer = assumptions::check(&store, &terms.guess, terms.alphabet);
+                        unproved = Some(plainer.err().unwrap_or(cause));
+                    }
+                }
+            }
+            if unproved.is_some() {
                 return Ok(Finding { pattern: proof.pattern().clone(), unproved });
             }
         }
+    }
+
+    /// Looks for signs against the assumptions of a finished proof, after any [audit](Self::audit).
+    fn doubt(
+        &self,
+        terms: &Terms,
+        source: &mut dyn Source,
+        last_draw: u128,
+        mut store: Store,
+    ) -> Result<(), GaveUp> {
+        let matcher = terms.guess.matcher();
+        for _ in 0..self.audit {
+            match source.next_positive(terms.longest, last_draw - source.draws()) {
+                Ok(word) if !matcher.is_match(word) => {}
+                Ok(word) if store.symbol_count() < self.max_symbols => store.push(word),
+                _ => break,
+            }
+        }
+        assumptions::check(&store, &terms.guess, terms.alphabet)?;
+        if self.audit > 0 { assumptions::audit(&store, terms) } else { Ok(()) }
     }
 
     /// Stores `word`, and says if the store is now full.

@@ -101,7 +101,7 @@ impl Store {
     }
 }
 
-/// The place just after the first `block` in `text[from..end]`. Store are too short for `memmem`'s
+/// The place just after the first `block` in `text[from..end]`. Examples are too short for `memmem`'s
 /// set-up to pay.
 #[inline]
 pub(crate) fn find(text: &[u8], block: &[u8], mut from: usize, end: usize) -> Option<usize> {

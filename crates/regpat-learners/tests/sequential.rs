@@ -3,7 +3,9 @@
 use rand::SeedableRng;
 use regpat_core::{Alphabet, Examples, Frequencies, Pattern};
 use regpat_learners::{Anchored, GaveUp, Learner, Sequential, Told};
-use regpat_sampling::{Distribution, Lengths, Sampler, SkippingSource, Stream};
+use regpat_sampling::{
+    Distribution, Lengths, Method, Model, Noise, Sampler, SkippingSource, Stream,
+};
 
 fn binary() -> Alphabet {
     Alphabet::of_size(2).unwrap()
@@ -76,6 +78,61 @@ fn it_claims_nothing_of_examples_that_plainly_break_its_assumptions() {
     assert_eq!(cause(&[1.0, 1.0], 20_000), None);
     assert!(cause(&[1.0, 1.0], 3).unwrap().contains("repeat"));
     assert!(cause(&[4.0, 1.0], 20_000).unwrap().contains("equally likely"));
+}
+
+/// Of 10 samples of 3,000 examples: the answers that are wrong, and those of them that are sure.
+fn wrong_and_sure(target: &str, noise: Noise, told_c: usize) -> (usize, usize) {
+    let (target, alphabet): (Pattern, _) = (target.parse().unwrap(), Alphabet::of_size(3).unwrap());
+    let told = Told::new(alphabet.clone()).with_block_length(told_c);
+    let mut model = Model::new(Distribution::new(alphabet));
+    model.noise = noise;
+    let answer = |seed| {
+        let mut source =
+            model.source(&target, Method::Skipping, Stream::seed_from_u64(seed)).unwrap();
+        let next = |_| source.next_positive(200, u128::MAX).unwrap().to_vec();
+        let sample: Vec<_> = (0..3000).map(next).collect();
+        Sequential::default().answer(&told, &sample.iter().map(Vec::as_slice).collect::<Vec<_>>())
+    };
+    let wrong: Vec<_> =
+        (0..10).map(answer).filter(|o| o.hypothesis != Ok(target.clone())).collect();
+    (wrong.len(), wrong.iter().filter(|outcome| outcome.confidence.is_some()).count())
+}
+
+#[test]
+fn junk_and_errors_make_it_wrong_but_not_sure() {
+    let junk = |share| Noise::default().with_junk(share).unwrap();
+    for noise in [junk(0.05), junk(0.25), junk(0.6), Noise::default().with_errors(0.02).unwrap()] {
+        for (target, c) in [("*01*22*10*", 2), ("*0*2*1*1*0*", 1), ("*120*", 3)] {
+            let (wrong, sure) = wrong_and_sure(target, noise, c);
+            assert!(wrong > 0 && sure == 0, "{target}, {noise:?}: {wrong} wrong, {sure} sure");
+        }
+    }
+}
+
+#[test]
+fn a_wrong_block_length_makes_it_wrong_but_not_sure() {
+    for (target, c) in [("*01*", 1), ("*012*", 2), ("*012*21*", 3), ("*0*12*", 2), ("*0122*", 2)] {
+        assert_eq!(wrong_and_sure(target, Noise::default(), c), (10, 0), "{target} with c = {c}");
+    }
+}
+
+/// Without an audit, the bets against strays stand alone.
+#[test]
+fn on_a_source_with_junk_it_is_right_or_gives_up_soon() {
+    let (target, alphabet): (Pattern, _) =
+        ("*01*22*".parse().unwrap(), Alphabet::of_size(3).unwrap());
+    let told = Told::new(alphabet.clone()).with_block_length(2);
+    let mut model = Model::new(Distribution::new(alphabet));
+    model.noise = Noise::default().with_junk(0.1).unwrap();
+    for seed in 0..30 {
+        let mut source =
+            model.source(&target, Method::Skipping, Stream::seed_from_u64(seed)).unwrap();
+        match Sequential::default().learn(&told, &mut *source).hypothesis {
+            Ok(found) => assert_eq!(found, target),
+            Err(cause) => assert!(cause.to_string().contains("junk"), "{cause}"),
+        }
+        assert!(source.counts().positives < 5000);
+    }
 }
 
 /// Of the twelve strings of this length that match, eleven start with the first terminal.

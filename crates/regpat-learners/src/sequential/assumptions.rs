@@ -7,6 +7,9 @@ use std::collections::BTreeMap;
 
 use regpat_core::{Alphabet, Pattern};
 
+use super::rests::widest_values;
+use super::strays::{StrayBets, Terms};
+use super::tuning::{AUDIT_BLOCKS, AUDIT_JUNK, SURPRISE};
 use crate::GaveUp;
 use crate::store::Store;
 
@@ -14,8 +17,6 @@ use crate::store::Store;
 /// The repeats that are allowed, besides [`REPEAT_FACTOR`] times those expected.
 const SPARE_REPEATS: f64 = 20.0;
 const REPEAT_FACTOR: f64 = 3.0;
-/// −ln 10⁻⁹, for Laurent and Massart's bound on the tail of a chi-square law.
-const SURPRISE: f64 = 21.0;
 /// The count that each symbol is expected to have before chi-square is trusted that far out.
 const LEAST_EXPECTED: f64 = 20.0;
 
@@ -25,9 +26,20 @@ pub(super) fn check(store: &Store, pattern: &Pattern, alphabet: &Alphabet) -> Re
         Err(GaveUp::Limit("the examples repeat more than independent ones would"))
     } else if has_uneven_symbols(store, pattern, alphabet) {
         Err(GaveUp::Limit("the symbols outside the pattern are not independent and equally likely"))
+    } else if has_uneven_neighbours(store, pattern, alphabet) {
+        Err(GaveUp::Limit("the symbols beside a block are not random; is the block length right?"))
     } else {
         Ok(())
     }
+}
+
+/// Refuses examples of which too many have room for a further block, of the terms' length or less.
+pub(super) fn audit(store: &Store, terms: &Terms) -> Result<(), GaveUp> {
+    let longest = terms.block_length.min(AUDIT_BLOCKS.ilog(terms.alphabet.size()) as usize);
+    (1..=longest).try_for_each(|block_length| {
+        let terms = Terms { block_length, junk: AUDIT_JUNK, goal: SURPRISE, ..terms.clone() };
+        StrayBets::new(terms).go_on(store.iter()).map(drop)
+    })
 }
 
 fn has_many_repeats(store: &Store, pattern: &Pattern, alphabet: &Alphabet) -> bool {
@@ -58,13 +70,37 @@ fn has_uneven_symbols(store: &Store, pattern: &Pattern, alphabet: &Alphabet) -> 
             }
         }
     }
-    let (mut statistic, mut freedom) = (0.0, 0.0);
-    for row in steps.chunks(size) {
-        let expected = row.iter().sum::<f64>() / size as f64;
-        if expected >= LEAST_EXPECTED {
-            statistic += row.iter().map(|count| (count - expected).powi(2) / expected).sum::<f64>();
-            freedom += size as f64 - 1.0;
+    is_uneven(steps.chunks(size), SURPRISE)
+}
+
+/// The first and last symbol that a variable can take should be uniform. They are not if a block
+/// goes on, or if two blocks are one.
+fn has_uneven_neighbours(store: &Store, pattern: &Pattern, alphabet: &Alphabet) -> bool {
+    let (size, ends) = (alphabet.size(), 2 * (pattern.blocks().len() + 1));
+    let mut counts = vec![0.0; ends * size];
+    for example in store.iter() {
+        let symbols = widest_values(pattern, example).flat_map(|v| [v.first(), v.last()]);
+        for (row, symbol) in counts.chunks_mut(size).zip(symbols) {
+            if let Some(rank) = symbol.and_then(|&symbol| alphabet.rank(symbol)) {
+                row[rank] += 1.0;
+            }
         }
     }
-    statistic > freedom + 2.0 * (freedom * SURPRISE).sqrt() + 2.0 * SURPRISE
+    // The variables' values overlap, so each row is a test of its own.
+    counts.chunks(size).any(|row| is_uneven([row], SURPRISE + (ends as f64).ln()))
+}
+
+/// Whether independent rows of counts are less even than uniform ones are, but for a chance of
+/// e^−`surprise`.
+fn is_uneven<'r>(rows: impl IntoIterator<Item = &'r [f64]>, surprise: f64) -> bool {
+    let (mut statistic, mut freedom) = (0.0, 0.0);
+    for row in rows {
+        let expected = row.iter().sum::<f64>() / row.len() as f64;
+        if expected >= LEAST_EXPECTED {
+            statistic += row.iter().map(|count| (count - expected).powi(2) / expected).sum::<f64>();
+            freedom += row.len() as f64 - 1.0;
+        }
+    }
+    // Laurent and Massart's bound on the tail of a chi-square law.
+    statistic > freedom + 2.0 * (freedom * surprise).sqrt() + 2.0 * surprise
 }

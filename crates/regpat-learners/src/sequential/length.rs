@@ -3,7 +3,7 @@
 use regpat_core::{Alphabet, Pattern};
 
 /// Shares below this have lost their precision, so no bet is placed on such short examples.
-const LEAST_SHARE: f64 = 1e-290;
+pub(super) const LEAST_SHARE: f64 = 1e-290;
 
 /// For each length, the logarithm of what an example that matches the guess wins.
 ///

@@ -1,4 +1,6 @@
-//! What is left of each example after the leftmost match of some blocks.
+//! What is left of each example when some blocks have been matched.
+
+use regpat_core::Pattern;
 
 use crate::store::{Store, find};
 
@@ -49,4 +51,24 @@ impl<'s> Rests<'s> {
     pub(super) fn spans(self) -> impl Iterator<Item = (usize, usize)> {
         self.cursors.iter().copied().zip(self.store.ends().iter().copied())
     }
+}
+
+/// For each variable, the most that it can take of an `example` that matches: all between the
+/// leftmost match of the blocks before it and the rightmost match of those after it.
+pub(super) fn widest_values<'e>(
+    pattern: &Pattern,
+    example: &'e [u8],
+) -> impl Iterator<Item = &'e [u8]> + use<'e> {
+    let (mut starts, mut ends) = (vec![0], vec![example.len()]);
+    let (mut start, mut end) = (0, example.len());
+    for (next, previous) in pattern.blocks().iter().zip(pattern.blocks().iter().rev()) {
+        let first = example[start..].windows(next.len()).position(|word| word.iter().eq(next));
+        let last =
+            example[..end].windows(previous.len()).rposition(|word| word.iter().eq(previous));
+        let (first, last) = first.zip(last).expect("every example matches the guess");
+        (start, end) = (start + first + next.len(), last);
+        starts.push(start);
+        ends.push(end);
+    }
+    starts.into_iter().zip(ends.into_iter().rev()).map(|(start, end)| &example[start..end])
 }

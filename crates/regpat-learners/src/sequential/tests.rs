@@ -9,6 +9,7 @@ use super::length::LengthBet;
 use super::race::{Race, Whole};
 use super::rests::{Candidate, Rests};
 use super::shares::Shares;
+use super::strays::{StrayBets, Terms};
 use crate::store::{Store, find};
 
 const FAIR: f64 = 1.0 + 1e-9;
@@ -193,4 +194,47 @@ fn the_bets_against_a_target_share_no_more_than_delta() {
         }
     }
     assert!((0.27..=0.3).contains(&duels) && (0.27..=0.3).contains(&races), "{duels}, {races}");
+}
+
+/// The greatest mean factor of a bet against strays that is set for a quarter of junk, when the
+/// target has the further block and this share is `junk`. An example that refutes the guess ends it.
+fn stray_gain(size: usize, target: &str, lost: usize, junk: f64) -> f64 {
+    let (target, alphabet): (Pattern, _) = (target.parse().unwrap(), alphabet(size));
+    let mut blocks = target.blocks().to_vec();
+    let block = blocks.remove(lost);
+    let terms = Terms {
+        guess: Pattern::from_blocks(blocks),
+        alphabet: &alphabet,
+        block_length: block.len(),
+        longest: 20,
+        junk: 0.25,
+        goal: f64::INFINITY,
+    };
+    let mean = |length, pattern: &Pattern| {
+        let mut examples = strings(size, length);
+        examples.retain(|example| pattern.matcher().is_match(example));
+        let factor = |example: &Vec<u8>| {
+            let mut bets = StrayBets::new(terms.clone());
+            bets.go_on([&example[..]].into_iter()).unwrap();
+            bets.wealth(lost, &block).exp()
+        };
+        let matching = examples.iter().filter(|example| terms.guess.matcher().is_match(example));
+        matching.map(factor).sum::<f64>() / examples.len() as f64
+    };
+    let mixed =
+        |length| (1.0 - junk) * mean(length, &target) + junk * mean(length, &"*".parse().unwrap());
+    (target.terminal_count()..=7).map(mixed).fold(0.0, f64::max)
+}
+
+#[test]
+fn no_bet_against_strays_gains_on_a_true_block() {
+    let cases =
+        [(2, "*0*", 0), (2, "*00*", 0), (2, "*0*1*1*", 1), (2, "*01*11*", 0), (3, "*12*", 0)];
+    for (size, target, lost) in cases {
+        for junk in [0.0, 0.1, 0.25] {
+            let most = stray_gain(size, target, lost, junk);
+            assert!((0.2..FAIR).contains(&most), "{target} with {junk} of junk: {most}");
+        }
+    }
+    assert!(stray_gain(2, "*00*", 0, 0.3) > 1.05);
 }

@@ -1,4 +1,5 @@
-//! The sequential learner's numbers. None can make it wrong; they set its examples and its time.
+//! The sequential learner's numbers. None bears on its theorem; they set its examples, its time,
+//! and how soon it notices that the theorem does not apply.
 //!
 //! Those "by trial" were compared with their neighbours on 30 to 60 random targets in each of nine
 //! rows of the paper's tables, under other seeds than the shipped sweeps'.
@@ -34,6 +35,20 @@ pub(super) const MAX_DEPTH: usize = 10;
 /// The races of more than one letter in each try of the proof. By trial, 256 saves 3% of the
 /// examples over two symbols and 15% over five, for up to a third more time.
 pub(super) const DEEP_RACES: usize = 64;
+
+/// The greatest share of junk under which the bets against strays are fair. By trial, 0.5 doubles
+/// the examples for a dozen single letters.
+pub(super) const JUNK: f64 = 0.25;
+/// The same for the guess `*`, which is what much junk leaves of any target. By trial, that guess
+/// then takes a few hundred examples at most.
+pub(super) const JUNK_WITHOUT_BLOCKS: f64 = 0.75;
+/// The same in an audit, which costs no examples.
+pub(super) const AUDIT_JUNK: f64 = 0.5;
+/// An audit tries further blocks up to the length of which there are this many, since it follows
+/// each through all examples.
+pub(super) const AUDIT_BLOCKS: usize = 1024;
+/// −ln 10⁻⁹: how rare a sign against the assumptions must be under them for the learner to give up.
+pub(super) const SURPRISE: f64 = 21.0;
 
 /// The most entries in the table of G: 240 MB.
 pub(super) const MAX_TABLE: usize = 30_000_000;
