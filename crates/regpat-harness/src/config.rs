@@ -80,7 +80,19 @@ impl Sweep {
         let document = Document::new(file, text, overrides);
         let sweep =
             document.read((&TOP_KEYS, &[EXAMPLES]), |root| build(file, &root, &document, registry));
-        Ok(sweep.map_err(|fault| document.explain(&fault))?)
+        Ok(sweep.map_err(|fault| document.explain(&with_hint(fault, &document)))?)
+    }
+}
+
+/// In TOML, a key that is written after a table's header belongs to that table.
+fn with_hint(fault: Fault, document: &Document) -> Fault {
+    let key = document.text(fault.span.clone()).to_lowercase();
+    let is_top_value = ["title", "description", "seed", "trials", EXAMPLES].contains(&key.as_str());
+    match is_top_value && fault.cause.starts_with("unknown key") {
+        true => {
+            Fault::new(fault.span, format!("`{key}` goes at the top, before the first [table]"))
+        }
+        false => fault,
     }
 }
 

@@ -106,6 +106,10 @@ impl Cell {
             None => learner.learn(&told, &mut *source),
         };
         let time = Seconds(start.elapsed().as_secs_f32());
+        // That is a bug in the learner, so it stops the run as a panic of its own would.
+        if let Some(claim) = confidence.filter(|claim| !(0.0..=1.0).contains(claim)) {
+            panic!("the learner's confidence must be from 0 to 1, not {claim}");
+        }
 
         let miss = hypothesis.as_ref().ok().and_then(|found| {
             match found.compare(&target, &told.alphabet) {
@@ -132,8 +136,7 @@ impl Cell {
             with_pause: draws,
             used,
             miss,
-            confidence: confidence
-                .filter(|claim| hypothesis.is_ok() && (0.0..=1.0).contains(claim)),
+            confidence: confidence.filter(|_| hypothesis.is_ok()),
             time,
         };
         Replay { row, alphabet: told.alphabet, target, hypothesis }

@@ -15,80 +15,9 @@ fn refusal(text: &str, overrides: &[&str]) -> String {
     parse(text, overrides).err().unwrap_or_else(|| panic!("accepted:\n{text}")).to_string()
 }
 
-/// Each case replaces a line of `BASE`, and gives the text to be marked and part of the cause.
-#[test]
-fn mistakes_are_marked_and_explained() {
-    let list = format!("[{}]", (1..=101).map(|n| n.to_string()).collect::<Vec<_>>().join(","));
-    let grid = format!("[learner.hlrp]\nmargin = {list}\nattempts = {list}");
-    let hlrp = "[learner.hlrp]";
-    let cases = [
-        ("trials = 5", "trails = 5", "trails", "did you mean `trials`?"),
-        ("trials = 5", "trials = 0", "0", "from 1 to 10000000"),
-        ("trials = 5", "trials = 10000001", "10000001", "at most 10000000"),
-        ("trials = 5", "trials = 5 5", "5", ""),
-        ("trials = 5", "trials = 5\nTrials = 6", "Trials", "given twice"),
-        ("terminals = 4", "termnals = 4", "termnals", "did you mean `terminals`?"),
-        ("terminals = 4", "terminals = [4, -1]", "-1", "a whole number"),
-        ("terminals = 4", "terminals = 4.5", "4.5", "a whole number"),
-        ("terminals = 4", "terminals = []", "[]", "this list is empty"),
-        ("terminals = 4", "terminals = 5001", "5001", "at most 5,000"),
-        ("terminals = 4", "terminals = [6, 4]\nblock_length = 3", "4", "not divisible"),
-        ("terminals = 4", "terminals = 4\nblock_length = 0", "0", "from 1 to"),
-        ("terminals = 4", "terminals = 4\nblocks = 2", "2", "either"),
-        ("terminals = 4", "blocks = 1\nblock_length = 18", "18", "the limit is 200000"),
-        ("terminals = 4", "terminals = 4\nsuffix = 101", "101", "at most 100"),
-        ("alphabet = 2", "alphabet = 63", "63", "at most 62"),
-        ("alphabet = 2", "alphabet = 'ABA'", "'ABA'", "`A` twice"),
-        ("alphabet = 2", "", "[target.blocks]", "missing key `alphabet`"),
-        ("[target.blocks]", "[target.block]", "block", "did you mean `blocks`?"),
-        (hlrp, "[learner.hrlp]", "hrlp", "did you mean `hlrp`?"),
-        (hlrp, "[learner.hlrp]\nmargn = 3", "margn", "did you mean `margin`?"),
-        (hlrp, "[learner.hlrp]\nmargin = 0", "0", "from 1 to"),
-        (hlrp, "[learner.hlrp]\nreading = 'fited'", "'fited'", "did you mean `fitted`?"),
-        (hlrp, "[learner.hlrp]\nlength_factor = 0.5", "0.5", "at least 1"),
-        (hlrp, "[learner.hlrp]\nlength_factor = nan", "nan", "finite"),
-        (hlrp, "[learner.lrp]\ndelta = 1", "1", "below 1"),
-        (hlrp, "[learner.lrp]\nsize = 1e39", "1e39", "can be counted"),
-        (hlrp, &grid, &list[..100], "limit of 10000 cells"),
-        (hlrp, "[learner.lrp]\n[source]\nfrequencies = [0.6, 0.4]", "0.6", "{ weights"),
-        (hlrp, "[learner.lrp]\n[source]\nfrequencies = {weights=[1]}", "{weights=[1]}", "need 2"),
-        (hlrp, "[learner.lrp]\n[source]\nlengths = {uniform={min=0,max=3}}", "4", "no string"),
-        (hlrp, "[learner.lrp]\n[target.mixed]\nalphabet=3\nterminals=4", "[learner.lrp]", "told c"),
-        (
-            hlrp,
-            "[learner.lrp]\n[target.fixed]\nalphabet=2\npatterns=['*2*']",
-            "'*2*'",
-            "`2` is not",
-        ),
-        (hlrp, "[learner.lrp]\n[[published]]\ncorect = 3", "corect", "did you mean `correct`?"),
-        (hlrp, "[learner.lrp]\n[[published]]\ncorrect = 1001", "1001", "from 0 to 1000"),
-        (
-            hlrp,
-            "[learner.lrp]\n[source]\nnoise = 0.1",
-            "noise",
-            "`noise` (known: background, errors",
-        ),
-        (hlrp, "[learner.lrp]\n[source]\nerror = 0.1", "error", "did you mean `errors`?"),
-        (hlrp, "[learner.lrp]\n[source]\njunk = 1.5", "1.5", "from 0 to 1"),
-        (
-            hlrp,
-            "[learner.lrp]\n[source]\ngaps = 'paper'\nlengths = 'Paper'",
-            "'Paper'",
-            "no effect",
-        ),
-        (hlrp, "[learner.lrp]\n[source]\nbackground = {markov=[[1]]}", "{markov", "2 rows of 2"),
-        (
-            hlrp,
-            "[learner.sequential]\n[target.mixed]\nalphabet=3\nterminals=4",
-            "[learner.seq",
-            "told c",
-        ),
-        (hlrp, "[learner.lrp]\n[source]\nname = 'a'\njunk = [0, 1]", "'a'", "two sources"),
-        ("trials = 5", "examples = [3, 0]", "0", "from 1 to"),
-        (hlrp, "[learner.lrp]\n[[published]]\nrestart.correct = 3", "restart", "`repetitions`"),
-        (hlrp, "[learner.lrp]\n[report]\nx = 'terminal'", "'terminal'", "`terminals`?"),
-    ];
-    for (line, replacement, marked, cause) in cases {
+/// Each case replaces `line` of `BASE`, and gives the text to be marked and part of the cause.
+fn assert_marked(line: &str, cases: &[(&str, &str, &str)]) {
+    for (replacement, marked, cause) in cases {
         let text = BASE.replace(line, replacement);
         let message = refusal(&text, &[]);
         let [head, excerpt, marks] = message.lines().collect::<Vec<_>>()[..] else {
@@ -100,7 +29,91 @@ fn mistakes_are_marked_and_explained() {
         assert!(text.lines().nth(number - 1).unwrap().starts_with(shown), "{message}");
         assert!(excerpt[marks.find('^').unwrap()..].starts_with(marked), "{message}");
     }
+}
+
+#[test]
+fn mistakes_at_the_top_are_marked_and_explained() {
+    let cases = [
+        ("trails = 5", "trails", "did you mean `trials`?"),
+        ("trials = 0", "0", "from 1 to 10000000"),
+        ("trials = 10000001", "10000001", "at most 10000000"),
+        ("trials = 5 5", "5", ""),
+        ("trials = 5\nTrials = 6", "Trials", "given twice"),
+        ("examples = [3, 0]", "0", "from 1 to"),
+    ];
+    assert_marked("trials = 5", &cases);
     assert!(refusal("", &[]).contains("add [target.blocks] or"));
+}
+
+#[test]
+fn mistakes_in_a_target_are_marked_and_explained() {
+    let sizes = [
+        ("termnals = 4", "termnals", "did you mean `terminals`?"),
+        ("terminals = [4, -1]", "-1", "a whole number"),
+        ("terminals = 4.5", "4.5", "a whole number"),
+        ("terminals = []", "[]", "this list is empty"),
+        ("terminals = 5001", "5001", "at most 5,000"),
+        ("terminals = [6, 4]\nblock_length = 3", "4", "not divisible"),
+        ("terminals = 4\nblock_length = 0", "0", "from 1 to"),
+        ("terminals = 4\nblocks = 2", "2", "either"),
+        ("blocks = 1\nblock_length = 18", "18", "the limit is 200000"),
+        ("terminals = 4\nsuffix = 101", "101", "at most 100"),
+        ("terminals = 4\nseed = 2", "seed", "goes at the top"),
+        ("terminals = 4\n[source]\nlengths = {uniform={min=0,max=3}}", "4", "no string"),
+        ("terminals = 4\n[target.fixed]\nalphabet=2\npatterns=['*2*']", "'*2*'", "`2` is not"),
+    ];
+    assert_marked("terminals = 4", &sizes);
+    let alphabets = [
+        ("alphabet = 63", "63", "at most 62"),
+        ("alphabet = 'ABA'", "'ABA'", "`A` twice"),
+        ("", "[target.blocks]", "missing key `alphabet`"),
+    ];
+    assert_marked("alphabet = 2", &alphabets);
+    assert_marked("[target.blocks]", &[("[target.block]", "block", "did you mean `blocks`?")]);
+}
+
+#[test]
+fn mistakes_in_a_learner_are_marked_and_explained() {
+    let list = format!("[{}]", (1..=101).map(|n| n.to_string()).collect::<Vec<_>>().join(","));
+    let grid = format!("[learner.hlrp]\nmargin = {list}\nattempts = {list}");
+    let cases = [
+        ("[learner.hrlp]", "hrlp", "did you mean `hlrp`?"),
+        ("[learner.hlrp]\nmargn = 3", "margn", "did you mean `margin`?"),
+        ("[learner.hlrp]\nmargin = 0", "0", "from 1 to"),
+        ("[learner.hlrp]\nreading = 'fited'", "'fited'", "did you mean `fitted`?"),
+        ("[learner.hlrp]\nlength_factor = 0.5", "0.5", "at least 1"),
+        ("[learner.hlrp]\nlength_factor = nan", "nan", "finite"),
+        ("[learner.hlrp]\nexamples = [10, 20]", "examples", "goes at the top"),
+        ("[learner.hlrp]\n[learner.hlrp]", "hlrp", "only as [[table]]"),
+        ("[learner.lrp]\ndelta = 1", "1", "below 1"),
+        ("[learner.lrp]\nsize = 1e39", "1e39", "can be counted"),
+        (&grid, &list[..100], "limit of 10000 cells"),
+        ("[learner.lrp]\n[target.mixed]\nalphabet=3\nterminals=4", "[learner.lrp]", "told c"),
+        ("[learner.sequential]\n[target.mixed]\nalphabet=3\nterminals=4", "[learner.s", "told c"),
+    ];
+    assert_marked("[learner.hlrp]", &cases);
+}
+
+#[test]
+fn mistakes_in_the_other_tables_are_marked_and_explained() {
+    let cases = [
+        ("[source]\nfrequencies = [0.6, 0.4]", "0.6", "{ weights"),
+        ("[source]\nfrequencies = {weights=[1]}", "{weights=[1]}", "need 2"),
+        ("[source]\nlengths = 30", "30", "{ uniform"),
+        ("[source]\ngaps = [5, 10]", "5", "{ uniform"),
+        ("[source]\nbackground = [[1, 1], [1, 1]]", "[1, 1]", "{ markov"),
+        ("[source]\nbackground = {markov=[[1]]}", "{markov", "2 rows of 2"),
+        ("[source]\nnoise = 0.1", "noise", "`noise` (known: background, errors"),
+        ("[source]\nerror = 0.1", "error", "did you mean `errors`?"),
+        ("[source]\njunk = 1.5", "1.5", "from 0 to 1"),
+        ("[source]\ngaps = 'paper'\nlengths = 'Paper'", "'Paper'", "no effect"),
+        ("[source]\nname = 'a'\njunk = [0, 1]", "'a'", "two sources"),
+        ("[[published]]\ncorect = 3", "corect", "did you mean `correct`?"),
+        ("[[published]]\ncorrect = 1001", "1001", "from 0 to 1000"),
+        ("[[published]]\nrestart.correct = 3", "restart", "`repetitions`"),
+        ("[report]\nx = 'terminal'", "'terminal'", "`terminals`?"),
+    ];
+    assert_marked("trials = 5", &cases);
 }
 
 #[test]

@@ -153,3 +153,9 @@ fn a_panic_names_a_trial_that_panics_again() {
         "each trial has its own stream"
     );
 }
+
+#[test]
+#[should_panic(expected = "confidence must be from 0 to 1, not 99")]
+fn a_confidence_in_percent_stops_the_run() {
+    parse("trials = 1\n[learner.says]\nwhat = '*'\nconfidence = 99", &[]).unwrap().run();
+}

@@ -82,6 +82,8 @@ impl Fault {
             unknown("key", key, known)
         } else if let Some(value) = subject.strip_prefix("unknown variant `") {
             unknown("choice", value, known)
+        } else if message == "duplicate key" {
+            "this is given twice; a table can be repeated only as [[table]]".to_owned()
         } else {
             let (found, expected) = message.rsplit_once(", expected ").unwrap_or((message, ""));
             let expected = match expected {

@@ -8,12 +8,20 @@ use regpat_sampling::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::document::{Fault, Node, Section};
+use crate::document::{Fault, Section};
 use crate::settings::toml_key;
 use crate::{Registry, Settings};
 
 /// The kind of a source table that names no registered source.
 const BUILT_IN: &str = "";
+
+/// The keys for which people write bare numbers, each with an example of what it takes.
+const LAWS: [(&str, &str); 4] = [
+    ("lengths", "{ uniform = { min = 20, max = 30 } }"),
+    ("gaps", "{ uniform = { min = 5, max = 10 } }"),
+    ("frequencies", "{ weights = [0.6, 0.4] }"),
+    ("background", "{ markov = [[0.9, 0.1], [0.3, 0.7]] }"),
+];
 
 /// One choice from a source table, for any alphabet.
 pub(crate) struct SourceChoice {
@@ -135,11 +143,13 @@ impl SourceChoice {
 impl Raw {
     /// Reads the table, and writes out the defaults of the keys that play a part.
     fn read(section: &Section) -> Result<Self, Fault> {
-        let is_number = |node: &Node| node.get_ref().is_float() || node.get_ref().is_integer();
-        if section.entries().any(|(key, _, node)| key == "frequencies" && is_number(node)) {
-            let cause =
-                "a list is an axis of the grid; write frequencies = { weights = [0.6, 0.4] }";
-            return Err(section.blame("frequencies", cause));
+        for (key, _, node) in section.entries() {
+            let is_law = node.get_ref().is_str() || node.get_ref().is_table();
+            if let Some((_, law)) = LAWS.iter().find(|(name, _)| *name == key && !is_law) {
+                let cause =
+                    format!("write a law, as in {key} = {law}; a list is an axis of the grid");
+                return Err(section.blame(key, cause));
+            }
         }
         let mut raw: Self = section.read()?;
         let idle =
