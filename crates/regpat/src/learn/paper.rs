@@ -9,6 +9,10 @@ use regpat_learners::{Anchored, Descriptive, Learner, Lrp, Sequential, Shortest,
 use super::learned::{Evidence, LearnError, Learned};
 use super::options::{LearnOptions, Method};
 
+/// The lines that test the sequential learner's assumptions, beyond those that its proof reads. By
+/// trial, 3,000 show most wrong block lengths.
+const AUDITED_LINES: usize = 20_000;
+
 pub(super) fn lrp(examples: usize) -> Result<Lrp, LearnError> {
     let size = (examples as f64).try_into().map_err(|_| LearnError::NoExamples)?;
     Ok(Lrp { size: Size::Draws(size), ..Lrp::default() })
@@ -35,7 +39,8 @@ pub(super) fn by_sequential(
     let mut shuffled: Vec<_> = sorted.into_iter().enumerate().collect();
     shuffled.sort_by_cached_key(|&(place, _)| hasher.hash_one((seed, place)));
     let shuffled: Vec<_> = shuffled.into_iter().map(|(_, line)| line).collect();
-    let learned = learn(Sequential::default(), Method::Sequential, &shuffled, options)?;
+    let learner = Sequential { audit: AUDITED_LINES, ..Sequential::default() };
+    let learned = learn(learner, Method::Sequential, &shuffled, options)?;
     Ok(Learned { missed: learned.pattern.misses(examples), ..learned })
 }
 

@@ -156,3 +156,11 @@ fn the_sequential_learner_proves_a_pattern_from_lines_in_any_order() {
     assert_eq!(regpat(&args[..3], "20122\n2101022\n").says("too few").status, Some(1));
     assert_eq!(regpat(&args[..2], examples).says("--block-length").status, Some(2));
 }
+
+#[test]
+fn the_sequential_learner_proves_nothing_of_junk_or_with_a_wrong_block_length() {
+    let sample = ["sample", "*01*22*10*", "--alphabet=012", "--count=5000", "--junk=0.2"];
+    let learn = |c, lines| regpat(&["learn", "--learner=sequential", "--block-length", c], lines);
+    assert_eq!(learn("2", regpat(&sample, "").ok()).says("junk").status, Some(1));
+    assert_eq!(learn("1", regpat(&sample[..4], "").ok()).says("gave up").status, Some(1));
+}
