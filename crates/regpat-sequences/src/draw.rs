@@ -2,10 +2,13 @@
 
 use regpat_core::{Lengths, Pattern, Template};
 
+/// The blocks and slots that are shown at each end of a template that has too many.
+const SHOWN: usize = 5;
+
 /// The blocks of `template`, and each slot's lengths in braces: `{18} GTGGCC {8-10} ATCCAC`.
 ///
 /// A range is from the 5th percentile to the 95th. A block of more than `longest` symbols is shown
-/// by its ends, around `…`. A slot that was not measured is `*`.
+/// by its ends, around `…`, and so is a template of more blocks than that. A slot that was not measured is `*`.
 pub fn draw(template: &Template, longest: usize) -> String {
     let slots = template.slots.iter().map(|slot| match slot.lengths {
         Some(Lengths { low, high, .. }) if low == high => format!("{{{low}}}"),
@@ -26,5 +29,12 @@ pub fn draw(template: &Template, longest: usize) -> String {
         )
     });
     let parts = blocks.zip(slots.chain([String::new()])).flat_map(|(block, slot)| [block, slot]);
-    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    let mut parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
+    if parts.len() / 2 > longest.max(SHOWN + 1) {
+        let hidden = SHOWN..parts.len() - SHOWN;
+        let blocks = parts[hidden.clone()].iter().filter(|part| !part.starts_with(['{', '*']));
+        let words = format!("… {} more blocks …", blocks.count());
+        parts.splice(hidden, [words]);
+    }
+    parts.join(" ")
 }

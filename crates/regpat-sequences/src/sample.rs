@@ -9,7 +9,7 @@ use crate::label::Labeler;
 use crate::model::{Background, Layout, NO_GAP, exact_template};
 use crate::search::search;
 use crate::tuning::{MOST_TEMPLATES, SAMPLE_BYTES, SAMPLE_READS, VIEW};
-use crate::view::view;
+use crate::view::{END, view};
 
 /// The distinct reads with the lowest hashes: up to 4,000 of them, in up to 1 MB.
 ///
@@ -63,7 +63,8 @@ impl Sample {
         }
     }
 
-    /// The reads that are held, in the order of their hashes.
+    /// The reads that are held, in the order of their hashes. A few bytes of 255 stand for the
+    /// middle of a long one.
     pub fn reads(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         self.reads.values().map(Vec::as_slice)
     }
@@ -71,7 +72,8 @@ impl Sample {
     /// Whether the reads are runs of symbols, such as DNA, proteins or bits, and not text, words,
     /// numbers or ids.
     pub fn is_symbols(&self) -> bool {
-        LineKind::of(self.reads()) == LineKind::Symbols
+        let starts = self.reads().map(|read| &read[..read.len().min(END)]);
+        LineKind::of(starts) == LineKind::Symbols
     }
 
     /// Finds the templates, and gives what labels reads with them. One of them is `*`, for junk.

@@ -13,6 +13,7 @@ mod pile;
 mod repeat;
 mod scope;
 mod seed;
+mod shreds;
 mod tidy;
 mod trial;
 mod union;

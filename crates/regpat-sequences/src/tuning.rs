@@ -85,10 +85,16 @@ pub(crate) const AGREEMENT: f64 = 0.72;
 /// If errors are few, the most reads that may differ from a base or a bit that stands apart, or that
 /// lengthens a long run.
 pub(crate) const DISSENT: f64 = 0.1;
+/// A short block is a shred if this share of the reads lack each of its bases, beyond twice the share
+/// that lack a base of a long block.
+pub(crate) const SHRED_DISSENT: f64 = 0.025;
 /// The least share of a template's reads that must hold a block, or not hold a gap.
 pub(crate) const MOST: f64 = 0.65;
 /// The least share of a template's reads that must be long enough to show a terminal.
 pub(crate) const LEAST_SEEN: f64 = 0.3;
+/// A run starts at a fixed place if it does so in this share of the reads that chance and errors
+/// leave alone. A stagger of two lengths comes to 0.7.
+pub(crate) const FIXED_START: f64 = 0.8;
 /// A walk along a gap ends after this many columns without a terminal.
 pub(crate) const WALK: usize = 48;
 /// It also ends where the gap has ended in this share of the reads, besides their errors, as a
@@ -96,6 +102,8 @@ pub(crate) const WALK: usize = 48;
 pub(crate) const SHORT: f64 = 0.05;
 /// The least chance, on average, that a read of a template is not junk that fits by luck.
 pub(crate) const PRECISION: f64 = 0.9;
+/// A template is on both strands if this share of its reads are the other one.
+pub(crate) const LEAST_STRAND: f64 = 0.05;
 /// A slot splits its template if a few blocks, each in this share of the reads or more, fill it…
 pub(crate) const LEAST_BRANCH: f64 = 0.15;
 /// …in this share of the reads. Abundant inserts do not come near it.

@@ -1,6 +1,13 @@
 //! The part of a read that is looked at.
 
+use crate::model::UNKNOWN;
 use crate::tuning::VIEW;
+
+/// The places in a view that stand for the middle of a long read. They hold no symbol, so that a slot
+/// always lies there, and no block runs from one end of the read into the other.
+const MIDDLE: usize = 24;
+/// The symbols that are kept of each end.
+pub(crate) const END: usize = (VIEW - MIDDLE) / 2;
 
 /// `read`, or if it is longer than [`VIEW`], its two ends joined in `buffer`.
 pub(crate) fn view<'a>(read: &'a [u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
@@ -8,8 +15,9 @@ pub(crate) fn view<'a>(read: &'a [u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
         return read;
     }
     buffer.clear();
-    buffer.extend(&read[..VIEW / 2]);
-    buffer.extend(&read[read.len() - VIEW / 2..]);
+    buffer.extend(&read[..END]);
+    buffer.extend([UNKNOWN; MIDDLE]);
+    buffer.extend(&read[read.len() - END..]);
     buffer
 }
 

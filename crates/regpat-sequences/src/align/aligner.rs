@@ -8,6 +8,7 @@ use regpat_core::{Gap, Template};
 use crate::align::motif::{Cell, Motif};
 use crate::align::myers::WIDTH;
 use crate::align::row::Row;
+use crate::align::words::Words;
 use crate::model::{GapLaw, Layout, NO_GAP, is_exact, is_solid};
 use crate::tuning::{BEAM, ERRORS, HOPELESS, JOINED_GAP, VIEW};
 
@@ -57,6 +58,8 @@ impl Alignment {
 pub(crate) struct Workspace {
     /// The row before any motif, and one for each motif that was laid.
     rows: Vec<Row>,
+    /// For each motif that was followed up, the places where it likely ends.
+    lives: Vec<RangeInclusive<usize>>,
     /// For each row that was filled, what it takes to bring its weights to the scale of the last.
     scales: Vec<f64>,
     sums: Vec<f64>,
@@ -122,13 +125,28 @@ impl Aligner {
         Some(Self::new(&Layout::of(&template.pattern, reads), size, |_| 1.0 / size as f64))
     }
 
+    /// The most bits that [`weigh`](Self::weigh) can give a read with these `words`.
+    ///
+    /// The gaps only share a read's chance out among the ways to lay the motifs. If reads are cut
+    /// short, each motif adds at most a bit for its gap's law, and one as it may be the last read.
+    pub(crate) fn ceiling(&self, words: &Words) -> f64 {
+        const ROUNDING: f64 = 1.0;
+        let (mut whole, mut cut) = (ROUNDING, f64::NEG_INFINITY);
+        for motif in &self.motifs {
+            let bits = motif.ceiling.bits(words);
+            (whole, cut) = (whole + bits.0, cut.max(whole + bits.1));
+        }
+        if self.lengths.is_some() { whole } else { cut + 2.0 * self.motifs.len() as f64 }
+    }
+
     /// The bits by which the layout explains `read` better than the background does, given its
     /// length.
     pub(crate) fn weigh(&self, read: &[u8], reach: Reach, space: &mut Workspace) -> f64 {
-        let Workspace { rows, scales, sums, held_back, steps, .. } = space;
+        let Workspace { rows, lives, scales, sums, held_back, steps, .. } = space;
         if rows.len() <= self.motifs.len() {
             rows.resize_with(self.motifs.len() + 1, Row::start);
         }
+        lives.clear();
         scales.clear();
         *held_back = false;
         let (mut live, mut total, mut bits) = (0..=0, 0.0, 0.0);
@@ -147,8 +165,8 @@ impl Aligner {
             row.follow((before, live), (law, motif.len()), ends.clone(), sums);
             *steps += row.weights.len() + motif.len();
             motif.weigh(read, ends, &mut row.weights, &mut row.errors);
-            total += self.finishes(index, row, read.len()).map(|(_, weight)| weight).sum::<f64>();
-            let top = row.weights.iter().fold(total, |top, &w| if w > top { w } else { top });
+            total += self.finish(index, row, read.len());
+            let top = row.top().max(total);
             if top == 0.0 {
                 break;
             }
@@ -159,6 +177,7 @@ impl Aligner {
             (total, bits) = (total * scale, bits + top.log2());
             let last = read.len().saturating_sub(usize::from(self.lengths.is_none()));
             let Some(next) = row.live(BEAM, last).filter(|_| bits > HOPELESS) else { break };
+            lives.push(next.clone());
             live = next;
         }
         let length = self.lengths.as_ref().map_or(1.0, |lengths| lengths[read.len()]);
@@ -178,6 +197,18 @@ impl Aligner {
         end(*live.start(), *gaps.start())..=end(*live.end(), *gaps.end()).min(read.len() + beyond)
     }
 
+    /// The sum of the [`finishes`](Self::finishes).
+    fn finish(&self, motif: usize, row: &Row, length: usize) -> f64 {
+        if motif + 1 < self.motifs.len() {
+            return self.finishes(motif, row, length).map(|(_, weight)| weight).sum();
+        }
+        if self.lengths.is_none() {
+            return row.sum(0..=isize::MAX);
+        }
+        let (ranges, length) = (self.laws[motif + 1].ranges, length as isize);
+        ranges.iter().map(|(low, high, each)| each * row.sum(length - high..=length - low)).sum()
+    }
+
     /// For each end of a motif, the weight of the ways in which it is the last motif in the read.
     fn finishes(
         &self,
@@ -187,8 +218,12 @@ impl Aligner {
     ) -> impl Iterator<Item = (usize, f64)> + Clone {
         let (law, is_last) = (&self.laws[motif + 1], motif + 1 == self.motifs.len());
         let cut_short = self.lengths.is_none();
-        let count = if cut_short || is_last { row.weights.len() } else { 0 };
-        row.iter().take(count).map(move |(end, weight)| {
+        let ends = match (is_last, cut_short) {
+            (true, _) => 0..=isize::MAX,
+            (false, true) => length as isize - law.near().end()..=isize::MAX,
+            (false, false) => -1..=-1,
+        };
+        row.within(ends).map(move |(end, weight)| {
             let rest = length as isize - end as isize;
             let chance = match cut_short {
                 false => law.chance(rest),
@@ -209,7 +244,7 @@ impl Aligner {
         mut rng: Option<&mut Rng>,
         alignment: &mut Alignment,
     ) {
-        let Workspace { rows, scales, ends, .. } = space;
+        let Workspace { rows, lives, scales, ends, .. } = space;
         let rows = &rows[1..];
         let finishes = scales.iter().enumerate().flat_map(|(motif, &scale)| {
             let finishes = self.finishes(motif, &rows[motif], read.len());
@@ -223,7 +258,8 @@ impl Aligner {
             ends.push(end);
             for motif in (1..=last).rev() {
                 let start = end as isize - self.motifs[motif].len() as isize;
-                let before = rows[motif - 1].iter().take_while(|&(end, _)| end <= read.len());
+                let live = &lives[motif - 1];
+                let before = rows[motif - 1].within(*live.start() as isize..=*live.end() as isize);
                 let weigh =
                     |(end, weight)| (end, weight * self.laws[motif].chance(start - end as isize));
                 let rng = rng.as_deref_mut().filter(|_| is_weak(motif - 1));

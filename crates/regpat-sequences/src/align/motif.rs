@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use crate::align::ceiling::Ceiling;
 use crate::align::myers::{Front, Piece, WIDTH};
 use crate::model::is_solid;
 use crate::tuning::{CLEAR_ODDS, LOST};
@@ -18,6 +19,7 @@ pub(crate) struct Motif {
     errors: f64,
     /// Whether it is too long to be in a read many times by chance.
     pub(crate) is_solid: bool,
+    pub(crate) ceiling: Ceiling,
 }
 
 /// What became of a terminal in a read.
@@ -46,6 +48,7 @@ impl Motif {
         // An error is one of |Σ| − 1 substitutions, or about half as often an insertion or a deletion.
         let discount = errors / (1.0 - errors) / (1.5 * (alphabet_size - 1) as f64);
         Self {
+            ceiling: Ceiling::new(columns, &odds, discount),
             piece: Piece::new(columns.len(), accepts),
             is_terminal: columns.iter().map(Option::is_some).collect(),
             odds,

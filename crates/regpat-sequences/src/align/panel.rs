@@ -1,8 +1,11 @@
 //! Picks the layout and the strand that explain a read best.
 
+use std::cmp::Reverse;
+
 use fastrand::Rng;
 
 use crate::align::aligner::{Aligner, Alignment, Reach, Workspace};
+use crate::align::words::Words;
 use crate::strand::turn;
 use crate::tuning::FEW_LOST;
 
@@ -12,6 +15,8 @@ pub(crate) struct Panel {
     layouts: Vec<(Aligner, f64)>,
     tries: Vec<Try>,
     other_strand: Vec<u8>,
+    /// The words of the read, and of its other strand.
+    words: [Words; 2],
     alignment: Alignment,
 }
 
@@ -20,7 +25,9 @@ pub(crate) struct Panel {
 struct Try {
     layout: usize,
     reversed: bool,
-    bits: f64,
+    /// The most bits that the read can give it, and those that it gave, if it was weighed.
+    ceiling: f64,
+    bits: Option<f64>,
     space: Workspace,
 }
 
@@ -41,47 +48,66 @@ impl Panel {
             tries.extend(strands.map(|reversed| Try {
                 layout,
                 reversed,
-                bits: 0.0,
+                ceiling: f64::INFINITY,
+                bits: None,
                 space: space(),
             }));
         }
-        Self { layouts, tries, other_strand: Vec::new(), alignment: Alignment::default() }
+        let words = [Words::new(), Words::new()];
+        Self { layouts, tries, other_strand: Vec::new(), words, alignment: Alignment::default() }
     }
 
     /// The best of the layouts for which `read` gives enough evidence.
     ///
     /// If one is found all but whole where its gaps expect it, the others are not looked for further.
     pub(crate) fn pick(&mut self, read: &[u8], mut rng: Option<&mut Rng>) -> Option<Pick<'_>> {
-        let Self { layouts, tries, other_strand, alignment } = self;
-        if tries.len() > layouts.len() {
-            turn(read, other_strand);
-        }
+        let favourite = self.glance(read);
+        let Self { layouts, tries, other_strand, alignment, .. } = self;
         let strand = |reversed| if reversed { &other_strand[..] } else { read };
         let mut picked = None;
         for reach in [Reach::Near, Reach::Anywhere] {
-            let mut best: Option<&mut Try> = None;
-            for attempt in tries.iter_mut() {
-                let (aligner, least) = &layouts[attempt.layout];
-                if reach == Reach::Near || attempt.space.held_back {
-                    let bits = aligner.weigh(strand(attempt.reversed), reach, &mut attempt.space);
-                    // To name the strand costs a bit.
-                    attempt.bits = bits - f64::from(aligner.both_strands);
+            let mut best: Option<(f64, Reverse<usize>)> = None;
+            let others = (0..tries.len()).filter(|&index| Some(index) != favourite);
+            for index in favourite.into_iter().chain(others) {
+                let attempt = &mut tries[index];
+                if best.is_some_and(|(bits, _)| attempt.ceiling < bits) {
+                    continue;
                 }
-                if attempt.bits >= *least && best.as_ref().is_none_or(|b| attempt.bits > b.bits) {
-                    best = Some(attempt);
+                let (aligner, least) = &layouts[attempt.layout];
+                let bits = attempt.weigh(aligner, strand(attempt.reversed), reach);
+                if bits >= *least && best.is_none_or(|best| (bits, Reverse(index)) > best) {
+                    best = Some((bits, Reverse(index)));
                 }
             }
-            picked = best.map(|Try { layout, reversed, space, .. }| {
+            picked = best.map(|(_, Reverse(index))| {
+                let Try { layout, reversed, space, .. } = &mut tries[index];
                 layouts[*layout].0.trace(strand(*reversed), space, rng.as_deref_mut(), alignment);
                 (*layout, *reversed)
             });
-            if (picked.is_some() && !alignment.lacks(FEW_LOST))
-                || !tries.iter().any(|t| t.space.held_back)
-            {
+            let may_gain = |attempt: &Try| attempt.bits.is_none() || attempt.space.held_back;
+            if (picked.is_some() && !alignment.lacks(FEW_LOST)) || !tries.iter().any(may_gain) {
                 break;
             }
         }
         picked.map(|(layout, reversed)| Pick { layout, reversed, alignment })
+    }
+
+    /// Prepares the tries for `read`, and gives the one with the highest ceiling.
+    fn glance(&mut self, read: &[u8]) -> Option<usize> {
+        let Self { layouts, tries, other_strand, words, .. } = self;
+        tries.iter_mut().for_each(|attempt| attempt.bits = None);
+        if tries.len() < 2 {
+            return None;
+        }
+        words[0].read(read);
+        if tries.len() > layouts.len() {
+            turn(read, other_strand);
+            words[1].read(other_strand);
+        }
+        for Try { layout, reversed, ceiling, .. } in tries.iter_mut() {
+            *ceiling = layouts[*layout].0.ceiling(&words[usize::from(*reversed)]);
+        }
+        (0..tries.len()).max_by(|&a, &b| tries[a].ceiling.total_cmp(&tries[b].ceiling))
     }
 
     /// The work that was done so far.
@@ -91,6 +117,19 @@ impl Panel {
 
     /// The most bits that any layout got from the last read, enough or not.
     pub(crate) fn bits(&self) -> f64 {
-        self.tries.iter().map(|attempt| attempt.bits).fold(f64::NEG_INFINITY, f64::max)
+        self.tries.iter().filter_map(|attempt| attempt.bits).fold(f64::NEG_INFINITY, f64::max)
+    }
+}
+
+impl Try {
+    /// The bits that `strand` gives within `reach`. A longer reach is tried only where it adds places.
+    fn weigh(&mut self, aligner: &Aligner, strand: &[u8], reach: Reach) -> f64 {
+        // To name the strand costs a bit.
+        let weigh = |reach, space: &mut Workspace| {
+            aligner.weigh(strand, reach, space) - f64::from(aligner.both_strands)
+        };
+        let near = self.bits.unwrap_or_else(|| weigh(Reach::Near, &mut self.space));
+        let goes_on = reach == Reach::Anywhere && self.space.held_back;
+        *self.bits.insert(if goes_on { weigh(reach, &mut self.space) } else { near })
     }
 }

@@ -1,6 +1,6 @@
 //! The weights of all ways to lay the first motifs of a layout, by where the last of them ends.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use crate::model::GapLaw;
 
@@ -19,9 +19,29 @@ impl Row {
         Self { first: 0, weights: vec![1.0], errors: vec![0] }
     }
 
-    /// Each place, with its weight.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, f64)> + Clone {
-        (self.first..).zip(self.weights.iter().copied())
+    /// Each of `places` that the row has, with its weight.
+    pub(crate) fn within(
+        &self,
+        places: RangeInclusive<isize>,
+    ) -> impl Iterator<Item = (usize, f64)> + Clone {
+        let indices = self.indices(places);
+        (self.first + indices.start..).zip(self.weights[indices].iter().copied())
+    }
+
+    /// The weight of all `places`.
+    pub(crate) fn sum(&self, places: RangeInclusive<isize>) -> f64 {
+        reduce(&self.weights[self.indices(places)], |a, b| a + b)
+    }
+
+    /// The greatest weight.
+    pub(crate) fn top(&self) -> f64 {
+        reduce(&self.weights, |a, b| if b > a { b } else { a })
+    }
+
+    fn indices(&self, places: RangeInclusive<isize>) -> Range<usize> {
+        let index =
+            |place: isize| (place - self.first as isize).clamp(0, self.weights.len() as isize);
+        index(*places.start()) as usize..index(places.end().saturating_add(1)) as usize
     }
 
     /// The places from the first to the last that has a weight above `floor`, and is up to `last`.
@@ -61,6 +81,16 @@ impl Row {
     }
 }
 
+/// Folds `weights` from 0 in several lanes, so that no step waits for the one before it.
+#[inline]
+fn reduce(weights: &[f64], step: impl Fn(f64, f64) -> f64) -> f64 {
+    let (chunks, rest) = weights.as_chunks::<4>();
+    let lanes = chunks.iter().fold([0.0; 4], |lanes: [f64; 4], chunk| {
+        std::array::from_fn(|lane| step(lanes[lane], chunk[lane]))
+    });
+    rest.iter().copied().fold(step(step(lanes[0], lanes[1]), step(lanes[2], lanes[3])), step)
+}
+
 /// Adds `factor * sums[i + shift]` to each `weights[i]`. Past either end, `sums` keeps its value
 /// there, which at the start is 0.
 fn add_shifted(weights: &mut [f64], sums: &[f64], shift: isize, factor: f64) {
@@ -90,9 +120,9 @@ mod tests {
             let live = first..=first + weights.len() - 1;
             let (before, mut row) = (Row { first, weights, errors: Vec::new() }, Row::default());
             row.follow((&before, live), (&law, length), from..=from + count, &mut Vec::new());
-            for (end, weight) in row.iter() {
+            for (end, weight) in row.within(0..=isize::MAX) {
                 let gap = |at: usize| end as isize - (at + length) as isize;
-                let plain: f64 = before.iter().map(|(at, w)| w * law.chance(gap(at))).sum();
+                let plain: f64 = before.within(0..=isize::MAX).map(|(at, w)| w * law.chance(gap(at))).sum();
                 prop_assert!((weight - plain).abs() < 1e-12);
             }
         }

@@ -1,10 +1,14 @@
-//! Holds the aligner to a plain sum over all ways to lay a layout.
+//! Holds the aligner to a plain sum over all ways to lay a layout, and the panel to weighing all
+//! of its layouts.
 
 use proptest::prelude::*;
 use regpat_core::Gap;
 
 use crate::align::aligner::{Aligner, Reach, Workspace};
+use crate::align::panel::Panel;
+use crate::align::words::Words;
 use crate::model::{GapLaw, Layout};
+use crate::strand::reverse_complement;
 use crate::tuning::LOST;
 
 const ERRORS: f64 = 0.05;
@@ -74,5 +78,71 @@ proptest! {
         let plain = (ways(&layout, 0, &read, 0, odds) / length).log2();
         // The aligner leaves out the least likely places, and lets a motif end a little too late.
         prop_assert!((bits - plain).abs() < 0.1, "{bits} against {plain}");
+    }
+}
+
+/// A layout of `blocks`, each after a gap from one of `gaps`.
+fn layout((blocks, gaps, flags): Parts) -> Layout {
+    let gaps = gaps[..=blocks.len()].iter().map(|&(low, more)| Gap { low, high: Some(low + more) });
+    let layout = Layout::new(blocks.into_iter().map(Vec::from).collect(), gaps.collect());
+    Layout { errors: 0.01, cut_short: flags.0, both_strands: flags.1, ..layout }
+}
+
+type Parts = (Vec<String>, Vec<(usize, usize)>, (bool, bool));
+
+fn parts() -> impl Strategy<Value = Parts> {
+    let gap = (0..6_usize, prop_oneof![Just(0), 0..20_usize]);
+    (
+        prop::collection::vec("[ACGT]{1,24}", 1..4),
+        prop::collection::vec(gap, 4),
+        any::<(bool, bool)>(),
+    )
+}
+
+/// The first of the heaviest layouts and strands, with every one of them weighed.
+fn heaviest(aligners: &[Aligner], read: &[u8], reach: Reach) -> Option<(usize, bool, f64)> {
+    let mut best = None::<(usize, bool, f64)>;
+    for (index, aligner) in aligners.iter().enumerate() {
+        for reversed in [false, true].into_iter().take(1 + usize::from(aligner.both_strands)) {
+            let strand = if reversed { reverse_complement(read) } else { read.to_vec() };
+            let space = &mut Workspace::default();
+            let mut bits = aligner.weigh(&strand, Reach::Near, space);
+            if reach == Reach::Anywhere && space.held_back {
+                bits = aligner.weigh(&strand, reach, space);
+            }
+            bits -= f64::from(aligner.both_strands);
+            if bits >= 0.0 && best.is_none_or(|best| bits > best.2) {
+                best = Some((index, reversed, bits));
+            }
+        }
+    }
+    best
+}
+
+proptest! {
+    #[test]
+    fn no_ceiling_is_too_low_and_a_panel_picks_as_if_there_were_none(
+        parts in prop::collection::vec(parts(), 2..5),
+        fillings in prop::collection::vec("[ACGTacgN]{0,9}", 4),
+        (wrong, length) in (prop::collection::vec(0..80_usize, 0..4), 1..150_usize),
+    ) {
+        let blocks = parts[1].0.iter().map(String::as_str).chain([""]);
+        let read = fillings.iter().zip(blocks).flat_map(|(a, b)| a.bytes().chain(b.bytes()));
+        let misread = |(at, symbol)| if wrong.contains(&at) { b'A' } else { symbol };
+        let read: Vec<_> = read.enumerate().map(misread).take(length).collect();
+        let aligner = |parts| Aligner::new(&layout(parts), 4, |_| 0.25);
+        let aligners: Vec<_> = parts.into_iter().map(aligner).collect();
+
+        let mut words = Words::new();
+        words.read(&read);
+        for aligner in &aligners {
+            let bits = aligner.weigh(&read, Reach::Anywhere, &mut Workspace::default());
+            prop_assert!(bits <= aligner.ceiling(&words));
+        }
+        let mut panel = Panel::new(aligners.iter().map(|aligner| (aligner.clone(), 0.0)).collect());
+        let picked = panel.pick(&read, None).map(|pick| (pick.layout, pick.reversed));
+        let picked = picked.map(|(layout, reversed)| (layout, reversed, panel.bits()));
+        let [near, anywhere] = [Reach::Near, Reach::Anywhere].map(|r| heaviest(&aligners, &read, r));
+        prop_assert!(picked == anywhere || (near.is_some() && picked == near));
     }
 }

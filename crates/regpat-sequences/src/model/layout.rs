@@ -5,6 +5,7 @@ use std::fmt;
 use regpat_core::{Gap, Pattern, Rate, Reads, Template};
 
 use crate::model::{Background, NO_GAP};
+use crate::strand::reverse_complement;
 use crate::tuning::{FIRST_ERRORS, MARGIN, SOLID_BITS};
 
 /// A row of blocks between gaps, read with errors, perhaps in part or from the other strand.
@@ -72,6 +73,12 @@ impl Layout {
         before.low += length + after.low;
         before.high = before.high.zip(after.high).map(|(before, after)| before + length + after);
         layout
+    }
+
+    /// This layout as it lies on the other strand.
+    pub(crate) fn mirrored(&self) -> Self {
+        let blocks = self.blocks.iter().rev().map(|block| reverse_complement(block)).collect();
+        Self { blocks, gaps: self.gaps.iter().rev().copied().collect(), ..*self }
     }
 
     pub(crate) fn terminal_count(&self) -> usize {

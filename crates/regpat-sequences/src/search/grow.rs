@@ -2,14 +2,15 @@
 
 use regpat_core::Gap;
 
+use crate::align::Cell;
 use crate::model::{Layout, is_solid};
 use crate::search::pile::Pile;
 use crate::search::repeat::floats;
 use crate::search::seed::{self, Support};
 use crate::search::tidy::{is_fray, tidy};
-use crate::search::trial::Trial;
+use crate::search::trial::{Member, Trial};
 use crate::tuning::{
-    DIVERGED, LEAST_BRANCH, LEAST_READS, LEAST_SEEN, MARGIN, MOST, MOST_BLOCKS, PRECISION, ROUNDS,
+    DIVERGED, LEAST_READS, LEAST_SEEN, LEAST_STRAND, MARGIN, MOST, MOST_BLOCKS, PRECISION, ROUNDS,
     SEED_REACH, WALK, WORKING_BYTES, WORKING_READS,
 };
 
@@ -23,7 +24,7 @@ pub(crate) fn working_set<'a>(reads: &'a [&'a [u8]], members: usize) -> &'a [&'a
 
 /// The best layout that a settled one leads to. None if it does not pay for itself.
 pub(crate) fn grow(trial: Trial) -> Option<Trial> {
-    let trial = tidy(with_best_end(on_both_strands(mend(fill(trial)))));
+    let trial = tidy(with_best_end(as_read(on_both_strands(mend(fill(trial))))));
     (trial.worth() > 0.0).then_some(trial)
 }
 
@@ -73,13 +74,22 @@ pub(crate) fn on_both_strands(trial: Trial) -> Trial {
         return trial;
     }
     let both = trial.of(Layout { both_strands: true, ..trial.layout.clone() });
-    let reversed = both.members().filter(|member| member.is_reversed()).count();
-    let is_common = reversed as f64 >= LEAST_BRANCH / 3.0 * both.members().len() as f64;
-    if is_common && both.worth() > trial.worth() + MARGIN {
+    if both.reversed_share() >= LEAST_STRAND && both.worth() > trial.worth() + MARGIN {
         settle(both).unwrap_or(trial)
     } else {
         trial
     }
+}
+
+/// `trial` on the strand that most reads are, and on that alone if few are the other.
+fn as_read(mut trial: Trial) -> Trial {
+    if trial.reversed_share() > MOST {
+        trial = trial.of(trial.layout.mirrored());
+    }
+    if trial.layout.both_strands && trial.reversed_share() < LEAST_STRAND {
+        trial = trial.of(Layout { both_strands: false, ..trial.layout.clone() });
+    }
+    trial
 }
 
 /// `trial` with a block that most reads have somewhere in `gap`, if that pays.
@@ -155,5 +165,12 @@ fn mend(trial: Trial) -> Trial {
 fn with_best_end(trial: Trial) -> Trial {
     let other = trial.of(Layout { cut_short: !trial.layout.cut_short, ..trial.layout.clone() });
     let worth = |trial: &Trial| trial.worth() - f64::from(trial.layout.cut_short) * MARGIN;
-    if worth(&other) > worth(&trial) { settle(other).unwrap_or(trial) } else { trial }
+    // To be cut short also frees the last gap from its law, which says nothing of the reads.
+    let is_idle = |trial: &Trial| {
+        let is_cut = |member: &&Member| member.alignment.cells.last() == Some(&Cell::Unseen);
+        trial.layout.cut_short
+            && 200 * trial.members().filter(is_cut).count() < trial.members().len()
+    };
+    let is_better = !is_idle(&other) && (is_idle(&trial) || worth(&other) > worth(&trial));
+    if is_better { settle(other).unwrap_or(trial) } else { trial }
 }

@@ -139,7 +139,7 @@ impl Jury<'_> {
     }
 
     /// Whether `other` would take most of a layout's reads, and these are few, or copies of one
-    /// insert, or hardly differ.
+    /// insert, or only start earlier, or hardly differ.
     fn is_variant(&self, layout: usize, other: usize, mixture: &Mixture) -> bool {
         let count = |layout: usize| mixture.members(layout).count() as f64;
         let taken = mixture
@@ -160,9 +160,17 @@ impl Jury<'_> {
         let is_rare = count(layout) < least * (count(layout) + count(other));
         taken.count() as f64 >= MOST * count(layout)
             && (is_rare
+                || starts_earlier(&self.trials[layout].layout, &self.trials[other].layout)
                 || (is_copy(&self.trials[layout]) && !is_copy(&self.trials[other]))
                 || (is_worse && !differs(layout, other) && !differs(other, layout)))
     }
+}
+
+/// Whether `layout` is `other` with more of the same first block, which reads start inside of.
+fn starts_earlier(layout: &Layout, other: &Layout) -> bool {
+    let (own, theirs) = (layout.blocks.concat(), other.blocks.concat());
+    let is_entered = |layout: &Layout| layout.gaps[0].low <= 1 && layout.gaps[0].high != Some(0);
+    own.len() > theirs.len() && own.ends_with(&theirs) && is_entered(layout) && is_entered(other)
 }
 
 /// The evidence that a template must ask for, so that it takes the reads of its layout and no junk.

@@ -85,6 +85,9 @@ impl<'a> Pile<'a> {
     fn walk(&mut self, reach: usize) {
         for direction in [Direction::Rightwards, Direction::Leftwards] {
             for gap in (0..=self.columns.len()).rev() {
+                if self.is_shut(gap) {
+                    continue;
+                }
                 let walk = self.walk_along(gap, direction, reach);
                 let is_cut = self.layout.cut_short && direction == Direction::Leftwards;
                 if walk.context.is_empty() && (reach == 0 || is_cut) {
@@ -100,6 +103,15 @@ impl<'a> Pile<'a> {
                 self.columns.splice(gap..gap, found);
             }
         }
+    }
+
+    /// Whether so many reads have nothing in `gap` that a walk would end before its first step.
+    fn is_shut(&self, gap: usize) -> bool {
+        let most = (SHORT + self.layout.errors) * self.reads.len() as f64;
+        let stretches = (0..self.reads.len()).map(|read| self.stretch(gap, read));
+        let is_empty =
+            |stretch: &Stretch| matches!(stretch, Stretch::Closed(_, at) if at.is_empty());
+        stretches.filter(is_empty).nth(most as usize).is_some()
     }
 
     fn walk_along(&self, gap: usize, direction: Direction, reach: usize) -> Walk<'a> {

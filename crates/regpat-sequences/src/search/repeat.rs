@@ -2,6 +2,7 @@
 
 use memchr::memmem::Finder;
 
+use crate::model::{Background, Layout, is_solid};
 use crate::search::pile::Pile;
 use crate::search::scope::Scope;
 use crate::search::seed::are_long;
@@ -15,7 +16,7 @@ use crate::tuning::{
 /// Whether the layout of `trial`, which this `share` of all reads have, is a piece of a genome.
 pub(crate) fn is_repeat(trial: &Trial, share: f64) -> bool {
     let Trial { layout, background, .. } = trial;
-    if !background.has_strands() {
+    if !background.has_strands() || is_tail(trial) {
         return false;
     }
     // Its copies differ, which shows as errors, or as a block in shreds.
@@ -24,7 +25,30 @@ pub(crate) fn is_repeat(trial: &Trial, share: f64) -> bool {
     let is_tandem = layout.blocks.iter().all(|block| is_periodic(block));
     let is_genomic = is_interspersed
         || if are_long(trial.reads) { share < 0.5 || is_tandem } else { share < 0.5 && is_tandem };
-    (is_genomic && floats(trial)) || (share < 0.5 && (goes_on(trial) || is_entered(trial)))
+    let is_abundant = || goes_on(trial) || is_entered(trial) || is_overlay(layout, background);
+    (is_genomic && floats(trial)) || (share < 0.5 && is_abundant())
+}
+
+/// Whether the layout is many scattered bases and no block: those on which two or three abundant
+/// sequences happen to agree.
+fn is_overlay(layout: &Layout, background: &Background) -> bool {
+    const MANY: usize = 8;
+    let blocks = layout.blocks.len();
+    blocks > MANY && !is_solid(2 * layout.terminal_count() / blocks, background.size())
+}
+
+/// Whether the layout is a run of one base that lasts to the end of most of its reads, as poly-A does,
+/// or the poly-G of a sequencer that has lost its signal. A genome's runs end where they will.
+fn is_tail(trial: &Trial) -> bool {
+    const END: usize = 8;
+    let mut terminals = trial.layout.blocks.iter().flatten();
+    let Some(base) = terminals.next().filter(|&base| terminals.all(|other| other == base)) else {
+        return false;
+    };
+    let lasts = trial.members().filter(|member| {
+        member.strand.iter().rev().take(END).filter(|&own| own == base).count() + 1 >= END
+    });
+    lasts.count() as f64 >= PRECISION * trial.members().len() as f64
 }
 
 /// Whether the layout lies near the start of some reads, and near the end of others.

@@ -178,10 +178,12 @@ impl<F: Fn(&Support) -> bool> WordTree<'_, F> {
     fn weigh(&mut self, word: &Word, places: &[Place]) -> bool {
         let span = word.span();
         let (mut holders, mut repeats, mut room, mut last) = (0, 0, 1, None::<Place>);
+        // One tail holds a run of a base many times over.
+        let is_run = self.background.has_strands() && word.is_long_run();
         for &place in places {
             match last.filter(|last| last.text == place.text) {
                 Some(last) if ((place.at - last.at) as usize) < span => continue,
-                Some(_) => repeats += 1,
+                Some(_) => repeats += usize::from(!is_run),
                 None => {
                     holders += 1;
                     room += place.distance(Edge::End, span);
@@ -267,6 +269,10 @@ impl<F: Fn(&Support) -> bool> WordTree<'_, F> {
 }
 
 impl Word {
+    fn is_long_run(&self) -> bool {
+        self.symbols.len() >= 10 && self.symbols.iter().all(|&symbol| symbol == self.symbols[0])
+    }
+
     fn span(&self) -> usize {
         self.symbols.len() + self.spacing
     }

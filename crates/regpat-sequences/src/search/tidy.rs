@@ -3,11 +3,16 @@
 use regpat_core::Gap;
 
 use crate::model::Layout;
+use crate::search::pile::Pile;
+use crate::search::shreds::without_shreds;
 use crate::search::trial::Trial;
-use crate::tuning::{ERRORS, JOINED_GAP, VIEW};
+use crate::tuning::{ERRORS, FIXED_START, JOINED_GAP, VIEW};
 
-/// `trial` without frays and blocks that do not pay, and with gaps fixed where that is as good.
+/// `trial` without shreds, frays and blocks that do not pay, and with gaps ending where runs start.
 pub(crate) fn tidy(mut trial: Trial) -> Trial {
+    if let Some(layout) = without_shreds(&trial) {
+        trial = trial.of(layout);
+    }
     let mut layout = trial.layout.clone();
     while let Some(fray) = (0..layout.blocks.len()).find(|&block| is_fray(&layout, block)) {
         layout = layout.without(fray);
@@ -32,31 +37,56 @@ pub(crate) fn tidy(mut trial: Trial) -> Trial {
             };
         }
     }
-    (0..trial.layout.blocks.len()).fold(trial, with_fixed_start)
+    (0..trial.layout.blocks.len()).fold(trial, with_run_start)
 }
 
-/// `trial` with a fixed gap before a run such as poly-T, which can slide by a few places at little
-/// cost, and so blurs the gap. Of the lengths that are about as good as the best, it takes the least.
-fn with_fixed_start(trial: Trial, block: usize) -> Trial {
-    const SLIDE: usize = 4;
-    let Gap { low, high: Some(high) } = trial.layout.gaps[block] else { return trial };
-    if high - low > SLIDE || run(trial.layout.blocks[block].iter()).is_none() {
+/// `trial` with the gap before a run such as poly-T measured to where the run starts. A block can
+/// slide along its run at no cost, and so blurs the gap.
+fn with_run_start(trial: Trial, block: usize) -> Trial {
+    let Layout { blocks, gaps, .. } = &trial.layout;
+    let (Some(high), Some(symbol)) = (gaps[block].high, run(blocks[block].iter())) else {
+        return trial;
+    };
+    let pile = Pile::new(&trial);
+    let texts = pile.fillings(blocks[..block].iter().map(Vec::len).sum());
+    let lengths = texts.map(|(_, text)| text.len() - length_of_run(text, symbol)).collect();
+    let Some((low, longest)) = usual_starts(lengths, symbol, &trial) else { return trial };
+    let gap = Gap { low, high: Some(longest) };
+    if low == 0 || longest > high || gap == gaps[block] {
         return trial;
     }
-    let fixed = (low.saturating_sub(SLIDE / 2).max(1)..=high).map(|length| {
-        let mut layout = trial.layout.clone();
-        layout.gaps[block] = Gap { low: length, high: Some(length) };
-        if let Some(Gap { high: Some(after), .. }) =
-            layout.gaps.get_mut(block + 1).filter(|gap| gap.high != Some(0))
-        {
-            *after += high - length;
-        }
-        trial.of(layout)
-    });
-    let fixed: Vec<_> = fixed.collect();
-    let best = fixed.iter().map(Trial::worth).fold(trial.worth(), f64::max);
-    let enough = best - trial.members().len() as f64;
-    fixed.into_iter().find(|fixed| fixed.worth() >= enough).unwrap_or(trial)
+    let mut layout = trial.layout.clone();
+    layout.gaps[block] = gap;
+    if let Some(after) = layout.gaps[block + 1].high.as_mut().filter(|after| **after > 0) {
+        *after += high - low;
+    }
+    trial.of(layout)
+}
+
+/// The least and the greatest usual length of a gap, given these `lengths` up to a run of `symbol`.
+/// None if they are too many for a stagger.
+fn usual_starts(mut lengths: Vec<usize>, symbol: u8, trial: &Trial) -> Option<(usize, usize)> {
+    const STAGGERS: f64 = 9.0;
+    lengths.sort_unstable();
+    let shares = lengths.chunk_by(|a, b| a == b);
+    let shares = shares.map(|same| (same[0], same.len() as f64 / lengths.len() as f64));
+    let (usual, top) = shares.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    // The gap's last symbol may be the run's by chance, and about half of all errors shift the run.
+    let unharmed = (1.0 - trial.layout.errors).powf(usual as f64 / 2.0);
+    let expected = (1.0 - trial.background.chance(&[symbol])) * unharmed;
+    let least = if top >= FIXED_START * expected { top } else { top / 2.0 };
+    let mut common = shares.filter(|&(_, share)| share >= least).map(|(length, _)| length);
+    let low = common.next()?;
+    (top * STAGGERS >= 1.0).then(|| (low, common.last().unwrap_or(low)))
+}
+
+/// The length of the run of `symbol` that ends `text`. It goes on past an error.
+fn length_of_run(text: &[u8], symbol: u8) -> usize {
+    let length = text.iter().rev().take_while(|&&own| own == symbol).count();
+    match text[..text.len() - length].split_last() {
+        Some((_, rest)) if rest.ends_with(&[symbol; 3]) => length + 1 + length_of_run(rest, symbol),
+        _ => length,
+    }
 }
 
 fn better(trial: Trial, layout: Layout) -> Trial {

@@ -73,14 +73,14 @@ impl<'a> Trial<'a> {
         self.members.len() as f64 / self.reads.len() as f64
     }
 
+    /// The share of the members that are the other strand.
+    pub(crate) fn reversed_share(&self) -> f64 {
+        let reversed = self.members().filter(|member| matches!(member.strand, Cow::Owned(_)));
+        reversed.count() as f64 / self.members.len().max(1) as f64
+    }
+
     /// The bits that the layout saves, less those that it costs.
     pub(crate) fn worth(&self) -> f64 {
         self.mixture.gain - self.layout.cost(self.background)
-    }
-}
-
-impl Member<'_> {
-    pub(crate) fn is_reversed(&self) -> bool {
-        matches!(self.strand, Cow::Owned(_))
     }
 }

@@ -172,3 +172,92 @@ fn an_adapter_on_either_strand_does_not_hide_the_primers_behind_it() {
         "{found:?}"
     );
 }
+
+#[test]
+fn the_variable_regions_of_a_gene_are_slots_although_most_variants_share_a_few_bases() {
+    let ancestor = reads(DNA, 2, |s| s.fixed(50));
+    for slips in [0.0, 0.03] {
+        let variants = reads(DNA, 40, |s| {
+            let [first, second] = [0, 1].map(|region| s.misread(&ancestor[region], 0.33, slips));
+            format!("{LEFT}{first}{THIRD}{second}{RIGHT}")
+        });
+        let reads = reads(DNA, 500, |s| {
+            let variant = s.one_of(&variants);
+            s.misread(variant, 0.005, 0.0)
+        });
+        let found = patterns(&reads);
+        let blocks: Vec<_> = found[0].split('*').collect();
+        assert!(found.len() == 1 && blocks.len() == 3, "{found:?}");
+        assert!(
+            blocks.iter().zip([LEFT, THIRD, RIGHT]).all(|(own, true_one)| own.contains(true_one))
+        );
+    }
+}
+
+#[test]
+fn short_spacers_and_the_pieces_of_a_degenerate_primer_are_no_shreds() {
+    let reads = reads(DNA, 500, |s| {
+        let primer = format!("GTG{}CAGC{}{LEFT}", s.one_of(&["C", "T"]), s.one_of(&["A", "C"]));
+        let read = primer + &s.fixed(4) + "T" + &s.fixed(4) + "TC" + &s.fixed(30);
+        s.misread(&read, 0.02, 0.0)
+    });
+    assert_eq!(patterns(&reads), [format!("GTG*CAGC*{LEFT}*T*TC*")]);
+}
+
+#[test]
+fn a_template_lies_on_the_strand_that_most_reads_are() {
+    for block in [LEFT, RIGHT, THIRD] {
+        let reads = reads(DNA, 300, |s| {
+            let read = s.fixed(6) + block + &s.fixed(30);
+            if s.happens(0.25) { other_strand(&read) } else { read }
+        });
+        assert_eq!(drawings(&reads), [(format!("{{6}} {block} {{30}}"), 100)]);
+    }
+}
+
+#[test]
+fn a_barcode_ends_where_poly_t_starts_also_if_it_is_staggered_or_misread() {
+    for (lengths, slips, expected) in [(12..=15, 0.0, "12-15"), (28..=28, 0.04, "28")] {
+        let reads = reads(DNA, 400, |s| {
+            let tail = "T".repeat(s.rng.usize(24..=30));
+            let read = LEFT.to_owned() + &s.any(lengths.clone()) + &tail + &s.any(50..=90);
+            s.misread(&read, slips * 0.75, slips)
+        });
+        let templates = mine(&reads);
+        let gaps = &templates[0].reads.as_ref().unwrap().gaps;
+        assert_eq!(gaps[gaps.len() - 2].to_string(), expected, "{:?}", drawings(&reads));
+    }
+}
+
+#[test]
+fn a_tail_of_one_base_is_found_in_a_tenth_of_the_reads() {
+    let reads = reads(DNA, 1500, |s| {
+        let length = if s.happens(0.1) { s.rng.usize(20..=60) } else { 80 };
+        let read = s.fixed(length) + &"G".repeat(80 - length);
+        s.misread(&read, 0.005, 0.0)
+    });
+    let found = drawings(&reads);
+    assert!(found[1].0.contains(" GGGGGGGGGG") && (8..=12).contains(&found[1].1), "{found:?}");
+}
+
+#[test]
+fn reads_that_start_inside_an_adapter_are_one_template_and_none_is_cut_short() {
+    let adapter = format!("{THIRD}{LEFT}{RIGHT}");
+    let reads = reads(DNA, 400, |s| {
+        let read = adapter[s.rng.usize(..=25)..].to_owned() + &s.any(100..=200);
+        s.misread(&read, 0.02, 0.02)
+    });
+    let templates = mine(&reads);
+    assert!(patterns(&reads).len() == 1 && templates[0].count >= 390, "{:?}", drawings(&reads));
+    assert!(templates[0].pattern.to_string().ends_with(&format!("{}*", &adapter[26..])));
+    assert!(!templates[0].reads.as_ref().unwrap().cut_short);
+}
+
+#[test]
+fn no_block_runs_across_the_middle_of_a_long_read_that_is_not_looked_at() {
+    let plasmid = reads(DNA, 1, |s| s.fixed(2600)).remove(0);
+    let reads = reads(DNA, 30, |s| s.fixed(10) + &plasmid);
+    let template = &mine(&reads)[0];
+    assert!(template.pattern.terminal_count() > 1900);
+    assert!(reads.iter().all(|read| template.pattern.is_match(read.as_bytes())));
+}

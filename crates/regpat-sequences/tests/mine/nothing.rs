@@ -76,3 +76,12 @@ fn too_little_to_learn_from_is_junk_or_nothing() {
 fn identical_reads_are_their_own_template() {
     assert_eq!(drawings(&vec![LEFT.into(); 100]), [(LEFT.into(), 100)]);
 }
+
+#[test]
+fn what_two_of_many_amplicons_share_by_chance_is_no_structure() {
+    let amplicons = reads(DNA, 60, |s| s.fixed(100));
+    assert_bare(&reads(DNA, 2000, |s| {
+        let amplicon = s.one_of(&amplicons);
+        s.misread(amplicon, 0.01, 0.0)
+    }));
+}

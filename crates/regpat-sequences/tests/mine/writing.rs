@@ -1,6 +1,8 @@
 use regpat_core::{Lengths, Slot, Template};
 use regpat_sequences::{cutadapt_options, draw};
 
+use crate::{LEFT, RIGHT, THIRD};
+
 fn template(pattern: &str, lengths: &[(usize, usize)], settings: &str) -> Template {
     let slot = |&(low, high): &(usize, usize)| {
         Slot::symbols(Lengths { low, median: low.midpoint(high), high })
@@ -19,7 +21,11 @@ fn a_drawing_shortens_only_long_blocks() {
 
 #[test]
 fn cutadapt_is_told_what_lies_on_either_side_of_the_insert() {
-    let rows: [(_, &[_], _, _); 6] = [
+    let rows: [(_, &[_], _, _); 9] = [
+        // Most reads are adapter dimers.
+        ("*AGATCGG*", &[(0, 80), (0, 120)], "cut-short", "-a AGATCGG"),
+        ("*ACGT*", &[(5, 40), (300, 900)], "", "-g ACGT"),
+        ("ACGU*UUGG", &[(30, 30)], "", "-a ^ACGU...UUGG$ --match-read-wildcards"),
         ("*AGATCGG*", &[(15, 40), (30, 90)], "cut-short", "-a AGATCGG"),
         ("*GGTT*", &[(3, 3), (20, 70)], "", "-g ^N{3}GGTT"),
         ("ACGT*TTGG", &[(30, 30)], "", "-a ^ACGT...TTGG$"),
@@ -40,4 +46,20 @@ fn cutadapt_is_told_what_lies_on_either_side_of_the_insert() {
     }
     assert_eq!(cutadapt_options(&[template("*", &[(9, 9)], "")]), None);
     assert_eq!(cutadapt_options(&[template("CASS*F", &[(6, 12)], "")]), None);
+}
+
+#[test]
+fn a_gene_is_trimmed_to_all_that_lies_between_its_primers() {
+    let regions = template(&format!("{LEFT}*{THIRD}*{RIGHT}"), &[(30, 36), (55, 62)], "");
+    let variants = template(&format!("{LEFT}{}*{RIGHT}", "*GATTACA".repeat(9)), &[(1, 1); 10], "");
+    for gene in [regions, variants] {
+        assert_eq!(cutadapt_options(&[gene]), Some(format!("-a ^{LEFT}...{RIGHT}$")));
+    }
+}
+
+#[test]
+fn a_drawing_of_very_many_blocks_shows_its_ends() {
+    let gene = template(&format!("GG{}*TT", "*AC".repeat(28)), &[(3, 3); 29], "");
+    assert_eq!(draw(&gene, 21), "GG {3} AC {3} AC … 24 more blocks … AC {3} AC {3} TT");
+    assert_eq!(draw(&gene, usize::MAX).split(' ').count(), 59);
 }
