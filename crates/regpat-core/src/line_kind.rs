@@ -45,16 +45,36 @@ impl LineKind {
         runs_unless_text(lines).is_none()
     }
 
-    /// Whether `line` is all letters and digits, but for the marks of aligned bases and for the `*`
-    /// of a stop codon. Lines that are not are [`Text`](Self::Text).
-    pub fn is_run(line: &[u8]) -> bool {
-        let is_aligned = || {
-            line.iter().all(|byte| NUCLEIC.contains(&byte.to_ascii_uppercase()))
-                && line.iter().filter(|byte| byte.is_ascii_alphabetic()).count() >= 4
-        };
-        let letters = line.strip_suffix(b"*").filter(|rest| rest.len() >= 8).unwrap_or(line);
-        all(letters, u8::is_ascii_alphanumeric) || is_aligned()
+    /// Whether one `line` can be among [`Symbols`](Self::Symbols), whatever the others are. Text
+    /// cannot, nor a code of letters and digits, nor a short word or number.
+    ///
+    /// ```
+    /// use regpat_core::LineKind;
+    ///
+    /// assert!(LineKind::may_be_symbols(b"GATTACA") && LineKind::may_be_symbols(b"0110"));
+    /// for line in ["ann left", "SKU00123", "1984", "Jo"] {
+    ///     assert!(!LineKind::may_be_symbols(line.as_bytes()));
+    /// }
+    /// ```
+    pub fn may_be_symbols(line: &[u8]) -> bool {
+        let line = line.trim_ascii();
+        let has = |test: fn(&u8) -> bool| !all(line, |byte| !test(byte));
+        let is_code = || has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic);
+        // Lists of numbers and of words show themselves by these, which small alphabets lack.
+        let is_token = || line.len() <= 20 && has(|byte| b"56789JOjo".contains(byte));
+        is_run(line) && !is_token() && !is_code()
     }
+}
+
+/// Whether `line` is all letters and digits, but for the marks of aligned bases and for the `*` of a
+/// stop codon.
+fn is_run(line: &[u8]) -> bool {
+    let is_aligned = || {
+        line.iter().all(|byte| NUCLEIC.contains(&byte.to_ascii_uppercase()))
+            && line.iter().filter(|byte| byte.is_ascii_alphabetic()).count() >= 4
+    };
+    let letters = line.strip_suffix(b"*").filter(|rest| rest.len() >= 8).unwrap_or(line);
+    all(letters, u8::is_ascii_alphanumeric) || is_aligned()
 }
 
 /// It has no early exit, and so tests many bytes at a time.
@@ -67,7 +87,7 @@ fn runs_unless_text<'a, T: AsRef<[u8]> + ?Sized + 'a>(
 ) -> Option<Vec<&'a [u8]>> {
     let (mut runs, mut count) = (Vec::new(), 0);
     for line in lines.into_iter().map(AsRef::as_ref).filter(|line| !is_blank(line)) {
-        runs.extend(Some(line.trim_ascii()).filter(|line| LineKind::is_run(line)));
+        runs.extend(Some(line.trim_ascii()).filter(|line| is_run(line)));
         count += 1;
     }
     (2 * runs.len() >= count && !have_one_layout(&runs, count)).then_some(runs)

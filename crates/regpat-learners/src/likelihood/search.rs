@@ -220,8 +220,11 @@ impl Search {
         finalists.extend(runners_up.map(|hypothesis| Scored::new(scorer, hypothesis)));
 
         if plan.misses > 0 {
+            // Of the whole sample they may miss the same share as of the examples looked at.
+            let all = scorer.sample.spans().len();
+            let misses = plan.misses * all / plan.examples.min(all).max(1);
             return ranking.add_scored(
-                finalists.into_iter().filter_map(|scored| scored.but_for(scorer, plan.misses)),
+                finalists.into_iter().filter_map(|scored| scored.but_for(scorer, misses)),
             );
         }
         // Matching a pattern against the whole sample takes time, so only those that matter are.

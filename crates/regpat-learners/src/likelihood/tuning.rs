@@ -202,6 +202,8 @@ pub(super) mod strays {
     pub(crate) const ERRORS_COST: f64 = 3.0;
     /// The examples that the search looks at.
     pub(crate) const EXAMPLES: usize = 2048;
+    /// Its blind beams only have to give a guide, and look at this many.
+    pub(crate) const BLIND_EXAMPLES: usize = 512;
     /// The widths of its blind and its guided beams.
     pub(crate) const WIDTHS: (usize, usize) = (4, 16);
     /// It gets one in this many of the steps allowed on a source.

@@ -299,7 +299,8 @@ fn read_lengths(motifs: &[Motif], laws: &[GapLaw]) -> Vec<f64> {
 /// The first of the heaviest choices, or with `rng`, one by weight among those near the heaviest.
 fn choose<T>(choices: impl Iterator<Item = (T, f64)> + Clone, rng: Option<&mut Rng>) -> Option<T> {
     const NEAR: f64 = 0.125;
-    const TIE: f64 = 1.0 + 1e-9;
+    // Along a run, places differ only by the unlikely ways to reach them.
+    const TIE: f64 = 1.1;
     let heavier = |best: (Option<T>, f64), (choice, weight)| {
         if weight > best.1 * TIE { (Some(choice), weight) } else { best }
     };

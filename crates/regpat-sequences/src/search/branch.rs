@@ -190,6 +190,12 @@ fn afresh(trial: &Trial) -> Option<Vec<Layout>> {
     }
     let before = Trial::new(trial.layout.clone(), &members, scope).worth();
     let cost: f64 = layouts.iter().map(|layout| layout.cost(trial.background)).sum();
-    (Mixture::fit(&bits, members.len()).gain - cost > before + AFRESH_BITS * count)
-        .then_some(layouts)
+    if Mixture::fit(&bits, members.len()).gain - cost <= before + AFRESH_BITS * count {
+        return None;
+    }
+    // One for all reads was shaped on the holders of a word, which may agree by that alone.
+    match &layouts[..] {
+        [only] => Some(vec![tidy(settle(trial.of(only.clone()))?).layout]),
+        _ => Some(layouts),
+    }
 }

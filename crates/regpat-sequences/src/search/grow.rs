@@ -137,8 +137,8 @@ fn is_common(trial: &Trial, texts: usize) -> bool {
 }
 
 /// `trial` with the shreds beside its solid blocks taken away and grown anew, if that is better.
-/// Terminals that were found out of step can hold each other in place, with small gaps between.
-/// Where errors are many, such gaps are no sign of that.
+/// Terminals that were found out of step can hold each other in place, with small gaps between, or as
+/// a row of those bases that a block has twice. Where errors are many, such gaps are no sign of that.
 fn mend(trial: Trial) -> Trial {
     const NEAR: usize = 4;
     let Layout { blocks, gaps, errors, .. } = &trial.layout;
@@ -148,9 +148,12 @@ fn mend(trial: Trial) -> Trial {
     };
     let is_weak = |block: &usize| !is_solid(blocks[*block].len(), trial.background.size());
     let weak = (0..blocks.len()).rev().filter(is_weak);
+    let is_row = |first: usize| (first..first + NEAR).all(|b| b < blocks.len() && is_weak(&b));
+    let is_torn = |b: usize| is_slack(b) || is_slack(b + 1) || is_row(b);
     if *errors > DIVERGED
         || weak.clone().count() == blocks.len()
-        || !weak.clone().any(|b| is_slack(b) || is_slack(b + 1))
+        || !weak.clone().any(is_torn)
+        || trial.scope.is_spent()
     {
         return trial;
     }

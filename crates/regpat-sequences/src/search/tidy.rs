@@ -2,7 +2,7 @@
 
 use regpat_core::Gap;
 
-use crate::model::Layout;
+use crate::model::{Layout, usual_lengths};
 use crate::search::pile::Pile;
 use crate::search::shreds::without_shreds;
 use crate::search::trial::Trial;
@@ -44,40 +44,42 @@ pub(crate) fn tidy(mut trial: Trial) -> Trial {
 /// slide along its run at no cost, and so blurs the gap.
 fn with_run_start(trial: Trial, block: usize) -> Trial {
     let Layout { blocks, gaps, .. } = &trial.layout;
-    let (Some(high), Some(symbol)) = (gaps[block].high, run(blocks[block].iter())) else {
-        return trial;
-    };
+    let own = &blocks[block];
+    let is_mostly = |&symbol: &u8| 4 * own.iter().filter(|&&s| s == symbol).count() > 3 * own.len();
+    let Some(symbol) = run(own.iter()).filter(is_mostly) else { return trial };
     let pile = Pile::new(&trial);
     let texts = pile.fillings(blocks[..block].iter().map(Vec::len).sum());
     let lengths = texts.map(|(_, text)| text.len() - length_of_run(text, symbol)).collect();
-    let Some((low, longest)) = usual_starts(lengths, symbol, &trial) else { return trial };
-    let gap = Gap { low, high: Some(longest) };
-    if low == 0 || longest > high || gap == gaps[block] {
+    let gap = gap_before_run(lengths, trial.background.chance(&[symbol]), trial.layout.errors);
+    if gap.low == 0 || gap == gaps[block] {
         return trial;
     }
     let mut layout = trial.layout.clone();
     layout.gaps[block] = gap;
-    if let Some(after) = layout.gaps[block + 1].high.as_mut().filter(|after| **after > 0) {
-        *after += high - low;
-    }
+    // What the block no longer slides over lies after it.
+    let after = &mut layout.gaps[block + 1];
+    let earlier = gaps[block].high.zip(gap.high).map_or(0, |(old, new)| old.saturating_sub(new));
+    let slide = earlier.max(gaps[block].low.saturating_sub(gap.low));
+    after.high = after.high.map(|high| if high > 0 { high + slide } else { 0 });
     trial.of(layout)
 }
 
-/// The least and the greatest usual length of a gap, given these `lengths` up to a run of `symbol`.
-/// None if they are too many for a stagger.
-fn usual_starts(mut lengths: Vec<usize>, symbol: u8, trial: &Trial) -> Option<(usize, usize)> {
+/// The gap that has these `lengths` up to a run, whose symbol has this `chance`.
+fn gap_before_run(mut lengths: Vec<usize>, chance: f64, errors: f64) -> Gap {
+    /// The most lengths of a stagger.
     const STAGGERS: f64 = 9.0;
     lengths.sort_unstable();
     let shares = lengths.chunk_by(|a, b| a == b);
     let shares = shares.map(|same| (same[0], same.len() as f64 / lengths.len() as f64));
-    let (usual, top) = shares.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let top = shares.clone().max_by(|a, b| a.1.total_cmp(&b.1));
+    let Some((usual, top)) = top.filter(|top| top.1 * STAGGERS >= 1.0) else {
+        return usual_lengths(lengths, errors);
+    };
     // The gap's last symbol may be the run's by chance, and about half of all errors shift the run.
-    let unharmed = (1.0 - trial.layout.errors).powf(usual as f64 / 2.0);
-    let expected = (1.0 - trial.background.chance(&[symbol])) * unharmed;
+    let expected = (1.0 - chance) * (1.0 - errors).powf(usual as f64 / 2.0);
     let least = if top >= FIXED_START * expected { top } else { top / 2.0 };
-    let mut common = shares.filter(|&(_, share)| share >= least).map(|(length, _)| length);
-    let low = common.next()?;
-    (top * STAGGERS >= 1.0).then(|| (low, common.last().unwrap_or(low)))
+    let common = shares.filter(|&(_, share)| share >= least).map(|(length, _)| length);
+    Gap { low: common.clone().min().unwrap_or(usual), high: common.max() }
 }
 
 /// The length of the run of `symbol` that ends `text`. It goes on past an error.

@@ -226,6 +226,8 @@ fn a_barcode_ends_where_poly_t_starts_also_if_it_is_staggered_or_misread() {
         let templates = mine(&reads);
         let gaps = &templates[0].reads.as_ref().unwrap().gaps;
         assert_eq!(gaps[gaps.len() - 2].to_string(), expected, "{:?}", drawings(&reads));
+        let measured = templates[0].slots[gaps.len() - 2].lengths.unwrap();
+        assert!(measured.low <= *lengths.start() && lengths.contains(&measured.median));
     }
 }
 
@@ -238,6 +240,7 @@ fn a_tail_of_one_base_is_found_in_a_tenth_of_the_reads() {
     });
     let found = drawings(&reads);
     assert!(found[1].0.contains(" GGGGGGGGGG") && (8..=12).contains(&found[1].1), "{found:?}");
+    assert!(mine(&reads)[1].slots[0].lengths.unwrap().low <= 23, "{found:?}");
 }
 
 #[test]
@@ -260,4 +263,13 @@ fn no_block_runs_across_the_middle_of_a_long_read_that_is_not_looked_at() {
     let template = &mine(&reads)[0];
     assert!(template.pattern.terminal_count() > 1900);
     assert!(reads.iter().all(|read| template.pattern.is_match(read.as_bytes())));
+}
+
+#[test]
+fn a_block_stays_whole_where_two_variants_differ_in_one_of_its_bases() {
+    let reads = reads(DNA, 400, |s| {
+        let middle = format!("{}{}{}", &THIRD[..10], s.one_of(&["A", "C"]), &THIRD[11..]);
+        format!("{LEFT}{}{middle}{}{RIGHT}", s.any(30..=34), s.any(20..=24))
+    });
+    assert_eq!(patterns(&reads), [format!("{LEFT}*{}*{}*{RIGHT}", &THIRD[..10], &THIRD[11..])]);
 }

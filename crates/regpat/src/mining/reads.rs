@@ -82,13 +82,8 @@ impl Survey {
         if block.kind().is_sequences() {
             return self.sequences.add_lines(block.text());
         }
-        let has =
-            |line: &[u8], is: fn(&u8) -> bool| line.iter().fold(false, |any, byte| any | is(byte));
         for line in lines(block.text()).filter(|line| !is_blank(line)) {
-            let is_code = || has(line, u8::is_ascii_digit) && has(line, u8::is_ascii_alphabetic);
-            // Lists of numbers and of words show themselves by these, which small alphabets lack.
-            let is_token = || line.len() <= 20 && has(line, |byte| b"56789JOjo".contains(byte));
-            if LineKind::is_run(line.trim_ascii()) && !is_token() && !is_code() {
+            if LineKind::may_be_symbols(line) {
                 self.runs.add(line);
                 self.run_count += 1;
             } else {

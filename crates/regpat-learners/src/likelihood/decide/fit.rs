@@ -49,7 +49,11 @@ impl Likelihood {
         };
         let matcher = fit.pattern.matcher();
         fit.matched_negatives = indices(options.negatives, |negative| matcher.is_match(negative));
-        fit.missed = indices(&examples, |example| !matcher.is_match(example));
+        // If none may be missed, the pattern has been held to every example already.
+        if tolerated > 0 {
+            fit.missed = indices(&examples, |example| !matcher.is_match(example));
+        }
+        debug_assert!(misses_at_most(&fit.pattern, &examples, tolerated));
         Ok(fit)
     }
 }

@@ -12,7 +12,7 @@ use crate::likelihood::model::{Ensemble, Hypothesis, Model, Sample, Scorer};
 use crate::likelihood::search::{Effort, Plan, Ranking, Scored, Search, wider};
 use crate::likelihood::tuning::rivals::SURPRISE;
 use crate::likelihood::tuning::strays::{
-    CANDIDATES, ERRORS_COST, EXAMPLES, FEW, MANY, ROUNDS, WIDTHS, WORK_SHARE,
+    BLIND_EXAMPLES, CANDIDATES, ERRORS_COST, EXAMPLES, FEW, MANY, ROUNDS, WIDTHS, WORK_SHARE,
 };
 
 /// What speaks for leaving examples out.
@@ -112,8 +112,12 @@ fn better_without(
     }
     let mut scorer = Scorer::fitted(&sample, &symbols, exact);
     let mut ranking = Ranking::of(&mut scorer, vec![exact.clone()]);
-    let plan = |width| Plan { width, examples: EXAMPLES, misses };
-    let effort = Effort { blind: plan(WIDTHS.0), blind_steps: u64::MAX, guided: plan(WIDTHS.1) };
+    let first = &spread[..BLIND_EXAMPLES.max(4 * allowed).min(spread.len())];
+    let effort = Effort {
+        blind: Plan { width: WIDTHS.0, examples: first.len(), misses: most(first).min(misses) },
+        blind_steps: u64::MAX,
+        guided: Plan { width: WIDTHS.1, examples: EXAMPLES, misses },
+    };
     search.run(&mut scorer, &mut ranking, effort);
 
     let is_exact = |hypothesis: &Hypothesis| {

@@ -53,7 +53,9 @@ pub(super) fn note_if_bare(templates: &[Template]) {
             ));
         }
         [only] if only.pattern.terminal_count() == 0 => {
-            terminal::note("the sequences share no block beyond chance and repeats");
+            terminal::note(
+                "the sequences share no block beyond chance and repeats, or only one in under 2.5% of them",
+            );
         }
         _ => {}
     }
