@@ -1,6 +1,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{env, fmt, mem};
 
@@ -8,6 +9,7 @@ use same_file::Handle;
 
 use crate::decode::{Archive, Bytes};
 use crate::error::{Cause, Error, Fault};
+use crate::listed::{LineList, Listed};
 use crate::pinned::Fingerprint;
 use crate::reader::Reader;
 use crate::record::{Block, Kind};
@@ -23,11 +25,20 @@ const COPY_SIZE: usize = 64 << 10;
 /// read as UTF-8. FASTA and FASTQ are known by their first records or their extension.
 pub struct Input {
     path: PathBuf,
-    /// Whether `path` is more than a name.
-    is_file: bool,
+    origin: Origin,
     kind: Option<Kind>,
     progress: Option<Arc<dyn Fn(u64) + Send + Sync>>,
+    stop: Option<Arc<AtomicBool>>,
     state: Mutex<State>,
+}
+
+#[derive(PartialEq)]
+enum Origin {
+    /// Only here is the path more than a name.
+    File,
+    Stream,
+    /// Text, which is neither unpacked nor decoded.
+    Memory,
 }
 
 /// Where the next reading gets its bytes.
@@ -36,6 +47,7 @@ enum State {
     Unopened,
     Stream(Bytes<'static>),
     UsedUp,
+    Listed(Arc<dyn LineList>),
     Pinned(Fingerprint),
     /// From a pinned stream's copy, which the system deletes when it is closed.
     Copied(File),
@@ -50,13 +62,21 @@ impl Input {
         if path == Path::new(STDIN) {
             return Self::stream(path, io::stdin());
         }
-        Self { path, is_file: true, kind: None, progress: None, state: State::Unopened.into() }
+        Self::named(path, Origin::File, State::Unopened)
     }
 
     /// Bytes that can be read once. `name` stands for them in results and errors.
     pub fn stream(name: impl Into<PathBuf>, bytes: impl Read + Send + 'static) -> Self {
-        let state = State::Stream(Box::new(bytes)).into();
-        Self { path: name.into(), is_file: false, kind: None, progress: None, state }
+        Self::named(name.into(), Origin::Stream, State::Stream(Box::new(bytes)))
+    }
+
+    /// Lines in memory, which can be read again and again. They are not unpacked or decoded.
+    pub fn of_lines(name: impl Into<PathBuf>, lines: Arc<dyn LineList>) -> Self {
+        Self::named(name.into(), Origin::Memory, State::Listed(lines))
+    }
+
+    fn named(path: PathBuf, origin: Origin, state: State) -> Self {
+        Self { path, origin, kind: None, progress: None, stop: None, state: state.into() }
     }
 
     /// Says what the input holds. With `None`, it is found out.
@@ -69,6 +89,12 @@ impl Input {
     #[must_use]
     pub fn with_progress(self, progress: impl Fn(u64) + Send + Sync + 'static) -> Self {
         Self { progress: Some(Arc::new(progress)), ..self }
+    }
+
+    /// Makes every read fail once `stop` is set, so that another thread can end a job.
+    #[must_use]
+    pub fn with_stop(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop: Some(stop), ..self }
     }
 
     /// The path or the name that it was given, as results hold it.
@@ -102,13 +128,13 @@ impl Input {
             && handle().is_some_and(|handle| handle.is_ok_and(|handle| handle == *other))
     }
 
-    /// The number of stored bytes, if it is known.
+    /// The number of stored bytes, if it is known. Of lines in memory, none are stored.
     pub fn size(&self) -> Option<u64> {
         match &*self.state() {
             State::Unopened => regular_size(&fs::metadata(&self.path).ok()?),
             State::Pinned(fingerprint) => Some(fingerprint.length),
             State::Copied(copy) => regular_size(&copy.metadata().ok()?),
-            State::Empty => Some(0),
+            State::Empty | State::Listed(_) => Some(0),
             State::Stream(_) | State::UsedUp => None,
         }
     }
@@ -178,7 +204,9 @@ impl Input {
         let mut state = self.state();
         let mut pin = || -> Result<(), Fault> {
             *state = match (&*state, size) {
-                (State::Pinned(_) | State::Copied(_) | State::Empty, _) => return Ok(()),
+                (State::Pinned(_) | State::Copied(_) | State::Empty | State::Listed(_), _) => {
+                    return Ok(());
+                }
                 (_, Some(size)) => State::Pinned(Fingerprint::of(&File::open(&self.path)?, size)?),
                 (_, None) => copy(self.bytes(&mut state)?)?,
             };
@@ -192,13 +220,13 @@ impl Input {
         Cause::Changed.at(line).of(self)
     }
 
-    /// Its path, if it has one and is not pinned.
+    /// Its path, if it has one and may be read past [`open`](Self::open).
     pub(crate) fn unpinned_file(&self) -> Option<&Path> {
-        self.file().filter(|_| matches!(*self.state(), State::Unopened))
+        self.file().filter(|_| self.stop.is_none() && matches!(*self.state(), State::Unopened))
     }
 
     fn file(&self) -> Option<&Path> {
-        self.is_file.then_some(&self.path)
+        (self.origin == Origin::File).then_some(&self.path)
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -206,10 +234,21 @@ impl Input {
     }
 
     fn reader<'a>(&self, bytes: Bytes<'a>) -> Result<Reader<'a>, Fault> {
-        Reader::new(self.to_string(), bytes, self.file(), self.kind)
+        match self.origin {
+            Origin::Memory => Reader::of_text(self.to_string(), bytes, self.kind),
+            _ => Reader::new(self.to_string(), bytes, self.file(), self.kind),
+        }
     }
 
     fn bytes(&self, state: &mut State) -> Result<Bytes<'static>, Fault> {
+        let bytes = self.stored_bytes(state)?;
+        Ok(match self.stop.clone() {
+            Some(stop) => Box::new(Stoppable(bytes, stop)),
+            None => bytes,
+        })
+    }
+
+    fn stored_bytes(&self, state: &mut State) -> Result<Bytes<'static>, Fault> {
         match state {
             State::Unopened if self.path.is_dir() => Err(Cause::Folder.into()),
             State::Unopened => {
@@ -224,6 +263,7 @@ impl Input {
                 copy.rewind()?;
                 Ok(Box::new(copy.try_clone()?))
             }
+            State::Listed(lines) => Ok(Box::new(Listed::new(lines.clone()))),
             State::Empty => Ok(Box::new(io::empty())),
             State::Stream(_) | State::UsedUp => match mem::replace(state, State::UsedUp) {
                 State::Stream(bytes) => Ok(bytes),
@@ -257,6 +297,17 @@ fn copy(bytes: Bytes) -> Result<State, Cause> {
     }
     let copy = tempfile::tempfile().and_then(|mut to| io::copy(&mut bytes, &mut to).map(|_| to));
     copy.map(State::Copied).map_err(|error| Cause::NoCopy(env::temp_dir(), error))
+}
+
+struct Stoppable(Bytes<'static>, Arc<AtomicBool>);
+
+impl Read for Stoppable {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.1.load(Ordering::Relaxed) {
+            true => Err(io::Error::other("the reading was stopped")),
+            false => self.0.read(buffer),
+        }
+    }
 }
 
 /// Shows a function the bytes that are read.

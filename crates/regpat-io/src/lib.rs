@@ -20,6 +20,7 @@
 mod decode;
 mod error;
 mod input;
+mod listed;
 mod parallel;
 mod pinned;
 mod reader;
@@ -27,5 +28,6 @@ mod record;
 
 pub use error::{Cause, Error};
 pub use input::Input;
+pub use listed::{LineList, push_line};
 pub use reader::Reader;
 pub use record::{Block, Kind, MAX_LENGTH, Record};

@@ -33,15 +33,31 @@ impl<'i> Reader<'i> {
         let mut lines = Lines::new(text.bytes);
         let had_only_crs = lines.divide_at_crs()?;
         let kind = kind.map_or_else(|| find_kind(&mut lines, file), Ok)?;
-        Ok(Self {
+        let is_verbatim = text.is_verbatim && !had_only_crs && !kind.is_sequences();
+        Ok(Self { is_verbatim, ..Self::of_kind(name, lines, kind) })
+    }
+
+    /// As [`new`](Self::new), for bytes that are known to be text with LFs.
+    pub(crate) fn of_text(
+        name: String,
+        text: Bytes<'i>,
+        kind: Option<Kind>,
+    ) -> Result<Self, Fault> {
+        let mut lines = Lines::new(text);
+        let kind = kind.map_or_else(|| find_kind(&mut lines, None), Ok)?;
+        Ok(Self::of_kind(name, lines, kind))
+    }
+
+    fn of_kind(name: String, lines: Lines<Bytes<'i>>, kind: Kind) -> Self {
+        Self {
             name,
             kind,
             lines,
             sequences: kind.is_sequences().then(|| Sequences::new(kind)),
             whole: None,
-            is_verbatim: text.is_verbatim && !had_only_crs && !kind.is_sequences(),
+            is_verbatim: false,
             has_failed: false,
-        })
+        }
     }
 
     /// What the input holds.
