@@ -3,7 +3,8 @@
 //! - [`learn`] gives one template for lines of one kind; [`is_text`] says whether lines are its job.
 //!   [`describe`] says what its variables hold.
 //! - [`mine`] gives the templates of mixed lines, each with a slot for each variable. A [`Miner`] does so
-//!   for a stream, on any number of threads or machines, and can start from known templates.
+//!   for a stream, on any number of threads or machines, and can start from known templates. A
+//!   [`Stretch`] does so for a log that is cut anywhere.
 //! - A [`Reading`] joins a stack trace to its message, as one [`Entry`], or picks one field.
 //! - A [`TemplateSet`] says which lines are new, and its [`Labeler`] gives templates and values.
 //!   [`update_templates`] and [`TemplateSet::parse`] keep one in a file for a person to edit.
@@ -44,6 +45,7 @@ pub use lex::level::Level;
 pub use mine::mined::Mined;
 pub use mine::miner::{Miner, mine};
 pub use mine::stored::StoredMinerError;
+pub use mine::stretch::{Stretch, UnlikeMiners};
 pub use record::reading::Reading;
 pub use record::split::Entry;
 pub use regpat_core::{Template, TemplateId};

@@ -6,3 +6,4 @@ pub(crate) mod miner;
 mod settle;
 pub(crate) mod slots;
 pub(crate) mod stored;
+pub(crate) mod stretch;

@@ -79,18 +79,8 @@ pub(super) fn entries(text: &[u8], joins_lines: bool) -> impl Iterator<Item = En
 
 /// The length of the start of `text` whose records are whole, whatever lines come after `text`.
 pub(super) fn whole_entries(text: &[u8]) -> usize {
-    // A stamped line starts a record, and so does a plain one that enough others stand around.
-    let (mut end, mut starts) = (text.len(), Vec::new());
-    while end > 0 {
-        let start = memrchr(b'\n', &text[..end - 1]).map_or(0, |at| at + 1);
-        let line = lines(&text[start..end]).next().unwrap_or_default();
-        match Layout::of(&without_colour(line)) {
-            Layout::Stamped => return start,
-            Layout::Plain if starts.len() > MAX_MESSAGE_LINES + 1 => return end,
-            Layout::Plain => starts.push(start),
-            _ => starts.clear(),
-        }
-        end = start;
+    if let Some(start) = last_sure_start(text) {
+        return start;
     }
     // A record is whole once the lines that it looked ahead to are there.
     let mut unsure: usize = lines(text).count().saturating_sub(LOOKAHEAD);
@@ -100,6 +90,24 @@ pub(super) fn whole_entries(text: &[u8]) -> usize {
         is_last
     });
     last.map_or(0, |record| offset(text, record.text))
+}
+
+/// The last place in `text` where a record starts, whatever lines come before and after `text`.
+pub(crate) fn last_sure_start(text: &[u8]) -> Option<usize> {
+    // A stamped line starts a record, and so does a plain one that enough others stand around.
+    let (mut end, mut starts) = (text.len(), Vec::new());
+    while end > 0 {
+        let start = memrchr(b'\n', &text[..end - 1]).map_or(0, |at| at + 1);
+        let line = lines(&text[start..end]).next().unwrap_or_default();
+        match Layout::of(&without_colour(line)) {
+            Layout::Stamped => return Some(start),
+            Layout::Plain if starts.len() > MAX_MESSAGE_LINES + 1 => return Some(end),
+            Layout::Plain => starts.push(start),
+            _ => starts.clear(),
+        }
+        end = start;
+    }
+    None
 }
 
 /// The most blank lines inside a trace.

@@ -1,0 +1,178 @@
+//! Mines a log that is cut anywhere, even inside a stack trace.
+
+use std::mem;
+
+use memchr::{memchr, memchr_iter};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::mine::mined::Mined;
+use crate::mine::miner::Miner;
+use crate::mine::stored::StoredMinerError;
+use crate::record::reading::Reading;
+use crate::record::split::last_sure_start;
+use crate::tuning::MAX_RECORD_BYTES;
+
+/// What the bytes start with. The version follows in one byte, then [`Stored`] as postcard writes it,
+/// and last a hash of all that.
+const MAGIC: &[u8] = b"regpat stretch\0";
+const VERSION: u8 = 1;
+/// Single lines are gathered into blocks of this size, since a block is split into records faster.
+const BLOCK: usize = 32 << 10;
+
+/// A [`Miner`] for a stretch of a log, whose lines come in pieces of any size.
+///
+/// The lines at its two ends may belong to records of its neighbours, so it keeps them as they are.
+/// Stretches that are [appended](Self::append) in their order give the templates of the whole log,
+/// wherever it was cut. If no record was cut, or lines are not joined, any order does.
+///
+/// ```
+/// use regpat_templates::{Miner, Stretch};
+///
+/// let (mut first, mut second) = (Stretch::new(Miner::new()), Stretch::new(Miner::new()));
+/// first.add(b"job 1 failed\njava.io.IOException: full\n");
+/// second.add(b"\tat a.Sink.put(Sink.java:9)\n");
+/// first.append(Stretch::from_bytes(&second.to_bytes())?)?;
+/// assert_eq!(first.finish().templates().len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Stretch {
+    /// The lines before the first that surely starts a record. Until one is found, they are the tail.
+    head: Option<Vec<u8>>,
+    miner: Miner,
+    /// The lines that later ones may continue, and those that wait for a block to fill.
+    tail: Vec<u8>,
+    /// The length at which the tail is next looked at.
+    due: usize,
+}
+
+/// Stretches that read their lines in different ways, and so cannot be joined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the miners differ in their field, their joining of lines or their known templates")]
+#[non_exhaustive]
+pub struct UnlikeMiners;
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    head: Option<Vec<u8>>,
+    miner: Vec<u8>,
+    tail: Vec<u8>,
+}
+
+impl Stretch {
+    /// A stretch without lines, whose records go to `miner`.
+    pub fn new(miner: Miner) -> Self {
+        let head = (!miner.reading.joins_lines()).then(Vec::new);
+        Self { head, miner, tail: Vec::new(), due: BLOCK }
+    }
+
+    /// A stretch that reads as this one does, and has no lines.
+    #[must_use]
+    pub fn fresh(&self) -> Self {
+        Self::new(self.miner.fresh())
+    }
+
+    /// How it reads text.
+    pub fn reading(&self) -> &Reading {
+        &self.miner.reading
+    }
+
+    /// Adds the next lines. The last needs no LF.
+    pub fn add(&mut self, text: &[u8]) {
+        self.tail.extend_from_slice(text);
+        self.tail.extend(text.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
+        if self.tail.len() >= self.due {
+            self.mine_whole_records();
+        }
+    }
+
+    /// Adds the stretch that comes next in the log.
+    ///
+    /// # Errors
+    ///
+    /// If it reads text in another way, or started from other templates.
+    pub fn append(&mut self, next: Self) -> Result<(), UnlikeMiners> {
+        if self.miner.fresh().to_bytes() != next.miner.fresh().to_bytes() {
+            return Err(UnlikeMiners);
+        }
+        if let Some(head) = next.head {
+            self.tail.extend(head);
+            self.cut(self.tail.len());
+        }
+        self.miner.merge(next.miner);
+        self.add(&next.tail);
+        Ok(())
+    }
+
+    /// Finds the templates, as if the stretch were the whole log.
+    pub fn finish(mut self) -> Mined {
+        self.miner.add_block(&self.head.unwrap_or_default());
+        self.miner.add_block(&self.tail);
+        self.miner.finish()
+    }
+
+    /// All that it knows, in a format that has a version and shows any damage.
+    pub fn to_bytes(&mut self) -> Vec<u8> {
+        self.mine_whole_records();
+        let (head, miner, tail) = (self.head.clone(), self.miner.to_bytes(), self.tail.clone());
+        let start = [MAGIC, &[VERSION]].concat();
+        // Writing to memory cannot fail.
+        let mut bytes =
+            postcard::to_extend(&Stored { head, miner, tail }, start).unwrap_or_default();
+        bytes.extend(xxh3_64(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// The stretch that gave these [bytes](Self::to_bytes).
+    ///
+    /// # Errors
+    ///
+    /// If they are not a stretch's, are damaged, or have a later version.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, StoredMinerError> {
+        let body = match bytes.strip_prefix(MAGIC) {
+            Some([VERSION, body @ ..]) => body,
+            Some(&[version, ..]) => return Err(StoredMinerError::Version(version)),
+            _ => return Err(StoredMinerError::Foreign),
+        };
+        let is_whole = (bytes.split_last_chunk())
+            .is_some_and(|(hashed, &hash)| xxh3_64(hashed) == u64::from_le_bytes(hash));
+        let stored = is_whole.then(|| postcard::from_bytes(body).ok()).flatten();
+        let Stored { head, miner, tail } = stored.ok_or(StoredMinerError::Damaged)?;
+        Ok(Self { head, miner: Miner::from_bytes(&miner)?, tail, due: BLOCK })
+    }
+
+    fn mine_whole_records(&mut self) {
+        if self.head.is_none() {
+            // Lines that never show where a record starts must not fill the memory.
+            let guess = || {
+                let more = memchr(b'\n', self.tail.get(MAX_RECORD_BYTES..)?)?;
+                Some(self.reading().whole_entries(&self.tail[..=MAX_RECORD_BYTES + more]))
+            };
+            if let Some(end) = early_sure_start(&self.tail).or_else(guess) {
+                self.cut(end);
+            }
+        }
+        if self.head.is_some() {
+            self.cut(self.reading().whole_entries(&self.tail));
+        }
+        // A long record is not searched again for each of its lines.
+        self.due = BLOCK.max(2 * self.tail.len());
+    }
+
+    /// Moves on to `end` in the tail, where a record starts.
+    fn cut(&mut self, end: usize) {
+        let rest = self.tail.split_off(end);
+        match self.head {
+            None => self.head = Some(mem::replace(&mut self.tail, rest)),
+            Some(_) => self.miner.add_block(&mem::replace(&mut self.tail, rest)),
+        }
+    }
+}
+
+/// A place near the start of `text` where a record starts, whatever lines came before.
+fn early_sure_start(text: &[u8]) -> Option<usize> {
+    let ends = memchr_iter(b'\n', text).zip(1usize..);
+    let doubling = ends.filter(|(_, count)| count.is_power_of_two()).map(|(at, _)| at + 1);
+    doubling.chain([text.len()]).find_map(|end| last_sure_start(&text[..end]))
+}
