@@ -1,3 +1,4 @@
+use std::fmt;
 use std::sync::Arc;
 
 use regpat_learners::{
@@ -38,13 +39,13 @@ const ANCHORED: &str = "anchored";
 /// assert_eq!((rows[0].summary.correct, rows[1].summary.correct), (1000, 0));
 /// # Ok::<(), regpat_harness::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Registry {
     learners: Vec<(String, Reader<Box<dyn Learner>>)>,
     sources: Vec<(String, Reader<Arc<dyn Simulation>>)>,
 }
 
-type Reader<T> = fn(&Section) -> Result<(T, Settings), Fault>;
+type Reader<T> = Arc<dyn Fn(&Section) -> Result<(T, Settings), Fault> + Send + Sync>;
 
 /// A learner with one choice of its parameters.
 pub(crate) struct Configured {
@@ -76,9 +77,20 @@ impl Registry {
     where
         L: Learner + DeserializeOwned + Serialize + 'static,
     {
-        enter(&mut self.learners, name, |section| {
-            read::<L>(section).map(|(learner, settings)| (Box::new(learner) as _, settings))
-        });
+        self.add_with(name, |learner: L| learner)
+    }
+
+    /// As [`add`](Self::add), for a learner that holds more than its parameters. `build` makes it
+    /// from each `P` that the config asks for.
+    pub fn add_with<P: DeserializeOwned + Serialize, L: Learner + 'static>(
+        &mut self,
+        name: &str,
+        build: impl Fn(P) -> L + Send + Sync + 'static,
+    ) -> &mut Self {
+        let reader = move |section: &Section| {
+            read(section).map(|(parameters, settings)| (Box::new(build(parameters)) as _, settings))
+        };
+        enter(&mut self.learners, name, Arc::new(reader));
         self
     }
 
@@ -87,9 +99,10 @@ impl Registry {
     where
         S: Simulation + DeserializeOwned + Serialize + 'static,
     {
-        enter(&mut self.sources, name, |section| {
+        let reader = |section: &Section| {
             read::<S>(section).map(|(source, settings)| (Arc::new(source) as _, settings))
-        });
+        };
+        enter(&mut self.sources, name, Arc::new(reader));
         self
     }
 
@@ -121,14 +134,20 @@ impl Registry {
     }
 }
 
+impl fmt::Debug for Registry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.names()).entries(self.source_names()).finish()
+    }
+}
+
 fn enter<T>(readers: &mut Vec<(String, Reader<T>)>, name: &str, reader: Reader<T>) {
     let name = name.to_lowercase();
     readers.retain(|(known, _)| *known != name);
     readers.push((name, reader));
 }
 
-fn reader<T>(readers: &[(String, Reader<T>)], name: &str) -> Reader<T> {
-    readers.iter().find(|(known, _)| known == name).expect("a name from the registry").1
+fn reader<'r, T>(readers: &'r [(String, Reader<T>)], name: &str) -> &'r Reader<T> {
+    &readers.iter().find(|(known, _)| known == name).expect("a name from the registry").1
 }
 
 fn read<T: DeserializeOwned + Serialize>(section: &Section) -> Result<(T, Settings), Fault> {

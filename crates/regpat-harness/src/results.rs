@@ -5,6 +5,7 @@ pub(crate) mod interval;
 mod layout;
 mod pair;
 mod summary;
+mod table;
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -112,12 +112,19 @@ impl Sweep {
     ///
     /// If a learner or source does, with the message of [`Error::Panic`].
     pub fn run(&self) -> Vec<Trial> {
-        let run =
-            |id| self.guarded(id, || self.trial(id)).unwrap_or_else(|error| panic!("{error}"));
-        let replays = self.trial_ids().par_bridge().filter_map(run);
-        let mut trials: Vec<Trial> = replays.map(|replay| replay.row).collect();
+        self.run_some(self.trial_ids()).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// Runs these trials on rayon's threads, and gives them in order. To stop it, let `ids` end.
+    ///
+    /// # Errors
+    ///
+    /// If a learner or source panics.
+    pub fn run_some(&self, ids: impl Iterator<Item = TrialId> + Send) -> Result<Vec<Trial>, Error> {
+        let run = |id| self.guarded(id, || Some(self.trial(id)?.row)).transpose();
+        let mut trials: Vec<Trial> = ids.par_bridge().filter_map(run).collect::<Result<_, _>>()?;
         trials.sort_unstable_by_key(|trial| trial.id);
-        trials
+        Ok(trials)
     }
 
     /// Sums up all of this sweep's trials, in order.

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use regpat_core::{disarmed, disarmed_text};
+use serde_json::Value;
 
-use crate::columns::{COUNTS, LATER, MEANS, MORE, SETTINGS};
-use crate::{Measure, Results, Trial};
+use crate::{Results, Row, Trial};
 
 pub(crate) const TIMES_HEADER: &str = "cell,trial,seconds";
 
@@ -19,46 +19,16 @@ fn disarmed_pattern(pattern: &str) -> String {
 }
 
 pub(crate) fn write_summary(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    let axes: Vec<&str> =
-        results.axes.iter().map(String::as_str).filter(|axis| !SETTINGS.contains(axis)).collect();
-    let mut csv = csv::Writer::from_writer(out);
-    let mut header: Vec<String> = (SETTINGS.iter().chain(&COUNTS).copied())
-        .chain(["repetitions"])
-        .chain(MEANS.map(Measure::name))
-        .chain(axes.iter().copied())
-        .chain(MORE)
-        .map(str::to_owned)
-        .collect();
-    for measure in Measure::ALL {
-        header.extend(["low", "high"].map(|end| format!("{}_{end}", measure.name())));
-    }
-    header.extend(MEANS.map(|measure| format!("{}_sd", measure.name())));
-    header.extend(LATER.map(str::to_owned));
-    csv.write_record(header.iter().map(|name| disarmed(name.as_bytes().into())))?;
-
-    for (row, cell) in results.rows.iter().zip(1..) {
-        let (summary, settings) = (&row.summary, &row.settings);
-        let setting = |name: &&str| match *name {
-            "pattern" => disarmed_pattern(&settings.text(name)),
+    let (mut csv, table) = (csv::Writer::from_writer(out), results.table());
+    let names = || table.first().into_iter().flat_map(|row| row.keys());
+    csv.write_record(names().map(|name| disarmed(name.as_bytes().into())))?;
+    for (columns, Row { settings, .. }) in table.iter().zip(&results.rows) {
+        let cell = |(name, value): (&String, &Value)| match value.as_f64() {
+            _ if name == "pattern" => disarmed_pattern(&settings.text(name)),
+            Some(figure) if settings.get(name).is_none() => number(figure),
             _ => settings.text(name),
         };
-        let optional = |value: Option<f64>| value.map(number).unwrap_or_default();
-        let mut record: Vec<String> = SETTINGS.iter().map(setting).collect();
-        record.extend([summary.trials, summary.correct, summary.gave_up].map(|n| n.to_string()));
-        record.push(summary.value(Measure::Repetitions).to_string());
-        record.extend(MEANS.map(|measure| number(summary.value(measure))));
-        record.extend(axes.iter().map(setting));
-        record.extend([summary.wrong_terminals, summary.wrong_variables].map(|n| n.to_string()));
-        record.extend([optional(row.upper_bound), u32::to_string(&cell)]);
-        for measure in Measure::ALL {
-            let (low, high) = summary.interval(measure).unzip();
-            record.extend([low, high].map(optional));
-        }
-        record.extend(MEANS.map(|measure| optional(summary.mean(measure).map(|mean| mean.sd))));
-        let misses =
-            summary.misses.map(|m| [m.too_wide, m.too_narrow, m.neither].map(|n| n.to_string()));
-        let sure = summary.calibration.sure().map(|s| [s.answers, s.wrong].map(|n| n.to_string()));
-        record.extend(misses.unwrap_or_default().into_iter().chain(sure.unwrap_or_default()));
+        let record: Vec<_> = columns.iter().map(cell).collect();
         csv.write_record(record.iter().map(|cell| disarmed(cell.as_bytes().into())))?;
     }
     csv.flush()
