@@ -25,6 +25,9 @@
 //! | `regpat mine --values` | [`Profile`] |
 //! | `regpat mine --follow` | [`follow`] |
 //! | `regpat diff` | [`Diff`] |
+//! | `regpat sample` | [`Sampling`] |
+//! | `regpat compare` | [`Relation`] |
+//! | `--csv` | [`Table`], with typed columns |
 //! | `--html` | [`Page`] |
 //! | `--json` | [`json`] |
 //!
@@ -35,6 +38,7 @@
 
 #[cfg(feature = "cli")]
 pub mod cli;
+mod compare;
 mod corpus;
 mod destination;
 mod diff;
@@ -48,10 +52,13 @@ mod page;
 mod profile;
 pub mod prose;
 mod records;
+mod sample;
 mod scan;
+mod table;
 mod template_file;
 mod threads;
 
+pub use compare::{CompareError, Relation};
 pub use corpus::{Corpus, Place};
 pub use diff::{Change, Diff, DiffOptions, Finding, NewValue, Quote, Side};
 pub use error::{Error, SaveError};
@@ -67,11 +74,13 @@ pub use regpat_core::{
 };
 pub use regpat_io::{Input, Kind, Record};
 pub use regpat_templates::{Level, Mined, Miner, Reading, TemplateSet, mine};
+pub use sample::{SampleError, SampleOptions, Sampling};
 pub use scan::{Label, MatchOptions, Placement, Row, Scanner};
+pub use table::{Cells, Column, Table, Texts};
 pub use template_file::{Saving, read_templates};
 pub use {
-    regpat_io as io, regpat_learners as learners, regpat_sequences as sequences,
-    regpat_templates as templates,
+    regpat_io as io, regpat_learners as learners, regpat_sampling as sampling,
+    regpat_sequences as sequences, regpat_templates as templates,
 };
 
 #[cfg(doctest)]

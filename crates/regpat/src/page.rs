@@ -76,6 +76,13 @@ impl Page {
         &self.0
     }
 
+    /// An element that shows it inside another page, such as a notebook. Neither can touch the other.
+    pub fn embedded(&self) -> String {
+        let style = "width: 100%; height: 32rem; border: 0; resize: vertical";
+        html! { div { iframe title="regpat" sandbox="allow-scripts" style=(style) srcdoc=(self.0) {} } }
+            .into_string()
+    }
+
     fn new(title: &str, body: Markup) -> Self {
         let page =
             regpat_page::page(&printable(title.as_bytes()), include_str!("page/page.css"), body);

@@ -113,3 +113,13 @@ pub enum LearnError {
         negatives: Vec<usize>,
     },
 }
+
+impl LearnError {
+    /// Whether the learner ran and found nothing. Otherwise the lines or the options are at fault.
+    pub fn is_no_pattern(&self) -> bool {
+        match self {
+            Self::GaveUp(cause) => !matches!(cause, GaveUp::Unfit(_)),
+            _ => matches!(self, Self::Misses { .. } | Self::Negatives { .. }),
+        }
+    }
+}

@@ -1,16 +1,13 @@
 //! `regpat compare`
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 
 use crate::cli::notation;
 use crate::cli::rows::{Cell, Rows, Style};
-use crate::cli::terminal::{print, printable, quoted};
-use crate::{Alphabet, Comparison, Pattern};
-
-/// At worst, comparing takes time and memory in the product of the patterns' lengths.
-const MAX_TERMINALS: usize = 4000;
+use crate::cli::terminal::{print, printable};
+use crate::{Alphabet, Relation};
 
 /// Say whether pattern A is equal to B, narrower, wider or incomparable
 ///
@@ -35,15 +32,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let alphabet = args.alphabet.clone().unwrap_or_else(Alphabet::all_bytes);
-    let (a, b) = (operand(&args.a, &alphabet)?, operand(&args.b, &alphabet)?);
-    let (verdict, only_a, only_b) = match a.compare(&b, &alphabet) {
-        Comparison::Equal => ("equal", None, None),
-        Comparison::Narrower { only_other } => ("narrower", None, Some(only_other)),
-        Comparison::Wider { only_self } => ("wider", Some(only_self), None),
-        Comparison::Incomparable { only_self, only_other } => {
-            ("incomparable", Some(only_self), Some(only_other))
-        }
-    };
+    let (a, b) = (notation::pattern(&args.a)?, notation::pattern(&args.b)?);
+    let Relation { verdict, only_a, only_b } = Relation::of(&a, &b, &alphabet)?;
     if args.style.is_plain() {
         let line = |name, witness: Option<Vec<u8>>| match witness.as_deref() {
             None => String::new(),
@@ -58,17 +48,4 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         ("only_b", only_b.as_deref().map_or(Cell::Empty, Cell::Text)),
     ];
     Rows::print_one(args.style, &row)
-}
-
-fn operand(text: &OsStr, alphabet: &Alphabet) -> Result<Pattern> {
-    let pattern = notation::pattern(text)?;
-    let (name, terminals) = (quoted(text.as_encoded_bytes()), pattern.terminal_count());
-    if let Some(symbol) = alphabet.missing_from(&pattern) {
-        bail!("{name} has {}, which is not in the alphabet", quoted([symbol]));
-    }
-    ensure!(
-        terminals <= MAX_TERMINALS,
-        "{name} has {terminals} terminals, and the limit for comparing is {MAX_TERMINALS}"
-    );
-    Ok(pattern)
 }

@@ -10,7 +10,6 @@ use clap::{ValueHint, value_parser};
 use crate::cli::input::{self, Files};
 use crate::cli::rows::{Cell, Rows, Style, print_json};
 use crate::cli::terminal::{Status, note, print};
-use crate::learners::GaveUp;
 use crate::{Corpus, Error, Format, LearnError, LearnOptions, Learned, Method, json};
 
 /// Find one pattern that matches every example
@@ -69,12 +68,7 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
             Ok(Status::Success)
         }
         Err(LearnError::NoExamples) => Err(Error::empty(&inputs).into()),
-        Err(error @ LearnError::GaveUp(GaveUp::Unfit(_))) => Err(error.into()),
-        Err(
-            error @ (LearnError::GaveUp(_)
-            | LearnError::Misses { .. }
-            | LearnError::Negatives { .. }),
-        ) => {
+        Err(error) if error.is_no_pattern() => {
             if args.style.json {
                 print_json(&json::not_learned(&error, &negatives, args.format))?;
             }

@@ -4,17 +4,12 @@ use std::ffi::OsString;
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, ensure};
-use rand::SeedableRng;
-use regpat_core::Frequencies;
-use regpat_sampling::{
-    Distribution, Generator, Lengths, MAX_EXAMPLE_LENGTH, Markov, Model, Noise, Stream,
-};
+use regpat_sampling::Lengths;
 
 use crate::cli::notation;
 use crate::cli::rows::{Cell, Rows, Style};
-use crate::{Alphabet, Pattern};
+use crate::{Alphabet, SampleOptions, Sampling};
 
-const DEFAULT_MAX_LENGTH: usize = 1000;
 /// The bytes of examples that are printed together.
 const BATCH: usize = 64 << 10;
 
@@ -72,14 +67,15 @@ pub(crate) struct Args {
 type Row = Box<[f64]>;
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let mut generator = generator(&notation::pattern(&args.pattern)?, args)?;
-    let mut stream = Stream::seed_from_u64(args.seed);
+    let mut sampling = Sampling::new(&notation::pattern(&args.pattern)?, &options(args))?;
+    let ends_lines = b"\n\r".iter().any(|&end| sampling.alphabet().rank(end).is_some());
+    ensure!(!ends_lines || !args.style.is_plain(), r"lines cannot hold \n or \r: add --json");
     Rows::print_header(args.style, &["text"])?;
     let mut left = args.count;
     while left > 0 {
         let (mut rows, mut size) = (Rows::new(args.style), 0);
         while left > 0 && size < BATCH {
-            let example = generator.draw(&mut stream);
+            let example = sampling.draw();
             rows.push([("text", Cell::Last(example))])?;
             (left, size) = (left - 1, size + example.len() + 1);
         }
@@ -88,37 +84,19 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn generator(pattern: &Pattern, args: &Args) -> Result<Generator> {
-    let alphabet = args.alphabet.clone().map_or_else(|| own_alphabet(pattern), Ok)?;
-    let ends_lines = b"\n\r".iter().any(|&end| alphabet.rank(end).is_some());
-    ensure!(!ends_lines || !args.style.is_plain(), r"lines cannot hold \n or \r: add --json");
-    let rows =
-        args.markov.as_ref().map(|rows| rows.iter().map(|row| row.to_vec()).collect::<Vec<_>>());
-    let markov = rows.map(|rows| Markov::new(&alphabet, &rows)).transpose()?;
-    let frequencies: Frequencies = match &args.frequencies {
-        Some(weights) => Frequencies::new(alphabet, weights)?,
-        None => alphabet.into(),
-    };
-    let shortest = pattern.terminal_count();
-    let (lengths, longest) = match &args.length {
-        Some(range) => (Lengths::uniform(*range.start(), *range.end())?, *range.end()),
-        None => {
-            (Lengths::default(), args.max_length.unwrap_or(DEFAULT_MAX_LENGTH.max(2 * shortest)))
-        }
-    };
-    ensure!(longest >= shortest, "the shortest match has {shortest} symbols, more than {longest}");
-    ensure!(longest <= MAX_EXAMPLE_LENGTH, "--max-length can be at most {MAX_EXAMPLE_LENGTH}");
-    let mut model = Model::new(Distribution { lengths, ..Distribution::new(frequencies) });
-    (model.markov, model.gaps) = (markov, args.gaps);
-    model.noise = Noise::default().with_errors(args.errors)?.with_junk(args.junk)?;
-    Ok(Generator::new(&model, pattern, longest)?)
-}
-
-fn own_alphabet(pattern: &Pattern) -> Result<Alphabet> {
-    let mut symbols: Vec<u8> = pattern.terminals().collect();
-    symbols.sort_unstable();
-    symbols.dedup();
-    Alphabet::new(symbols).ok().context("the pattern has too few symbols: add --alphabet 01, say")
+fn options(args: &Args) -> SampleOptions {
+    let &Args { max_length, gaps, errors, junk, seed, .. } = args;
+    SampleOptions {
+        alphabet: args.alphabet.clone(),
+        frequencies: args.frequencies.clone(),
+        markov: args.markov.as_ref().map(|rows| rows.iter().map(|row| row.to_vec()).collect()),
+        length: args.length.clone(),
+        max_length,
+        gaps,
+        errors,
+        junk,
+        seed,
+    }
 }
 
 fn range(text: &str) -> Result<RangeInclusive<usize>> {
