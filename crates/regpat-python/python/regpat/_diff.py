@@ -1,0 +1,124 @@
+"""What is new, gone or different in a log."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from regpat import _json, _native
+from regpat._pattern import Pattern
+from regpat._sources import FilePath, Kind, Lines, Source, file, sources
+from regpat._templates import Templates
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """One of the logs, and the number of its records."""
+
+    file: str
+    records: int
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One difference."""
+
+    kind: Literal["new", "gone", "more", "less", "value"]
+    shown: bool = field(repr=False)
+    """Whether it is among the few that the command prints without `--all`."""
+    ids: tuple[str, ...] = field(repr=False)
+    """The ids of its templates."""
+    lines: tuple[int, ...]
+    """The numbers of its lines in the new log, from 1. What is gone has none."""
+    templates: tuple[Pattern, ...] = field(repr=False)
+    example: str | None
+    failure: bool = field(repr=False)
+    """Whether it tells of a failure."""
+    old_count: int = field(repr=False)
+    new_count: int = field(repr=False)
+    p_value: float | None = field(repr=False)
+    factor: float | None = field(default=None, repr=False)
+    """For `more` and `less`: by how much its frequency changed."""
+    slot: str | None = field(default=None, repr=False)
+    """For `value`, as the rest: the slot that has new values."""
+    old_values: tuple[str, ...] = field(default=(), repr=False)
+    new_values: tuple[str, ...] = field(default=(), repr=False)
+
+
+class Diff:
+    """What `diff` found. It is true if there is any finding, and shows as a page in a notebook."""
+
+    old: tuple[Side, ...]
+    new: Side
+    findings: tuple[Finding, ...]
+    """The differences, the likeliest cause first."""
+
+    def __init__(self, native: _native.Diff) -> None:
+        self._native, found = native, _json.loads(native.json())
+        self.old = tuple(_json.build(Side, side) for side in found["old"])
+        self.new = _json.build(Side, found["new"])
+        self.findings = tuple(_json.build(Finding, finding) for finding in found["findings"])
+
+    def markdown(self, *, all: bool = False) -> str:
+        """A report, as for a CI job's summary: of the findings that matter most, or of `all`."""
+        return self._native.markdown(all)
+
+    def save_html(self, path: FilePath) -> None:
+        """Write its page. It shows values and places if `diff` had `values=True`."""
+        self._native.page().save(file(path))
+
+    def __bool__(self) -> bool:
+        return bool(self.findings)
+
+    def __repr__(self) -> str:
+        shown = [
+            f"\n  {found.kind:<5}  {found.example!r}" for found in self.findings if found.shown
+        ]
+        more = " ..." * (len(self.findings) > len(shown))
+        return f"<Diff with {len(self.findings):,} findings{''.join(shown)}{more}>"
+
+    def _repr_html_(self) -> str:
+        return self._native.page().embedded()
+
+
+def diff(
+    old: Lines | Templates,
+    new: Lines,
+    *,
+    field: str | None = None,
+    single_lines: bool = False,
+    values: bool = False,
+    html: FilePath | None = None,
+    input: Kind | None = None,
+    threads: int | None = None,
+) -> Diff:
+    """Say what is new, gone or different in a log, as `regpat diff` does.
+
+    >>> diff(["job 4 started", "job 4 done"], ["job 7 started", "fatal: disk is full"]).findings[0]
+    Finding(kind='new', lines=(2,), example='fatal: disk is full')
+
+    Args:
+        old: The old log, the paths of several, templates, or the path of their file.
+        new: The new log. Here and in `old`, an iterable is copied to a temporary file.
+        field: Read only this field of JSON or key=value lines. Dots go into objects.
+        single_lines: Take each line for a record of its own, also the lines of a stack trace.
+        values: Also find the new log's values and their places, for the page.
+        html: Also write the page to this file. It implies `values`.
+        input: What the lines are. By default their first records, or a file's extension, tell.
+        threads: The most threads. By default, one a core.
+
+    Raises:
+        Error: If a log is blank or not text, or an option is wrong.
+        OSError: If a file cannot be read or written.
+    """
+    if html is not None:
+        _native.Page.check(file(html))
+    olds: list[Source] = sources(
+        [old._native.file()] if isinstance(old, Templates) else old, "<old>"
+    )
+    news = sources(new, "<new>")
+    if len(news) > 1:
+        raise _native.Error("there can be several old logs, but only one new log")
+    profiles = values or html is not None
+    found = Diff(_native.Diff(olds, news[0], input, field, single_lines, profiles, threads))
+    if html is not None:
+        found.save_html(html)
+    return found

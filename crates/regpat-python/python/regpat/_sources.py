@@ -1,0 +1,72 @@
+"""What a `lines` argument may be, and how it is handed to the compiled module."""
+
+import io
+import itertools
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, Protocol, TypeAlias
+
+from regpat._native import Column
+
+
+class ArrowArray(Protocol):
+    def __arrow_c_array__(self, requested_schema: Any = None) -> Any: ...
+
+
+class ArrowStream(Protocol):
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
+
+
+FilePath: TypeAlias = str | os.PathLike[str]
+Lines: TypeAlias = (
+    Iterable[str | bytes | None]
+    | os.PathLike[str]
+    | Iterable[os.PathLike[str]]
+    | ArrowArray
+    | ArrowStream
+)
+Kind: TypeAlias = Literal["lines", "fasta", "fastq"]
+Source: TypeAlias = str | tuple[str, Column] | tuple[str, Iterator[Any]]
+
+
+def sources(lines: Lines, name: str = "<lines>") -> list[Source]:
+    """The paths of `lines`, or else their column or iterator, with a name for messages."""
+    if isinstance(lines, str | bytes | bytearray):
+        raise TypeError(
+            f"expected lines, not one {type(lines).__name__}: "
+            "give a file as a pathlib.Path, and a text as text.splitlines()"
+        )
+    if isinstance(lines, os.PathLike):
+        return [file(lines)]
+    given: Any = lines
+    if hasattr(given, "__arrow_c_array__") or hasattr(given, "__arrow_c_stream__"):
+        try:
+            return [(name, Column(given))]
+        except (ImportError, UnicodeError, ValueError):
+            # pandas needs pyarrow for Arrow, and texts that are Unicode.
+            if not hasattr(given, "isna") or given.ndim != 1:
+                raise
+            given = given.to_numpy(dtype=object, na_value=None)
+    if isinstance(given, io.IOBase) and isinstance(getattr(given, "name", None), str):
+        name = given.name  # type: ignore[attr-defined]
+    items = iter(given)
+    first = list(itertools.islice(items, 1))
+    if first and isinstance(first[0], os.PathLike):
+        return [file(path) for path in (*first, *items)]
+    return [(name, itertools.chain(first, items))]
+
+
+def stored(lines: Lines) -> list[Source]:
+    """As `sources`, but an iterator is read into a column, so that each item can have a row."""
+    return [
+        (source[0], Column.collect(source[1]))
+        if isinstance(source, tuple) and not isinstance(source[1], Column)
+        else source
+        for source in sources(lines)
+    ]
+
+
+def file(path: FilePath) -> str:
+    """The path, such that it cannot be taken for standard input."""
+    name = os.fsdecode(path)
+    return os.path.join(os.curdir, name) if name == "-" else name

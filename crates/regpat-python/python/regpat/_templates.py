@@ -1,0 +1,262 @@
+"""The templates of mixed lines."""
+
+import functools
+import os
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, AnyStr, Generic, overload
+
+from regpat import _json, _native
+from regpat._pattern import Format, Pattern
+from regpat._slots import Slot
+from regpat._sources import FilePath, Kind, Lines, file, sources, stored
+from regpat._table import Table
+
+_SHOWN_TEMPLATES = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    """A pattern with a slot for each variable, and the records that it stands for."""
+
+    id: str
+    """A hash of the pattern, the same in every run."""
+    count: int
+    """The number of its records. A line with its stack trace is one."""
+    pattern: Pattern
+    template: str = field(repr=False)
+    """The pattern as text, in the format that was asked for."""
+    example: str = field(repr=False)
+    """One of its records. A file of templates has none."""
+    slots: tuple[Slot, ...] = field(repr=False)
+    former_ids: tuple[str, ...] = field(default=(), repr=False)
+    """The ids of the known templates that were widened into this one."""
+    drawing: str | None = field(default=None, repr=False)
+    """Only for reads, as the rest: the constants, with the gaps' lengths between them."""
+    error_rate: float | None = field(default=None, repr=False)
+    both_strands: bool | None = field(default=None, repr=False)
+    cut_short: bool | None = field(default=None, repr=False)
+
+    def __str__(self) -> str:
+        return self.template
+
+
+@dataclass(frozen=True)
+class Match(Generic[AnyStr]):
+    """The template of a line, and the line's value for each slot."""
+
+    template: Template
+    values: tuple[AnyStr, ...]
+
+
+class Templates(Sequence[Template]):
+    """Templates, the commonest first. They come from `mine`, a `Miner` or `Templates.load`.
+
+    They read new lines as the mined ones were read. They pickle, and show as a page in a notebook.
+
+    >>> templates = mine(["port=80 opened", "port=443 opened", "bell"])
+    >>> templates.label(["bell", "port=22 opened", "fire"])["template"]
+    ['bell', 'port=* opened', None]
+    >>> templates.extract(["bell", "port=22 opened"], templates[0]).to_dict()
+    {'port': [None, 22]}
+    """
+
+    without_field: int
+    """The number of lines that were not mined, since they lack the field."""
+    given_up: int
+    """The number of records whose rarest words were taken for values, only to save memory."""
+
+    def __init__(self, native: _native.Templates, format: Format = "pattern") -> None:
+        self._native, self._format = native, format
+        self.without_field, self.given_up = native.without_field, native.given_up
+        self._all = tuple(
+            _json.build(Template, fields | {"pattern": pattern})
+            for fields, pattern in zip(
+                _json.loads(native.json(format)), native.patterns(), strict=True
+            )
+        )
+
+    @classmethod
+    def load(
+        cls,
+        path: FilePath,
+        *,
+        field: str | None = None,
+        single_lines: bool = False,
+        format: Format = "pattern",
+    ) -> "Templates":
+        """Read a file that `save`, `regpat mine --save` or a person wrote.
+
+        The file does not say how its lines were read, so give the options that `mine` had.
+        """
+        return cls(_native.Templates.load(file(path), field, single_lines), format)
+
+    def save(self, path: FilePath) -> None:
+        """Write them to a text file, for editing, for `load` and for `regpat match --templates`.
+
+        Only an empty file or a file of templates is replaced, and a person's changes to it stay.
+        """
+        self._native.save(file(path))
+
+    def save_html(self, path: FilePath) -> None:
+        """Write their page. It shows values and places if they were mined with `values=True`."""
+        self._native.page().save(file(path))
+
+    def match(self, line: AnyStr) -> Match[AnyStr] | None:
+        """The most specific template that `line` fits, with its values; None if the line is new."""
+        found = self._scanner.find(line)
+        return None if found is None else Match(self._all[found[0]], tuple(found[1]))
+
+    def label(
+        self,
+        lines: Lines,
+        *,
+        ignore_case: bool = False,
+        input: Kind | None = None,
+        threads: int | None = None,
+    ) -> Table:
+        """The template of each line, as `regpat match --templates` finds it.
+
+        The columns are `id` and `template`, which are empty if the line is new or blank;
+        `continues`, which is true in the later lines of a stack trace; and `values`, a list.
+
+        Each item of a list or a column gets one row, in order. One that holds several lines gets
+        the row of its first. Files, FASTA and FASTQ get a row for each line or sequence, which
+        starts with the columns `file`, `line`, `header` (for sequences) and `text`.
+
+        Args:
+            lines: What to label.
+            ignore_case: Let letters match in any case.
+            input: What the lines are. By default their first records, or a file's extension, tell.
+            threads: The most threads. By default, one a core.
+        """
+        is_usual = not ignore_case and threads is None
+        scanner = self._scanner if is_usual else self._scan(None, ignore_case, False, threads)
+        return Table(scanner.table(stored(lines), input))
+
+    def extract(
+        self,
+        lines: Lines,
+        template: Template | str,
+        *,
+        ignore_case: bool = False,
+        typed: bool = True,
+        input: Kind | None = None,
+        threads: int | None = None,
+    ) -> Table:
+        """The values of one template, in a column for each slot, with the slot's name or kind.
+
+        Each item of a list or a column gets one row, which is empty if it has another template.
+        Of files, FASTA and FASTQ, only this template's lines get a row. The rest is as in `label`.
+
+        Args:
+            lines: What to extract from.
+            template: One of these templates, or its id.
+            typed: Make integers or floats of a column of numbers, where `-`, `null` and nothing
+                become empty cells. A column with anything else, such as `007`, stays text.
+        """
+        id = template.id if isinstance(template, Template) else template
+        return Table(self._scan(id, ignore_case, typed, threads).table(stored(lines), input))
+
+    @overload
+    def __getitem__(self, index: int) -> Template: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Template, ...]: ...
+    def __getitem__(self, index: int | slice) -> Template | tuple[Template, ...]:
+        return self._all[index]
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    def __eq__(self, other: object) -> bool:
+        return self._all == other._all if isinstance(other, Templates) else NotImplemented
+
+    def __repr__(self) -> str:
+        rows = [f"\n  {t.id} {t.count:>9,}  {t.pattern}" for t in self[:_SHOWN_TEMPLATES]]
+        return f"<Templates: {len(self):,}{''.join(rows)}{' ...' * (len(self) > len(rows))}>"
+
+    def _repr_html_(self) -> str:
+        return self._native.page().embedded()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_scanner"}
+
+    @functools.cached_property
+    def _scanner(self) -> _native.Scanner:
+        return self._scan(None, False, False, None)
+
+    def _scan(
+        self, id: str | None, ignore_case: bool, typed: bool, threads: int | None
+    ) -> _native.Scanner:
+        return _native.Scanner.of_templates(
+            self._native, id, self._format, ignore_case, typed, threads
+        )
+
+
+def mine(
+    lines: Lines,
+    *,
+    templates: Templates | FilePath | None = None,
+    field: str | None = None,
+    single_lines: bool = False,
+    values: bool = False,
+    top: int | None = None,
+    save: FilePath | None = None,
+    html: FilePath | None = None,
+    input: Kind | None = None,
+    format: Format = "pattern",
+    threads: int | None = None,
+) -> Templates:
+    """Find the templates of a log or of sequencing reads, as `regpat mine` does.
+
+    The result depends neither on the order of the records nor on the number of threads.
+
+    >>> [str(template) for template in mine(["job 4 done", "job 17 done", "bell"], format="log")]
+    ['job <*> done', 'bell']
+
+    Args:
+        lines: What to mine. An iterator is not held in memory. Where it must be read twice, as
+            for reads and for `values`, it is copied to a temporary file.
+        templates: Start from these, or from their file: keep them, and add what they lack.
+        field: Read only this field of JSON or key=value lines. Dots go into objects.
+        single_lines: Take each line for a record of its own, also the lines of a stack trace.
+        values: Give each slot's commonest values, or its quantiles if it holds numbers.
+        top: Give only so many of the commonest templates. `save` and `html` still get all.
+        save: Also write the templates to this file.
+        html: Also write their page to this file. It implies `values`.
+        input: What the lines are. By default their first records, or a file's extension, tell.
+        format: The notation of each `Template.template`.
+        threads: The most threads. By default, one a core.
+
+    Raises:
+        Error: If the input is blank or malformed, or an option is wrong.
+        OSError: If a file cannot be read or written.
+    """
+    if top is not None and top < 1:
+        raise _native.Error(f"top must be at least 1, not {top}")
+    if save is not None and html is not None and os.path.abspath(save) == os.path.abspath(html):
+        raise _native.Error("html and save name one file")
+    if save is not None:
+        _native.Templates.check(file(save))
+    if html is not None:
+        _native.Page.check(file(html))
+    profiles = values or html is not None
+    native = _native.Templates.mine(
+        sources(lines), input, known(templates), field, single_lines, profiles, threads
+    )
+    if save is not None:
+        native.save(file(save))
+    if html is not None:
+        native.page().save(file(html))
+    if native.without_field:
+        lacking = f"lines without the field `{field}` were not mined: {native.without_field:,}"
+        warnings.warn(lacking, stacklevel=2)
+    return Templates(native if top is None else native.top(top), format)
+
+
+def known(templates: Templates | FilePath | None) -> _native.Templates | None:
+    """The templates to start from."""
+    if isinstance(templates, Templates):
+        return templates._native
+    return None if templates is None else _native.Templates.load(file(templates), None, False)

@@ -1,0 +1,120 @@
+//! `regpat.Miner`
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use pyo3::prelude::*;
+use pyo3::sync::MutexExt;
+use regpat::Input;
+use regpat::io::{LineList, push_line};
+use regpat::templates::Stretch;
+
+use crate::convert::{bytes_of, reading};
+use crate::error::{guarded, invalid, raised};
+use crate::job::Job;
+use crate::source::{BATCH, Source, fill};
+use crate::templates::Templates;
+
+const ONLY_TEXT: &str = "a Miner takes text; for sequences, call regpat.mine";
+
+#[pyclass(frozen, module = "regpat._native")]
+pub(crate) struct Miner(Mutex<Stretch>);
+
+#[pymethods]
+impl Miner {
+    #[new]
+    fn new(known: Option<&Templates>, field: Option<String>, single_lines: bool) -> PyResult<Self> {
+        let known = known.map(|known| known.all.clone()).unwrap_or_default();
+        if known.iter().any(|template| template.reads.is_some()) {
+            return Err(invalid(ONLY_TEXT));
+        }
+        let miner = regpat::Miner::new().reading(reading(field, single_lines)?);
+        guarded(|| Ok(Self(Stretch::new(miner.starting_from(known)).into())))
+    }
+
+    /// One line is not worth giving up the GIL for.
+    fn add(&self, py: Python, line: &Bound<PyAny>) -> PyResult<()> {
+        let line = bytes_of(line)?;
+        let mut stretch = self.0.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner);
+        let mut text = Vec::with_capacity(line.len() + 1);
+        push_line(&mut text, &line);
+        guarded(|| Ok(stretch.add(&text)))
+    }
+
+    /// After an exception, the miner has the items that came before it, but no part of a file.
+    fn add_many(&self, py: Python, source: Source) -> PyResult<()> {
+        let mut text = Vec::new();
+        match source {
+            Source::Items(_, items) => loop {
+                text.clear();
+                let goes_on = fill(&mut text, items.bind(py));
+                self.add_text(py, &text)?;
+                if !goes_on? {
+                    break;
+                }
+            },
+            Source::Column(_, column) => {
+                let (column, mut next) = (&column.get().0, 0);
+                while next < column.count() {
+                    text.clear();
+                    next = column.write_from(next, &mut text, BATCH);
+                    self.add_text(py, &text)?;
+                }
+            }
+            Source::File(path) => {
+                let (job, mut next) = (Job::new(), py.detach(|| self.stretch().fresh()));
+                let input = Input::new(path).with_stop(job.stop.clone());
+                let next = job.run(py, move || {
+                    let reader = input.open().map_err(raised)?;
+                    if reader.kind().is_sequences() {
+                        return Err(invalid(format_args!("{input}: {ONLY_TEXT}")));
+                    }
+                    for block in reader {
+                        next.add(block.map_err(raised)?.text());
+                    }
+                    Ok(next)
+                })?;
+                self.append(py, next)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn merge(&self, py: Python, next: &Self) -> PyResult<()> {
+        self.append(py, py.detach(|| next.stretch().clone()))
+    }
+
+    fn templates(&self, py: Python) -> PyResult<Templates> {
+        let stretch = py.detach(|| self.stretch().clone());
+        Job::new().run(py, move || {
+            let (reading, mined) = (stretch.reading().clone(), stretch.finish());
+            let (without_field, given_up) = (mined.without_field(), mined.given_up());
+            let all = mined.templates().to_vec();
+            Ok(Templates { all, reading, without_field, given_up, ..Default::default() })
+        })
+    }
+
+    fn to_bytes(&self, py: Python) -> PyResult<Vec<u8>> {
+        py.detach(|| guarded(|| Ok(self.stretch().to_bytes())))
+    }
+
+    #[staticmethod]
+    fn from_bytes(py: Python, state: &[u8]) -> PyResult<Self> {
+        py.detach(|| guarded(|| Ok(Self(Stretch::from_bytes(state).map_err(invalid)?.into()))))
+    }
+}
+
+impl Miner {
+    fn add_text(&self, py: Python, text: &[u8]) -> PyResult<()> {
+        py.detach(|| guarded(|| Ok(self.stretch().add(text))))?;
+        py.check_signals()
+    }
+
+    fn append(&self, py: Python, next: Stretch) -> PyResult<()> {
+        py.detach(|| guarded(|| self.stretch().append(next).map_err(invalid)))
+    }
+
+    /// Only for a thread that does not hold the GIL.
+    fn stretch(&self) -> MutexGuard<'_, Stretch> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

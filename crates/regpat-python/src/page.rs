@@ -1,0 +1,28 @@
+//! The page of templates or of a diff.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use regpat::PageSaving;
+
+use crate::error::raised;
+
+#[pyclass(frozen, module = "regpat._native")]
+pub(crate) struct Page(pub(crate) regpat::Page);
+
+#[pymethods]
+impl Page {
+    /// Raises what saving there would.
+    #[staticmethod]
+    fn check(path: PathBuf) -> PyResult<()> {
+        PageSaving::to(path, &[]).map(drop).map_err(raised)
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        py.detach(|| PageSaving::to(path, &[])?.write(self.0.clone())).map_err(raised)
+    }
+
+    fn embedded(&self) -> String {
+        self.0.embedded()
+    }
+}

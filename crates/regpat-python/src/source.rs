@@ -1,0 +1,81 @@
+//! Files, columns and iterators as the library's inputs.
+
+use std::io::{self, Cursor, Read};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pyo3::prelude::*;
+use pyo3::types::PyIterator;
+use regpat::io::push_line;
+use regpat::{Input, Kind};
+
+use crate::column::Column;
+use crate::convert::{bytes_of, choice};
+use crate::job::{Caller, Job};
+
+/// The bytes of lines that are taken at once. If another thread is busy, getting the GIL back takes
+/// 5 ms, which is about what mining these does.
+pub(crate) const BATCH: usize = 1 << 20;
+
+/// What `_sources.py` makes of an argument. Lines that are no file come with a name.
+#[derive(FromPyObject)]
+pub(crate) enum Source {
+    Column(String, Py<Column>),
+    Items(String, Py<PyIterator>),
+    File(PathBuf),
+}
+
+/// The inputs for `job`. `kind` is the command's `--input`.
+pub(crate) fn inputs(sources: Vec<Source>, kind: Option<&str>, job: &Job) -> PyResult<Vec<Input>> {
+    let kind: Option<Kind> = kind.map(|name| choice("input", name)).transpose()?;
+    let input = |source| match source {
+        Source::Column(name, column) => Input::of_lines(name, Py::get(&column).0.clone()),
+        Source::Items(name, items) => {
+            let (items, batch) = (Some(Arc::new(items)), Cursor::default());
+            Input::stream(name, Stream { items, batch, caller: job.caller.clone() })
+        }
+        Source::File(path) => Input::new(path),
+    };
+    let inputs = sources.into_iter().map(input);
+    Ok(inputs.map(|input| input.with_kind(kind).with_stop(job.stop.clone())).collect())
+}
+
+/// Writes the next lines to `text`, until it has a batch. Says whether there may be more.
+pub(crate) fn fill(text: &mut Vec<u8>, items: &Bound<PyIterator>) -> PyResult<bool> {
+    for item in items {
+        match item? {
+            item if item.is_none() => push_line(text, b""),
+            item => push_line(text, &bytes_of(&item)?),
+        }
+        if text.len() >= BATCH {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The text of an iterator, for a job's threads.
+struct Stream {
+    /// None once it has ended.
+    items: Option<Arc<Py<PyIterator>>>,
+    batch: Cursor<Vec<u8>>,
+    caller: Caller,
+}
+
+impl Read for Stream {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.batch.position() == self.batch.get_ref().len() as u64
+            && let Some(items) = self.items.take()
+        {
+            let mut text = std::mem::take(&mut self.batch).into_inner();
+            text.clear();
+            let next = self.caller.ask(move |py| {
+                let goes_on = fill(&mut text, items.bind(py))?;
+                Ok((goes_on.then_some(items), Cursor::new(text)))
+            });
+            (self.items, self.batch) =
+                next.ok_or_else(|| io::Error::other("the call has ended"))?;
+        }
+        self.batch.read(buffer)
+    }
+}

@@ -1,0 +1,154 @@
+//! `regpat.mine`, and what it gives.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use regpat::templates::write_templates;
+use regpat::{Input, MineOptions, Mining, Profile, Reading, Saving, Template, TemplateSet, json};
+
+use crate::convert::{choice, reading, thread_count};
+use crate::error::{guarded, invalid, raised};
+use crate::job::Job;
+use crate::page::Page;
+use crate::source::{Source, inputs};
+
+#[pyclass(frozen, module = "regpat._native")]
+#[derive(Default)]
+pub(crate) struct Templates {
+    pub(crate) all: Vec<Template>,
+    pub(crate) reading: Reading,
+    /// Whether they come from a file of plain patterns, which see each line alone and as it is.
+    pub(crate) is_plain: bool,
+    pub(crate) profiles: Vec<Profile>,
+    /// The names of the inputs.
+    pub(crate) names: Vec<String>,
+    #[pyo3(get)]
+    pub(crate) without_field: u64,
+    #[pyo3(get)]
+    pub(crate) given_up: u64,
+}
+
+#[pymethods]
+impl Templates {
+    #[staticmethod]
+    fn mine(
+        py: Python,
+        sources: Vec<Source>,
+        input: Option<&str>,
+        known: Option<&Self>,
+        field: Option<String>,
+        single_lines: bool,
+        profiles: bool,
+        threads: Option<i64>,
+    ) -> PyResult<Self> {
+        let job = Job::new();
+        let inputs = inputs(sources, input, &job)?;
+        let options = MineOptions {
+            per_line: profiles,
+            reading: reading(field, single_lines)?,
+            known: known.map(|known| known.all.clone()).unwrap_or_default(),
+            threads: thread_count(threads)?,
+            ..Default::default()
+        };
+        job.run(py, move || {
+            let mining = Mining::of(&inputs, &options).map_err(raised)?;
+            let profiles =
+                profiles.then(|| mining.profiles(&inputs)).transpose().map_err(raised)?;
+            Ok(Self {
+                all: mining.templates().to_vec(),
+                reading: options.reading,
+                is_plain: false,
+                profiles: profiles.unwrap_or_default(),
+                names: inputs.iter().map(Input::to_string).collect(),
+                without_field: mining.without_field().map_or(0, |lines| lines.count),
+                given_up: mining.given_up(),
+            })
+        })
+    }
+
+    #[staticmethod]
+    fn load(
+        py: Python,
+        path: PathBuf,
+        field: Option<String>,
+        single_lines: bool,
+    ) -> PyResult<Self> {
+        let (job, reading) = (Job::new(), reading(field, single_lines)?);
+        let file = Input::new(path).with_stop(job.stop.clone());
+        job.run(py, move || {
+            let names = vec![file.to_string()];
+            let set = regpat::read_templates(file).map_err(raised)?;
+            let (all, is_plain) = (set.templates().to_vec(), set.is_plain());
+            Ok(Self { all, reading, is_plain, names, ..Self::default() })
+        })
+    }
+
+    /// Takes what `__getnewargs__` gives.
+    #[new]
+    fn new(
+        file: &[u8],
+        field: Option<String>,
+        single_lines: bool,
+        is_plain: bool,
+    ) -> PyResult<Self> {
+        let all = guarded(|| TemplateSet::parse(file).map_err(invalid))?.templates().to_vec();
+        Ok(Self { all, reading: reading(field, single_lines)?, is_plain, ..Self::default() })
+    }
+
+    fn __getnewargs__(&self) -> PyResult<(Vec<u8>, Option<&str>, bool, bool)> {
+        Ok((self.file()?, self.reading.field.as_deref(), self.reading.single_lines, self.is_plain))
+    }
+
+    /// The text of their file.
+    fn file(&self) -> PyResult<Vec<u8>> {
+        let mut text = Vec::new();
+        guarded(|| Ok(write_templates(&self.all, &mut text)?))?;
+        Ok(text)
+    }
+
+    /// Raises what saving there would.
+    #[staticmethod]
+    fn check(path: PathBuf) -> PyResult<()> {
+        guarded(|| Saving::to(path, &[]).map(drop).map_err(raised))
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        let save = || Saving::to(path, &[])?.write(&self.all);
+        py.detach(|| guarded(|| save().map_err(raised)))
+    }
+
+    fn top(&self, count: usize) -> Self {
+        Self {
+            all: self.all.iter().take(count).cloned().collect(),
+            profiles: self.profiles.iter().take(count).cloned().collect(),
+            reading: self.reading.clone(),
+            names: self.names.clone(),
+            ..*self
+        }
+    }
+
+    fn patterns(&self) -> Vec<String> {
+        self.all.iter().map(|template| template.pattern.to_string()).collect()
+    }
+
+    fn json(&self, py: Python, format: &str) -> PyResult<String> {
+        let format = choice("format", format)?;
+        let list = || json::templates_with_values(&self.all, &self.profiles, format);
+        py.detach(|| guarded(|| Ok(list().to_string())))
+    }
+
+    fn page(&self, py: Python) -> PyResult<Page> {
+        let inputs: Vec<_> = self.names.iter().map(Input::new).collect();
+        let page = || regpat::Page::of_templates(&self.all, &self.profiles, &inputs);
+        py.detach(|| guarded(|| Ok(Page(page()))))
+    }
+}
+
+impl Templates {
+    pub(crate) fn set(&self) -> TemplateSet {
+        match self.is_plain {
+            true => TemplateSet::new(self.all.iter().map(|one| one.pattern.clone()).collect()),
+            false => TemplateSet::of_templates(self.all.clone()),
+        }
+    }
+}
