@@ -43,7 +43,7 @@ impl Document {
         build: impl FnOnce(Section) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let table = DeTable::parse(&self.text[self.parts[0].clone()])
-            .map_err(|error| Fault::from_toml(&error, 0..0))?;
+            .map_err(|error| self.syntax_fault(&error))?;
         let mut root = self.normalise(Spanned::new(0..0, DeValue::Table(table.into_inner())), 0)?;
         for part in &self.parts[1..] {
             let (path, value) = self.parse_override(part)?;
@@ -89,6 +89,18 @@ impl Document {
         let file = if index == 0 { self.file.clone() } else { format!("{} with --set", self.file) };
         let span = fault.span.start - part.start..fault.span.end.saturating_sub(part.start);
         ConfigError::new(&file, self.text(part.clone()), span, &fault.cause)
+    }
+
+    /// Text that is copied from a web page has spaces that look plain, and that TOML refuses.
+    fn syntax_fault(&self, error: &toml::de::Error) -> Fault {
+        let mut fault = Fault::from_toml(error, 0..0);
+        let before = self.text(0..fault.span.start);
+        let start = before.rfind('\n').map_or(0, |end| end + 1);
+        let line = self.text[start..].lines().next().unwrap_or_default();
+        if let Some(space) = line.chars().find(|c| c.is_whitespace() && !c.is_ascii()) {
+            fault.cause += &format!("; this line has U+{:04X} for a plain space", u32::from(space));
+        }
+        fault
     }
 
     /// Splits `KEY=VALUE`. A value that is not TOML is a string, since shells eat quotes.

@@ -16,6 +16,8 @@ const SECONDS_A_YEAR: f64 = 365.25 * 86_400.0;
 const PILOT_EXAMPLES: u32 = 64;
 /// A sweep that needs less than this is not worth asking the system about.
 const SURELY_FITS: f64 = 64e6;
+/// The bytes that a short string takes beyond its text: the least chunk of glibc's allocator.
+const ALLOCATION: usize = 32;
 
 /// An estimate for the whole sweep, with the cell that adds most to it.
 #[derive(Default)]
@@ -129,7 +131,7 @@ fn first_trial(cell: u32) -> TrialId {
 
 /// A row holds the target and the hypothesis as text, with a `*` between their blocks.
 fn row_bytes(cell: &Cell) -> f64 {
-    (size_of::<Trial>() + 2 * cell.target.specimen().to_string().len()) as f64
+    (size_of::<Trial>() + 2 * (ALLOCATION + cell.target.specimen().to_string().len())) as f64
 }
 
 /// Says what there is, if that is less than `bytes` of memory.

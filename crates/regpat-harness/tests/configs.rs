@@ -39,6 +39,7 @@ fn mistakes_at_the_top_are_marked_and_explained() {
         ("trials = 10000001", "10000001", "at most 10000000"),
         ("trials = 5 5", "5", ""),
         ("trials = 5\nTrials = 6", "Trials", "given twice"),
+        ("trials =\u{a0}5", "", "U+00A0 for a plain space"),
         ("examples = [3, 0]", "0", "from 1 to"),
     ];
     assert_marked("trials = 5", &cases);

@@ -83,9 +83,11 @@ impl<'s> Journal<'s> {
     /// Runs the trials that are left on rayon's threads, calling `finished` after each. Gives all
     /// trials of the sweep or shard, in order.
     pub fn run(self, finished: impl Fn() + Sync) -> Result<Vec<Trial>, Error> {
-        let Self { sweep, shard, path, file, trials, .. } = self;
+        let Self { sweep, shard, path, file, mut trials, .. } = self;
         let done: HashSet<TrialId> = trials.iter().map(|trial| trial.id).collect();
         let left = sweep.trial_ids_in(shard).filter(|id| !done.contains(id));
+        // Growing by doubling could take twice the memory that the run was allowed.
+        trials.reserve_exact(sweep.trial_ids_in(shard).count().saturating_sub(trials.len()));
         let log = Mutex::new((file, trials));
         let store = |trial: Trial| {
             let line = trial_line(&trial)?;
