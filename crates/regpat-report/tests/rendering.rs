@@ -136,3 +136,12 @@ fn learners_get_pairs_their_cheapest_settings_and_a_calibration() {
     assert!(Table::of(&results).plain().contains("0 of 20"));
     assert!(Plot::all(&results).iter().any(|plot| plot.name() == "calibration"));
 }
+
+#[test]
+fn many_sources_stand_side_by_side_with_a_line_for_each_target() {
+    let results = run("trials = 1\n[target.blocks]\nalphabet = [2, 3]\nterminals = 1\n\
+                       [[source]]\nerrors = [0.1, 0.2, 0.3, 0.4, 0.5]\n\
+                       [[source]]\njunk = [0.1, 0.2, 0.3, 0.4, 0.5]\n[learner.shortest]\nexamples = 2");
+    let svg = Plot::all(&results)[0].svg();
+    assert_eq!(["alphabet 2", "alphabet 3"].map(|name| svg.matches(name).count()), [1, 1], "{svg}");
+}

@@ -12,7 +12,8 @@ const MAX_SERIES: usize = 8;
 /// The settings along the x axis; the others tell the lines apart.
 ///
 /// One number is best, and of those one of the target's with many values. Failing that, the targets
-/// are set side by side; then all but the learner, so that each learner has a line; and last the rows.
+/// are set side by side; then the sources and parameters, so that each learner has a line for each
+/// target; then all but the learner; and last the rows.
 pub(super) fn choose_x(
     rows: &[&Settings],
     axes: &[String],
@@ -32,6 +33,7 @@ pub(super) fn choose_x(
     let choices = [
         best.into_iter().cloned().collect(),
         axes.iter().filter(of_target).cloned().collect(),
+        axes.iter().filter(|axis| !of_target(axis) && *axis != "learner").cloned().collect(),
         axes.iter().filter(|axis| *axis != "learner").cloned().collect(),
     ];
     choices.into_iter().find(few_lines).unwrap_or_else(|| axes.to_vec())
