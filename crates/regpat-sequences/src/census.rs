@@ -48,7 +48,7 @@ impl Census {
     /// Counts one read. A blank one is ignored.
     pub fn add(&mut self, read: &[u8]) {
         if let Some(label) = self.labeler.label(read) {
-            self.tallies[label.index].add(&label, read);
+            self.tallies[label.index].add(&label, read.trim_ascii());
         }
     }
 

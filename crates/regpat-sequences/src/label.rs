@@ -14,10 +14,9 @@ use crate::view::{place_in_read, view};
 /// Labels reads with templates, at the tolerance that each template states.
 ///
 /// A read gets the template that it gives the most evidence for, among those that it gives enough,
-/// unless it lacks most of that template.
-/// Failing that it gets the most specific that it matches of those that allow no errors, such as
-/// `*`. Case does not matter. It keeps buffers, so give
-/// each thread a clone.
+/// unless it lacks most of that template. Failing that it gets the most specific that it matches of
+/// those that allow no errors, such as `*`. Case does not matter, and spaces around a read are no part
+/// of it. It keeps buffers, so give each thread a clone.
 #[derive(Clone, Debug)]
 pub struct Labeler {
     templates: Vec<Template>,
@@ -93,6 +92,7 @@ impl Labeler {
             return None;
         }
         places.clear();
+        let read = read.trim_ascii();
         let pick =
             panel.pick(view(read, ends), None).filter(|pick| !pick.alignment.lacks(MOST_LOST));
         let Some(pick) = pick else {

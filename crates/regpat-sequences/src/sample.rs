@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use regpat_core::{LineKind, Pattern, Template, is_blank, lines};
+use regpat_core::{LineKind, is_blank, lines};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::label::Labeler;
-use crate::model::{Background, Layout, NO_GAP, exact_template};
-use crate::search::search;
-use crate::tuning::{MOST_TEMPLATES, SAMPLE_BYTES, SAMPLE_READS, VIEW};
+use crate::majority::Majorities;
+use crate::tuning::{COPIED, FEW_READS, SAMPLE_BYTES, SAMPLE_READS};
 use crate::view::{END, view};
 
 /// The distinct reads with the lowest hashes: up to 4,000 of them, in up to 1 MB.
@@ -22,6 +20,7 @@ pub struct Sample {
     /// The lowest hash that had to go. None from there on may come in, even if it would fit.
     ceiling: Option<u64>,
     offered: u64,
+    majorities: Majorities,
 }
 
 impl Sample {
@@ -30,19 +29,22 @@ impl Sample {
         lines(text).for_each(|read| self.add(read));
     }
 
-    /// Offers one read. A blank one is ignored.
+    /// Offers one read, without any spaces around it. A blank one is ignored.
     pub fn add(&mut self, read: &[u8]) {
         if !is_blank(read) {
             self.offered += 1;
             let mut ends = Vec::new();
-            let read = view(read, &mut ends);
-            self.keep(xxh3_64(read), read);
+            let read = view(read.trim_ascii(), &mut ends);
+            let hash = xxh3_64(read);
+            self.majorities.add(hash, read);
+            self.keep(hash, read);
         }
     }
 
     /// Adds what was offered to `other`.
     pub fn merge(&mut self, other: &Self) {
         self.offered += other.offered;
+        self.majorities.merge(&other.majorities);
         self.ceiling = self.ceiling.into_iter().chain(other.ceiling).min();
         if let Some(ceiling) = self.ceiling {
             self.bytes -= self.reads.split_off(&ceiling).values().map(Vec::len).sum::<usize>();
@@ -76,51 +78,13 @@ impl Sample {
         LineKind::of(starts) == LineKind::Symbols
     }
 
-    /// Finds the templates, and gives what labels reads with them. One of them is `*`, for junk.
-    pub fn fit(&self) -> Labeler {
-        self.fit_beside(&[])
-    }
-
-    /// As [`fit`](Self::fit), but keeps the `known` templates as they are, and looks for more only in
-    /// the reads that they leave.
-    pub fn fit_beside(&self, known: &[Template]) -> Labeler {
-        let mut labeler = Labeler::new(known.to_vec());
-        let mut is_left = |read: &[u8]| {
-            labeler.label(read).is_none_or(|label| label.template.pattern.terminal_count() == 0)
-        };
-        let upper: Vec<_> =
-            self.reads().filter(|read| is_left(read)).map(<[u8]>::to_ascii_uppercase).collect();
-        let reads: Vec<_> = upper.iter().map(Vec::as_slice).collect();
-        let background = Background::fit(&reads);
-        let mut found = background.as_ref().map_or_else(Vec::new, |background| {
-            let found = search(&reads, self.reads.len(), background);
-            if found.is_empty() { self.copies(&reads, background) } else { found }
-        });
-        if !self.reads().flatten().any(u8::is_ascii_uppercase) {
-            found.iter_mut().for_each(to_lower_case);
+    /// The reads that are mostly copies: all of them, if there are only a few and they come again and
+    /// again; or else any that is a large share of what was offered, as an adapter dimer may be.
+    pub(crate) fn copied(&self) -> Vec<&[u8]> {
+        let (few, times) = FEW_READS;
+        if self.reads.len() <= few && self.offered >= times * self.reads.len() as u64 {
+            return self.reads().collect();
         }
-        let size = background.map_or(4, |background| background.size());
-        found.push(exact_template(Pattern::from_blocks([[]; 0]), size));
-        found.retain(|new| known.iter().all(|old| old.id != new.id));
-        Labeler::new([known, &found].concat())
+        self.majorities.winners(times.max((COPIED * self.offered as f64) as u64)).collect()
     }
-
-    /// Each read as its own template, if there are only a few, and they come again and again.
-    fn copies(&self, reads: &[&[u8]], background: &Background) -> Vec<Template> {
-        const TIMES: u64 = 10;
-        if self.reads.len() > MOST_TEMPLATES || self.offered < TIMES * self.reads.len() as u64 {
-            return Vec::new();
-        }
-        let is_plain = |read: &[u8]| read.iter().all(|byte| background.symbols().contains(byte));
-        let plain = reads.iter().filter(|read| read.len() < VIEW && is_plain(read));
-        let layout = |read: &&[u8]| Layout::new(vec![read.to_vec()], vec![NO_GAP; 2]);
-        plain.map(|read| layout(read).template(background.size())).collect()
-    }
-}
-
-fn to_lower_case(template: &mut Template) {
-    let constants = template.pattern.constants().iter().map(|block| block.to_ascii_lowercase());
-    let reads = template.reads.take();
-    *template = Template::new(Pattern::from_constants(constants), []);
-    template.reads = reads;
 }

@@ -1,8 +1,9 @@
 //! Finds the layouts that describe some reads most briefly.
 //!
 //! A [`seed`] is a word in more reads than chance allows. It [grows](mod@grow) into a layout by turns
-//! of aligning (a [`trial`]) and voting (a [`pile`]), and may [`branch`] into several. What is only a
-//! genome's [`repeat`] is passed over. The reads that are left give the next seed. At the end the
+//! of aligning (a [`trial`]) and voting (a [`pile`]), and may [`branch`] into several. It is made [`tidy`](mod@tidy):
+//! rid of [`shreds`], and measured up to where its [`runs`] start. What is only a genome's [`repeat`]
+//! is passed over. The reads that are left give the next seed. At the end the
 //! layouts compete, and a [`jury`] keeps those that pay for themselves. They must then beat the best
 //! [`union`] of plain patterns.
 
@@ -11,6 +12,7 @@ mod grow;
 mod jury;
 mod pile;
 mod repeat;
+mod runs;
 mod scope;
 mod seed;
 mod shreds;

@@ -14,6 +14,10 @@ pub(crate) const SAMPLE_BYTES: usize = 500 * VIEW;
 pub(crate) const WORKING_READS: usize = 500;
 /// Fewer serve if they are long: as many as fill these bytes, but no fewer than a third.
 pub(crate) const WORKING_BYTES: usize = 150_000;
+/// So few distinct reads, each so many times on average, are their own templates.
+pub(crate) const FEW_READS: (usize, u64) = (19, 10);
+/// So is one read that is this share of all. The most abundant inserts of real libraries stay below.
+pub(crate) const COPIED: f64 = 0.2;
 
 // The model.
 
@@ -60,8 +64,8 @@ pub(crate) const MOST_LOST: f64 = 0.6;
 pub(crate) const LEAST_SHARE: f64 = 0.025;
 /// The fewest distinct reads that can show a template.
 pub(crate) const LEAST_READS: usize = 3;
-/// The most templates, besides `*`.
-pub(crate) const MOST_TEMPLATES: usize = 19;
+/// The most templates, besides `*`: as many as can have that share.
+pub(crate) const MOST_TEMPLATES: usize = (1.0 / LEAST_SHARE) as usize;
 /// The most seeds that may come to nothing before the search ends.
 pub(crate) const MOST_FAILURES: usize = 8;
 /// The most steps, each a motif at one place of a read, after which the search only finishes what it

@@ -14,7 +14,12 @@ pub struct Found<'a> {
 }
 
 impl<'a> Found<'a> {
-    /// Where the values lie in the strand that fits.
+    /// The read, or its reverse complement if that is what fits.
+    pub fn strand(&self) -> &'a [u8] {
+        self.strand
+    }
+
+    /// Where the values lie in the [strand](Self::strand) that fits.
     pub fn spans(&self) -> &'a [Range<usize>] {
         self.places
     }

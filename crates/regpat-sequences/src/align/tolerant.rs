@@ -18,8 +18,8 @@ use crate::strand::turn;
 ///    substitution comes before an insertion or a deletion; then the leftmost; then the shorter.
 ///
 /// Without errors, that is the match of a [`Matcher`]. It keeps buffers, so give each thread a clone.
-/// Time is linear in the read for each 64 terminals, and memory is two bytes for each symbol,
-/// constant and strand.
+/// Time is linear in the read for each 64 terminals, and memory is two bytes for each symbol and
+/// constant.
 ///
 /// ```
 /// use regpat_sequences::{TolerantMatcher, TolerantOptions};
@@ -37,8 +37,7 @@ pub struct TolerantMatcher {
     exact: Matcher,
     constants: Vec<Constant>,
     options: TolerantOptions,
-    /// The costs on the read, and on its reverse complement.
-    costs: [Vec<Costs>; 2],
+    costs: Vec<Costs>,
     other_strand: Vec<u8>,
     distances: Vec<u8>,
     places: Vec<Range<usize>>,
@@ -79,7 +78,7 @@ impl TolerantMatcher {
         let constants: Vec<_> = pattern.constants().iter().map(constant).collect();
         Self {
             exact: pattern.matcher(),
-            costs: [(); 2].map(|()| vec![Costs::default(); constants.len()]),
+            costs: vec![Costs::default(); constants.len()],
             constants,
             options,
             other_strand: Vec::new(),
@@ -103,22 +102,25 @@ impl TolerantMatcher {
                 return Some(Found { errors: 0, reversed: true, strand: other_strand, places });
             }
         }
+        if options.errors == 0 {
+            return None;
+        }
         let cap = options.errors.saturating_add(1);
-        let (mut errors, mut reversed) = (cap, false);
-        let strands = [read, other_strand];
+        let (mut errors, mut reversed) = (fewest_errors(constants, read, cap, costs), false);
         // Nothing is exact, so one error cannot be bettered.
-        for side in 0..=usize::from(options.both_strands) {
-            if errors > 1 {
-                let fewest = fewest_errors(constants, strands[side], cap, &mut costs[side]);
-                (errors, reversed) = (errors, reversed).min((fewest, side == 1));
+        if options.both_strands && errors > 1 {
+            let other = fewest_errors(constants, other_strand, cap, costs);
+            (errors, reversed) = (errors, false).min((other, true));
+            if !reversed && errors < cap {
+                fewest_errors(constants, read, cap, costs);
             }
         }
         if errors == cap {
             return None;
         }
-        let (strand, costs) = (strands[usize::from(reversed)], &costs[usize::from(reversed)]);
+        let strand = if reversed { other_strand } else { read };
         let (mut at, mut left) = (0, errors);
-        for (index, (constant, costs)) in constants.iter().zip(costs).enumerate() {
+        for (index, (constant, costs)) in constants.iter().zip(&*costs).enumerate() {
             let (is_first, is_last) = (index == 0, index + 1 == constants.len());
             let place = if constant.text.is_empty() && is_first != is_last {
                 if is_first { 0..0 } else { strand.len()..strand.len() }

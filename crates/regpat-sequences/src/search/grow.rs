@@ -6,8 +6,9 @@ use crate::align::Cell;
 use crate::model::{Layout, is_solid};
 use crate::search::pile::Pile;
 use crate::search::repeat::floats;
+use crate::search::runs::is_fray;
 use crate::search::seed::{self, Support};
-use crate::search::tidy::{is_fray, tidy};
+use crate::search::tidy::tidy;
 use crate::search::trial::{Member, Trial};
 use crate::tuning::{
     DIVERGED, LEAST_READS, LEAST_SEEN, LEAST_STRAND, MARGIN, MOST, MOST_BLOCKS, PRECISION, ROUNDS,

@@ -273,3 +273,11 @@ fn a_block_stays_whole_where_two_variants_differ_in_one_of_its_bases() {
     });
     assert_eq!(patterns(&reads), [format!("{LEFT}*{}*{}*{RIGHT}", &THIRD[..10], &THIRD[11..])]);
 }
+
+#[test]
+fn each_of_two_dozen_primers_gets_its_template() {
+    let primers = reads(DNA, 24, |s| s.fixed(20));
+    let mut turns = primers.iter().cycle();
+    let reads = reads(DNA, 720, |s| turns.next().unwrap().clone() + &s.any(21..=24)[3..]);
+    assert_eq!(mine(&reads).iter().map(|template| template.count).collect::<Vec<_>>(), [30; 24]);
+}

@@ -128,3 +128,23 @@ fn no_settings_and_no_read_make_labelling_fail() {
         }
     }
 }
+
+#[test]
+fn spaces_around_reads_change_nothing() {
+    let reads = &mixture()[..400];
+    let padded: Vec<_> = reads.iter().map(|read| format!(" {read} \t")).collect();
+    assert_eq!(mine(&padded), mine(reads));
+}
+
+#[test]
+fn a_read_that_is_a_large_share_of_all_is_its_own_template_in_any_order() {
+    let dimer = format!("{LEFT}{RIGHT}");
+    let mut reads = reads(DNA, 8000, |s| if s.happens(0.25) { dimer.clone() } else { s.fixed(40) });
+    let copies = reads.iter().filter(|read| **read == dimer).count() as u64;
+    let mined = mine(&reads);
+    assert_eq!((mined[1].pattern.to_string(), mined[1].count), (dimer, copies));
+    reads.sort();
+    let mut merged = sample(&reads[5000..]);
+    merged.merge(&sample(&reads[..5000]));
+    assert_eq!(census(merged.fit(), &reads).templates(), mined);
+}

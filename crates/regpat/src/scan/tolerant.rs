@@ -30,8 +30,12 @@ impl TolerantLabeler {
                 all.push(None, &[]).is_blank = is_blank;
                 continue;
             };
-            let found =
-                all.push(fit.reversed.then(|| reverse_complement(text)).as_deref(), fit.spans());
+            // The values are cut from the text as it was written, but for spaces around a read.
+            let own = if fit.strand().len() < text.len() { text.trim_ascii() } else { text };
+            let found = match fit.reversed {
+                true => all.push(Some(&reverse_complement(own)), fit.spans()),
+                false => all.push((own.len() < text.len()).then_some(own), fit.spans()),
+            };
             found.template = Some(template);
             found.placement = Some(Placement { errors: fit.errors, reversed: fit.reversed });
         }

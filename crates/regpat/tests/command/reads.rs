@@ -102,3 +102,14 @@ fn errors_and_the_other_strand_match_only_when_asked_for() {
 fn learn_points_to_what_mine_finds_where_reads_are_inexact() {
     regpat(&["learn"], reads(500)).says(&format!("`{{12}} {LINKER} {{8}}` in 80%")).ok();
 }
+
+#[test]
+fn spaces_around_plain_reads_are_in_no_value() {
+    let reads = reads(200);
+    let padded: String = reads.lines().map(|read| format!(" {read}  \n")).collect();
+    let folder = Folder::new();
+    folder.run(&["mine", "--save", "known"], &padded).ok();
+    let values =
+        |input: &str| folder.run(&["match", "--templates", "known", "--extract"], input).ok();
+    assert_eq!(values(&padded), values(&reads));
+}

@@ -11,7 +11,6 @@ use super::round::Round;
 use crate::Likelihood;
 use crate::likelihood::model::{Element, Hypothesis, Sample, Scorer, Spelling};
 use crate::likelihood::search::{Effort, Plan, Ranking, Search};
-
 use crate::likelihood::tuning::fitting::{EFFORTS, LINES, SYMBOLS, WITNESSES, WORK_SHARE};
 
 /// What stays the same while the lines in question change.

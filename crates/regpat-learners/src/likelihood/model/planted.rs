@@ -45,7 +45,6 @@ pub(crate) struct Planted {
     /// The log of how much likelier that makes the examples than the background does, less the cost
     /// of the laws.
     evidence: f64,
-
     /// Whether any law is not flat.
     pub has_steps: bool,
     /// The work that fitting took.

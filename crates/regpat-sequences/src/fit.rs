@@ -1,0 +1,59 @@
+//! From a sample to its templates.
+
+use regpat_core::{Pattern, Template};
+
+use crate::label::Labeler;
+use crate::model::{Background, Layout, NO_GAP, exact_template};
+use crate::sample::Sample;
+use crate::search::search;
+use crate::tuning::VIEW;
+
+impl Sample {
+    /// Finds the templates, and gives what labels reads with them. One of them is `*`, for junk.
+    pub fn fit(&self) -> Labeler {
+        self.fit_beside(&[])
+    }
+
+    /// As [`fit`](Self::fit), but keeps the `known` templates as they are, and looks for more only in
+    /// the reads that they leave.
+    pub fn fit_beside(&self, known: &[Template]) -> Labeler {
+        let upper = left_by(known, self.reads());
+        let reads: Vec<_> = upper.iter().map(Vec::as_slice).collect();
+        let background = Background::fit(&reads);
+        let mut found = Vec::new();
+        if let Some(background) = &background {
+            found = search(&reads, self.reads().len(), background);
+            let copied = left_by(&[known, &found].concat(), self.copied());
+            found.extend(copied.into_iter().filter_map(|read| own_template(read, background)));
+        }
+        if !self.reads().flatten().any(u8::is_ascii_uppercase) {
+            found.iter_mut().for_each(to_lower_case);
+        }
+        let size = background.map_or(4, |background| background.size());
+        found.push(exact_template(Pattern::from_blocks([[]; 0]), size));
+        found.retain(|new| known.iter().all(|old| old.id != new.id));
+        Labeler::new([known, &found].concat())
+    }
+}
+
+/// The `reads` that are junk beside `templates`, in upper case.
+fn left_by<'a>(templates: &[Template], reads: impl IntoIterator<Item = &'a [u8]>) -> Vec<Vec<u8>> {
+    let mut labeler = Labeler::new(templates.to_vec());
+    let is_left = |read: &&[u8]| {
+        labeler.label(read).is_none_or(|label| label.template.pattern.terminal_count() == 0)
+    };
+    reads.into_iter().filter(is_left).map(<[u8]>::to_ascii_uppercase).collect()
+}
+
+/// The template that is all of `read`, unless that is very long, or has an unknown symbol.
+fn own_template(read: Vec<u8>, background: &Background) -> Option<Template> {
+    let is_plain = read.len() < VIEW && read.iter().all(|byte| background.symbols().contains(byte));
+    is_plain.then(|| Layout::new(vec![read], vec![NO_GAP; 2]).template(background.size()))
+}
+
+fn to_lower_case(template: &mut Template) {
+    let constants = template.pattern.constants().iter().map(|block| block.to_ascii_lowercase());
+    let reads = template.reads.take();
+    *template = Template::new(Pattern::from_constants(constants), []);
+    template.reads = reads;
+}
