@@ -10,7 +10,8 @@ const TAG: usize = 16;
 /// The insert is a template's longest slot, but an adapter after a slot of many lengths is taken to
 /// end the insert, whatever follows. Of a gene with several variable regions, it is all between the
 /// primers. The blocks on either side make the adapters, with N for the fixed gaps between them.
-/// None if no template has terminals, or one has other than bases.
+/// A template without an insert gives none, since nothing would be left of its reads. None if no
+/// template gives one, or if one has other than bases.
 ///
 /// ```
 /// use regpat_core::Template;
@@ -24,10 +25,10 @@ pub fn cutadapt_options(templates: &[Template]) -> Option<String> {
     const LEAST_RATE: f64 = 0.1;
     let templates: Vec<_> = templates.iter().filter(|t| t.pattern.terminal_count() > 0).collect();
     let is_base = |terminal: u8| b"ACGTUN".contains(&terminal.to_ascii_uppercase());
-    if templates.is_empty() || !templates.iter().flat_map(|t| t.pattern.terminals()).all(is_base) {
+    let mut options: Vec<_> = templates.iter().filter_map(|template| adapter(template)).collect();
+    if options.is_empty() || !templates.iter().flat_map(|t| t.pattern.terminals()).all(is_base) {
         return None;
     }
-    let mut options: Vec<_> = templates.iter().map(|template| adapter(template)).collect();
     let reads = || templates.iter().filter_map(|template| template.reads.as_ref());
     // It is a limit for each read, where the template's rate is a mean.
     let rate = reads().map(|reads| (reads.errors.get() * 60.0).ceil() / 20.0).fold(0.0, f64::max);
@@ -39,14 +40,16 @@ pub fn cutadapt_options(templates: &[Template]) -> Option<String> {
     Some(options.join(" "))
 }
 
-fn adapter(template: &Template) -> String {
+fn adapter(template: &Template) -> Option<String> {
     let constants = template.pattern.constants();
     let text =
         |constant: usize| constants[constant].to_ascii_uppercase().escape_ascii().to_string();
     let lengths = lengths(template);
-    let Some(longest) = insert(&lengths, template.pattern.suffix().is_empty()) else {
-        return format!("-g ^{}", text(0));
-    };
+    let longest = insert(&lengths, template.pattern.suffix().is_empty())?;
+    // Such reads are one sequence, whose variants differ in a few bases.
+    if lengths[longest].high < TAG / 2 && template.pattern.terminal_count() > 4 * TAG {
+        return None;
+    }
     let (start, end) = gene(constants, &lengths, longest).unwrap_or((longest, longest));
     let fixed = |slot: &usize| lengths[*slot].low == lengths[*slot].high;
     let gap = |slot: usize| format!("N{{{}}}", lengths[slot].low);
@@ -63,11 +66,11 @@ fn adapter(template: &Template) -> String {
     if is_whole && !back.is_empty() && end + 1 + later.count() == lengths.len() {
         back.push('$');
     }
-    match (front.is_empty(), back.is_empty()) {
+    Some(match (front.is_empty(), back.is_empty()) {
         (true, _) => format!("-a {back}"),
         (_, true) => format!("-g {front}"),
         _ => format!("-a {front}...{back}"),
-    }
+    })
 }
 
 /// Each slot's lengths as measured, or else as its template expects them.

@@ -21,7 +21,7 @@ fn a_drawing_shortens_only_long_blocks() {
 
 #[test]
 fn cutadapt_is_told_what_lies_on_either_side_of_the_insert() {
-    let rows: [(_, &[_], _, _); 9] = [
+    let rows: [(_, &[_], _, _); 8] = [
         // Most reads are adapter dimers.
         ("*AGATCGG*", &[(0, 80), (0, 120)], "cut-short", "-a AGATCGG"),
         ("*ACGT*", &[(5, 40), (300, 900)], "", "-g ACGT"),
@@ -36,7 +36,6 @@ fn cutadapt_is_told_what_lies_on_either_side_of_the_insert() {
             "errors=0.07 both-strands",
             "-a ACGT...TTGG -e 0.25 --revcomp",
         ),
-        ("ACGT", &[], "", "-g ^ACGT"),
     ];
     for (pattern, lengths, settings, options) in rows {
         assert_eq!(
@@ -51,7 +50,7 @@ fn cutadapt_is_told_what_lies_on_either_side_of_the_insert() {
 #[test]
 fn a_gene_is_trimmed_to_all_that_lies_between_its_primers() {
     let regions = template(&format!("{LEFT}*{THIRD}*{RIGHT}"), &[(30, 36), (55, 62)], "");
-    let variants = template(&format!("{LEFT}{}*{RIGHT}", "*GATTACA".repeat(9)), &[(1, 1); 10], "");
+    let variants = template(&format!("{LEFT}{}*{RIGHT}", "*GATTACA".repeat(9)), &[(9, 9); 10], "");
     for gene in [regions, variants] {
         assert_eq!(cutadapt_options(&[gene]), Some(format!("-a ^{LEFT}...{RIGHT}$")));
     }
@@ -62,4 +61,12 @@ fn a_drawing_of_very_many_blocks_shows_its_ends() {
     let gene = template(&format!("GG{}*TT", "*AC".repeat(28)), &[(3, 3); 29], "");
     assert_eq!(draw(&gene, 21), "GG {3} AC {3} AC … 24 more blocks … AC {3} AC {3} TT");
     assert_eq!(draw(&gene, usize::MAX).split(' ').count(), 59);
+}
+
+#[test]
+fn reads_that_are_all_but_constant_are_not_trimmed_away() {
+    let variants = template(&format!("{LEFT}{THIRD}*{RIGHT}{LEFT}"), &[(2, 2)], "");
+    let (copies, adapter) = (template(LEFT, &[], ""), template("*ACGT", &[(20, 60)], ""));
+    assert_eq!(cutadapt_options(std::slice::from_ref(&variants)), None);
+    assert_eq!(cutadapt_options(&[variants, copies, adapter]).as_deref(), Some("-a ACGT$"));
 }

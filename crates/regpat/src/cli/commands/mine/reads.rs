@@ -37,7 +37,7 @@ pub(super) fn drawing(template: &Template, room: Option<usize>) -> String {
 pub(super) fn adapters(templates: &[Template]) -> Result<String> {
     let options = cutadapt_options(templates);
     Ok(options
-        .context("there is no adapter to give cutadapt: that takes templates with bases in them")?
+        .context("there is no adapter to give cutadapt: that takes bases beside an insert")?
         + "\n")
 }
 
