@@ -223,6 +223,7 @@ impl Search {
             // Of the whole sample they may miss the same share as of the examples looked at.
             let all = scorer.sample.spans().len();
             let misses = plan.misses * all / plan.examples.min(all).max(1);
+            finalists.retain(|scored| !ranking.has(&scored.hypothesis));
             return ranking.add_scored(
                 finalists.into_iter().filter_map(|scored| scored.but_for(scorer, misses)),
             );
