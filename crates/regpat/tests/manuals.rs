@@ -28,6 +28,11 @@ fn the_page_on_reads_is_true() {
 }
 
 #[test]
+fn the_page_on_the_likelihood_learner_is_true() {
+    check("docs/likelihood.md");
+}
+
+#[test]
 fn the_page_on_changes_is_true() {
     check("docs/changes.md");
 }
