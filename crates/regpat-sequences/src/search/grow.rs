@@ -137,23 +137,15 @@ fn is_common(trial: &Trial, texts: usize) -> bool {
     }
 }
 
-/// `trial` with the shreds beside its solid blocks taken away and grown anew, if that is better.
-/// Terminals that were found out of step can hold each other in place, with small gaps between, or as
-/// a row of those bases that a block has twice. Where errors are many, such gaps are no sign of that.
+/// `trial` with its short blocks taken away and grown anew, if some may be out of step and that is
+/// better. Where errors are many, nothing is a sign of that.
 fn mend(trial: Trial) -> Trial {
-    const NEAR: usize = 4;
-    let Layout { blocks, gaps, errors, .. } = &trial.layout;
-    let is_slack = |gap: usize| {
-        (1..blocks.len()).contains(&gap)
-            && gaps[gap].high.is_some_and(|high| gaps[gap].low < high && high <= NEAR)
-    };
+    let Layout { blocks, errors, .. } = &trial.layout;
     let is_weak = |block: &usize| !is_solid(blocks[*block].len(), trial.background.size());
     let weak = (0..blocks.len()).rev().filter(is_weak);
-    let is_row = |first: usize| (first..first + NEAR).all(|b| b < blocks.len() && is_weak(&b));
-    let is_torn = |b: usize| is_slack(b) || is_slack(b + 1) || is_row(b);
     if *errors > DIVERGED
         || weak.clone().count() == blocks.len()
-        || !weak.clone().any(is_torn)
+        || !weak.clone().any(|block| may_be_out_of_step(&trial, block))
         || trial.scope.is_spent()
     {
         return trial;
@@ -163,6 +155,21 @@ fn mend(trial: Trial) -> Trial {
     let bare = trial.of(bare);
     let bare = Pile::new(&bare).layout().map_or(bare, |measured| trial.of(measured));
     settle(fill(bare)).filter(|mended| mended.worth() > trial.worth()).unwrap_or(trial)
+}
+
+/// Whether a short block may be what is left of a longer one where reads lie a place apart. They still
+/// agree wherever a symbol is doubled, and such terminals hold each other in place: with small gaps
+/// between, in a long row, or as a base or two beside a gap that varies.
+fn may_be_out_of_step(trial: &Trial, block: usize) -> bool {
+    const NEAR: usize = 4;
+    let (Layout { blocks, gaps, .. }, background) = (&trial.layout, trial.background);
+    let varies = |gap: usize| gaps[gap].high != Some(gaps[gap].low);
+    let is_small = |gap: usize| {
+        (1..blocks.len()).contains(&gap) && gaps[gap].high.is_some_and(|high| high <= NEAR)
+    };
+    let is_lone = blocks[block].len() <= 2 && background.has_strands();
+    let row = blocks[block..].iter().take_while(|block| !is_solid(block.len(), background.size()));
+    row.count() >= NEAR || (block..block + 2).any(|gap| varies(gap) && (is_lone || is_small(gap)))
 }
 
 /// `trial` with reads that are cut short, or with whole ones, whichever explains them better.

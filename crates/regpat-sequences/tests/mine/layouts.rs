@@ -281,3 +281,18 @@ fn each_of_two_dozen_primers_gets_its_template() {
     let reads = reads(DNA, 720, |s| turns.next().unwrap().clone() + &s.any(21..=24)[3..]);
     assert_eq!(mine(&reads).iter().map(|template| template.count).collect::<Vec<_>>(), [30; 24]);
 }
+
+#[test]
+fn short_linkers_with_a_doubled_base_stay_whole_between_a_stagger_and_poly_t() {
+    for [first, second] in [["TTCC", "GCTC"], ["GCGA", "TTGA"], ["AACG", "AAAT"], ["ACAC", "GGCC"]]
+    {
+        let reads = reads(DNA, 500, |s| {
+            let barcodes = s.any(9..=12) + first + &s.fixed(9) + second + &s.fixed(17);
+            let read = barcodes + &"T".repeat(25) + &s.fixed(10);
+            s.misread(&read[..75], 0.005, 0.0)
+        });
+        let found = drawings(&reads);
+        let expected = format!("{{9-12}} {first} {{9}} {second} {{17}} TTTT");
+        assert!(found[0].0.starts_with(&expected), "{found:?}");
+    }
+}
