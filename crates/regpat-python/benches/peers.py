@@ -22,66 +22,69 @@ from drain3.template_miner_config import TemplateMinerConfig
 import regpat
 
 TURNS = 5
+# Drain3 slows down as its clusters grow, and may need minutes for a million lines.
+LINES_FOR_DRAIN3 = 50_000
 
 
 def main(log, binary):
     lines = log.read_text(encoding="utf-8", errors="replace").removesuffix("\n").split("\n")
-    print(f"{len(lines):,} lines of {log.name}")
-
-    def mining(new, add, result, one_at_a_time):
-        miner = new()
-        if one_at_a_time:
-            add = getattr(miner, add)
-            for line in lines:
-                add(line)
-        else:
-            getattr(miner, add)(lines)
-        result(miner)
-
-    ours = functools.partial(mining, regpat.Miner, result=regpat.Miner.templates)
-    folds = functools.partial(mining, logfold.Miner, result=logfold.Miner.result)
-    drain = functools.partial(TemplateMiner, config=TemplateMinerConfig())
+    first = lines[:LINES_FOR_DRAIN3]
     race(
+        f"Mining {len(lines):,} lines at once",
         {
-            "regpat add_many": lambda: ours("add_many", one_at_a_time=False),
-            "logfold add_many": lambda: folds("add_many", one_at_a_time=False),
-        }
+            "regpat": lambda: regpat.Miner(lines).templates(),
+            "logfold": lambda: fed(logfold.Miner(), "add_many", [lines]).result(),
+        },
     )
     race(
+        "The same, one at a time",
         {
-            "regpat add": lambda: ours("add", one_at_a_time=True),
-            "logfold add_log_message": lambda: folds("add_log_message", one_at_a_time=True),
-            "Drain3 add_log_message": lambda: mining(drain, "add_log_message", id, True),
-        }
+            "regpat": lambda: fed(regpat.Miner(), "add", lines).templates(),
+            "logfold": lambda: fed(logfold.Miner(), "add_log_message", lines).result(),
+        },
+    )
+    race(
+        f"The first {len(first):,}, one at a time",
+        {
+            "regpat": lambda: fed(regpat.Miner(), "add", first).templates(),
+            "Drain3": lambda: fed(
+                TemplateMiner(None, TemplateMinerConfig()), "add_log_message", first
+            ),
+        },
     )
     with tempfile.TemporaryDirectory() as folder:
         known, column = Path(folder) / "known.txt", pl.Series(lines)
         regpat.mine(log, save=known)
         command = [binary, "match", "--templates", known, log]
+        load = functools.partial(regpat.Templates.load, known)
         race(
+            "Labelling with saved templates",
             {
-                "regpat match --templates": lambda: subprocess.run(
-                    command, stdout=subprocess.DEVNULL, check=True
-                ),
-                "load, label, to_polars": lambda: (
-                    regpat.Templates.load(known).label(column).to_polars()
-                ),
-            }
+                "the command": lambda: subprocess.check_call(command, stdout=subprocess.DEVNULL),
+                "polars": lambda: load().label(column).to_polars(),
+                "with values": lambda: load().label(column, values=True).to_polars(),
+            },
         )
 
 
-def race(entrants):
+def fed(miner, method, items):
+    add = getattr(miner, method)
+    for item in items:
+        add(item)
+    return miner
+
+
+def race(title, entrants):
     """Prints each one's time by the clock and of the processor, and their ratios to the first's."""
     turns = {name: [] for name in entrants}
     for _ in range(TURNS):
         for name, work in entrants.items():
-            # One turn tells enough of an entrant that takes this long.
-            if not turns[name] or turns[name][0][0] < 10:
-                turns[name].append(timed(work))
+            turns[name].append(timed(work))
     best = {name: [min(times) for times in zip(*all, strict=True)] for name, all in turns.items()}
     first = next(iter(best.values()))
+    print(title)
     for name, (wall, cpu) in best.items():
-        print(f"{name:26} {wall:7.3f} s {wall / first[0]:6.2f}x", end="   ")
+        print(f"  {name:12} {wall:7.3f} s {wall / first[0]:6.2f}x", end="   ")
         print(f"CPU {cpu:7.3f} s {cpu / first[1]:6.2f}x")
 
 

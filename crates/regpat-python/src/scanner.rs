@@ -18,6 +18,8 @@ use crate::templates::Templates;
 pub(crate) struct Scanner {
     scanner: Arc<regpat::Scanner<'static>>,
     columns: Vec<(String, Column)>,
+    /// Whether lines that do not fit get rows too.
+    lists_all: bool,
 }
 
 #[pymethods]
@@ -42,7 +44,7 @@ impl Scanner {
             columns.extend(named([Column::Errors, Column::Reversed]));
         }
         let scanner = regpat::Scanner::of_pattern(pattern.pattern.clone(), &options).into();
-        Ok(Self { scanner, columns })
+        Ok(Self { scanner, columns, lists_all: false })
     }
 
     /// With an `id`, its columns are that template's slots.
@@ -58,7 +60,7 @@ impl Scanner {
     ) -> PyResult<Self> {
         let id: Option<TemplateId> = id.map(str::parse).transpose().map_err(invalid)?;
         let columns = match id {
-            None => named([Column::Id, Column::Template, Column::Continues, Column::Values]),
+            None => named([Column::Id, Column::Template, Column::Continues]),
             Some(id) => {
                 let template = templates.all.iter().find(|template| template.has_id(id));
                 let template =
@@ -77,7 +79,7 @@ impl Scanner {
             ..Default::default()
         };
         let scanner = || Ok(regpat::Scanner::of_templates(templates.set(), &options).into());
-        Ok(Self { scanner: py.detach(|| guarded(scanner))?, columns })
+        Ok(Self { scanner: py.detach(|| guarded(scanner))?, columns, lists_all: id.is_none() })
     }
 
     /// The place of the template of `line`, and its values.
@@ -94,12 +96,19 @@ impl Scanner {
     }
 
     /// A row for each item of a column. Of files and sequences, the rows that the command prints.
-    fn table(&self, py: Python, sources: Vec<Source>, input: Option<&str>) -> PyResult<Table> {
+    fn table(
+        &self,
+        py: Python,
+        sources: Vec<Source>,
+        input: Option<&str>,
+        values: bool,
+    ) -> PyResult<Table> {
         let items = match &sources[..] {
             [Source::Column(_, column)] => Some(column.get().0.clone()),
             _ => None,
         };
-        let (job, scanner, own) = (Job::new(), self.scanner.clone(), self.columns.clone());
+        let (job, scanner, lists_all) = (Job::new(), self.scanner.clone(), self.lists_all);
+        let own = [self.columns.clone(), if values { named([Column::Values]) } else { Vec::new() }];
         let inputs = inputs(sources, input, &job)?;
         job.run(py, move || {
             let mut first_blocks = inputs.iter().filter_map(|input| input.peek().ok()?);
@@ -110,7 +119,7 @@ impl Scanner {
                 (None, false) => named([Column::File, Column::Line, Column::Text]),
                 (None, true) => named([Column::File, Column::Line, Column::Header, Column::Text]),
             };
-            for (mut name, column) in own {
+            for (mut name, column) in own.concat() {
                 while columns.iter().any(|(taken, _)| *taken == name) {
                     name.push('_');
                 }
@@ -118,7 +127,10 @@ impl Scanner {
             }
             let (names, columns): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
             let table = regpat::Table::of(&scanner, &inputs, &columns).map_err(raised)?;
-            let places = items.map(|items| items.places(&table.lines));
+            let is_aligned = |count| lists_all && count == table.lines.len();
+            let places = items
+                .filter(|items| !is_aligned(items.count()))
+                .map(|items| items.places(&table.lines));
             Table::new(names, table, places).map_err(invalid)
         })
     }

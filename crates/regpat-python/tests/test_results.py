@@ -109,11 +109,11 @@ def test_diff_gives_the_json_the_report_and_the_page(command, log, lines, tmp_pa
 def test_templates_are_saved_loaded_and_pickled(log, lines, tmp_path):
     mined = regpat.mine(log)
     mined.save(tmp_path / "known.txt")
-    labels = mined.label(lines).to_dict()
+    labels = mined.label(lines, values=True).to_dict()
     assert pickle.loads(pickle.dumps(mined)) == mined
     for copy in (regpat.Templates.load(tmp_path / "known.txt"), pickle.loads(pickle.dumps(mined))):
         assert [(t.id, t.count, t.slots) for t in copy] == [(t.id, t.count, t.slots) for t in mined]
-        assert copy.label(lines).to_dict() == labels
+        assert copy.label(lines, values=True).to_dict() == labels
 
 
 def test_a_file_of_plain_patterns_sees_each_line_alone_also_after_a_pickle(tmp_path):

@@ -32,7 +32,7 @@ def test_every_kind_of_column_is_read_as_its_lines(column, log, lines):
     templates = regpat.mine(log)
     assert regpat.mine(given) == regpat.Miner(given).templates() == templates
     assert regpat.mine(given, values=True) == regpat.mine(log, values=True)
-    labels, of_file = templates.label(given), templates.label(log)
+    labels, of_file = templates.label(given, values=True), templates.label(log, values=True)
     assert labels.columns == ("id", "template", "continues", "values")
     assert (labels["id"], labels["values"]) == (of_file["id"], of_file["values"])
     assert len(templates.label(column([]) if column is list else given[:0])) == 0
@@ -42,7 +42,7 @@ def test_the_rows_of_a_file_are_the_commands(command, log, reads, tmp_path):
     for path in (log, reads):
         templates = regpat.mine(path, save=tmp_path / "known.txt")
         printed = command.rows("match", "--templates", tmp_path / "known.txt", path)
-        for row, expected in zip(templates.label(path), printed, strict=True):
+        for row, expected in zip(templates.label(path, values=True), printed, strict=True):
             expected = {"continues": False} | expected
             assert row | {"values": row["values"] or []} == {name: expected[name] for name in row}
     found = Pattern("*GATTACAGG*").extract_many(reads, errors=1)
@@ -55,7 +55,8 @@ def test_the_rows_of_a_file_are_the_commands(command, log, reads, tmp_path):
 def test_each_item_gets_one_row_whatever_it_holds():
     templates = regpat.mine(["job 1 done", "job 2 done"])
     items = ["job 3 done\nbell", None, "", "fire\r\n", "job 4 done\n\n", "a\rb", "job 5 done"]
-    assert templates.label(items)["values"] == [["3"], None, None, None, ["4"], None, ["5"]]
+    labels = templates.label(items, values=True)
+    assert labels["values"] == [["3"], None, None, None, ["4"], None, ["5"]]
     assert templates.extract(items, templates[0])["number"] == [3, None, None, None, 4, None, 5]
     assert Pattern("*").extract_many(["a", None, ""])["x0"] == ["a", None, ""]
 
@@ -75,7 +76,7 @@ def test_values_get_their_slots_names_and_types(lines):
     assert table.to_pandas().dtypes["port"] == "Int64"
     assert table.to_arrow().to_pydict() == frame.to_dict(as_series=False) == table.to_dict()
     assert templates.extract(lines, opened, typed=False).to_polars().schema["port"] == pl.String
-    labels = templates.label(lines)
+    labels = templates.label(lines, values=True)
     labels.to_arrow().validate(full=True)
     assert labels.to_pandas()["id"].isna().sum() == lines.count("\n")
 

@@ -158,6 +158,11 @@ impl<'m> Scanner<'m> {
         Ok(states.into_iter().map(|(_, state)| state).collect())
     }
 
+    /// The labels by their [places](Label::index), once anything has been scanned.
+    pub(crate) fn labels(&self) -> &[Label] {
+        self.engines.iter().find_map(OnceLock::get).map_or(&[], |engine| &engine.labels)
+    }
+
     fn found_among(&self, rows: &[Row]) -> u64 {
         let is_found = |row: &&Row| !row.continues && (self.options.invert || row.label.is_some());
         rows.iter().filter(is_found).count() as u64

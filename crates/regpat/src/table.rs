@@ -3,8 +3,6 @@
 mod cells;
 mod numbers;
 
-use std::mem;
-
 use regpat_core::{Slot, SlotKind};
 use regpat_io::{Error, Input};
 
@@ -69,32 +67,30 @@ impl Table {
     ///
     /// Those of reading.
     pub fn of(scanner: &Scanner, inputs: &[Input], columns: &[Column]) -> Result<Self, Error> {
-        let part = |rows: &[Row]| Self {
+        let part = |file: usize, rows: &[Row]| Self {
             lines: rows.iter().map(|row| row.record.line).collect(),
-            columns: columns.iter().map(|column| column.cells(rows)).collect(),
+            columns: columns.iter().map(|column| column.cells(file, rows)).collect(),
         };
-        let mut table = part(&[]);
-        for input in inputs {
-            scanner.render(
-                input,
-                |rows| Ok(part(rows)),
-                |next| {
-                    table.lines.extend(next.lines);
-                    table
-                        .columns
-                        .iter_mut()
-                        .zip(next.columns)
-                        .for_each(|(all, more)| all.append(more));
-                    Ok::<_, Error>(())
-                },
-            )?;
+        let mut table = part(0, &[]);
+        for (file, input) in inputs.iter().enumerate() {
+            let append = |next: Self| {
+                table.lines.extend(next.lines);
+                table.columns.iter_mut().zip(next.columns).for_each(|(all, more)| all.append(more));
+                Ok::<_, Error>(())
+            };
+            scanner.render(input, |rows| Ok(part(file, rows)), append)?;
         }
-        for (cells, column) in table.columns.iter_mut().zip(columns) {
-            if let (Cells::Texts(texts), Column::Number(_)) = (&mut *cells, column) {
-                *cells = numbers::typed(mem::take(texts));
-            }
-        }
-        Ok(table)
+        let labels = scanner.labels();
+        let finish = |column| match column {
+            (Cells::Texts(texts), &Column::Number(_)) => numbers::typed(texts),
+            (Cells::Names { places, .. }, column) => Cells::named(places, |key| match column {
+                Column::File => inputs[key].name(),
+                Column::Id => labels[key].id().as_bytes(),
+                _ => labels[key].text(),
+            }),
+            (cells, _) => cells,
+        };
+        Ok(Self { columns: table.columns.into_iter().zip(columns).map(finish).collect(), ..table })
     }
 }
 
@@ -107,23 +103,18 @@ impl Column {
         }
     }
 
-    fn cells(self, rows: &[Row]) -> Cells {
+    fn cells(self, file: usize, rows: &[Row]) -> Cells {
         let rows = rows.iter();
         let has_values = |row: &Row| row.label.is_some() && !row.continues;
         let placements = || rows.clone().map(|row| row.placement);
         match self {
-            Self::File => Cells::names(rows.map(|row| Some((0, row.input.name())))),
+            Self::File => Cells::unnamed(rows.map(|_| Some(file))),
             Self::Line => {
                 Cells::Integers(rows.map(|row| row.record.line.try_into().ok()).collect())
             }
             Self::Header => Cells::Texts(rows.map(|row| row.record.header()).collect()),
             Self::Text => Cells::Texts(rows.map(|row| Some(row.record.text)).collect()),
-            Self::Id => {
-                Cells::names(rows.map(|row| row.label.map(|l| (l.index(), l.id().as_bytes()))))
-            }
-            Self::Template => {
-                Cells::names(rows.map(|row| row.label.map(|l| (l.index(), l.text()))))
-            }
+            Self::Id | Self::Template => Cells::unnamed(rows.map(Row::template)),
             Self::Continues => Cells::Flags(rows.map(|row| Some(row.continues)).collect()),
             Self::Values => {
                 let (mut items, mut counts) = (Texts::default(), Vec::with_capacity(rows.len()));

@@ -112,7 +112,7 @@ class Pattern:
         scanner = _native.Scanner.of_pattern(
             self._native, ignore_case, errors, both_strands, typed, threads
         )
-        return Table(scanner.table(stored(lines), input))
+        return Table(scanner.table(stored(lines), input, False))
 
     def compare(self, other: "Pattern | str", *, alphabet: str | bytes | None = None) -> Comparison:
         """How the strings that it matches stand to those of `other`. The verdict is exact.

@@ -112,14 +112,15 @@ class Templates(Sequence[Template]):
         self,
         lines: Lines,
         *,
+        values: bool = False,
         ignore_case: bool = False,
         input: Kind | None = None,
         threads: int | None = None,
     ) -> Table:
         """The template of each line, as `regpat match --templates` finds it.
 
-        The columns are `id` and `template`, which are empty if the line is new or blank;
-        `continues`, which is true in the later lines of a stack trace; and `values`, a list.
+        The columns are `id` and `template`, which are empty if the line is new or blank, and
+        `continues`, which is true in the later lines of a stack trace.
 
         Each item of a list or a column gets one row, in order. One that holds several lines gets
         the row of its first. Files, FASTA and FASTQ get a row for each line or sequence, which
@@ -127,13 +128,14 @@ class Templates(Sequence[Template]):
 
         Args:
             lines: What to label.
+            values: Add the column `values`, with a list of each line's values as text.
             ignore_case: Let letters match in any case.
             input: What the lines are. By default their first records, or a file's extension, tell.
             threads: The most threads. By default, one a core.
         """
         is_usual = not ignore_case and threads is None
         scanner = self._scanner if is_usual else self._scan(None, ignore_case, False, threads)
-        return Table(scanner.table(stored(lines), input))
+        return Table(scanner.table(stored(lines), input, values))
 
     def extract(
         self,
@@ -157,7 +159,7 @@ class Templates(Sequence[Template]):
                 become empty cells. A column with anything else, such as `007`, stays text.
         """
         id = template.id if isinstance(template, Template) else template
-        return Table(self._scan(id, ignore_case, typed, threads).table(stored(lines), input))
+        return Table(self._scan(id, ignore_case, typed, threads).table(stored(lines), input, False))
 
     @overload
     def __getitem__(self, index: int) -> Template: ...

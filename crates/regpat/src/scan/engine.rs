@@ -27,7 +27,7 @@ pub(super) enum Rule<'m> {
 #[derive(Debug)]
 pub(super) struct Engine {
     finder: Finder,
-    labels: Vec<Label>,
+    pub(super) labels: Vec<Label>,
     selection: Selection,
 }
 

@@ -1,7 +1,6 @@
 //! The cells of one column, laid out so that Arrow can take them over.
 
 use foldhash::HashMap;
-use indexmap::IndexSet;
 
 /// The cells of a column of a [`Table`](crate::Table). `None` is an empty one.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,7 +16,7 @@ pub enum Cells {
     /// A few texts, each of them many times.
     Names {
         /// The different texts, in the order in which they first occur.
-        names: IndexSet<Vec<u8>>,
+        names: Vec<Vec<u8>>,
         /// The place of each cell's text.
         places: Vec<Option<u32>>,
     },
@@ -43,14 +42,28 @@ pub struct Texts {
 }
 
 impl Cells {
-    /// Each name comes with a key, which is quicker to look up. One key has one name.
-    pub(super) fn names<'a>(cells: impl Iterator<Item = Option<(usize, &'a [u8])>>) -> Self {
-        let (mut names, mut by_key) = (IndexSet::new(), HashMap::default());
-        let mut place = |(key, name): (usize, &[u8])| {
-            *by_key.entry(key).or_insert_with(|| names.insert_full(name.to_vec()).0 as u32)
-        };
-        let places = cells.map(|cell| cell.map(&mut place)).collect();
-        Self::Names { names, places }
+    /// Cells that only say which of some names they have, until they are [`named`](Self::named).
+    pub(super) fn unnamed(keys: impl Iterator<Item = Option<usize>>) -> Self {
+        Self::Names { names: Vec::new(), places: keys.map(|key| Some(key? as u32)).collect() }
+    }
+
+    /// Each key gives way to the place of its name among those that occur.
+    pub(super) fn named<'n>(
+        mut keys: Vec<Option<u32>>,
+        name_of: impl Fn(usize) -> &'n [u8],
+    ) -> Self {
+        let (mut names, mut by_name) = (Vec::new(), HashMap::default());
+        let mut by_key = vec![None; keys.iter().flatten().max().map_or(0, |&key| key as usize + 1)];
+        for key in keys.iter_mut().flatten() {
+            let at = *key as usize;
+            *key = *by_key[at].get_or_insert_with(|| {
+                *by_name.entry(name_of(at)).or_insert_with(|| {
+                    names.push(name_of(at).to_vec());
+                    names.len() as u32 - 1
+                })
+            });
+        }
+        Self::Names { names, places: keys }
     }
 
     /// Adds more cells of the same column.
@@ -63,10 +76,7 @@ impl Cells {
                 items.append(more);
                 counts.extend(theirs);
             }
-            (Self::Names { names, places }, Self::Names { names: more, places: theirs }) => {
-                let ours: Vec<_> = more.into_iter().map(|name| names.insert_full(name).0).collect();
-                places.extend(theirs.into_iter().map(|place| Some(ours[place? as usize] as u32)));
-            }
+            (Self::Names { places, .. }, Self::Names { places: more, .. }) => places.extend(more),
             _ => unreachable!("a column has one type until it is whole"),
         }
     }
