@@ -29,7 +29,8 @@ impl Pattern {
     /// Touching variables become one. No constants at all give the pattern of the empty string.
     pub fn from_constants(constants: impl IntoIterator<Item = impl Into<Vec<u8>>>) -> Self {
         let mut constants = constants.into_iter().map(Into::into).peekable();
-        let mut kept = vec![constants.next().unwrap_or_default()];
+        let mut kept = Vec::with_capacity(constants.size_hint().0);
+        kept.push(constants.next().unwrap_or_default());
         while let Some(constant) = constants.next() {
             if !constant.is_empty() || constants.peek().is_none() {
                 kept.push(constant);

@@ -71,7 +71,7 @@ impl FromStr for Pattern {
 
 impl fmt::Display for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = String::new();
+        let mut text = String::with_capacity(self.terminal_count() + self.variable_count());
         for (index, constant) in self.constants().iter().enumerate() {
             if index > 0 {
                 text.push('*');
@@ -92,8 +92,10 @@ fn escape(constant: &[u8], text: &mut String) -> fmt::Result {
     let hex = |bytes: &[u8], text: &mut String| {
         bytes.iter().try_for_each(|byte| write!(text, r"\x{byte:02X}"))
     };
-    let is_plain = |&byte: &u8| matches!(byte, b' '..=b'~') && byte != b'*' && byte != b'\\';
-    if let Some(plain) = str::from_utf8(constant).ok().filter(|_| constant.iter().all(is_plain)) {
+    let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) & (byte != b'*') & (byte != b'\\');
+    if constant.iter().fold(true, |all, &byte| all & is_plain(byte))
+        && let Ok(plain) = str::from_utf8(constant)
+    {
         return text.write_str(plain);
     }
     for chunk in constant.utf8_chunks() {

@@ -23,4 +23,5 @@ pub(crate) mod script;
 mod time;
 pub(crate) mod token;
 pub(crate) mod tokenize;
+pub(crate) mod tone;
 pub(crate) mod value;

@@ -116,6 +116,8 @@ impl Prior {
 
 // Labelling.
 
+/// The most that the shapes may weigh whose fits a labeler keeps. Those of a build log take as much.
+pub(crate) const FITTED_BUDGET: usize = SHAPE_BUDGET / 4;
 /// The most words that a slot of words takes: twice what a merge puts there at once.
 pub(crate) const MAX_SLOT_WORDS: usize = 2 * MAX_VALUE_WORDS as usize;
 /// The most slots that are narrowed one by one, when a template must widen. A bound on work.

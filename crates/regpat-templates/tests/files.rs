@@ -96,3 +96,14 @@ fn a_daily_update_keeps_ids_edits_and_templates_that_had_no_lines() {
     assert_eq!(set.templates().len(), 5);
     assert!(third.ends_with(b"\n\nlap *{n:number}\nbackup * done\n"));
 }
+
+#[test]
+fn a_header_is_known_in_any_dress_and_no_break_spaces_are_named() {
+    let file = "# regpat templates, format 2\njob *{number} started\n";
+    let coloured = file.replace("regpat", "\x1B[1mregpat\x1B[0m").replace("job", "\x1B[31mjob");
+    for file in [coloured, file.replace("# regpat", "#  Regpat")] {
+        assert_eq!(TemplateSet::parse(file.as_bytes()).unwrap().label(b"job 7 started"), Some(0));
+    }
+    let error = TemplateSet::parse(file.replace(' ', "\u{A0}").as_bytes()).unwrap_err();
+    assert_eq!((error.line, error.cause), (1, TemplateSyntaxError::NoBreakSpaces));
+}

@@ -193,6 +193,28 @@ fn a_known_field_is_a_value_also_before_a_rare_message() {
 }
 
 #[test]
+fn names_stay_one_slot_and_yet_no_template_takes_any_message() {
+    let messages = ["oven 3 is hot", "tray 9 of 12 ready", "timer rang twice"];
+    let tagged = |tag| fill(&format!("[{tag} 07:00:00] INFO {{}}"), &messages);
+    for (other, most) in [("{} v1.0 (/srv/lib)", 4), ("{} kit v1.0", 5)] {
+        let mut lines = ["job", "vcs", "net"].map(tagged).concat();
+        for form in ["{} v1.0", other] {
+            lines.extend(fill(&format!("[job 07:00:00] INFO Built {form}"), &NAMES));
+        }
+        let mined = mine(&lines);
+        assert!(mined.templates().len() <= most, "{:?}", mined.templates());
+        assert_eq!(mined.set().label(b"[net 07:00:00] INFO Built nothing at all"), None);
+    }
+}
+
+#[test]
+fn blanks_at_the_end_of_a_line_make_it_no_other_kind() {
+    for (old, new) in [("lap 1 ", "lap 2"), ("lap 1", "lap 2 \t"), ("bell rang ", "bell rang")] {
+        assert_eq!(mine([old]).set().label(new.as_bytes()), Some(0), "{old:?}");
+    }
+}
+
+#[test]
 fn a_list_of_any_length_is_one_template() {
     let lines = ["votes: seat 1 aye", "votes: seat 1 aye seat 2 aye seat 3 aye"];
     assert_eq!(mine(lines).templates().len(), 1);

@@ -127,12 +127,25 @@ proptest! {
     #[test]
     fn what_a_labeler_remembers_is_what_a_new_one_finds(lines in log(), digits in vec(b'0'..=b'9', 7)) {
         let mined = mine(&lines);
+        let set = TemplateSet::of_templates(mined.templates().to_vec());
         let (mut labeler, mut digits) = (mined.labeler(), digits.iter().cycle());
         for line in lines.iter().flat_map(|line| [line; 4]) {
             let redraw = |&byte: &u8| if byte.is_ascii_digit() { *digits.next().unwrap() } else { byte };
             let line: Vec<_> = line.iter().map(redraw).collect();
-            let (entry, mut new) = (Entry::of_line(&line), mined.labeler());
+            let (entry, mut new) = (Entry::of_line(&line), set.labeler(&Reading::default()));
             prop_assert_eq!(labeler.read(&entry), new.read(&entry));
+        }
+    }
+
+    #[test]
+    fn a_line_is_known_to_a_set_if_it_is_known_to_one_of_its_templates(old in log(), new in log()) {
+        let mined = mine(&old);
+        let alone = |template: &Template| TemplateSet::of_templates(vec![template.clone()]);
+        let sets: Vec<_> = mined.templates().iter().map(alone).collect();
+        let padded = old.iter().map(|line| [line, &b" "[..]].concat());
+        for line in padded.chain(old.iter().chain(&new).cloned()) {
+            let is_known = sets.iter().any(|set| set.label(&line).is_some());
+            prop_assert_eq!(mined.set().label(&line).is_some(), is_known);
         }
     }
 
@@ -231,7 +244,7 @@ proptest! {
         if let Err(error) = parse_templates(&file) {
             let line = file.split(|&byte| byte == b'\n').nth(error.line - 1).unwrap();
             let TemplateSyntaxError::Escape(cause) = error.cause else { panic!("{error}") };
-prop_assert_eq!(line[cause.offset], b'\\');
+            prop_assert_eq!(line[cause.offset], b'\\');
         }
     }
 }

@@ -61,6 +61,7 @@ const RECORDS: &[(&str, &[usize])] = &[
         &[0, 1],
     ),
     ("2031-05-09 07:00:03 INFO asking\n\tSELECT loaf\n\tFROM shelf", &[0]),
+    ("2031-05-09 07:00:03 [81] STATEMENT:  SELECT loaf\n\tFROM shelf", &[0]),
 ];
 
 const BUILD: &str = "\

@@ -33,6 +33,10 @@ pub fn printable(text: &[u8]) -> String {
 
 /// As [`printable`], but `instead` may write a control character, given the text that follows it.
 pub fn escaped(text: &[u8], instead: impl Fn(char, &str) -> Option<String>) -> String {
+    let is_plain = text.iter().fold(true, |all, byte| all & (b' '..=b'~').contains(byte));
+    if is_plain && let Ok(plain) = str::from_utf8(text) {
+        return plain.into();
+    }
     let mut shown = String::with_capacity(text.len());
     for chunk in text.utf8_chunks() {
         let mut rest = chunk.valid().chars();

@@ -99,6 +99,7 @@ pub(crate) fn zeroed(bytes: &[u8; 16]) -> [u8; 16] {
     (bytes & !(within(bytes, b'0', b'9') & u8x16::splat(0x0F))).to_array()
 }
 
+#[inline(always)]
 fn within(bytes: u8x16, low: u8, high: u8) -> u8x16 {
     let offset = bytes - u8x16::splat(low);
     offset.min(u8x16::splat(high - low)).simd_eq(offset)
@@ -112,6 +113,14 @@ pub(crate) fn run_start(line: &[u8], floor: usize, end: usize, class: u8) -> usi
 /// The end of the run of `class` that starts at `start`.
 pub(crate) fn run_end(line: &[u8], start: usize, class: u8) -> usize {
     line[start..].iter().position(|&byte| !is(byte, class)).map_or(line.len(), |at| start + at)
+}
+
+/// `word` in lower case, if it fits into `room`.
+#[inline]
+pub(crate) fn lower_case<'r>(word: &[u8], room: &'r mut [u8]) -> Option<&'r [u8]> {
+    let lower = room.get_mut(..word.len())?;
+    lower.iter_mut().zip(word).for_each(|(lower, byte)| *lower = byte.to_ascii_lowercase());
+    Some(lower)
 }
 
 pub(crate) fn all(text: &[u8], class: u8) -> bool {
@@ -131,6 +140,8 @@ pub(crate) const JOINER: u8 = 1 << 4;
 pub(crate) const SLASH: u8 = 1 << 5;
 /// Ends a path.
 pub(crate) const FENCE: u8 = 1 << 6;
+/// Joins the parts of a key.
+pub(crate) const IN_KEY: u8 = 1 << 7;
 /// What a chunk is made of: the stretch of a line that is judged as a whole.
 pub(crate) const CHUNK: u8 = LETTER | DIGIT | UNDER | JOINER;
 
@@ -144,7 +155,8 @@ const CLASSES: [u8; 256] = {
             b'g'..=b'z' | b'G'..=b'Z' => LETTER,
             b'_' => UNDER,
             b'/' | b'\\' => JOINER | SLASH,
-            b'.' | b'-' | b'+' | b'~' | b'@' => JOINER,
+            b'.' | b'-' | b'@' => JOINER | IN_KEY,
+            b'+' | b'~' => JOINER,
             ..=b' ' | b'"' | b'\'' | b'`' | b'|' => FENCE,
             b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' => FENCE,
             _ => 0,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::lex::bytes::{DIGIT, LETTER, UNDER, is, run_end, run_start};
+use crate::lex::bytes::{DIGIT, LETTER, UNDER, is, lower_case, run_end, run_start};
 use crate::lex::lexicon::{Key, key};
 use crate::tuning::LEVEL_WITHIN_WORDS;
 
@@ -24,12 +24,8 @@ pub enum Level {
 
 impl Level {
     /// The level that `word` names, in any letter case.
-    pub(crate) fn named(word: &[u8]) -> Option<Self> {
-        let mut lower = [0; 11];
-        let lower = lower.get_mut(..word.len())?;
-        lower.copy_from_slice(word);
-        lower.make_ascii_lowercase();
-        Some(match &*lower {
+    pub fn named(word: &[u8]) -> Option<Self> {
+        Some(match lower_case(word, &mut [0; 11])? {
             b"trace" | b"trc" | b"verbose" | b"vrb" | b"debug" | b"dbg" | b"dbug" | b"debu"
             | b"fine" => Self::Debug,
             b"info" | b"inf" | b"information" | b"notice" => Self::Info,

@@ -2,6 +2,8 @@
 
 use regpat_core::SlotKind;
 
+use crate::lex::bytes::lower_case;
+use crate::lex::tone::Tone;
 use crate::tuning::{ALARM_WITHIN_WORDS, MIN_HEX_WORD};
 
 /// What a word is known to be.
@@ -32,24 +34,12 @@ impl Sense {
 
 /// Looks `word` up, in any letter case.
 pub(crate) fn sense(word: &[u8]) -> Sense {
-    let mut lower = [0; 24];
-    let Some(lower) = lower.get_mut(..word.len()) else {
-        return if is_exception(word) { Sense::Alarm } else { Sense::Unknown };
-    };
-    lower.copy_from_slice(word);
-    lower.make_ascii_lowercase();
-    match &*lower {
-        b"trace" | b"debug" | b"info" | b"notice" | b"warn" | b"warning" => Sense::Level,
+    let mut room = [0; 24];
+    let lower = lower_case(word, &mut room).unwrap_or_default();
+    match lower {
+        _ if Tone::of_lower_case(lower) >= Tone::Refusal || is_exception(word) => Sense::Alarm,
 
-        b"error" | b"errors" | b"severe" | b"critical" | b"fatal" | b"fail" | b"fails"
-        | b"failed" | b"failing" | b"failure" | b"failures" | b"exception" | b"panic"
-        | b"panicked" | b"crash" | b"crashed" | b"abort" | b"aborted" | b"aborting" | b"killed"
-        | b"denied" | b"refused" | b"rejected" | b"forbidden" | b"unauthorized" | b"cannot"
-        | b"unable" | b"invalid" | b"corrupt" | b"corrupted" | b"broken" | b"unreachable"
-        | b"unavailable" | b"unhealthy" | b"timeout" | b"timed" | b"errored" | b"segfault" => {
-            Sense::Alarm
-        }
-        _ if is_exception(word) => Sense::Alarm,
+        b"trace" | b"debug" | b"info" | b"notice" | b"warn" | b"warning" => Sense::Level,
 
         b"b" | b"kb" | b"mb" | b"gb" | b"tb" | b"kib" | b"mib" | b"gib" | b"tib" | b"byte"
         | b"bytes" | b"ns" | b"us" | b"\xC2\xB5s" | b"ms" | b"s" | b"sec" | b"secs" | b"second"
@@ -169,16 +159,16 @@ pub(crate) enum Key {
 }
 
 /// Looks up the name of a key, in any letter case.
+#[inline]
 pub(crate) fn key(name: &[u8]) -> Key {
-    if !name.first().is_some_and(|first| b"@_aelmrst".contains(&first.to_ascii_lowercase())) {
-        return Key::Other;
+    match name.first().map(u8::to_ascii_lowercase) {
+        Some(b'@' | b'_' | b'a' | b'e' | b'l' | b'm' | b'r' | b's' | b't') => listed_key(name),
+        _ => Key::Other,
     }
-    let mut lower = [0; 16];
-    let name = name.strip_prefix(b"@").unwrap_or(name);
-    let Some(lower) = lower.get_mut(..name.len()) else { return Key::Other };
-    lower.copy_from_slice(name);
-    lower.make_ascii_lowercase();
-    match &*lower {
+}
+
+fn listed_key(name: &[u8]) -> Key {
+    match lower_case(name.strip_prefix(b"@").unwrap_or(name), &mut [0; 16]).unwrap_or_default() {
         b"msg" | b"message" | b"event" | b"log" | b"mt" | b"_msg" | b"short_message"
         | b"messagetemplate" | b"renderedmessage" | b"textpayload" => Key::Message,
         b"level" | b"lvl" | b"l" | b"severity" | b"severitytext" | b"severity_text"

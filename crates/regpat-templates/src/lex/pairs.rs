@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::{memchr_iter, memmem};
 
-use crate::lex::bytes::{DIGIT, LETTER, UNDER, is};
+use crate::lex::bytes::{DIGIT, IN_KEY, LETTER, UNDER, is};
 use crate::lex::json::{Form, Member, value_at};
 use crate::lex::lexicon::{Key, key};
 
@@ -24,14 +24,15 @@ impl Role {
         let mut role = Self::Incidental;
         for sign in memchr_iter(b'=', line) {
             let Some(name) = key_before(line, sign) else { continue };
-            let is_bare_level = || {
-                key(&line[name.clone()]) == Key::Level
-                    && line.get(sign + 1).is_some_and(u8::is_ascii_alphabetic)
-            };
+            let is_bare = line.get(sign + 1).is_some_and(u8::is_ascii_alphabetic);
             match line[..name.start] {
                 [.., b',' | b';', b' '] | [.., b'(' | b'[' | b'{' | b','] => {}
                 [.., b'"', b' '] => return Self::Details,
-                _ if key(&line[name.clone()]) == Key::Message || is_bare_level() => {
+                _ if matches!(
+                    (key(&line[name.clone()]), is_bare),
+                    (Key::Message, _) | (Key::Level, true)
+                ) =>
+                {
                     return Self::Details;
                 }
                 [] => role = Self::Row,
@@ -67,7 +68,7 @@ pub(super) fn pairs(line: &[u8]) -> impl Iterator<Item = Member> {
 /// The key before the sign at `sign`: `key=`, `key:=` or `"key"=`.
 pub(super) fn key_before(line: &[u8], sign: usize) -> Option<Range<usize>> {
     let end = sign - usize::from(matches!(line[..sign], [.., b':' | b'"']));
-    let is_in_key = |&&byte: &&u8| is(byte, LETTER | DIGIT | UNDER) || b".-@".contains(&byte);
+    let is_in_key = |&&byte: &&u8| is(byte, LETTER | DIGIT | UNDER | IN_KEY);
     let start = end - line[..end].iter().rev().take_while(is_in_key).count();
     (start < end && !is(line[start], DIGIT) && line.get(sign + 1) != Some(&b'='))
         .then_some(start..end)

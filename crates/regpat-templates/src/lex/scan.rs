@@ -3,7 +3,9 @@
 //! Most lines that are mined pass through here, so this works on bytes, and skips plain words unread.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use memchr::{memchr, memchr_iter};
 use regpat_core::SlotKind;
 
@@ -284,11 +286,10 @@ impl Scanner<'_> {
 
     /// Whether the line has several lone dashes, as one of columns does.
     fn has_dashes(&mut self) -> bool {
+        static DASH: LazyLock<Finder> = LazyLock::new(|| Finder::new(b" - "));
         let line = &self.line[self.start..];
-        let is_lone = |&at: &usize| at > 0 && matches!(line[at - 1..], [b' ', _, b' ', ..]);
-        *self
-            .has_dashes
-            .get_or_insert_with(|| memchr_iter(b'-', line).filter(is_lone).nth(1).is_some())
+        let has_two = || DASH.find(line).is_some_and(|at| DASH.find(&line[at + 2..]).is_some());
+        *self.has_dashes.get_or_insert_with(has_two)
     }
 
     fn push(&mut self, value: Range<usize>) {

@@ -1,10 +1,15 @@
 //! The classes of characters, in any script. No other module knows which scripts lack spaces.
 
+use crate::lex::bytes::{DIGIT, LETTER, UNDER, run_end};
+
 /// The class and the end of the word, the run of spaces or the mark that starts at `at`.
-#[inline]
+#[inline(always)]
 pub(crate) fn piece_at(text: &[u8], at: usize) -> (Class, usize) {
     let (class, width) = class_at(text, at);
     let mut end = at + width;
+    if class == Class::Letter {
+        end = run_end(text, end, LETTER | DIGIT | UNDER);
+    }
     while end < text.len() && matches!(class, Class::Letter | Class::Numeral | Class::Space) {
         let (next, width) = class_at(text, end);
         if next != class && !(class == Class::Letter && is_inside_word(text, end)) {
@@ -25,8 +30,9 @@ fn is_inside_word(text: &[u8], at: usize) -> bool {
 }
 
 /// Whether `text` starts with a letter of a script without spaces.
+#[inline]
 pub(crate) fn is_unspaced(text: &[u8]) -> bool {
-    class_at(text, 0).0 == Class::Unspaced
+    !text.first().is_some_and(u8::is_ascii) && class_at(text, 0).0 == Class::Unspaced
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,19 +49,20 @@ pub(crate) enum Class {
 }
 
 /// The class and width of the character at `at`. A byte that is not UTF-8 is a letter.
-#[inline]
+#[inline(always)]
 pub(crate) fn class_at(text: &[u8], at: usize) -> (Class, usize) {
     match text.get(at) {
         Some(byte) if byte.is_ascii_alphanumeric() || *byte == b'_' => (Class::Letter, 1),
         Some(b'\n') => (Class::Break, 1),
         Some(byte) if byte.is_ascii_whitespace() => (Class::Space, 1),
         None | Some(..0x80) => (Class::Mark, 1),
-        Some(_) => {
-            let bytes = &text[at..text.len().min(at + 4)];
-            let c = bytes.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
-            c.map_or((Class::Letter, 1), |c| (class_of(c), c.len_utf8()))
-        }
+        Some(_) => class_outside_ascii(&text[at..text.len().min(at + 4)]),
     }
+}
+
+fn class_outside_ascii(bytes: &[u8]) -> (Class, usize) {
+    let c = bytes.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+    c.map_or((Class::Letter, 1), |c| (class_of(c), c.len_utf8()))
 }
 
 fn class_of(c: char) -> Class {

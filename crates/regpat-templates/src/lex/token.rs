@@ -50,6 +50,7 @@ pub(crate) enum Kind {
 
 impl<'t> Token<'t> {
     /// A word, a space or a mark.
+    #[inline(always)]
     pub(crate) fn constant(kind: Kind, text: &'t [u8]) -> Self {
         let (sense, word) = match kind {
             Kind::Word => (sense(text), hash_word(text)),
@@ -95,6 +96,12 @@ impl<'t> Token<'t> {
         Self { kind: Kind::Word, is_fixed: true, word: xxh3_64(self.text), ..self }
     }
 
+    /// The same as comparing the texts, which the C library does slowly if they are short or empty.
+    #[inline]
+    pub(crate) fn has_text_of(&self, other: &Self) -> bool {
+        self.text.iter().eq(other.text)
+    }
+
     pub(crate) fn is_variable(&self) -> bool {
         matches!(self.kind, Kind::Value | Kind::Span)
     }
@@ -104,8 +111,10 @@ impl<'t> Token<'t> {
         !matches!(self.kind, Kind::Space | Kind::Mark)
     }
 
+    #[inline]
     pub(crate) fn is_mark(&self, marks: &[u8]) -> bool {
-        self.kind == Kind::Mark && matches!(self.text, [mark] if marks.contains(mark))
+        self.kind == Kind::Mark
+            && matches!(self.text, [mark] if marks.iter().fold(false, |any, one| any | (one == mark)))
     }
 
     /// Whether this and `close` are a pair of quotes or of square brackets.

@@ -11,21 +11,20 @@ use crate::lex::value::Value;
 /// The tokens of `text`, which has these values. Their texts spell it.
 pub(crate) fn tokenize<'t>(text: &'t [u8], values: &[Value]) -> Vec<Token<'t>> {
     let level = find_level(text);
-    let mut level_token = None;
-    let mut tokens = Vec::with_capacity(text.len() / 3 + 2);
-    let mut at = 0;
+    let level_start = level.as_ref().map_or(usize::MAX, |(_, place)| place.start);
+    let mut tokens = Vec::with_capacity(most_tokens(text));
+    let (mut at, mut level_token) = (0, None);
     for value in values.iter().map(Some).chain([None]) {
         let between = &text[..value.map_or(text.len(), |value| value.start())];
         while at < between.len() {
             let (class, end) = piece_at(between, at);
-            if level.as_ref().is_some_and(|(_, place)| (at..end).contains(&place.start)) {
+            if (at..end).contains(&level_start) {
                 level_token = Some(tokens.len());
             }
-            let mut token = token(class, &text[at..end]);
+            let token = tokens.push_mut(token(class, &text[at..end]));
             if token.sense == Sense::Alarm && introduces_name(&text[..at]) {
                 (token.sense, token.holds) = (Sense::Unknown, Kinds::of(SlotKind::Word));
             }
-            tokens.push(token);
             at = end;
         }
         if let Some(value) = value {
@@ -36,22 +35,44 @@ pub(crate) fn tokenize<'t>(text: &'t [u8], values: &[Value]) -> Vec<Token<'t>> {
     let has_pairs = memchr::memchr_iter(b'=', text).nth(1).is_some();
     let mut is_cause = false;
     for at in 0..tokens.len() {
-        let (before, word, after) = (&tokens[..at], tokens[at], &tokens[at + 1..]);
-        is_cause |= word.text == b"\n";
-        tokens[at] = match level {
-            _ if word.kind != Kind::Word || word.is_fixed => continue,
-            Some((Level::Error | Level::Fatal, _)) if level_token == Some(at) => word.fixed(),
-            Some(_) if level_token == Some(at) => {
-                Token { kind: Kind::Loose, sense: Sense::Level, ..word }
+        if tokens[at].kind != Kind::Word {
+            continue;
+        }
+        let (before, rest) = tokens.split_at_mut(at);
+        let Some((word, after)) = rest.split_first_mut() else { break };
+        match level {
+            // So far only an LF is fixed.
+            _ if word.is_fixed => is_cause = true,
+            Some((Level::Error | Level::Fatal, _)) if level_token == Some(at) => {
+                *word = word.fixed()
             }
-            _ if is_cause && (is_exception(word.text) || is_class(before, after)) => word.fixed(),
-            _ if is_key(after, has_pairs) => Token { is_fixed: true, ..word },
-            _ => in_context(before, word, after),
-        };
+            Some(_) if level_token == Some(at) => {
+                (word.kind, word.sense) = (Kind::Loose, Sense::Level)
+            }
+            _ if is_cause && (is_exception(word.text) || is_class(before, after)) => {
+                *word = word.fixed()
+            }
+            _ if is_key(after, has_pairs) => word.is_fixed = true,
+            _ => word.kind = kind_in_context(before, word, after),
+        }
+        if word.kind == Kind::Unit {
+            word.holds = Kinds::UNIT;
+        }
     }
     tokens
 }
 
+/// About how many tokens `text` has. Tokens take most of the memory of mining, so they get no spare room.
+fn most_tokens(text: &[u8]) -> usize {
+    let is_letter = |byte: u8| byte.is_ascii_alphanumeric() | (byte == b'_');
+    let goes_on = |(&a, &b): (&u8, &u8)| {
+        is_letter(a) & is_letter(b) | (a == b' ') & (b == b' ') | (b & 0xC0 == 0x80)
+    };
+    text.len() + 1
+        - text.iter().zip(text.get(1..).unwrap_or_default()).filter(|&pair| goes_on(pair)).count()
+}
+
+#[inline(always)]
 fn token(class: Class, text: &[u8]) -> Token<'_> {
     match class {
         Class::Letter | Class::Unspaced => match spelled_kind(text) {
@@ -86,12 +107,12 @@ fn is_key(after: &[Token], has_pairs: bool) -> bool {
 }
 
 /// What a word is, given the tokens around it.
-fn in_context<'t>(before: &[Token], word: Token<'t>, after: &[Token]) -> Token<'t> {
+fn kind_in_context(before: &[Token], word: &Token, after: &[Token]) -> Kind {
     let is_before = |marks| after.first().is_some_and(|token| token.is_mark(marks));
     let is_capitals = || word.text.iter().all(u8::is_ascii_uppercase);
-    let kind = match (word.sense, before) {
+    match (word.sense, before) {
         (Sense::Unit, [.., number, space]) if number.is_variable() && space.kind == Kind::Space => {
-            return Token { kind: Kind::Unit, holds: Kinds::UNIT, ..word };
+            Kind::Unit
         }
         _ if word.is_unspaced() || is_before(b"(=") => Kind::Word,
         (Sense::Level, _) if is_capitals() => Kind::Loose,
@@ -103,8 +124,7 @@ fn in_context<'t>(before: &[Token], word: Token<'t>, after: &[Token]) -> Token<'
             Some(key) if key.sense == Sense::Naming => Kind::Value,
             Some(_) => Kind::Loose,
         },
-    };
-    Token { kind, ..word }
+    }
 }
 
 /// The key that the next word is the whole value of: `key=word`, `key="word"` or `"key": "word"`.

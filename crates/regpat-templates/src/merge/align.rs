@@ -112,7 +112,7 @@ fn worth(a: &[Token], b: &[Token], i: usize, j: usize) -> u32 {
 }
 
 fn is_alike((a, b): (&Token, &Token)) -> bool {
-    a.kind == b.kind && (a.is_variable() || a.kind == Kind::Space || a.text == b.text)
+    a.kind == b.kind && (a.is_variable() || a.kind == Kind::Space || a.has_text_of(b))
 }
 
 fn is_anchor((a, b): (&Token, &Token)) -> bool {

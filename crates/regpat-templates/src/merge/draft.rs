@@ -1,6 +1,6 @@
 //! A template in the making: the tokens that some lines share.
 
-use regpat_core::{Matcher, Pattern};
+use regpat_core::{Matcher, Pattern, SlotKind};
 
 use crate::lex::lexicon::Sense;
 use crate::lex::token::{Kind, Kinds, Token};
@@ -50,7 +50,7 @@ pub(crate) fn pattern(tokens: &[Token]) -> (Pattern, Vec<Kinds>) {
         let joins_left =
             at > 0 && tokens[at - 1].varies && tokens.get(at + 1).is_none_or(|next| !next.varies);
         if !joins_left {
-            constant.extend(token.text);
+            constant.extend_from_slice(token.text);
         }
         match slots.last_mut().filter(|_| constant.is_empty()) {
             _ if !token.varies => {}
@@ -59,12 +59,13 @@ pub(crate) fn pattern(tokens: &[Token]) -> (Pattern, Vec<Kinds>) {
             Some(holds) if *holds == Kinds::SPACE => *holds = token.holds,
             Some(holds) => *holds = *holds | token.holds | Kinds::MARKS,
             None => {
-                constants.push(std::mem::take(&mut constant));
+                constants.push(constant.clone());
+                constant.clear();
                 slots.push(token.holds);
             }
         }
         if joins_left {
-            constant.extend(token.text);
+            constant.extend_from_slice(token.text);
         }
     }
     constants.push(constant);
@@ -82,13 +83,15 @@ pub(crate) fn covered<'t>(tokens: &[Token<'t>]) -> Matcher {
 fn cover<'t>(a: Token<'t>, b: Token<'t>) -> Token<'t> {
     let either = |kind| a.kind == kind || b.kind == kind;
     let holds = a.holds | b.holds;
-    if a.text == b.text && !a.is_variable() && !b.is_variable() {
+    if !a.is_variable() && !b.is_variable() && a.has_text_of(&b) {
         Token { varies: a.varies || b.varies, holds, ..a }
     } else if a.kind == Kind::Space {
         let (short, long) = if a.text.len() < b.text.len() { (a, b) } else { (b, a) };
-        let is_shared = long.text.starts_with(short.text) && long.text.ends_with(short.text);
+        let is_shared = !short.text.is_empty()
+            && long.text.starts_with(short.text)
+            && long.text.ends_with(short.text);
         Token { text: if is_shared { short.text } else { b"" }, varies: true, ..a }
-    } else if (a.kind, a.text, a.varies) == (b.kind, b.text, b.varies) {
+    } else if (a.kind, a.varies) == (b.kind, b.varies) && a.has_text_of(&b) {
         Token { holds, ..a }
     } else if a.sense == Sense::Level && b.sense == Sense::Level {
         Token { sense: Sense::Level, ..Token::variable(Kind::Value, holds) }
@@ -118,7 +121,13 @@ fn push<'t>(tokens: &mut Vec<Token<'t>>, mut token: Token<'t>) {
         let Some(at) = tokens.len().checked_sub(1 + usize::from(spaced)) else { break };
         let last = tokens[at];
         let takes = |span: &Token, other: &Token| {
-            span.kind == Kind::Span && span.varies && (is_open(other) || other.kind == Kind::Unit)
+            // A name before a run of values stays one word, and does not make it a run of any words.
+            let is_name =
+                other.holds.kind() == SlotKind::Word && span.holds.kind() == SlotKind::Values;
+            span.kind == Kind::Span
+                && span.varies
+                && !is_name
+                && (is_open(other) || other.kind == Kind::Unit)
         };
         let touch = !spaced && is_open(&token) && is_open(&last);
         if !(touch || takes(&token, &last) || takes(&last, &token)) {

@@ -1,19 +1,18 @@
 //! The places where a template might have a variable, and the keys by which such templates meet.
 
-use std::cell::OnceCell;
 use std::ops::Range;
 
-use foldhash::HashMap;
-
-use crate::lex::lexicon::Sense;
 use crate::lex::token::{JOINERS, Kind, QUOTES, Token};
-use crate::tuning::{MAX_ITEM_WORDS, MAX_PARTS, MAX_THRESHOLDS};
+use crate::merge::wording::mix;
+use crate::tuning::MAX_PARTS;
 
 /// A template's words and values, read once for all the cuts that are tried in it.
 pub(super) struct Outline {
     parts: Vec<Part>,
-    /// Each part and each likely run of them, as first and last part, with its key once it was needed.
-    runs: Vec<(u8, u8, OnceCell<u64>)>,
+    /// Each part that a cut may take, and each likely run of them.
+    runs: Vec<Cut>,
+    /// The parts with nothing, a space or a joiner between them and the part before, a bit for each.
+    near: u64,
 }
 
 /// A word or a value, with the values joined to it, as in `eth0:80`.
@@ -25,8 +24,9 @@ struct Part {
     is_fixed: bool,
     /// Whether it forms a compound with the part before, as in `zlib:arm64`.
     is_joined: bool,
-    /// Whether nothing, a space or a joiner lies between it and the part before.
-    is_near: bool,
+    /// Hashes of all the words before it, and of all after it. They make a key quick to find.
+    before: u64,
+    after: u64,
 }
 
 /// The parts of a template that are taken out, a bit for each.
@@ -38,19 +38,10 @@ pub(super) enum Cut {
     Rare(u64),
 }
 
-/// How many templates hold each word, and the number of the last.
-#[derive(Default)]
-pub(super) struct Spread(HashMap<u64, (u32, u32)>);
-
-impl Spread {
-    pub(super) fn clear(&mut self) {
-        self.0.clear();
-    }
-
-    /// Counts `word` for a template. Templates come one after the other, numbered from 1.
-    pub(super) fn add(&mut self, word: u64, template: u32) {
-        let (count, last) = self.0.entry(word).or_default();
-        *count += u32::from(std::mem::replace(last, template) != template);
+impl Cut {
+    pub(super) fn taken(self) -> u64 {
+        let (Self::Run(taken) | Self::Rare(taken)) = self;
+        taken
     }
 }
 
@@ -58,6 +49,7 @@ impl Outline {
     /// What follows the first [`MAX_PARTS`] parts is one more, which no cut takes.
     pub(super) fn new(tokens: &[Token]) -> Self {
         let mut parts: Vec<Part> = Vec::with_capacity(MAX_PARTS.min(tokens.len() / 2) + 1);
+        let (mut near, mut before) = (0, 0);
         for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.is_content()) {
             let word = (token.kind == Kind::Word).then_some(token.word);
             let (is_joined, is_near) =
@@ -67,34 +59,40 @@ impl Outline {
                     [gap] => (false, gap.kind == Kind::Space && !gap.is_tab()),
                     _ => (false, false),
                 });
-            let part =
-                Part { tokens: at..at + 1, word, is_fixed: token.is_fixed, is_joined, is_near };
-            let is_rest = parts.len() == MAX_PARTS;
-            match parts.last_mut() {
-                Some(last) if word.is_none() && is_joined => last.tokens.end = at + 1,
-                _ if is_rest => {
-                    parts.push(Part {
-                        tokens: at..tokens.len(),
-                        word: Some(wording(&tokens[at..])),
-                        is_fixed: true,
-                        ..part
-                    });
-                    break;
-                }
-                _ => parts.push(part),
+            if let Some(last) = parts.last_mut().filter(|_| word.is_none() && is_joined) {
+                last.tokens.end = at + 1;
+                continue;
             }
+            let is_fixed = token.is_fixed;
+            let part = Part { tokens: at..at + 1, word, is_fixed, is_joined, before, after: 0 };
+            if parts.len() == MAX_PARTS {
+                let words = tokens[at..].iter().filter(|token| token.kind == Kind::Word);
+                let word = Some(words.map(|token| token.word).fold(0, mix));
+                parts.push(Part { tokens: at..tokens.len(), word, is_fixed: true, ..part });
+                break;
+            }
+            near |= u64::from(is_near) << parts.len();
+            before = word.into_iter().fold(before, mix);
+            parts.push(part);
         }
-        let mut outline = Self { parts, runs: Vec::new() };
-        let singles = (0..outline.parts.len() as u8).map(|at| (at, at));
-        let runs = outline
+        let (mut after, mut fixed) = (0, 0);
+        for part in parts.iter_mut().rev() {
+            part.after = after;
+            after = part.word.into_iter().fold(after, mix);
+            fixed = fixed << 1 | u64::from(part.is_fixed);
+        }
+        let mut outline = Self { parts, runs: Vec::new(), near };
+        let longer = outline
             .compounds()
             .chain(outline.enclosures(tokens))
-            .chain(outline.assignments(tokens));
-        let is_free = |&(first, last): &(u8, u8)| {
-            outline.parts[first.into()..=last.into()].iter().all(|part| !part.is_fixed)
-        };
-        let runs = singles.chain(runs.filter(|(first, last)| first < last)).filter(is_free);
-        outline.runs = runs.map(|(first, last)| (first, last, OnceCell::new())).collect();
+            .chain(outline.assignments(tokens))
+            .filter(|(first, last)| first < last);
+        let mut runs = Vec::with_capacity(outline.len() + outline.len() / 4);
+        (0..outline.len() as u8).map(|at| (at, at)).chain(longer).for_each(|(first, last)| {
+            let taken = (u64::MAX >> (63 - last)) & (u64::MAX << first);
+            runs.extend((taken & fixed == 0).then_some(Cut::Run(taken)));
+        });
+        outline.runs = runs;
         outline
     }
 
@@ -102,125 +100,66 @@ impl Outline {
         self.parts.len()
     }
 
-    pub(super) fn words(&self) -> impl Iterator<Item = u64> {
-        self.parts.iter().filter_map(|part| part.word)
+    /// The hash of each word, with the bit of its part, or no bit if no cut may take it.
+    pub(super) fn words(&self) -> impl Iterator<Item = (u64, u64)> {
+        let word = |(at, part): (usize, &Part)| Some((part.word?, u64::from(!part.is_fixed) << at));
+        self.parts.iter().enumerate().filter_map(word)
     }
 
-    /// Visits the cuts worth trying, each with its key and whether it takes a word: each value, word and
-    /// likely run of them, and the rarest words together.
-    pub(super) fn cuts(
-        &self,
-        tokens: &[Token],
-        spread: &Spread,
-        mut visit: impl FnMut(u64, Cut, bool),
-    ) {
-        let mut words = Vec::with_capacity(self.parts.len());
-        for (number, part) in self.parts.iter().enumerate() {
-            match part.word.map(|word| spread.0[&word].0) {
-                Some(1) if part.is_fixed => return,
-                Some(holders) if !part.is_fixed => words.push((holders, 1u64 << number)),
-                _ => {}
-            }
-        }
-        words.sort_unstable();
-        let up_to = |most: u32| {
-            words
-                .iter()
-                .take_while(|(holders, _)| *holders <= most)
-                .fold(0, |all, (_, bit)| all | bit)
-        };
-        // What a cut leaves must be in another template too, so it takes every word that no other has.
-        let (own, all) = (up_to(1), up_to(u32::MAX));
-        for (taken, key) in self.runs.iter().map(|(first, last, key)| (bits(*first, *last), key)) {
-            if own & !taken == 0 {
-                visit(
-                    *key.get_or_init(|| self.key(tokens, Cut::Run(taken))),
-                    Cut::Run(taken),
-                    all & taken != 0,
-                );
-            }
-        }
-        let thresholds = words.get(1..).unwrap_or_default().chunk_by(|a, b| a.0 == b.0);
-        for cut in thresholds.take(MAX_THRESHOLDS).map(|same| Cut::Rare(up_to(same[0].0))) {
-            visit(self.key(tokens, cut), cut, true);
-        }
-    }
-
-    /// The tokens of each part, and of each likely run of them.
-    pub(super) fn runs(&self) -> impl Iterator<Item = Range<usize>> {
-        let tokens = |at: u8| &self.parts[usize::from(at)].tokens;
-        self.runs.iter().map(move |&(first, last, _)| tokens(first).start..tokens(last).end)
+    /// The cuts of one value or word, and of each likely run of them.
+    pub(super) fn runs(&self) -> &[Cut] {
+        &self.runs
     }
 
     /// The runs of tokens that `cut` takes out.
-    pub(super) fn holes(&self, cut: Cut) -> Vec<Range<usize>> {
-        let mut holes: Vec<Range<usize>> = Vec::new();
-        for (part, role) in self.roles(cut) {
-            match (role, holes.last_mut()) {
-                (Role::Kept, _) => {}
-                (Role::RunsOn, Some(hole)) => hole.end = part.tokens.end,
-                _ => holes.push(part.tokens.clone()),
-            }
-        }
-        holes
+    pub(super) fn holes(&self, cut: Cut) -> impl Iterator<Item = Range<usize>> + Clone {
+        self.parts_in_holes(cut).map(|hole| self.tokens(hole))
     }
 
     /// A hash of what `cut` leaves: the other words, each hole's place among the values, and the marks around it.
-    fn key(&self, tokens: &[Token], cut: Cut) -> u64 {
+    pub(super) fn key(&self, tokens: &[Token], cut: Cut) -> u64 {
         let mark = |at: usize| {
             tokens.get(at).filter(|token| token.kind == Kind::Mark).map_or(0, |token| token.word)
         };
-        let (mut key, mut values, mut after_hole) = (0, 0, false);
-        // The marks around the earlier holes and before the last, and where the last ends.
-        let (mut edges, mut end) = (0, usize::MAX);
-        for (part, role) in self.roles(cut) {
-            match (role, part.word) {
-                (Role::RunsOn, _) => end = part.tokens.end,
-                (Role::Opens, _) => {
-                    edges = mix(mix(edges, mark(end)), mark(part.tokens.start.wrapping_sub(1)));
-                    (key, values, after_hole, end) =
-                        (mix(key, values + 1), 0, true, part.tokens.end);
-                }
-                (Role::Kept, Some(word)) => {
-                    key = mix(key, word ^ if after_hole { values } else { 0 });
-                    (values, after_hole) = (0, false);
-                }
-                (Role::Kept, None) => values += 1,
-            }
+        let is_value = |part: &&Part| part.word.is_none();
+        let (mut key, mut from) = (self.before(cut), cut.taken().trailing_zeros() as usize);
+        for hole in self.parts_in_holes(cut) {
+            key = self.parts[from..hole.start].iter().filter_map(|part| part.word).fold(key, mix);
+            let before = self.parts[..hole.start].iter().rev().take_while(is_value).count();
+            let after = self.parts[hole.end..].iter().take_while(is_value).count();
+            from = hole.end;
+            let Range { start, end } = self.tokens(hole);
+            let marks = mix(mix(0, mark(start.wrapping_sub(1))), mark(end));
+            key = mix(key, marks ^ (before << 8 | after) as u64);
         }
-        mix(mix(key, if after_hole { values } else { 0 }), mix(edges, mark(end)))
+        mix(mix(key, 0), self.parts[from - 1].after)
     }
 
-    #[inline]
-    fn roles(&self, cut: Cut) -> impl Iterator<Item = (&Part, Role)> {
-        let (Cut::Run(taken) | Cut::Rare(taken)) = cut;
-        self.parts.iter().enumerate().map(move |(number, part)| {
-            let follows =
-                (taken << 1) >> number & 1 == 1 && (part.is_near || matches!(cut, Cut::Run(_)));
-            (
-                part,
-                if taken >> number & 1 == 0 {
-                    Role::Kept
-                } else if follows {
-                    Role::RunsOn
-                } else {
-                    Role::Opens
-                },
-            )
+    /// A hash of the words before the first hole of `cut`.
+    pub(super) fn before(&self, cut: Cut) -> u64 {
+        self.parts[cut.taken().trailing_zeros() as usize].before
+    }
+
+    /// The number of words after the last hole of `cut`, and a hash of how they alternate with values.
+    pub(super) fn after(&self, cut: Cut) -> (u64, u64) {
+        let parts = &self.parts[cut.taken().ilog2() as usize + 1..];
+        let words = parts.iter().fold(1, |words, part| words << 1 | u64::from(part.word.is_some()));
+        (u64::from(words.count_ones() - 1), words)
+    }
+
+    fn parts_in_holes(&self, cut: Cut) -> impl Iterator<Item = Range<usize>> + Clone {
+        let taken = cut.taken();
+        let runs_on = taken & taken << 1 & if let Cut::Run(_) = cut { taken } else { self.near };
+        let mut starts = taken & !runs_on;
+        std::iter::from_fn(move || {
+            let start = std::num::NonZero::new(starts)?.trailing_zeros() as usize;
+            starts &= starts - 1;
+            Some(start..start + 1 + (runs_on >> start >> 1).trailing_ones() as usize)
         })
     }
 
-    /// A hash of the words before `hole`.
-    pub(super) fn before(&self, hole: &Range<usize>) -> u64 {
-        let parts = self.parts.iter().take_while(|part| part.tokens.end <= hole.start);
-        parts.filter_map(|part| part.word).fold(0, mix)
-    }
-
-    /// The number of words after `hole`, and a hash of how they alternate with values.
-    pub(super) fn after(&self, hole: &Range<usize>) -> (u64, u64) {
-        let parts = self.parts.iter().skip_while(|part| part.tokens.start < hole.end);
-        let words = parts.map(|part| u64::from(part.word.is_some()));
-        words.fold((0, 0), |(count, layout), word| (count + word, mix(layout, word)))
+    fn tokens(&self, parts: Range<usize>) -> Range<usize> {
+        self.parts[parts.start].tokens.start..self.parts[parts.end - 1].tokens.end
     }
 
     /// The first and last part of each compound, such as `zlib:arm64`.
@@ -260,57 +199,56 @@ impl Outline {
     }
 }
 
-/// What a cut does to a part.
-#[derive(Clone, Copy)]
-enum Role {
-    Kept,
-    Opens,
-    /// It is in the same hole as the part before.
-    RunsOn,
-}
+#[cfg(test)]
+mod tests {
+    use foldhash::HashMap;
+    use rand::seq::IndexedRandom;
+    use rand::{RngExt, SeedableRng};
 
-fn bits(first: u8, last: u8) -> u64 {
-    (u64::MAX >> (63 - last)) & (u64::MAX << first)
-}
+    use super::*;
+    use crate::shape::masked::Shape;
 
-/// A hash of a template's words, in which a list counts as one of its items.
-///
-/// A template without words has only its other constants to tell it by. One word may be no more than
-/// the header's, so its marks count too: else every short message would share one wide slot.
-pub(super) fn wording(tokens: &[Token]) -> u64 {
-    let mut words = Vec::with_capacity(tokens.len() / 2 + 1);
-    for token in tokens.iter().filter(|token| token.kind == Kind::Word) {
-        words.push(token.word);
-        let last = words.len() - 1;
-        let repeats = |&length: &usize| {
-            let (earlier, item) = words.split_at(words.len() - length);
-            words[last - length] == token.word && earlier.ends_with(item)
+    /// What `cut` leaves, spelled out: the words, and each hole with the marks and values beside it.
+    fn left(outline: &Outline, tokens: &[Token], cut: Cut) -> String {
+        let mark = |at: usize| tokens.get(at).filter(|t| t.kind == Kind::Mark).map(|t| t.text);
+        let is_taken = |at: usize| cut.taken() >> at & 1 == 1;
+        let runs_on = |at: usize| {
+            let is_near = matches!(cut, Cut::Run(_)) || outline.near >> at & 1 == 1;
+            at > 0 && is_taken(at - 1) && is_taken(at) && is_near
         };
-        let repeated = (1..=MAX_ITEM_WORDS.min(words.len() / 2)).find(repeats);
-        words.truncate(words.len() - repeated.unwrap_or(0));
-    }
-    if words.is_empty() {
-        let constants = tokens.iter().filter(|token| !token.varies && token.kind != Kind::Space);
-        words.extend(constants.map(|token| token.word));
-    }
-    if words.len() == 1 && tokens.len() > 1 {
-        let tells = |token: &&Token| {
-            token.kind == Kind::Mark && !token.is_mark(b",") || token.sense == Sense::Level
+        let spell = |(at, part): (usize, &Part)| match part.word {
+            _ if is_taken(at) => {
+                let open = (!runs_on(at)).then(|| mark(part.tokens.start.wrapping_sub(1)));
+                let close = (!runs_on(at + 1)).then(|| mark(part.tokens.end));
+                let edge = |edge: Option<_>| edge.map(|m| format!("H{m:?}")).unwrap_or_default();
+                edge(open) + &edge(close)
+            }
+            Some(word) => format!("|{word}|"),
+            None => "v".into(),
         };
-        words.extend(
-            tokens
-                .iter()
-                .filter(tells)
-                .map(|token| if token.kind == Kind::Mark { token.word } else { 0 }),
-        );
-        words.dedup();
+        let text: String = outline.parts.iter().enumerate().map(spell).collect();
+        text.split('|')
+            .map(|run| if run.starts_with('v') && !run.contains('H') { "" } else { run })
+            .collect::<Vec<_>>()
+            .join("|")
     }
-    words.into_iter().fold(0, mix)
-}
 
-/// Extends a hash. It has no seed, so that ties break the same way in every run.
-#[inline]
-pub(super) fn mix(hash: u64, next: u64) -> u64 {
-    let product = u128::from(hash ^ next ^ 0x243F_6A88_85A3_08D3) * 0x9E37_79B9_7F4A_7C15;
-    (product >> 64) as u64 ^ product as u64
+    #[test]
+    fn cuts_have_one_key_if_and_only_if_they_leave_the_same() {
+        let rng = &mut rand_pcg::Pcg64Dxsm::seed_from_u64(1);
+        let (mut keys, mut texts) = (HashMap::default(), HashMap::default());
+        for _ in 0..2000 {
+            let pieces = ["ada ", "bo ", "7 ", "[ada bo] ", "ada:bo ", "bo, "];
+            let line: String = (0..4).map(|_| *pieces.choose(rng).unwrap()).collect();
+            let shape = Shape::of_line(line.as_bytes());
+            let tokens = shape.tokens();
+            let outline = Outline::new(&tokens);
+            let words = outline.words().fold(0, |all, (_, bit)| all | bit) & rng.random::<u64>();
+            for &cut in outline.runs().iter().chain((words != 0).then_some(&Cut::Rare(words))) {
+                let (key, text) = (outline.key(&tokens, cut), left(&outline, &tokens, cut));
+                assert_eq!(*keys.entry(text.clone()).or_insert(key), key, "{text}");
+                assert_eq!(*texts.entry(key).or_insert(text.clone()), text);
+            }
+        }
+    }
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use crate::lex::lexicon::Sense;
 use crate::lex::token::{JOINERS, Kind, Token};
-use crate::merge::outline::wording;
+use crate::merge::wording::wording;
 use crate::tuning::{
     CONTEXT_TOKENS, ECHO, FULL_CONTEXT, MAX_VALUE_WORDS, Prior, VARIABLE_AS_WORDS,
 };
@@ -70,9 +70,8 @@ impl Place {
 
 /// A template, seen through one cut.
 pub(crate) struct Member {
-    /// The template's number.
-    pub(crate) number: usize,
-    pub(crate) holes: Vec<Range<usize>>,
+    /// The template's place among all.
+    pub(crate) place: usize,
     /// What it has in each hole; None for a variable.
     pub(crate) fillers: Vec<Option<Filler>>,
     /// How many different lines it has.
@@ -84,14 +83,13 @@ pub(crate) struct Member {
 impl Member {
     /// None if the holes take out too much to be values.
     pub(crate) fn new(
-        number: usize,
+        place: usize,
         tokens: &[Token],
         variety: usize,
-        holes: Vec<Range<usize>>,
+        holes: impl Iterator<Item = Range<usize>> + Clone,
     ) -> Option<Self> {
-        let (mut kept, mut cut, mut from) = (0.0, 0.0, 0);
-        let mut fillers = Vec::new();
-        for hole in &holes {
+        let (mut cut, mut fillers, mut first_word, mut echoes) = (0.0, Vec::new(), None, false);
+        for hole in holes.clone() {
             let (before, after) = (&tokens[..hole.start], &tokens[hole.end..]);
             let inside = &tokens[hole.clone()];
             if is_barred(before, inside, after) {
@@ -106,20 +104,23 @@ impl Member {
                 return None;
             }
             fillers.push(words);
-            kept +=
-                context(&tokens[from.max(hole.start.saturating_sub(CONTEXT_TOKENS))..hole.start]);
-            (cut, from) = (cut + (1.0 + size) / 2.0, hole.end);
+            echoes =
+                *first_word.get_or_insert(inside[0].word) == inside[0].word && fillers.len() == 2;
+            cut += (1.0 + size) / 2.0;
         }
-        kept += context(&tokens[from..tokens.len().min(from + CONTEXT_TOKENS)]);
-        let share = kept / cut.max(1.0);
-        let first_word = |hole: &Range<usize>| tokens[hole.start].word;
-        let echoes =
-            matches!(&holes[..], [first, second] if first_word(first) == first_word(second));
+        let (mut kept, mut from, cut) = (0.0, 0, f64::max(cut, 1.0));
+        for hole in holes {
+            let before = &tokens[from.max(hole.start.saturating_sub(CONTEXT_TOKENS))..hole.start];
+            (kept, from) = (kept + context(before, FULL_CONTEXT * cut - kept), hole.end);
+        }
+        let after = &tokens[from..tokens.len().min(from + CONTEXT_TOKENS)];
+        kept += context(after, FULL_CONTEXT * cut - kept);
+        let share = kept / cut;
         let context = share.min(FULL_CONTEXT).ln() / 2.0 + if echoes { ECHO } else { 0.0 };
         // A header says nothing about what a value could be.
         let is_bare =
             fillers.iter().any(Option::is_none) && (kept <= 1.0 || ends_with_level(tokens));
-        (share >= 1.0 && !is_bare).then_some(Self { number, holes, fillers, variety, context })
+        (share >= 1.0 && !is_bare).then_some(Self { place, fillers, variety, context })
     }
 }
 
@@ -190,7 +191,7 @@ fn is_barred(before: &[Token], inside: &[Token], after: &[Token]) -> bool {
 
 /// Whether `tokens` may be no more than a header: they have one word at most, or none after a level.
 pub(crate) fn may_be_header(tokens: &[Token]) -> bool {
-    context(tokens) <= 1.0 || ends_with_level(tokens)
+    context(tokens, 2.0) <= 1.0 || ends_with_level(tokens)
 }
 
 fn ends_with_level(tokens: &[Token]) -> bool {
@@ -215,22 +216,36 @@ fn is_enclosed(before: &[Token], after: &[Token]) -> bool {
 }
 
 /// How much `tokens` say about their template: their words, and the delimiters of a record.
-fn context(tokens: &[Token]) -> f64 {
-    let is_delimiter = |&(at, token): &(usize, &Token)| {
-        token.is_tab()
+///
+/// It counts no further than to `enough`.
+fn context(tokens: &[Token], enough: f64) -> f64 {
+    let mut sum = 0.0;
+    for ((at, token), size) in tokens.iter().enumerate().zip(sizes(tokens)) {
+        if sum >= enough {
+            break;
+        }
+        let is_delimiter = token.is_tab()
             || token.is_mark(b",;|#^&")
-                && tokens.get(at + 1).is_none_or(|next| next.kind != Kind::Space)
-    };
-    size(tokens) + tokens.iter().enumerate().filter(is_delimiter).count() as f64
+                && tokens.get(at + 1).is_none_or(|next| next.kind != Kind::Space);
+        sum += size + f64::from(is_delimiter);
+    }
+    sum
 }
 
 /// How many words `tokens` hold. A compound is one, and so are two characters without spaces.
 fn size(tokens: &[Token]) -> f64 {
-    let compounds = tokens.split(|token| !token.is_content() && !token.is_mark(JOINERS));
-    let size = |compound: &[Token]| {
-        let unspaced = compound.iter().filter(|token| token.is_unspaced()).count();
-        let is_spaced = |token: &Token| token.kind == Kind::Word && !token.is_unspaced();
-        unspaced as f64 / 2.0 + f64::from(compound.iter().any(is_spaced))
-    };
-    compounds.map(size).sum()
+    sizes(tokens).sum()
+}
+
+/// What each token adds to the [`size`].
+fn sizes(tokens: &[Token]) -> impl Iterator<Item = f64> {
+    let mut is_counted = false;
+    tokens.iter().map(move |token| match token.kind {
+        Kind::Word if token.is_unspaced() => 0.5,
+        Kind::Word => f64::from(!std::mem::replace(&mut is_counted, true)),
+        _ => {
+            is_counted &= token.is_content() || token.is_mark(JOINERS);
+            0.0
+        }
+    })
 }

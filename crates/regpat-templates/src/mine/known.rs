@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::set::labeler::Recall;
 use crate::set::ranked::TemplateSet;
+use crate::set::recall::Recall;
 use crate::shape::seen::Seen;
 
 /// Known templates, as one miner uses them.
@@ -25,7 +25,7 @@ impl Known {
     pub(super) fn takes(&mut self, text: &[u8]) -> bool {
         let fit = self.set.reads_lines().then(|| self.recall.label(&self.set, text).0).flatten();
         let Some(fit) = fit.filter(|&fit| self.set.is_by_line(fit)) else { return false };
-        self.seen.entry(fit.template).or_insert_with(|| Seen::before(text)).add(text);
+        self.seen.entry(self.set.place(fit)).or_insert_with(|| Seen::before(text)).add(text);
         true
     }
 }

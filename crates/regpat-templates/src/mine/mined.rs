@@ -1,7 +1,5 @@
 //! What a miner found.
 
-use std::sync::OnceLock;
-
 use regpat_core::Template;
 
 use crate::record::reading::Reading;
@@ -11,17 +9,16 @@ use crate::set::ranked::TemplateSet;
 /// The templates of some records.
 #[derive(Clone, Debug)]
 pub struct Mined {
-    pub(super) templates: Vec<Template>,
+    pub(super) set: TemplateSet,
     pub(super) given_up: u64,
     pub(super) without_field: u64,
     pub(super) reading: Reading,
-    pub(super) set: OnceLock<TemplateSet>,
 }
 
 impl Mined {
     /// The templates, most frequent first.
     pub fn templates(&self) -> &[Template] {
-        &self.templates
+        self.set.templates()
     }
 
     /// How many records had rare words taken for values, only because their shapes were too many to keep.
@@ -36,7 +33,7 @@ impl Mined {
 
     /// The templates, prepared for labelling. Each mined record gets the template that counted it.
     pub fn set(&self) -> &TemplateSet {
-        self.set.get_or_init(|| TemplateSet::of_templates(self.templates.clone()))
+        &self.set
     }
 
     /// Labels records, reading them as the miner did. Each thread takes its own labeler.

@@ -1,7 +1,7 @@
 //! Counts the shapes of a stream of records.
 
 use std::num::NonZeroUsize;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::{panic, thread};
 
 use regpat_core::{Template, is_blank, without_colour};
@@ -106,7 +106,7 @@ impl Miner {
 
     /// Adds the records of a block of whole lines. LF ends a line, and CRs before it are no part of it.
     pub fn add_block(&mut self, block: &[u8]) {
-        self.reading.entries(block).for_each(|record| self.add_entry(&record));
+        self.reading.entries(&without_colour(block)).for_each(|record| self.add_entry(&record));
     }
 
     /// Adds [blocks of lines](Self::add_block) on `threads` threads, which take turns to read.
@@ -186,14 +186,8 @@ impl Miner {
         let known = self
             .known
             .unwrap_or_else(|| Known::new(Arc::new(TemplateSet::of_templates(Vec::new()))));
-        let templates = settle(shapes, &known.set, known.seen);
-        Mined {
-            templates,
-            given_up,
-            without_field: self.without_field,
-            reading: self.reading,
-            set: OnceLock::new(),
-        }
+        let set = settle(shapes, &known.set, known.seen);
+        Mined { set, given_up, without_field: self.without_field, reading: self.reading }
     }
 
     /// A miner that reads as this one does, and has seen no lines.

@@ -6,12 +6,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use regpat_core::{Pattern, SlotKind, Template};
+use regpat_core::{SlotKind, Template};
 
 use crate::lex::token::Kinds;
-use crate::merge::{draft, merge};
+use crate::merge::{Group, draft, merge};
 use crate::mine::slots::{fit_to, template_of};
 use crate::set::detail::Detail;
+use crate::set::fitted::Found;
 use crate::set::ranked::{Search, TemplateSet};
 use crate::shape::masked::Shape;
 use crate::shape::seen::Seen;
@@ -24,13 +25,13 @@ pub(super) fn settle(
     shapes: Vec<(Shape, Seen)>,
     known: &TemplateSet,
     counted: BTreeMap<usize, Seen>,
-) -> Vec<Template> {
+) -> TemplateSet {
     let mut search = Search::default();
     let mut varieties = vec![0; known.templates().len()];
     let mut members = Vec::new();
     for (shape, seen) in &shapes {
         match known.reads_shapes().then(|| known.fit_shape(shape, &mut search)).flatten() {
-            Some(fit) => varieties[fit.template] += seen.variety(),
+            Some(fit) => varieties[known.place(fit)] += seen.variety(),
             None => {
                 // Each name in a crowd made a different line.
                 let has_crowd = shape.values().iter().any(|value| value.is_crowd);
@@ -54,9 +55,9 @@ pub(super) fn settle(
     }));
 
     let mut templates = Templates::new(known.templates(), counted);
-    for (pattern, (holds, members)) in drafts(&members) {
-        templates.add(template_of(pattern, &holds), &members);
-    }
+    let tokens = members.iter().map(|member| (draft::widen(member.shape.tokens()), member.variety));
+    let mut waiting: Vec<_> = members.iter().map(Some).collect();
+    merge(tokens).into_iter().for_each(|group| templates.add(&group, &mut waiting));
     templates.count(shapes)
 }
 
@@ -66,20 +67,6 @@ struct Member<'s> {
     shape: &'s Shape,
     variety: usize,
     known: Option<usize>,
-}
-
-/// The patterns that the members merge into, each with what its variables held and its members.
-fn drafts<'s>(members: &[Member<'s>]) -> BTreeMap<Pattern, (Vec<Kinds>, Vec<Member<'s>>)> {
-    let shapes = members.iter().map(|member| (draft::widen(member.shape.tokens()), member.variety));
-    let mut drafts: BTreeMap<_, (Vec<Kinds>, Vec<_>)> = BTreeMap::new();
-    for group in merge(shapes) {
-        let (pattern, holds) = draft::pattern(group.tokens());
-        let (all_kinds, all) = drafts.entry(pattern).or_insert_with(|| (holds.clone(), Vec::new()));
-        all_kinds.iter_mut().zip(holds).for_each(|(all, holds)| *all = *all | holds);
-        all.extend(group.shapes.iter().map(|&number| members[number]));
-    }
-    drafts.retain(|_, (_, members)| members.iter().any(|member| member.known.is_none()));
-    drafts
 }
 
 /// The templates so far: first the known ones, each None once a wider one has replaced it.
@@ -100,29 +87,37 @@ impl Templates {
         Self { all: known.iter().enumerate().map(row).collect(), known: known.len(), places }
     }
 
-    /// Adds `template`, widened until its members fit. Those that cannot get templates of their own.
-    fn add(&mut self, mut template: Template, members: &[Member]) {
-        let shapes: Vec<_> = members.iter().map(|member| member.shape).collect();
-        let fitted = fit_to(&mut template, &shapes);
+    /// Adds the template of `group`, widened until the members fit that are still `waiting` for one.
+    ///
+    /// Those that cannot fit get the templates of the groups that it was merged from.
+    fn add(&mut self, group: &Group, waiting: &mut [Option<&Member>]) {
+        let members = group.shapes().into_iter().filter_map(|at| Some((at, waiting[at]?)));
+        let members: Vec<_> = members.collect();
+        if members.iter().all(|(_, member)| member.known.is_some()) {
+            return;
+        }
+        let shapes: Vec<_> = members.iter().map(|(_, member)| member.shape).collect();
+        let (pattern, holds) = draft::pattern(group.tokens());
+        let mut template = template_of(pattern, &holds);
+        let fitted = fit_to(&mut template, &shapes, group.sources.is_empty());
         let mut seen = Seen::default();
-        let replaced =
-            members.iter().zip(&fitted).filter_map(|(member, &fits)| member.known.filter(|_| fits));
-        for (old, counted) in replaced.filter_map(|at| self.all[at].take()).collect::<Vec<_>>() {
-            inherit(&mut template, &old);
-            seen.merge(counted);
+        for ((at, member), _) in members.iter().zip(&fitted).filter(|(_, fits)| **fits) {
+            waiting[*at] = None;
+            if let Some((old, counted)) = member.known.and_then(|known| self.all[known].take()) {
+                inherit(&mut template, &old);
+                seen.merge(counted);
+            }
         }
         self.insert(template, seen);
-        for (member, _) in
-            members.iter().zip(fitted).filter(|(member, fits)| !fits && member.known.is_none())
-        {
-            self.add_own(member.shape);
+        if fitted.contains(&false) {
+            group.sources.iter().for_each(|source| self.add(source, waiting));
         }
     }
 
     fn add_own(&mut self, shape: &Shape) {
         let (pattern, holds) = draft::pattern(&draft::widen(shape.tokens()));
         let mut template = template_of(pattern, &holds);
-        fit_to(&mut template, &[shape]);
+        fit_to(&mut template, &[shape], true);
         self.insert(template, Seen::default());
     }
 
@@ -148,58 +143,45 @@ impl Templates {
     }
 
     /// Labels the shapes, and gives the templates that are known or have records.
-    fn count(mut self, shapes: Vec<(Shape, Seen)>) -> Vec<Template> {
-        let mut search = Search::default();
-        let mut tries = 0;
-        let (set, labels) = loop {
-            let set = TemplateSet::of_templates(
-                self.all.iter().flatten().map(|(template, _)| template.clone()).collect(),
-            );
-            let label = |(shape, seen): &(Shape, Seen)| {
-                let fit = set.fit_shape(shape, &mut search);
-                // A shape that was given up whole is known only by the plain pattern `*`.
-                fit.or_else(|| {
-                    set.fit_line(&seen.example, None, &mut search).filter(|_| seen.given_up > 0)
-                })
+    fn count(mut self, shapes: Vec<(Shape, Seen)>) -> TemplateSet {
+        let mut remedies = [Self::add_own, Self::add_widest].into_iter();
+        let (mut set, mut rows, labels) = loop {
+            let present = self.all.iter_mut().enumerate();
+            let present =
+                present.filter_map(|(at, row)| row.take().map(|(t, seen)| (t, (at, seen))));
+            let (templates, rows): (Vec<_>, Vec<_>) = present.unzip();
+            let set = TemplateSet::of_templates(templates);
+            let labels = label(&set, &shapes);
+            let Some(remedy) = remedies.next().filter(|_| labels.iter().any(|l| l.fit.is_none()))
+            else {
+                break (set, rows, labels);
             };
-            let labels: Vec<_> = shapes.iter().map(label).collect();
-            let unlabelled = shapes.iter().zip(&labels).filter(|(_, label)| label.is_none());
-            let unlabelled: Vec<_> = unlabelled.map(|((shape, _), _)| shape).collect();
-            if unlabelled.is_empty() {
-                break (set, labels);
+            for (template, (at, seen)) in set.into_templates().into_iter().zip(rows) {
+                self.all[at] = Some((template, seen));
             }
-            tries += 1;
-            unlabelled.into_iter().for_each(|shape| match tries {
-                1 => self.add_own(shape),
-                _ => self.add_widest(shape),
-            });
-            if tries > 2 {
-                break (set, labels);
-            }
+            let unlabelled = shapes.iter().zip(labels).filter(|(_, label)| label.fit.is_none());
+            unlabelled.for_each(|((shape, _), _)| remedy(&mut self, shape));
         };
-        let known = self.all[..self.known].iter().flatten().count();
-        let mut rows: Vec<_> = set
-            .into_templates()
-            .into_iter()
-            .zip(self.all.into_iter().flatten().map(|(_, seen)| seen))
-            .collect();
-        for ((_, seen), fit) in shapes.into_iter().zip(labels) {
-            if let Some(fit) = fit {
-                rows[fit.template].1.merge(seen);
+        for ((shape, seen), label) in shapes.into_iter().zip(labels) {
+            if let Some(fit) = label.fit {
+                let is_whole = seen.given_up == 0;
+                rows[set.place(fit)].1.merge(seen);
+                if is_whole {
+                    set.mined.insert(shape, label);
+                }
             }
         }
-        let kept = rows.into_iter().enumerate().filter(|(at, (template, seen))| {
-            seen.count > 0 || *at < known || !template.former_ids.is_empty()
-        });
-        let mut templates: Vec<_> = kept
-            .map(|(_, (mut template, seen))| {
+        let mut kept = Vec::new();
+        for (place, (template, (at, seen))) in set.templates_mut().iter_mut().zip(rows).enumerate()
+        {
+            if seen.count > 0 || at < self.known || !template.former_ids.is_empty() {
                 (template.count, template.example) = (seen.count, seen.example);
-                template
-            })
-            .collect();
-        templates
-            .sort_by(|a, b| (Reverse(a.count), &a.pattern).cmp(&(Reverse(b.count), &b.pattern)));
-        templates
+                kept.push(place);
+            }
+        }
+        kept.sort_by_key(|&at| (Reverse(set.templates()[at].count), &set.templates()[at].pattern));
+        set.select(&kept);
+        set
     }
 
     /// Adds the shape's own pattern with slots that take any text. The shape cannot fail to fit that.
@@ -215,6 +197,20 @@ impl Templates {
             .for_each(|slot| slot.kind = SlotKind::Text);
         self.insert(template, Seen::default());
     }
+}
+
+/// How each shape fits `set`.
+fn label(set: &TemplateSet, shapes: &[(Shape, Seen)]) -> Vec<Found> {
+    let mut search = Search::default();
+    let label = |(shape, seen): &(Shape, Seen)| {
+        let fit = match set.fit_shape(shape, &mut search) {
+            // A shape that was given up whole is known only by the plain pattern `*`.
+            None if seen.given_up > 0 => set.fit_line(&seen.example, None, &mut search),
+            fit => fit,
+        };
+        Found::new(fit, &search.spans)
+    };
+    shapes.iter().map(label).collect()
 }
 
 /// Lets `template` answer to the ids of `old`, and keep the names of its slots if it has its pattern.

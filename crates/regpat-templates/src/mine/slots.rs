@@ -29,9 +29,8 @@ pub(crate) fn template_of(pattern: Pattern, holds: &[Kinds]) -> Template {
 /// Widens the slots of `template` as little as lets the shapes fit, and says which of them do.
 ///
 /// Merges that were each sound can add up to a header and then any words, and no short message would
-/// be new again. So only a shape that is alone gets such a slot.
-pub(super) fn fit_to(template: &mut Template, shapes: &[&Shape]) -> Vec<bool> {
-    let is_alone = shapes.len() == 1;
+/// be new again. So only a shape that `is_alone` gets such a slot.
+pub(super) fn fit_to(template: &mut Template, shapes: &[&Shape], is_alone: bool) -> Vec<bool> {
     if !is_alone && takes_any_message(template) {
         template.slots.last_mut().expect("the slot of the message").kind = SlotKind::Values;
     }
@@ -98,6 +97,8 @@ fn key_at_end(constant: &[u8]) -> Option<String> {
         let text = text.strip_suffix(['"', '\'']).unwrap_or(text);
         text.strip_suffix('\\').unwrap_or(text)
     }
+    let sign = constant.iter().rfind(|byte| !matches!(byte, b' ' | b'"' | b'\'' | b'\\'));
+    sign.filter(|sign| matches!(sign, b'=' | b':'))?;
     let text = constant.utf8_chunks().last().filter(|chunk| chunk.invalid().is_empty())?.valid();
     let text = unquoted(text).trim_end_matches(' ');
     let signed = [":=", " =", "=", ":"].iter().find_map(|sign| text.strip_suffix(sign))?;

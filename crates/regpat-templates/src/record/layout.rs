@@ -3,7 +3,7 @@
 use memchr::memchr_iter;
 
 use crate::lex::lexicon::is_exception;
-use crate::tuning::STAMP_WITHIN_BYTES;
+use crate::tuning::{LEVEL_WITHIN_WORDS, STAMP_WITHIN_BYTES};
 
 /// What a line looks like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +60,12 @@ impl Layout {
 pub(super) fn starts_with_class(line: &[u8]) -> bool {
     let (name, rest) = first_name(line);
     name.contains(&b'.') && matches!(rest, [] | [b':', ..])
+}
+
+/// Whether a word in capitals ends the header of `line`, as a level would: `LOG:`, `DETAIL:`.
+pub(super) fn has_tag(line: &[u8]) -> bool {
+    let is_tag = |word: &[u8]| matches!(word, [name @ .., b':'] if name.len() > 2 && name.iter().all(u8::is_ascii_uppercase));
+    line.split(|&byte| byte == b' ').take(LEVEL_WITHIN_WORDS).any(is_tag)
 }
 
 fn indented(line: &[u8]) -> Layout {

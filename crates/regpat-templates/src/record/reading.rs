@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use regpat_core::{NonExhaustive, is_blank, without_colour};
+use regpat_core::{NonExhaustive, is_blank, without_colour, without_line_end};
 
 use crate::lex::field::field;
 use crate::record::split::{Entry, entries, whole_entries};
@@ -70,6 +70,10 @@ impl Reading {
 fn digest<'t>(record: &Entry<'t>) -> Cow<'t, [u8]> {
     let line = record.first_line();
     let mut text = if record.may_have_colour { without_colour(line) } else { line.into() };
+    if let Cow::Owned(plain) = &mut text {
+        // A code may have stood between a CR and the line's end.
+        plain.truncate(without_line_end(plain).len());
+    }
     let [first, last] = record.causes();
     if !first.is_empty() {
         for cause in

@@ -6,7 +6,7 @@ use memchr::memrchr;
 use regpat_core::{lines, without_colour};
 
 use crate::lex::level::{Level, find_level};
-use crate::record::layout::{Layout, starts_with_class};
+use crate::record::layout::{Layout, has_tag, starts_with_class};
 use crate::shape::masked::Shape;
 use crate::tuning::{MAX_MESSAGE_LINES, MAX_RECORD_BYTES};
 
@@ -163,6 +163,7 @@ impl<'t, L: Iterator<Item = Line<'t>>> Iterator for Splitter<'t, L> {
 impl<'t, L: Iterator<Item = Line<'t>>> Splitter<'t, L> {
     fn continue_record(&mut self, record: &mut Entry<'t>, first: Layout) {
         let (mut state, mut last) = (next_state(State::Message, first), first);
+        let mut is_logged = None;
         while record.text.len() < MAX_RECORD_BYTES {
             let blanks =
                 (0..MAX_BLANKS).take_while(|&at| self.peek(at) == Some(Layout::Blank)).count();
@@ -203,7 +204,7 @@ impl<'t, L: Iterator<Item = Line<'t>>> Splitter<'t, L> {
                     if is_near
                         && !self.is_exception()
                         && first == Layout::Stamped
-                        && record.level().is_some() =>
+                        && *is_logged.get_or_insert_with(|| self.is_logged(record)) =>
                 {
                     (1, false)
                 }
@@ -236,6 +237,13 @@ impl<'t, L: Iterator<Item = Line<'t>>> Splitter<'t, L> {
             record.text =
                 &self.text[offset(self.text, record.first)..offset(self.text, line) + line.len()];
         }
+    }
+
+    /// Whether a logger wrote `record`, so that the indented line after it is no output of a build.
+    fn is_logged(&self, record: &Entry) -> bool {
+        record.level().is_some()
+            || without_colour(self.ahead[0].0).starts_with(b"\t")
+                && has_tag(&without_colour(record.first))
     }
 
     /// Whether the next line names an exception, however it is indented, and a frame follows it.

@@ -3,10 +3,11 @@
 //! Its header gives its format. Without one, or with the header of 0.1.0, it has format 1: plain
 //! patterns.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, Write};
 
-use regpat_core::{Pattern, Template, TemplateId, is_blank, lines};
+use regpat_core::{Pattern, Template, TemplateId, is_blank, lines, without_colour};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::set::ranked::TemplateSet;
@@ -75,7 +76,7 @@ pub fn is_template_file(start: &[u8]) -> bool {
         format_of(line).is_some()
             || HEADER_OF_FORMAT_1.lines().next().map(str::as_bytes) == Some(line.trim_ascii())
     };
-    lines(without_mark(start)).any(is_header)
+    lines(&as_written(start)).any(is_header)
 }
 
 /// A line of a template file that is not a template.
@@ -90,18 +91,16 @@ pub struct TemplateFileError {
 
 /// The templates of a file, and whether its format has slots.
 fn read(text: &[u8]) -> Result<(Vec<Template>, bool), TemplateFileError> {
-    let text = without_mark(text);
-    let has_slots =
-        match lines(text).zip(1..).find_map(|(text, line)| Some((format_of(text)?, line))) {
-            None => false,
-            Some(("2", _)) => true,
-            Some((format, line)) => {
-                return Err(TemplateFileError {
-                    line,
-                    cause: TemplateSyntaxError::Format(format.into()),
-                });
-            }
-        };
+    let text = &*as_written(text);
+    let header = lines(text).zip(1..).find_map(|(text, line)| Some((format_of(text)?, text, line)));
+    let has_slots = header.is_some();
+    if let Some((format, text, line)) = header {
+        if format != "2" {
+            return Err(TemplateFileError { line, cause: TemplateSyntaxError::Format(format) });
+        } else if String::from_utf8_lossy(text).contains('\u{A0}') {
+            return Err(TemplateFileError { line, cause: TemplateSyntaxError::NoBreakSpaces });
+        }
+    }
     let (mut templates, mut caption) = (Vec::new(), None);
     for (text, line) in lines(text).zip(1..).filter(|(text, _)| !is_blank(text)) {
         if text.starts_with(b"#") {
@@ -127,13 +126,22 @@ pub(super) fn parse_template(
 }
 
 /// The format that `line` gives, if it is the first line of a header that gives one.
-pub(super) fn format_of(line: &[u8]) -> Option<&str> {
-    let rest = line.strip_prefix(b"# regpat templates, format ")?;
-    str::from_utf8(&rest[..rest.iter().take_while(|byte| byte.is_ascii_digit()).count()]).ok()
+pub(super) fn format_of(line: &[u8]) -> Option<String> {
+    memchr::memchr(b'#', line)?;
+    let line = String::from_utf8_lossy(&without_colour(line)).to_lowercase();
+    let mut words = line.split_whitespace();
+    words.by_ref().take(4).eq(["#", "regpat", "templates,", "format"]).then_some(())?;
+    Some(words.next()?.chars().take_while(char::is_ascii_digit).collect())
 }
 
-pub(super) fn without_mark(text: &[u8]) -> &[u8] {
-    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
+/// `text` without a byte order mark, and without colour codes unless they may be part of plain patterns.
+pub(super) fn as_written(text: &[u8]) -> Cow<'_, [u8]> {
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    if lines(text).any(|line| format_of(line).is_some()) {
+        without_colour(text)
+    } else {
+        text.into()
+    }
 }
 
 /// A template's two lines in a file.

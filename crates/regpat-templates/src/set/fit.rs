@@ -83,9 +83,13 @@ impl Attempt<'_> {
         let kind = slots[number].kind;
         let mut filling = Filling::new(kind, self.strictness, &self.subject.text[..start.at]);
         let mut end = start;
+        // Most places are refused by one byte.
+        let next = self.template.pattern.constants()[number + 1].first();
+        let wanted = next.filter(|_| self.strictness == Strictness::Exact);
         loop {
-            if let Some(mut cursor) =
-                filling.is_complete().then(|| self.constant(number + 1, end)).flatten()
+            if wanted.is_none_or(|wanted| self.subject.text.get(end.at) == Some(wanted))
+                && filling.is_complete()
+                && let Some(mut cursor) = self.constant(number + 1, end)
             {
                 self.spans.push(filling.trim(self.subject.text, start.at..end.at));
                 loop {
@@ -145,12 +149,11 @@ impl Attempt<'_> {
             [..values.get(value).filter(|_| !is_spelled).map_or(text.len(), |next| next.start())];
         let is_last = number == self.template.slots.len();
         let end = match self.strictness {
-            Strictness::Exact
-                if constant.first().is_some_and(|first| open.get(at) != Some(first)) =>
-            {
-                return None;
-            }
             Strictness::Exact if is_last && at + constant.len() != text.len() => return None,
+            // Most constants are a byte or none, for which a call of the C library is slow.
+            Strictness::Exact if constant.len() < 2 => (constant.is_empty()
+                || open.get(at) == constant.first())
+            .then_some(at + constant.len())?,
             Strictness::Exact => open[at..].starts_with(constant).then_some(at + constant.len())?,
             Strictness::Loose => {
                 let constant = if number > 0 { without_unit(constant) } else { constant };
@@ -177,7 +180,7 @@ fn pass_loosely(constant: &[u8], text: &[u8], mut at: usize) -> Option<usize> {
     let is_letter = |byte: Option<&u8>| byte.is_some_and(|&byte| is_in_word(byte));
     if !constant.is_empty()
         && constant.iter().all(|&byte| is_padding(byte))
-        && !is_padding(*text.get(at)?)
+        && text.get(at).is_some_and(|&byte| !is_padding(byte))
     {
         return None;
     }

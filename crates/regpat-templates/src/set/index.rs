@@ -48,36 +48,39 @@ impl Index {
         let clues: Vec<_> =
             patterns.iter().map(|(_, pattern)| word_clues(pattern, strictness)).collect();
         let mut spread: HashMap<u64, u32> = HashMap::default();
-        clues.iter().flatten().for_each(|&(word, _)| *spread.entry(word).or_default() += 1);
-        let rarest = |clues: &[(u64, Option<u64>)]| {
-            clues.iter().map(|&(word, _)| (spread[&word], word)).min()
-        };
-        let needs_pair =
-            |clues: &&Vec<_>| rarest(clues).is_some_and(|(spread, _)| spread > COMMON_CLUE);
+        clues.iter().flatten().for_each(|clue| *spread.entry(clue.word).or_default() += 1);
+        let rarest = |clues: &Vec<Clue>| clues.iter().map(|c| (spread[&c.word], c.word)).min();
+        let rarest: Vec<_> = clues.iter().map(rarest).collect();
         let mut pairs: HashMap<u64, u32> = HashMap::default();
-        let common = clues.iter().filter(needs_pair).flatten();
-        common.filter_map(|&(_, pair)| pair).for_each(|pair| *pairs.entry(pair).or_default() += 1);
+        let is_common = |word: &Option<(u32, u64)>| word.is_some_and(|word| word.0 > COMMON_CLUE);
+        let common = clues.iter().zip(&rarest).filter(|(_, word)| is_common(word));
+        for pair in common.flat_map(|(clues, _)| clues).filter_map(|clue| clue.pair) {
+            *pairs.entry(pair).or_default() += 1;
+        }
 
         let wordless = patterns.iter().zip(&clues).filter(|(_, clues)| clues.is_empty());
         let mut index =
             Self::by_pieces(wordless.map(|(&pattern, _)| pattern).collect(), strictness);
-        let has_number = |(_, pattern): &(usize, &Pattern)| {
-            whole_words(pattern, strictness).flatten().any(is_number)
-        };
-        index.has_numbers = patterns.iter().any(has_number);
-        for (&(rank, _), clues) in patterns.iter().zip(&clues) {
-            let Some(word) = rarest(clues) else { continue };
+        index.has_numbers = clues.iter().flatten().any(|clue| clue.is_number);
+        for ((&(rank, _), clues), word) in patterns.iter().zip(&clues).zip(rarest) {
+            let Some(word) = word else { continue };
             let own_pairs =
-                clues.iter().filter_map(|&(_, pair)| pair).filter(|_| word.0 > COMMON_CLUE);
+                clues.iter().take_while(|_| word.0 > COMMON_CLUE).filter_map(|c| c.pair);
             let pair =
                 own_pairs.map(|pair| (pairs[&pair], pair)).min().filter(|pair| pair.0 < word.0);
             index.has_pairs |= pair.is_some();
             let list = *index.words.entry(pair.unwrap_or(word).1).or_insert(index.lists.len());
             index.lists.resize_with(index.lists.len().max(list + 1), Vec::new);
             index.lists[list]
-                .push((rank, clues.iter().fold(0, |bits, &(word, _)| bits | bit(word))));
+                .push((rank, clues.iter().fold(0, |bits, clue| bits | bit(clue.word))));
         }
         index
+    }
+
+    /// Forgets the templates whose ranks are not kept.
+    pub(super) fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
+        self.unindexed.retain(|&rank| is_kept(rank));
+        self.lists.iter_mut().for_each(|list| list.retain(|&(rank, _)| is_kept(rank)));
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -145,14 +148,23 @@ impl Index {
     }
 }
 
-/// The hash of each whole word in `pattern`, and of its pair with the word before.
-fn word_clues(pattern: &Pattern, strictness: Strictness) -> Vec<(u64, Option<u64>)> {
-    let mut clues = Vec::new();
+/// A whole word of a pattern.
+struct Clue {
+    /// Its hash, and that of its pair with the word before.
+    word: u64,
+    pair: Option<u64>,
+    is_number: bool,
+}
+
+fn word_clues(pattern: &Pattern, strictness: Strictness) -> Vec<Clue> {
+    let mut clues = Vec::with_capacity(pattern.terminal_count() / 6);
     for words in whole_words(pattern, strictness) {
         let mut last = None;
-        clues.extend(
-            words.map(xxh3_64).map(|word| (word, last.replace(word).map(|last| pair(last, word)))),
-        );
+        for text in words {
+            let word = xxh3_64(text);
+            let pair = last.replace(word).map(|last| pair(last, word));
+            clues.push(Clue { word, pair, is_number: is_number(text) });
+        }
     }
     clues
 }

@@ -3,17 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use foldhash::HashMap;
 use regpat_core::{is_blank, without_colour};
 
-use crate::lex::value::Value;
 use crate::record::reading::Reading;
 use crate::record::split::Entry;
-use crate::set::ranked::{Fit, Search, TemplateSet};
-use crate::shape::masked::Shape;
-use crate::shape::memo::Memo;
-use crate::shape::seen::weight;
-use crate::tuning::SHAPE_BUDGET;
+use crate::set::ranked::TemplateSet;
+use crate::set::recall::Recall;
 
 impl TemplateSet {
     /// The place in [`templates`](Self::templates) of the template for `line`; None if the line is new.
@@ -21,7 +16,7 @@ impl TemplateSet {
     /// For many lines, a [`labeler`](Self::labeler) is several times as fast.
     pub fn label(&self, line: &[u8]) -> Option<usize> {
         let line = if self.is_plain() { Cow::Borrowed(line) } else { without_colour(line) };
-        Recall::default().label(self, &line).0.map(|fit| fit.template)
+        Recall::default().label(self, &line).0.map(|fit| self.place(fit))
     }
 
     /// Prepares to label many records, which are read in this way. Each thread takes its own labeler.
@@ -87,76 +82,11 @@ impl Labeler<'_> {
             false => self.reading.text(record)?,
         };
         let (fit, spans) = self.recall.label(self.set, &text);
-        Some(Labelled { template: fit.map(|fit| fit.template), text, spans })
+        Some(Labelled { template: fit.map(|fit| self.set.place(fit)), text, spans })
     }
 
     /// How it reads text. Its [`entries`](Reading::entries) are the ones to label.
     pub fn reading(&self) -> &Reading {
         &self.reading
-    }
-}
-
-/// What was found for recent lines and shapes, with one set.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Recall {
-    lines: Memo<Found>,
-    shapes: HashMap<Shape, Found>,
-    weight: usize,
-    search: Search,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Found {
-    fit: Option<Fit>,
-    spans: Vec<Range<usize>>,
-}
-
-impl Recall {
-    /// How `text` fits the set, and where it has its values.
-    #[inline]
-    pub(crate) fn label(
-        &mut self,
-        set: &TemplateSet,
-        text: &[u8],
-    ) -> (Option<Fit>, &[Range<usize>]) {
-        let Self { lines, shapes, weight: total, search } = self;
-        let by_shape = set.reads_shapes().then(|| {
-            lines.get(text, |shape, values, found| {
-                if let Some(known) = shapes.get(shape) {
-                    return found.spell(known, shape, values);
-                }
-                *total += weight(shape, b"") + size_of::<Range<usize>>() * values.len();
-                if *total > SHAPE_BUDGET / 4 {
-                    (*shapes, *total) = Default::default();
-                }
-                let fit = set.fit_shape(shape, search);
-                let known =
-                    Found { fit, spans: fit.map(|_| search.spans.clone()).unwrap_or_default() };
-                found.spell(&known, shape, values);
-                shapes.insert(shape.clone(), known);
-            })
-        });
-        let (fit, spans) = by_shape.map_or((None, &[][..]), |found| (found.fit, &found.spans));
-        match set.reads_lines().then(|| set.fit_line(text, fit, search)).flatten() {
-            Some(better) => (Some(better), &search.spans),
-            None => (fit, spans),
-        }
-    }
-}
-
-impl Found {
-    /// Becomes what was found for `shape`, with the spans that its line has, given that line's values.
-    fn spell(&mut self, known: &Self, shape: &Shape, values: &[Value]) {
-        let mut passed = 0;
-        let mut in_line = |at: usize| {
-            passed +=
-                shape.values()[passed..].iter().take_while(|value| value.start() < at).count();
-            passed
-                .checked_sub(1)
-                .map_or(at, |last| values[last].end() + at - shape.values()[last].end())
-        };
-        self.fit = known.fit;
-        self.spans.clear();
-        self.spans.extend(known.spans.iter().map(|place| in_line(place.start)..in_line(place.end)));
     }
 }

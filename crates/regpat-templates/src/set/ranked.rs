@@ -12,6 +12,7 @@ use crate::lex::value::Value;
 use crate::set::detail::Detail;
 use crate::set::filling::{Strictness, is_elastic, takes};
 use crate::set::fit::Subject;
+use crate::set::fitted::{Fit, Fitted};
 use crate::set::index::{Candidates, Index};
 use crate::shape::masked::Shape;
 
@@ -38,24 +39,18 @@ pub struct TemplateSet {
     ranked: Vec<Ranked>,
     by_shape: Index,
     by_line: Index,
+    /// If the templates were mined, how the mined shapes fit them.
+    pub(crate) mined: Fitted,
 }
 
 #[derive(Clone, Debug)]
 struct Ranked {
     /// Its place in the set.
     template: usize,
+    terminals: usize,
     detail: Detail,
     /// Made when the template is first tried on a line's own bytes. Of many, few ever are.
     matcher: OnceLock<Box<Matcher>>,
-}
-
-/// How a line fits a template. Of two, the lesser is the better.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Fit {
-    pub(crate) strictness: Strictness,
-    rank: usize,
-    /// The template's place in the set.
-    pub(crate) template: usize,
 }
 
 /// Room for one search, kept from line to line.
@@ -94,6 +89,24 @@ impl TemplateSet {
         self.templates
     }
 
+    /// Changes what labelling does not read, such as the counts.
+    pub(crate) fn templates_mut(&mut self) -> &mut [Template] {
+        &mut self.templates
+    }
+
+    /// Keeps only the templates at these places, in this order. It costs far less than a new set.
+    pub(crate) fn select(&mut self, places: &[usize]) {
+        let mut moved = vec![None; self.templates.len()];
+        places.iter().enumerate().for_each(|(new, &old)| moved[old] = Some(new));
+        let is_kept = |rank: usize| moved[self.ranked[rank].template].is_some();
+        self.by_shape.retain(is_kept);
+        self.by_line.retain(is_kept);
+        // No index leads to the rank of one that has gone.
+        self.ranked.iter_mut().for_each(|one| one.template = moved[one.template].unwrap_or(0));
+        let mut old: Vec<_> = self.templates.drain(..).map(Some).collect();
+        self.templates.extend(places.iter().filter_map(|&place| old[place].take()));
+    }
+
     /// Whether some template must be tried on a line's own bytes.
     pub(crate) fn reads_lines(&self) -> bool {
         !self.by_line.is_empty()
@@ -111,11 +124,15 @@ impl TemplateSet {
     pub(crate) fn fit_shape(&self, shape: &Shape, search: &mut Search) -> Option<Fit> {
         self.by_shape.search(shape.text(), &mut search.candidates);
         let subject = Subject::of_shape(shape);
-        let mut fits = [Strictness::Exact, Strictness::Loose].into_iter().flat_map(|strictness| {
-            search.candidates.ranks.iter().map(move |&rank| self.fit(strictness, rank))
-        });
+        let ranks = &search.candidates.ranks;
+        // Those with more terminals than the shape has cannot fit it byte for byte.
+        let bytes = shape.text().len() - shape.values().len();
+        let short = &ranks[ranks.partition_point(|&rank| self.ranked[rank].terminals > bytes)..];
+        let exact = short.iter().map(|&rank| Fit { strictness: Strictness::Exact, rank });
+        let mut fits =
+            exact.chain(ranks.iter().map(|&rank| Fit { strictness: Strictness::Loose, rank }));
         fits.find(|fit| {
-            subject.fits(&self.templates[fit.template], fit.strictness, &mut search.spans)
+            subject.fits(&self.templates[self.place(*fit)], fit.strictness, &mut search.spans)
         })
     }
 
@@ -128,10 +145,10 @@ impl TemplateSet {
     ) -> Option<Fit> {
         let Search { candidates, values, spans } = search;
         self.by_line.search(text, candidates);
-        let fits = candidates.ranks.iter().map(|&rank| self.fit(Strictness::Exact, rank));
+        let fits = candidates.ranks.iter().map(|&rank| Fit { strictness: Strictness::Exact, rank });
         fits.take_while(|fit| other.is_none_or(|other| *fit < other)).find(|fit| {
             let (template, Ranked { detail, matcher, .. }) =
-                (&self.templates[fit.template], &self.ranked[fit.rank]);
+                (&self.templates[self.place(*fit)], &self.ranked[fit.rank]);
             let matcher = matcher.get_or_init(|| template.pattern.matcher().into());
             match detail {
                 _ if self.is_plain => matcher.fill_spans(text, spans),
@@ -141,8 +158,10 @@ impl TemplateSet {
         })
     }
 
-    fn fit(&self, strictness: Strictness, rank: usize) -> Fit {
-        Fit { strictness, rank, template: self.ranked[rank].template }
+    /// The place of the template that `fit` is of.
+    #[inline]
+    pub(crate) fn place(&self, fit: Fit) -> usize {
+        self.ranked[fit.rank].template
     }
 
     pub(super) fn build(mut templates: Vec<Template>, is_plain: bool) -> Self {
@@ -161,16 +180,17 @@ impl TemplateSet {
         for (rank, at) in order.into_iter().enumerate() {
             let template = &templates[at];
             let detail = if is_plain { Detail::Literal } else { Detail::of(template) };
-            let is_literal = detail != Detail::Shape;
+            let (is_literal, terminals) =
+                (detail != Detail::Shape, template.pattern.terminal_count());
             if !is_plain && template.slots.iter().all(|slot| slot.kind != SlotKind::Any) {
                 by_shape.push((rank, &template.pattern));
             }
             by_line.extend(is_literal.then_some((rank, &template.pattern)));
-            ranked.push(Ranked { template: at, detail, matcher: OnceLock::new() });
+            ranked.push(Ranked { template: at, terminals, detail, matcher: OnceLock::new() });
         }
         let (by_shape, by_line) =
             (Index::new(&by_shape, Strictness::Loose), Index::new(&by_line, Strictness::Exact));
-        Self { templates, is_plain, ranked, by_shape, by_line }
+        Self { templates, is_plain, ranked, by_shape, by_line, mined: Fitted::default() }
     }
 }
 

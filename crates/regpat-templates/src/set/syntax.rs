@@ -38,6 +38,11 @@ pub enum TemplateSyntaxError {
     /// The file says that it has a format that is not known.
     #[error("format {0} is newer than this version of regpat reads")]
     Format(String),
+    /// The header has no-break spaces, so the spaces of the templates cannot be trusted either.
+    #[error(
+        "it has no-break spaces, as text that was copied from a page does: make them plain spaces"
+    )]
+    NoBreakSpaces,
 }
 
 /// The line for `template`. What an editor would trim, or a reader take for a comment, is escaped.
@@ -131,7 +136,7 @@ pub(super) fn upgrade_line(line: &[u8]) -> Vec<u8> {
     [&upgraded, &line[copied..]].concat()
 }
 
-/// The spans of the stars from `at` on that are not escaped.
+/// The places of the stars from `at` on that are not escaped.
 fn variables(line: &[u8], mut at: usize) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         loop {

@@ -4,8 +4,7 @@ use foldhash::{HashMap, HashSet};
 use regpat_core::{SlotKind, Template, TemplateId, is_blank, lines};
 
 use crate::set::file::{
-    Caption, HEADER, HEADER_OF_FORMAT_1, captioned, check_of, format_of, parse_template,
-    without_mark,
+    Caption, HEADER, HEADER_OF_FORMAT_1, as_written, captioned, check_of, format_of, parse_template,
 };
 use crate::set::syntax::upgrade_line;
 
@@ -30,7 +29,7 @@ use crate::set::syntax::upgrade_line;
 ///
 /// If `old` is not blank, and lacks a header that this version of regpat or an earlier one writes.
 pub fn update_templates(old: &[u8], templates: &[Template]) -> Result<Vec<u8>, NotATemplateFile> {
-    let edits = Edits::read(without_mark(old))?;
+    let edits = Edits::read(&as_written(old))?;
     let mut text = Vec::new();
     push_lines(&mut text, &edits.above);
     text.extend(HEADER.as_bytes());

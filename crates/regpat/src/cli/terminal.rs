@@ -133,9 +133,14 @@ pub(crate) fn width() -> Option<usize> {
     Some(width.into())
 }
 
+/// How many columns `text` takes, which has no control characters.
+pub(crate) fn columns(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.width() }
+}
+
 /// `text`, cut short if it takes more than `room` columns.
 pub(crate) fn fitted(text: &str, room: Option<usize>) -> String {
-    let Some(mut room) = room.filter(|&room| text.width() > room) else { return text.into() };
+    let Some(mut room) = room.filter(|&room| columns(text) > room) else { return text.into() };
     let fits = |c: &char| {
         room = room.saturating_sub(c.width().unwrap_or(0));
         room > 0

@@ -1,28 +1,15 @@
 //! How much a line sounds like a failure, in words that any program might use.
 
-use regpat_templates::Level;
+use regpat_templates::{Level, Tone};
 
-/// Words that say that something failed.
-#[rustfmt::skip]
-const FAILURE: &[&str] = &[
-    "abort", "aborted", "aborting", "crash", "crashed", "err", "error", "errors", "exception",
-    "fail", "failed", "failing", "failure", "failures", "fatal", "killed", "panic", "panicked",
-    "segfault", "segmentation", "traceback",
-];
-/// Words that often come with a failure, and sometimes without one.
-#[rustfmt::skip]
-const TROUBLE: &[&str] = &[
-    "assertion", "broken", "can't", "canceled", "cancelled", "cannot", "conflict", "corrupt",
-    "corrupted", "couldn't", "deadlock", "denied", "exceeded", "exhausted", "forbidden", "illegal",
-    "invalid", "lost", "mismatch", "missing", "no", "not", "refused", "rejected", "timed",
-    "timeout", "unable", "unauthorized", "unavailable", "undefined", "unexpected", "unreachable",
-    "unresolved", "wrong",
-];
 /// Words that come before an exit status.
 const STATUS: &[&str] =
     &["code", "errno", "exit", "exitcode", "rc", "returncode", "returned", "status"];
-/// How test runners mark a test that passed.
+/// How test runners mark a test that passed, and one that failed.
 const PASSED: [&str; 3] = ["PASS", "PASSED", "ok"];
+const FAILED: [&str; 2] = ["FAIL", "FAILED"];
+const TICKS: [char; 3] = ['✓', '✔', '✅'];
+const CROSSES: [char; 5] = ['✕', '✖', '✗', '✘', '❌'];
 /// How the names of exceptions end.
 const EXCEPTIONS: [&str; 2] = ["Error", "Exception"];
 
@@ -52,40 +39,46 @@ impl Alarm {
 
 /// Only whole words count, so `error_codes.c`, `--fail-fast` and `TestErrorPage` say nothing.
 fn by_words(line: &str) -> Alarm {
-    let is_in_word = |c: char| c.is_alphanumeric() || "_-./\\'$".contains(c);
+    let is_in_word =
+        |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | '/' | '\\' | '\'' | '$');
     let words = line.split(|c| !is_in_word(c)).map(|word| word.trim_matches(['.', '\'']));
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     let is_none =
         |word: Option<&&str>| matches!(word, Some(&("0" | "no" | "No" | "null" | "nil" | "false")));
     let alarm = |(at, word): (usize, &&str)| {
-        let is_among = |list: &[&str]| list.iter().any(|listed| listed.eq_ignore_ascii_case(word));
+        let tone = Tone::of(word.as_bytes());
         // As in `0 failed` and `errors: 0`.
         if is_none(words[..at].last()) || is_none(words.get(at + 1)) {
             Alarm::Calm
-        } else if is_among(FAILURE) || names_an_exception(word) {
+        } else if tone == Tone::Failure || names_an_exception(word) {
             Alarm::Failure
-        } else if is_among(TROUBLE) && !words.get(at + 1).is_some_and(|next| FAILURE.contains(next))
-        {
+        } else if tone != Tone::Calm && !words.get(at + 1).is_some_and(|next| is_failure(next)) {
             Alarm::Trouble
         } else {
             Alarm::Calm
         }
     };
     let worst = words.iter().enumerate().map(alarm).max().unwrap_or_default();
-    // A test that passes may have a failure in its name.
-    let has_passed = words.iter().any(|word| PASSED.contains(word)) || line.contains(['✓', '✔']);
-    if has_passed && !words.contains(&"FAIL") && !words.contains(&"FAILED") {
+    // A test's mark decides, since its name may say anything.
+    let has = |marks: &[&str]| words.iter().any(|word| marks.contains(word));
+    if words.windows(2).any(|pair| pair == ["not", "ok"]) || line.contains(CROSSES) {
+        Alarm::Failure
+    } else if (has(&PASSED) || line.contains(TICKS)) && !has(&FAILED) {
         Alarm::Calm
     } else {
         worst
     }
 }
 
+fn is_failure(word: &str) -> bool {
+    Tone::of(word.as_bytes()) == Tone::Failure
+}
+
 fn names_an_exception(word: &str) -> bool {
-    let class = word.rsplit('.').next().unwrap_or(word);
-    EXCEPTIONS.iter().any(|end| class.ends_with(end))
-        && class.starts_with(char::is_uppercase)
-        && !class.starts_with("Test")
+    let class = || word.rsplit('.').next().unwrap_or(word);
+    EXCEPTIONS.iter().any(|end| word.ends_with(end))
+        && class().starts_with(char::is_uppercase)
+        && !class().starts_with("Test")
         && !word.contains('/')
 }
 
@@ -95,5 +88,5 @@ pub(super) fn is_outcome(before: &[u8], after: &[u8]) -> bool {
     let is_mark = |c: char| !c.is_alphabetic();
     let last = before.rsplit(is_mark).find(|word| !word.is_empty()).unwrap_or_default();
     let first = after.trim_start().split(is_mark).next().unwrap_or_default();
-    FAILURE.contains(&last) || FAILURE.contains(&first) || STATUS.contains(&last)
+    is_failure(last) || is_failure(first) || STATUS.contains(&last)
 }

@@ -143,7 +143,5 @@ impl Watcher {
 fn snapshot(all: Miner, line: u64) -> Snapshot {
     let start = Instant::now();
     let mined = all.finish();
-    // Preparing them for labelling is part of the cost.
-    mined.set();
     Snapshot { mined, cost: start.elapsed(), line }
 }

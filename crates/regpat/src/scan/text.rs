@@ -12,6 +12,8 @@ use super::labelled::Labelled;
 /// One thread's labelers.
 pub(super) struct TextLabeler<'s> {
     reading: Reading,
+    /// Plain patterns see a line as it is, with its colour codes.
+    is_plain: bool,
     /// Values are known by their case too, so a text is first tried as it is, if there are slots.
     as_is: Option<Labeler<'s>>,
     /// With whether a text must be folded for it.
@@ -42,11 +44,19 @@ impl<'s> TextLabeler<'s> {
         let as_is = set.labeler(reading);
         let folded = folded.map(|(set, case)| (set.labeler(&Reading::default()), case));
         let reading = as_is.reading().clone();
-        Self { reading, as_is: Some(as_is).filter(|_| folded.is_none() || !set.is_plain()), folded }
+        let is_plain = set.is_plain();
+        Self {
+            reading,
+            is_plain,
+            as_is: Some(as_is).filter(|_| folded.is_none() || !is_plain),
+            folded,
+        }
     }
 
     pub(super) fn label(&mut self, block: &Block, all: &mut Labelled) {
-        for entry in self.reading.entries(block.text()) {
+        let plain = if self.is_plain { block.text().into() } else { without_colour(block.text()) };
+        let has_colour = plain.len() < block.text().len();
+        for entry in self.reading.entries(&plain) {
             let (mut template, text, mut spans) = match self.as_is.as_mut().map(|l| l.read(&entry))
             {
                 Some(Some(found)) => (found.template, Some(found.text), found.spans),
@@ -60,8 +70,8 @@ impl<'s> TextLabeler<'s> {
                     (template, spans) = (found.template, found.spans);
                 }
             }
-            let changed = if let Some(Cow::Owned(text)) = &text { Some(&text[..]) } else { None };
-            let found = all.push(changed, spans);
+            let changed = text.as_ref().filter(|text| has_colour || matches!(text, Cow::Owned(_)));
+            let found = all.push(changed.map(|text| &text[..]), spans);
             (found.template, found.more_lines) = (template, entry.line_count() - 1);
             found.is_blank = text.is_none() && is_blank(&without_colour(entry.text()));
             found.lacks_field = text.is_none() && !found.is_blank;

@@ -3,10 +3,9 @@
 use std::fmt::Write as _;
 
 use anyhow::Result;
-use unicode_width::UnicodeWidthStr;
 
 use super::{reads, values};
-use crate::cli::terminal::{self, fitted, printable, shortened, width};
+use crate::cli::terminal::{self, columns, fitted, printable, shortened, width};
 use crate::prose::share;
 use crate::{Format, Profile, Template};
 
@@ -37,17 +36,17 @@ pub(super) fn table(
     let indent = ID_WIDTH + numbers("", "", "").len();
     let room = width().map(|width| width.saturating_sub(indent).max(MIN_TEMPLATE_WIDTH));
     let texts: Vec<_> = templates.iter().map(|template| shown(template, format, room)).collect();
-    let widest = texts.iter().map(|text| text.width()).max().unwrap_or_default();
+    let widest = texts.iter().map(|text| columns(text)).max().unwrap_or_default();
     let column = if are_reads { 0 } else { widest.clamp("template".len(), TEMPLATE_WIDTH) };
     // A regular expression or a drawing that was cut short would mislead, so the terminal wraps it.
     let may_cut = !are_reads && !matches!(format, Format::Regex | Format::Pcre);
     let end = |text: &str, example: &str| {
         let text = fitted(text, room.filter(|_| may_cut));
-        let used = text.width().max(column) + 2;
+        let used = columns(&text).max(column) + 2;
         match room.filter(|_| !are_reads).map(|room| room.saturating_sub(used)) {
             Some(..MIN_EXAMPLE_WIDTH) => (text, String::new()),
             _ if example.is_empty() => (text, String::new()),
-            left => (text.clone() + &" ".repeat(used - text.width()), fitted(example, left)),
+            left => (text.clone() + &" ".repeat(used - columns(&text)), fitted(example, left)),
         }
     };
 

@@ -1,0 +1,50 @@
+//! The hashes by which templates meet.
+
+use crate::lex::lexicon::Sense;
+use crate::lex::token::{Kind, Token};
+use crate::tuning::MAX_ITEM_WORDS;
+
+/// A hash of a template's words, in which a list counts as one of its items.
+///
+/// A template without words has only its other constants to tell it by. One word may be no more than
+/// the header's, so its marks count too: else every short message would share one wide slot.
+pub(super) fn wording(tokens: &[Token]) -> u64 {
+    let mut words = Vec::with_capacity(tokens.len() / 2 + 1);
+    for token in tokens.iter().filter(|token| token.kind == Kind::Word) {
+        let last = words.len();
+        let recent = &words[last.saturating_sub(MAX_ITEM_WORDS)..];
+        let recurs = recent.iter().fold(false, |any, &word| any | (word == token.word));
+        words.push(token.word);
+        let repeats = |&length: &usize| {
+            let (earlier, item) = words.split_at(words.len() - length);
+            words[last - length] == token.word && earlier.ends_with(item)
+        };
+        if recurs && let Some(item) = (1..=MAX_ITEM_WORDS.min(words.len() / 2)).find(repeats) {
+            words.truncate(words.len() - item);
+        }
+    }
+    if words.is_empty() {
+        let constants = tokens.iter().filter(|token| !token.varies && token.kind != Kind::Space);
+        words.extend(constants.map(|token| token.word));
+    }
+    if words.len() == 1 && tokens.len() > 1 {
+        let tells = |token: &&Token| {
+            token.kind == Kind::Mark && !token.is_mark(b",") || token.sense == Sense::Level
+        };
+        words.extend(
+            tokens
+                .iter()
+                .filter(tells)
+                .map(|token| if token.kind == Kind::Mark { token.word } else { 0 }),
+        );
+        words.dedup();
+    }
+    words.into_iter().fold(0, mix)
+}
+
+/// Extends a hash. It has no seed, so that ties break the same way in every run.
+#[inline]
+pub(super) fn mix(hash: u64, next: u64) -> u64 {
+    let product = u128::from(hash ^ next ^ 0x243F_6A88_85A3_08D3) * 0x9E37_79B9_7F4A_7C15;
+    (product >> 64) as u64 ^ product as u64
+}
