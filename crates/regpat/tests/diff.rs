@@ -55,13 +55,7 @@ fn two_random_parts_of_one_log_seldom_differ() {
     let rng = &mut Rng::with_seed(1);
     let mut lines = log(USUAL, 3000, rng);
     // One failure falls into one of the parts, and is no change of its slot.
-    lines.push(
-        line(0, rng)
-            .replace("status=", "status=503 x=")
-            .replace(" x=200", "")
-            .replace(" x=304", "")
-            .replace(" x=404", ""),
-    );
+    lines.push("07:00:00 INFO served /items/1 with status=503 in 9 ms\n".into());
     for cut in [lines.len() / 2, lines.len() * 3 / 4] {
         let differs = |_: &usize| {
             rng.shuffle(&mut lines);
@@ -130,6 +124,42 @@ fn a_new_value_is_found_with_its_lines() {
 fn one_exit_code_is_enough() {
     let found = diff(&["built in 3 s\n", "exit code 0\n"], &["built in 4 s\n", "exit code 2\n"]);
     assert_eq!(tested(&found), [("value", "exit code 2".into())]);
+}
+
+#[test]
+fn a_restart_is_no_finding_but_a_new_setting_is() {
+    let run = |form: &str, number: &str| vec![form.replace("{}", number) + "\n"; 40];
+    for form in
+        ["07:00:01 [{}] LOG: idle", "07:00:01 web oven[{}]: idle", "{}:M idle", "idle pid={}"]
+    {
+        assert_eq!(diff(&run(form, "812"), &run(form, "9044")).findings, [], "{form}");
+    }
+    let form = "07:00:01 [812] idle with {} workers";
+    assert_eq!(tested(&diff(&run(form, "4"), &run(form, "8"))).len(), 1);
+}
+
+#[test]
+fn a_failure_and_what_comes_with_it_are_one_finding() {
+    let old = vec!["served /a 200 512\n"; 200];
+    let new = [&old[..150], &["served /a 502 157\n"; 50]].concat();
+    let found = diff(&old, &new).findings;
+    assert!(matches!(&found[..], [one] if one.value.as_ref().unwrap().new == [b"502"]));
+}
+
+#[test]
+fn a_tests_mark_says_whether_it_failed_whatever_its_name() {
+    for (line, fails) in [
+        ("not ok 4 - sums the prices", true),
+        ("  ✖ sums the prices", true),
+        ("ok 4 - reports an error", false),
+        ("  ✔ reports an error", false),
+    ] {
+        assert_eq!(
+            diff(&["start\n"], &["start\n", line]).findings[0].is_failure(),
+            fails,
+            "{line}"
+        );
+    }
 }
 
 #[test]

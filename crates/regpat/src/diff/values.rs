@@ -40,7 +40,10 @@ impl Evidence<'_> {
         let told: HashSet<_> = events.flat_map(Finding::lines).collect();
         let mut alike: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for slot in &slots {
-            let is_sure = slot.watch.is_settled && slot.chance() <= threshold;
+            // Every run has a process of its own.
+            let is_restart =
+                slot.watch.may_name_a_process && slot.count() == self.counts.new[slot.template];
+            let is_sure = slot.watch.is_settled && slot.chance() <= threshold && !is_restart;
             if is_sure
                 || slot.is_worse() && !slot.marks.iter().all(|mark| told.contains(&mark.line))
             {
@@ -52,7 +55,12 @@ impl Evidence<'_> {
             let old = distinct(slots.iter().flat_map(|slot| slot.watch.old.sorted()));
             self.new_value(NewValue { name, old, new }, &slots)
         };
-        alike.into_iter().map(finding).collect()
+        let mut findings: Vec<_> = alike.into_iter().map(finding).collect();
+        // What else differs in the records of a failure, such as their size, is no finding of its own.
+        let failures = findings.iter().filter(|finding| finding.is_failure());
+        let failed: HashSet<_> = failures.flat_map(Finding::lines).collect();
+        findings.retain(|f| f.is_failure() || !f.lines().all(|line| failed.contains(&line)));
+        findings
     }
 
     fn changed_slots(&self) -> Vec<Changed<'_>> {
@@ -75,7 +83,7 @@ impl Evidence<'_> {
         let mut counts: BTreeMap<_, u64> = BTreeMap::new();
         for slot in slots {
             let count = counts.entry(slot.template).or_default();
-            *count = (*count).max(slot.new.values.iter().map(|(_, count)| count).sum());
+            *count = (*count).max(slot.count());
         }
         let is_replaced =
             counts.iter().all(|(&template, &count)| count == self.counts.new[template]);
@@ -101,6 +109,11 @@ impl Evidence<'_> {
 impl Changed<'_> {
     fn chance(&self) -> f64 {
         self.chances.iter().copied().fold(1.0, f64::min)
+    }
+
+    /// How many records have a new value.
+    fn count(&self) -> u64 {
+        self.new.values.iter().map(|(_, count)| count).sum()
     }
 
     fn is_worse(&self) -> bool {

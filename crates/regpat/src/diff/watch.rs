@@ -1,6 +1,7 @@
 //! The slots in which a new value would be news.
 
-use regpat_core::Template;
+use regpat_core::{Slot, SlotKind, Template};
+use regpat_templates::Level;
 
 use super::alarm::{Alarm, is_outcome};
 use super::baseline::{Few, Seen};
@@ -17,6 +18,8 @@ pub(super) struct Watch<'b> {
     /// The worst class of the HTTP statuses that it held, if it held those.
     worst_status: Option<u8>,
     worst_alarm: Alarm,
+    /// Whether it stands where logs give the number of their process or thread.
+    pub(super) may_name_a_process: bool,
 }
 
 impl<'b> Watch<'b> {
@@ -33,6 +36,7 @@ impl<'b> Watch<'b> {
                 worst_status: classes
                     .filter(|_| old.has(b"200"))
                     .and_then(|all| all.into_iter().max()),
+                may_name_a_process: may_name_a_process(template, old.slot),
                 worst_alarm: values().map(|value| Alarm::of(value, None)).max().unwrap_or_default(),
             }
         };
@@ -51,6 +55,19 @@ impl<'b> Watch<'b> {
     }
 }
 
+/// By its name, by its brackets as in `sshd[81]:`, or by standing before all words but the level.
+fn may_name_a_process(template: &Template, slot: usize) -> bool {
+    let (before, after) = template.pattern.constants().split_at(slot + 1);
+    let words = before.iter().flat_map(|text| text.split(|byte| !byte.is_ascii_alphabetic()));
+    let is_in_header = { words }.all(|word| word.len() < 2 || Level::named(word).is_some());
+    let is_process = |name: &String| PROCESS.iter().any(|key| name.eq_ignore_ascii_case(key));
+    let Slot { name, kind, .. } = &template.slots[slot];
+    name.as_ref().is_some_and(is_process)
+        || *kind == SlotKind::Number
+            && (is_in_header || before[slot].ends_with(b"[") && after[0].starts_with(b"]"))
+}
+
+const PROCESS: [&str; 6] = ["pid", "ppid", "tid", "process", "process_id", "thread_id"];
 const SERVER_ERROR: u8 = b'5';
 
 fn status_class(value: &[u8]) -> Option<u8> {
