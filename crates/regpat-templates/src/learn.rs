@@ -1,6 +1,7 @@
 //! One template for lines of one kind.
 
 pub(crate) mod describe;
+mod parts;
 mod sample;
 
 use foldhash::{HashMap, HashSet};

@@ -138,6 +138,8 @@ pub(crate) const MAX_TABLED_PIECES: usize = 5000;
 
 // Learning one template.
 
+/// Fewer lines are read in about the time that a thread takes to start and to warm its memo.
+pub(crate) const LINES_A_THREAD: usize = 5000;
 /// The share of the lines that may be named as strays: the usual level for an outlier. One always may.
 pub(crate) const STRAY_SHARE: f64 = 0.05;
 /// Among fewer different lines than this, none is a stray: three must agree against one.

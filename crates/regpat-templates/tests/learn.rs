@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Dxsm;
 use regpat_core::Tolerance;
-use regpat_templates::{Generalization, LearnOptions, is_text, learn};
+use regpat_templates::{Generalization, LearnOptions, describe, is_text, learn};
 
 fn tolerating(share: f64) -> LearnOptions {
     LearnOptions { tolerate: Tolerance::new(share).unwrap(), ..Default::default() }
@@ -121,4 +121,14 @@ fn each_repeat_counts_towards_the_tolerance() {
     assert!(learned(&titles, tolerating(0.2)).pattern.misses(&titles).is_empty());
     let laps = [&TITLED[..], &["jun ran 3 laps"; 15]].concat();
     assert_eq!(learned(&laps, tolerating(0.05)).pattern.misses(&laps), [0]);
+}
+
+#[test]
+fn many_lines_give_what_their_few_kinds_do() {
+    let kinds = ["lap 1 by ada at 7", "lap 1 by ada at 7", "lap 22 by bert at 7"];
+    let lines: Vec<_> = kinds.iter().flat_map(|&line| [line; 6000]).collect();
+    let options = LearnOptions { literal: true, ..Default::default() };
+    let pattern = learn(&lines, &options).unwrap().pattern;
+    assert_eq!(pattern.to_string(), "lap * by * at 7");
+    assert_eq!(describe(&pattern, &lines), describe(&pattern, &kinds));
 }

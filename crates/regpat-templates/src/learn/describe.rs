@@ -3,8 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use regpat_core::{LengthCounts, Pattern, Slot, SlotKind};
+use regpat_core::{LengthCounts, Pattern, Slot, SlotKind, Template, is_blank};
 
+use crate::learn::parts::in_parts;
 use crate::lex::scan::kind_of;
 use crate::lex::token::Kinds;
 use crate::mine::slots::template_of;
@@ -21,15 +22,24 @@ use crate::shape::memo::Memo;
 /// # Ok::<(), regpat_core::ParseError>(())
 /// ```
 pub fn describe(pattern: &Pattern, lines: &[impl AsRef<[u8]>]) -> Vec<Description> {
-    let matcher = pattern.matcher();
     // Where a line's values stand in the variables, they are taken whole.
     let template =
         template_of(pattern.clone(), &vec![Kinds::of(SlotKind::Text); pattern.variable_count()]);
+    let lines: Vec<_> = lines.iter().map(AsRef::as_ref).filter(|line| !is_blank(line)).collect();
+    let mut all = vec![Tally::default(); pattern.variable_count()];
+    for part in in_parts(&lines, |lines| tallies(&template, lines)) {
+        all.iter_mut().zip(part).for_each(|(all, part)| all.merge(&part));
+    }
+    all.into_iter().zip(template.slots).map(|(tally, slot)| tally.finish(slot)).collect()
+}
+
+fn tallies(template: &Template, lines: &[&[u8]]) -> Vec<Tally> {
+    let (pattern, matcher) = (&template.pattern, template.pattern.matcher());
     let mut tallies = vec![Tally::default(); pattern.variable_count()];
     let mut memo: Memo<Vec<(Range<usize>, SlotKind)>> = Memo::default();
     let is_run = pattern.terminals().all(|byte| byte.is_ascii_alphanumeric());
-    let (mut spans, mut whole) = (Vec::new(), Vec::new());
-    for line in lines.iter().map(AsRef::as_ref).filter(|line| !regpat_core::is_blank(line)) {
+    let (mut spans, mut whole, mut filled) = (Vec::new(), Vec::new(), Vec::new());
+    for line in lines {
         if !matcher.fill_spans(line, &mut spans) {
             continue;
         }
@@ -41,20 +51,25 @@ pub fn describe(pattern: &Pattern, lines: &[impl AsRef<[u8]>]) -> Vec<Descriptio
             continue;
         }
         let found = memo.get(line, |_, values, found| {
-            let values: Vec<_> =
-                values.iter().copied().filter(|value| !value.range().is_empty()).collect();
+            filled.clear();
+            filled.extend(values.iter().filter(|value| !value.range().is_empty()));
             let is_whole =
-                Subject::of_line(line, &values).fits(&template, Strictness::Exact, &mut whole);
+                Subject::of_line(line, &filled).fits(template, Strictness::Exact, &mut whole);
+            let kind = |place: &Range<usize>| {
+                let at = filled.partition_point(|value| value.start() < place.start);
+                let value = filled.get(at).filter(|value| value.range() == *place);
+                value.map_or_else(|| kind_of(&line[place.clone()]), |value| value.kind)
+            };
             let spans = if is_whole { &whole } else { &spans };
             found.clear();
-            found.extend(spans.iter().map(|place| (place.clone(), kind_of(&line[place.clone()]))));
+            found.extend(spans.iter().map(|place| (place.clone(), kind(place))));
         });
         tallies
             .iter_mut()
             .zip(found)
             .for_each(|(tally, (place, kind))| tally.add(&line[place.clone()], *kind));
     }
-    tallies.into_iter().zip(template.slots).map(|(tally, slot)| tally.finish(slot)).collect()
+    tallies
 }
 
 /// The values of one variable. It prints as `7 digits`, `64 hex digits` or `a time`.
@@ -122,6 +137,11 @@ impl Tally {
         if self.classes & OTHER == 0 {
             self.classes |= classes(value);
         }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        (self.holds, self.classes) = (self.holds | other.holds, self.classes | other.classes);
+        self.lengths.merge(&other.lengths);
     }
 
     fn add_run(&mut self, value: &[u8]) {

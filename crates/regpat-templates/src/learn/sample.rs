@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use crate::learn::parts::in_parts;
 use crate::lex::id::find_numbers;
 use crate::lex::path::has_extension;
 use crate::lex::scan::{find_values, kind_of};
@@ -25,6 +26,20 @@ pub(super) struct Sample<'l> {
 
 /// The samples of `lines`, in the order of their shapes.
 pub(super) fn samples<'l>(lines: &[&'l [u8]], is_one_value: bool) -> Vec<Sample<'l>> {
+    let parts = in_parts(lines, |lines| by_shape(lines, is_one_value));
+    let mut all: Vec<_> = parts.into_iter().flatten().collect();
+    all.sort_by(|a, b| a.0.cmp(&b.0));
+    all.dedup_by(|(shape, next), (first_shape, first)| {
+        if shape == first_shape {
+            first.add(next.line, &next.values, next.count);
+            first.varies.iter_mut().zip(&next.varies).for_each(|(ours, theirs)| *ours |= theirs);
+        }
+        shape == first_shape
+    });
+    all.into_iter().map(|(_, sample)| sample).collect()
+}
+
+fn by_shape<'l>(lines: &[&'l [u8]], is_one_value: bool) -> Vec<(Shape, Sample<'l>)> {
     let mut places: HashMap<Shape, usize> = HashMap::default();
     let mut samples = Vec::new();
     let mut memo: Memo<(usize, Vec<Value>)> =
@@ -45,19 +60,22 @@ pub(super) fn samples<'l>(lines: &[&'l [u8]], is_one_value: bool) -> Vec<Sample<
             });
             values.clone_into(&mut found.1);
         });
-        let sample = &mut samples[*place];
-        sample.count += 1;
-        for ((varies, own), value) in sample.varies.iter_mut().zip(&sample.values).zip(values) {
-            *varies = *varies || sample.line[own.range()] != line[value.range()];
-        }
+        samples[*place].add(line, values, 1);
     }
-    let mut order: Vec<_> = places.into_iter().collect();
-    order.sort_unstable();
-    let mut samples: Vec<_> = samples.into_iter().map(Some).collect();
-    order.into_iter().filter_map(|(_, place)| samples[place].take()).collect()
+    let mut shapes: Vec<_> = places.into_iter().collect();
+    shapes.sort_unstable_by_key(|&(_, place)| place);
+    shapes.into_iter().map(|(shape, _)| shape).zip(samples).collect()
 }
 
 impl<'l> Sample<'l> {
+    /// Counts a line of this shape, which has these values.
+    fn add(&mut self, line: &[u8], values: &[Value], count: usize) {
+        self.count += count;
+        for ((varies, own), value) in self.varies.iter_mut().zip(&self.values).zip(values) {
+            *varies = *varies || self.line[own.range()] != line[value.range()];
+        }
+    }
+
     /// The tokens that the lines share.
     pub(super) fn tokens(&self) -> Vec<Token<'l>> {
         let mut varying = self.values.iter().zip(&self.varies).peekable();

@@ -71,7 +71,7 @@ pub(crate) fn sense(word: &[u8]) -> Sense {
 /// Whether one of the first words of `text` says that something went wrong.
 pub(crate) fn has_alarm(text: &[u8]) -> bool {
     let words = text.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| word.len() > 3);
-    words.take(ALARM_WITHIN_WORDS).any(|word| sense(word) == Sense::Alarm)
+    words.take(ALARM_WITHIN_WORDS).any(|word| Tone::of(word) >= Tone::Refusal || is_exception(word))
 }
 
 /// Whether the word after `before` is a name whatever it says, as after `for user `.

@@ -18,7 +18,7 @@ use crate::lex::pairs::{Role, key_before, pair_at};
 use crate::lex::quoted::{between_escapes, closing_quote, is_field};
 use crate::lex::value::Value;
 use crate::lex::{address, id, number, path, time};
-use crate::tuning::{MAX_JSON_DEPTH, MAX_TIME_LENGTH};
+use crate::tuning::{MAX_JSON_DEPTH, MAX_TIME_LENGTH, MIN_BASE64};
 
 /// Replaces `values` with those of `text`, in order. None of them reaches over an LF.
 pub(crate) fn find_values(text: &[u8], values: &mut Vec<Value>) {
@@ -34,14 +34,15 @@ pub(crate) fn find_values(text: &[u8], values: &mut Vec<Value>) {
 
 /// The kind of a value that is known to be all of `text`, however it is built.
 pub(crate) fn kind_of(text: &[u8]) -> SlotKind {
-    let has_space = memchr(b' ', text).is_some();
+    let is_word = text.len() < MIN_BASE64 && all(text, LETTER);
+    let has_space = !is_word && memchr(b' ', text).is_some();
     let whole = || {
         let chunk = Chunk::new(text, 0, 0, chunk_end(text, 0))?;
         let is_url = chunk.after().starts_with(b"://");
         let value = recognise(&chunk).filter(|value| value.range() == (0..text.len()));
         value.map(|value| value.kind).or(is_url.then_some(SlotKind::Url).filter(|_| !has_space))
     };
-    match (!has_space || text.len() <= MAX_TIME_LENGTH).then(whole).flatten() {
+    match (!is_word && (!has_space || text.len() <= MAX_TIME_LENGTH)).then(whole).flatten() {
         Some(kind) => kind,
         None if matches!(text, b"" | b"-") => SlotKind::Null,
         None if !has_space && matches!(text, [b'/', ..]) => SlotKind::Path,
