@@ -28,6 +28,6 @@ mod record;
 
 pub use error::{Cause, Error};
 pub use input::Input;
-pub use listed::{LineList, push_line};
+pub use listed::{LineList, bare_line};
 pub use reader::Reader;
 pub use record::{Block, Kind, MAX_LENGTH, Record};

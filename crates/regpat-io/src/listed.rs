@@ -22,7 +22,8 @@ pub trait LineList: Send + Sync {
     /// Writes the items from `index` on to `text`, until that has `size` bytes. Gives the next index.
     fn write_from(&self, mut index: usize, text: &mut Vec<u8>, size: usize) -> usize {
         while index < self.count() && text.len() < size {
-            push_line(text, self.item(index).unwrap_or_default());
+            text.extend_from_slice(bare_line(self.item(index).unwrap_or_default()));
+            text.push(b'\n');
             index += 1;
         }
         index
@@ -58,12 +59,10 @@ impl<T: AsRef<[u8]> + Send + Sync> LineList for Vec<T> {
     }
 }
 
-/// Adds `item` to `text` with one LF at its end, and without the byte order mark that the first line
-/// of a file may have kept.
+/// `item` without its line end, and without the byte order mark that a file's first line may have kept.
 #[inline]
-pub fn push_line(text: &mut Vec<u8>, item: &[u8]) {
-    text.extend_from_slice(without_line_end(item.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(item)));
-    text.push(b'\n');
+pub fn bare_line(item: &[u8]) -> &[u8] {
+    without_line_end(item.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(item))
 }
 
 /// The text of a [`LineList`].

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use regpat::Input;
-use regpat::io::{LineList, push_line};
+use regpat::io::{LineList, bare_line};
 use regpat::templates::Stretch;
 
 use crate::convert::{bytes_of, reading};
@@ -16,32 +16,46 @@ use crate::templates::Templates;
 
 const ONLY_TEXT: &str = "a Miner takes text; for sequences, call regpat.mine";
 
-#[pyclass(frozen, module = "regpat._native")]
+/// The base of `regpat.Miner`, so that `add` costs no call of a Python function.
+#[pyclass(frozen, subclass, module = "regpat._native")]
 pub(crate) struct Miner(Mutex<Stretch>);
 
 #[pymethods]
 impl Miner {
     #[new]
-    fn new(known: Option<&Templates>, field: Option<String>, single_lines: bool) -> PyResult<Self> {
+    #[pyo3(signature = (*_args, **_kwargs))]
+    fn new(_args: &Bound<PyAny>, _kwargs: Option<&Bound<PyAny>>) -> Self {
+        Self(Stretch::new(regpat::Miner::new()).into())
+    }
+
+    fn _start(
+        &self,
+        py: Python,
+        known: Option<&Templates>,
+        field: Option<String>,
+        single_lines: bool,
+    ) -> PyResult<()> {
         let known = known.map(|known| known.all.clone()).unwrap_or_default();
         if known.iter().any(|template| template.reads.is_some()) {
             return Err(invalid(ONLY_TEXT));
         }
         let miner = regpat::Miner::new().reading(reading(field, single_lines)?);
-        guarded(|| Ok(Self(Stretch::new(miner.starting_from(known)).into())))
+        self.replace(py, || Ok(Stretch::new(miner.starting_from(known))))
     }
 
-    /// One line is not worth giving up the GIL for.
+    /// Add the next line, or several that are joined by line ends.
     fn add(&self, py: Python, line: &Bound<PyAny>) -> PyResult<()> {
+        // One line is not worth giving up the GIL for.
         let line = bytes_of(line)?;
         let mut stretch = self.0.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner);
-        let mut text = Vec::with_capacity(line.len() + 1);
-        push_line(&mut text, &line);
-        guarded(|| Ok(stretch.add(&text)))
+        guarded(|| {
+            stretch.add_line(bare_line(&line));
+            Ok(())
+        })
     }
 
     /// After an exception, the miner has the items that came before it, but no part of a file.
-    fn add_many(&self, py: Python, source: Source) -> PyResult<()> {
+    fn _add_source(&self, py: Python, source: Source) -> PyResult<()> {
         let mut text = Vec::new();
         match source {
             Source::Items(_, items) => loop {
@@ -79,11 +93,11 @@ impl Miner {
         Ok(())
     }
 
-    fn merge(&self, py: Python, next: &Self) -> PyResult<()> {
+    fn _merge(&self, py: Python, next: &Self) -> PyResult<()> {
         self.append(py, py.detach(|| next.stretch().clone()))
     }
 
-    fn templates(&self, py: Python) -> PyResult<Templates> {
+    fn _templates(&self, py: Python) -> PyResult<Templates> {
         let stretch = py.detach(|| self.stretch().clone());
         Job::new().run(py, move || {
             let (reading, mined) = (stretch.reading().clone(), stretch.finish());
@@ -93,19 +107,26 @@ impl Miner {
         })
     }
 
-    fn to_bytes(&self, py: Python) -> PyResult<Vec<u8>> {
+    fn __getstate__(&self, py: Python) -> PyResult<Vec<u8>> {
         py.detach(|| guarded(|| Ok(self.stretch().to_bytes())))
     }
 
-    #[staticmethod]
-    fn from_bytes(py: Python, state: &[u8]) -> PyResult<Self> {
-        py.detach(|| guarded(|| Ok(Self(Stretch::from_bytes(state).map_err(invalid)?.into()))))
+    fn __setstate__(&self, py: Python, state: &[u8]) -> PyResult<()> {
+        self.replace(py, || Stretch::from_bytes(state).map_err(invalid))
     }
 }
 
 impl Miner {
+    fn replace(&self, py: Python, new: impl FnOnce() -> PyResult<Stretch> + Send) -> PyResult<()> {
+        py.detach(|| guarded(new).map(|new| *self.stretch() = new))
+    }
+
     fn add_text(&self, py: Python, text: &[u8]) -> PyResult<()> {
-        py.detach(|| guarded(|| Ok(self.stretch().add(text))))?;
+        let add = || {
+            self.stretch().add(text);
+            Ok(())
+        };
+        py.detach(|| guarded(add))?;
         py.check_signals()
     }
 

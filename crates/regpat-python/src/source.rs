@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyIterator;
-use regpat::io::push_line;
+use regpat::io::bare_line;
 use regpat::{Input, Kind};
 
 use crate::column::Column;
@@ -43,10 +43,11 @@ pub(crate) fn inputs(sources: Vec<Source>, kind: Option<&str>, job: &Job) -> PyR
 /// Writes the next lines to `text`, until it has a batch. Says whether there may be more.
 pub(crate) fn fill(text: &mut Vec<u8>, items: &Bound<PyIterator>) -> PyResult<bool> {
     for item in items {
-        match item? {
-            item if item.is_none() => push_line(text, b""),
-            item => push_line(text, &bytes_of(&item)?),
+        let item = item?;
+        if !item.is_none() {
+            text.extend_from_slice(bare_line(&bytes_of(&item)?));
         }
+        text.push(b'\n');
         if text.len() >= BATCH {
             return Ok(true);
         }

@@ -127,14 +127,18 @@ impl Templates {
         }
     }
 
-    fn patterns(&self) -> Vec<String> {
-        self.all.iter().map(|template| template.pattern.to_string()).collect()
+    fn __len__(&self) -> usize {
+        self.all.len()
     }
 
-    fn json(&self, py: Python, format: &str) -> PyResult<String> {
+    /// The pattern of the template at this place, and its JSON.
+    fn template(&self, at: usize, format: &str) -> PyResult<(String, String)> {
         let format = choice("format", format)?;
-        let list = || json::templates_with_values(&self.all, &self.profiles, format);
-        py.detach(|| guarded(|| Ok(list().to_string())))
+        guarded(|| {
+            let profile = self.profiles.get(at..=at).unwrap_or_default();
+            let list = json::templates_with_values(&self.all[at..=at], profile, format);
+            Ok((self.all[at].pattern.to_string(), list[0].to_string()))
+        })
     }
 
     fn page(&self, py: Python) -> PyResult<Page> {

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterable
+from typing import Any
 
 from regpat import _native
 from regpat._pattern import Format
@@ -9,7 +10,7 @@ from regpat._sources import FilePath, Lines, sources
 from regpat._templates import Templates, known
 
 
-class Miner:
+class Miner(_native.Miner):
     """Mines text that comes in pieces, in bounded memory. It gives what `mine` gives for the whole.
 
     A stack trace is joined to its message although it comes in several calls, or is cut between
@@ -28,7 +29,7 @@ class Miner:
         single_lines: Take each line for a record of its own, also the lines of a stack trace.
     """
 
-    __slots__ = ("_native",)
+    __slots__ = ()
 
     def __init__(
         self,
@@ -38,12 +39,8 @@ class Miner:
         field: str | None = None,
         single_lines: bool = False,
     ) -> None:
-        self._native = _native.Miner(known(templates), field, single_lines)
+        self._start(known(templates), field, single_lines)
         self.add_many(lines)
-
-    def add(self, line: str | bytes) -> None:
-        """Add the next line, or several that are joined by line ends."""
-        self._native.add(line)
 
     def add_many(self, lines: Lines) -> None:
         """Add the next lines.
@@ -51,7 +48,7 @@ class Miner:
         After an exception, the miner has the items that came before it, but no part of a file.
         """
         for source in sources(lines):
-            self._native.add_many(source)
+            self._add_source(source)
 
     def merge(self, other: "Miner") -> "Miner":
         """Add the lines of `other`, as if they came next, and give this miner.
@@ -61,9 +58,7 @@ class Miner:
         Raises:
             Error: If the two were made with different options.
         """
-        if not isinstance(other, Miner):
-            raise TypeError(f"expected a Miner, not {type(other).__name__}")
-        self._native.merge(other._native)
+        self._merge(other)
         return self
 
     @classmethod
@@ -77,10 +72,7 @@ class Miner:
 
     def templates(self, *, format: Format = "pattern") -> Templates:
         """The templates of the lines so far. Each call finds them anew, which takes time."""
-        return Templates(self._native.templates(), format)
+        return Templates(self._templates(), format)
 
-    def __getstate__(self) -> bytes:
-        return self._native.to_bytes()
-
-    def __setstate__(self, state: bytes) -> None:
-        self._native = _native.Miner.from_bytes(state)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (), self.__getstate__()

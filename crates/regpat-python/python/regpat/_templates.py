@@ -70,12 +70,9 @@ class Templates(Sequence[Template]):
     def __init__(self, native: _native.Templates, format: Format = "pattern") -> None:
         self._native, self._format = native, format
         self.without_field, self.given_up = native.without_field, native.given_up
-        self._all = tuple(
-            _json.build(Template, fields | {"pattern": pattern})
-            for fields, pattern in zip(
-                _json.loads(native.json(format)), native.patterns(), strict=True
-            )
-        )
+        # There may be thousands, of which few are looked at. The first also checks the format.
+        self._built: dict[int, Template] = {}
+        _ = self[:1]
 
     @classmethod
     def load(
@@ -106,7 +103,7 @@ class Templates(Sequence[Template]):
     def match(self, line: AnyStr) -> Match[AnyStr] | None:
         """The most specific template that `line` fits, with its values; None if the line is new."""
         found = self._scanner.find(line)
-        return None if found is None else Match(self._all[found[0]], tuple(found[1]))
+        return None if found is None else Match(self[found[0]], tuple(found[1]))
 
     def label(
         self,
@@ -166,13 +163,21 @@ class Templates(Sequence[Template]):
     @overload
     def __getitem__(self, index: slice) -> tuple[Template, ...]: ...
     def __getitem__(self, index: int | slice) -> Template | tuple[Template, ...]:
-        return self._all[index]
+        if isinstance(index, slice):
+            return tuple(self[at] for at in range(len(self))[index])
+        if not -len(self) <= index < len(self):
+            raise IndexError("template index out of range")
+        at = index % len(self)
+        if at not in self._built:
+            pattern, fields = self._native.template(at, self._format)
+            self._built[at] = _json.build(Template, _json.loads(fields) | {"pattern": pattern})
+        return self._built[at]
 
     def __len__(self) -> int:
-        return len(self._all)
+        return len(self._native)
 
     def __eq__(self, other: object) -> bool:
-        return self._all == other._all if isinstance(other, Templates) else NotImplemented
+        return self[:] == other[:] if isinstance(other, Templates) else NotImplemented
 
     def __repr__(self) -> str:
         rows = [f"\n  {t.id} {t.count:>9,}  {t.pattern}" for t in self[:_SHOWN_TEMPLATES]]
@@ -182,7 +187,10 @@ class Templates(Sequence[Template]):
         return self._native.page().embedded()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_scanner"}
+        # The compiled templates travel as their file, which has no examples or values.
+        state = vars(self) | {"_built": dict(enumerate(self))}
+        state.pop("_scanner", None)
+        return state
 
     @functools.cached_property
     def _scanner(self) -> _native.Scanner:

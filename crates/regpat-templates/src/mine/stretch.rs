@@ -1,7 +1,5 @@
 //! Mines a log that is cut anywhere, even inside a stack trace.
 
-use std::mem;
-
 use memchr::{memchr, memchr_iter};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -80,8 +78,16 @@ impl Stretch {
 
     /// Adds the next lines. The last needs no LF.
     pub fn add(&mut self, text: &[u8]) {
-        self.tail.extend_from_slice(text);
-        self.tail.extend(text.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
+        if !text.is_empty() {
+            self.add_line(text.strip_suffix(b"\n").unwrap_or(text));
+        }
+    }
+
+    /// Adds the next line, which comes without its line end.
+    #[inline]
+    pub fn add_line(&mut self, line: &[u8]) {
+        self.tail.extend_from_slice(line);
+        self.tail.push(b'\n');
         if self.tail.len() >= self.due {
             self.mine_whole_records();
         }
@@ -162,11 +168,11 @@ impl Stretch {
 
     /// Moves on to `end` in the tail, where a record starts.
     fn cut(&mut self, end: usize) {
-        let rest = self.tail.split_off(end);
         match self.head {
-            None => self.head = Some(mem::replace(&mut self.tail, rest)),
-            Some(_) => self.miner.add_block(&mem::replace(&mut self.tail, rest)),
+            None => self.head = Some(self.tail[..end].to_vec()),
+            Some(_) => self.miner.add_block(&self.tail[..end]),
         }
+        self.tail.drain(..end);
     }
 }
 
