@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use regpat::PageSaving;
+use regpat::{Input, PageSaving};
 
 use crate::error::raised;
 
@@ -12,10 +12,11 @@ pub(crate) struct Page(pub(crate) regpat::Page);
 
 #[pymethods]
 impl Page {
-    /// Raises what saving there would.
+    /// Raises what saving there would, after reading these files.
     #[staticmethod]
-    fn check(path: PathBuf) -> PyResult<()> {
-        PageSaving::to(path, &[]).map(drop).map_err(raised)
+    fn check(path: PathBuf, files: Vec<PathBuf>) -> PyResult<()> {
+        let inputs: Vec<_> = files.into_iter().map(Input::new).collect();
+        PageSaving::to(path, &inputs).map(drop).map_err(raised)
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {

@@ -42,7 +42,7 @@ pub(crate) enum Config {
 pub(crate) fn sweep(
     py: Python,
     config: Config,
-    mut overrides: Vec<String>,
+    overrides: Vec<String>,
     learners: BTreeMap<String, Py<PyAny>>,
     per_trial: bool,
     threads: Option<i64>,
@@ -62,8 +62,11 @@ pub(crate) fn sweep(
     guarded(|| {
         let sweep = config.load(&overrides, &registry)?;
         let is_absent = |name: &&String| sweep.cells().all(|cell| cell.text("learner") != **name);
-        overrides.extend(names.iter().filter(is_absent).map(|name| format!("learner.{name}={{}}")));
-        let sweep = config.load(&overrides, &registry)?;
+        let table = |name: &String| format!("\n[[learner.{}]]", toml::Value::from(&**name));
+        let more: String = names.iter().filter(is_absent).map(table).collect();
+        let resolved = sweep.resolved().to_owned() + &more;
+        let load = move || Sweep::parse(NAME, &resolved, &[], &registry).map_err(invalid);
+        let sweep = if more.is_empty() { sweep } else { load()? };
         sweep.check_cost(None, pool.current_num_threads()).map_err(invalid)?;
 
         // Python's learners run first and on this thread, where a mistake shows soon and a debugger works.
@@ -76,10 +79,10 @@ pub(crate) fn sweep(
             failure.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)?;
         }
         // A sweep cannot move to another thread, but its config can.
-        let (job, resolved) = (Job::new(), sweep.resolved().to_owned());
+        let job = Job::new();
         let stop = job.stop.clone();
         trials.extend(job.run(py, move || {
-            let sweep = Sweep::parse(NAME, &resolved, &[], &registry).map_err(invalid)?;
+            let sweep = load()?;
             let ids = sweep.trial_ids().filter(|id| !is_python(id));
             let ids = ids.take_while(|_| !stop.load(Ordering::Relaxed));
             pool.install(|| sweep.run_some(ids)).map_err(invalid)

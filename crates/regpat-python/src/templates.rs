@@ -106,10 +106,11 @@ impl Templates {
         Ok(text)
     }
 
-    /// Raises what saving there would.
+    /// Raises what saving there would, after reading these files.
     #[staticmethod]
-    fn check(path: PathBuf) -> PyResult<()> {
-        guarded(|| Saving::to(path, &[]).map(drop).map_err(raised))
+    fn check(path: PathBuf, files: Vec<PathBuf>) -> PyResult<()> {
+        let inputs: Vec<_> = files.into_iter().map(Input::new).collect();
+        guarded(|| Saving::to(path, &inputs).map(drop).map_err(raised))
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {

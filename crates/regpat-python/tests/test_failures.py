@@ -65,11 +65,16 @@ def test_one_string_is_neither_lines_nor_a_path():
 
 
 def test_saving_destroys_nothing_and_is_refused_before_the_lines_are_read(log):
-    before, lines = log.read_bytes(), iter(["bell"])
+    before = log.read_bytes()
     for option in ("save", "html"):
+        lines = iter(["only looked at, as it may be a path", "bell"])
         with pytest.raises(regpat.Error, match="choose another name"):
             regpat.mine(lines, **{option: log})
-    assert (log.read_bytes(), list(lines)) == (before, ["bell"])
+        assert (log.read_bytes(), list(lines)) == (before, ["bell"])
+    known = log.with_name("known.txt")
+    regpat.mine(log, save=known)
+    with pytest.raises(regpat.Error, match="one of the files to mine"):
+        regpat.mine(known, save=known)
 
 
 def test_an_iterator_runs_on_the_callers_thread_and_its_exception_comes_through():

@@ -54,6 +54,12 @@ def test_a_learner_in_python_meets_the_same_targets_and_is_counted_and_judged():
     assert (len(five), set(five.used), set(five.verdict)) == (24, {5}, {"gave_up"})
 
 
+def test_a_learner_of_any_name_joins_without_changing_the_others():
+    alone, joined = regpat.sweep(CONFIG), regpat.sweep(CONFIG, learners={"idea 1.2": next})
+    assert [row["learner"] for row in joined] == ["hlrp", "idea 1.2"] * 2
+    assert [row | {"cell": 0} for row in joined[::2]] == [row | {"cell": 0} for row in alone]
+
+
 def test_fixed_samples_end_and_random_numbers_repeat():
     seen = []
 

@@ -89,6 +89,11 @@ def test_a_slot_does_not_take_the_name_of_a_files_column(tmp_path):
     assert (table["line"], table["line_"]) == ([2, 3], [7, 9])
 
 
+@pytest.mark.parametrize("column", [pl.Series, pd.Series, pa.array])
+def test_a_column_without_a_type_is_blank(column):
+    assert regpat.mine(["bell"]).label(column([None, None]))["id"] == [None, None]
+
+
 @pytest.mark.parametrize("wrong", [pl.Series([1]), pl.DataFrame({"a": ["x"]}), pd.Series([0.5])])
 def test_only_a_column_of_text_will_do(wrong):
     with pytest.raises(TypeError, match="one column of text"):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from regpat import _json, _native
 from regpat._pattern import Pattern
-from regpat._sources import FilePath, Kind, Lines, Source, file, sources
+from regpat._sources import FilePath, Kind, Lines, Source, file, files, sources
 from regpat._templates import Templates
 
 
@@ -73,7 +73,7 @@ class Diff:
             f"\n  {found.kind:<5}  {found.example!r}" for found in self.findings if found.shown
         ]
         more = " ..." * (len(self.findings) > len(shown))
-        return f"<Diff with {len(self.findings):,} findings{''.join(shown)}{more}>"
+        return f"<Diff, findings: {len(self.findings):,}{''.join(shown)}{more}>"
 
     def _repr_html_(self) -> str:
         return self._native.page().embedded()
@@ -109,14 +109,14 @@ def diff(
         Error: If a log is blank or not text, or an option is wrong.
         OSError: If a file cannot be read or written.
     """
-    if html is not None:
-        _native.Page.check(file(html))
     olds: list[Source] = sources(
         [old._native.file()] if isinstance(old, Templates) else old, "<old>"
     )
     news = sources(new, "<new>")
     if len(news) > 1:
         raise _native.Error("there can be several old logs, but only one new log")
+    if html is not None:
+        _native.Page.check(file(html), files(olds + news))
     profiles = values or html is not None
     found = Diff(_native.Diff(olds, news[0], input, field, single_lines, profiles, threads))
     if html is not None:

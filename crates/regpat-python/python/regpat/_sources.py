@@ -39,7 +39,9 @@ def sources(lines: Lines, name: str = "<lines>") -> list[Source]:
     if isinstance(lines, os.PathLike):
         return [file(lines)]
     given: Any = lines
-    if hasattr(given, "__arrow_c_array__") or hasattr(given, "__arrow_c_stream__"):
+    is_arrow = hasattr(given, "__arrow_c_array__") or hasattr(given, "__arrow_c_stream__")
+    # Rust's Arrow refuses the form in which polars gives a column that has no type.
+    if is_arrow and str(getattr(given, "dtype", "")) != "Null":
         try:
             return [(name, Column(given))]
         except (ImportError, UnicodeError, ValueError):
@@ -64,6 +66,11 @@ def stored(lines: Lines) -> list[Source]:
         else source
         for source in sources(lines)
     ]
+
+
+def files(given: list[Source]) -> list[str]:
+    """The paths among them."""
+    return [source for source in given if isinstance(source, str)]
 
 
 def file(path: FilePath) -> str:

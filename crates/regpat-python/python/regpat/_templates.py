@@ -1,6 +1,7 @@
 """The templates of mixed lines."""
 
 import functools
+import operator
 import os
 import warnings
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from typing import Any, AnyStr, Generic, overload
 from regpat import _json, _native
 from regpat._pattern import Format, Pattern
 from regpat._slots import Slot
-from regpat._sources import FilePath, Kind, Lines, file, sources, stored
+from regpat._sources import FilePath, Kind, Lines, file, files, sources, stored
 from regpat._table import Table
 
 _SHOWN_TEMPLATES = 10
@@ -165,7 +166,7 @@ class Templates(Sequence[Template]):
     def __getitem__(self, index: int | slice) -> Template | tuple[Template, ...]:
         if isinstance(index, slice):
             return tuple(self[at] for at in range(len(self))[index])
-        if not -len(self) <= index < len(self):
+        if not -len(self) <= operator.index(index) < len(self):
             raise IndexError("template index out of range")
         at = index % len(self)
         if at not in self._built:
@@ -247,13 +248,14 @@ def mine(
         raise _native.Error(f"top must be at least 1, not {top}")
     if save is not None and html is not None and os.path.abspath(save) == os.path.abspath(html):
         raise _native.Error("html and save name one file")
+    given = sources(lines)
     if save is not None:
-        _native.Templates.check(file(save))
+        _native.Templates.check(file(save), files(given))
     if html is not None:
-        _native.Page.check(file(html))
+        _native.Page.check(file(html), files(given))
     profiles = values or html is not None
     native = _native.Templates.mine(
-        sources(lines), input, known(templates), field, single_lines, profiles, threads
+        given, input, known(templates), field, single_lines, profiles, threads
     )
     if save is not None:
         native.save(file(save))
