@@ -12,8 +12,6 @@ def main() -> None:
     # Python's handler would only note the signal until the command ends. An ignored one stays so.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    if sys.platform != "win32":
-        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
     # Otherwise the next file to be opened would take the number of a closed stream.
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if stream is None:
