@@ -17,7 +17,7 @@ pub(crate) mod lexicon;
 mod number;
 mod pairs;
 pub(crate) mod path;
-mod quoted;
+pub(crate) mod quoted;
 pub(crate) mod scan;
 pub(crate) mod script;
 mod time;

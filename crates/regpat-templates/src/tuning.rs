@@ -52,6 +52,9 @@ pub(crate) const CROWD: f64 = 256.0;
 pub(crate) const CROWD_OF_PHRASES: f64 = 8.0;
 /// How much more evidence free text needs. A build log of 3,000 templates has a fiftieth of it.
 pub(crate) const CROWD_OF_TEXT: f64 = 2.0;
+/// The greatest share of the lines of prose with one first word that agree in the second or the third.
+/// A manual had 0.11 and licences 0.26; the messages of five programs had 0.44 and more.
+pub(crate) const PROSE_ALIKE: f64 = 1.0 / 3.0;
 /// The least crowd that is masked to fit the budget. Below it, events would be taken for names.
 pub(crate) const MIN_CROWD: f64 = 16.0;
 /// A shape with this many different lines is an event, even among free text. Two may be chance.

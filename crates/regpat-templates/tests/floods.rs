@@ -76,3 +76,22 @@ fn a_failure_among_countless_names_stays_apart_unless_it_is_introduced_as_a_name
         assert_eq!(mine(lines).templates().len(), templates, "{form}");
     }
 }
+
+#[test]
+fn prose_is_one_value_although_its_common_words_recur() {
+    let rng = &mut Pcg64Dxsm::seed_from_u64(1);
+    let words: Vec<_> = (0..3000).map(|_| word(rng)).collect();
+    // Zipf's law: a word's frequency falls with its rank.
+    let mut common = || &words[3000f64.powf(rng.random()) as usize - 1][..];
+    for form in ["{}", "\"{}\" in 4 ms"] {
+        let line = |number: usize| {
+            let text: Vec<_> = (0..5 + number % 7).map(|_| common()).collect();
+            format!("07:00:01 web {} {}", ["asked", "said"][number % 2], form.replace("{}", &text.join(" ")))
+        };
+        let mined = mine((0..4000).map(line));
+        let mut found: Vec<_> = mined.templates().iter().map(|t| t.pattern.to_string()).collect();
+        found.sort();
+        let form = form.replace("{}", "*").replace('4', "*");
+        assert_eq!(found, [format!("* web asked {form}"), format!("* web said {form}")]);
+    }
+}

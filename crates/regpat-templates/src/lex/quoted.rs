@@ -7,7 +7,7 @@ use memchr::{memchr, memchr2};
 use crate::lex::path::product_end;
 
 /// The place of the first double quote from `from` on that is not escaped; else the line's end.
-pub(super) fn closing_quote(line: &[u8], mut from: usize) -> usize {
+pub(crate) fn closing_quote(line: &[u8], mut from: usize) -> usize {
     while let Some(at) = line.get(from..).and_then(|rest| memchr2(b'"', b'\\', rest)) {
         if line[from + at] == b'"' {
             return from + at;

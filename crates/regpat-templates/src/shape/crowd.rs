@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use regpat_core::SlotKind;
 
 use crate::lex::level::Level;
@@ -14,7 +14,7 @@ use crate::lex::value::Value;
 use crate::shape::masked::Shape;
 use crate::shape::reader::{AHEAD, Reader, is_maskable, next_word};
 use crate::shape::seen::{Seen, weight};
-use crate::tuning::{CROWD, CROWD_OF_PHRASES, CROWD_OF_TEXT, EVENT_VARIETY};
+use crate::tuning::{CROWD, CROWD_OF_PHRASES, CROWD_OF_TEXT, EVENT_VARIETY, PROSE_ALIKE};
 
 /// `rows` in order, with every crowd of at least this size masked.
 pub(super) fn thin(mut rows: Vec<(Shape, Seen)>, crowd: f64) -> Vec<(Shape, Seen)> {
@@ -123,15 +123,14 @@ fn mask_crowds(readers: &mut [Reader], crowd: f64, has_event: bool) {
                 reader.seen.count == 1
             }
     };
-    let is_text = || size(readers, AHEAD, |reader| reader.is_open(AHEAD)) >= crowd * CROWD_OF_TEXT;
+    let is_text = || {
+        size(readers, AHEAD, |reader| reader.is_open(AHEAD)) >= crowd * CROWD_OF_TEXT
+            || is_prose(readers)
+    };
     if has_mask(readers, SlotKind::Text) || has_event && is_text() {
         for reader in readers.iter_mut().filter(|reader| is_rare(reader)) {
             reader.is_given_up = !has_event;
-            let rest = &reader.shape.text()[reader.ahead[0].start..];
-            reader.mask(
-                reader.ahead[0].start + memchr::memchr(b'\n', rest).unwrap_or(rest.len()),
-                SlotKind::Text,
-            );
+            reader.mask(reader.end_of_text(), SlotKind::Text);
         }
     }
 }
@@ -142,6 +141,26 @@ fn size(readers: &[Reader], width: usize, counts: impl Fn(&Reader) -> bool) -> f
     let words = (0..width).map(|ahead| distinct(readers.iter().copied(), ahead)).min().unwrap_or(0);
     let lines: usize = readers.iter().map(|reader| reader.seen.variety()).sum();
     (words * words) as f64 / lines.max(1) as f64
+}
+
+/// Whether the next words are a language's. Its common words recur too often to be a crowd, but unlike
+/// a program's messages, lines that start with the same word seldom go on alike.
+fn is_prose(readers: &[Reader]) -> bool {
+    let readers: Vec<_> = readers.iter().filter(|reader| reader.is_open(AHEAD)).collect();
+    // How many different things stand at these places ahead, and how many pairs of readers agree there.
+    let tally = |places: &[usize]| {
+        let mut counts = HashMap::<u64, usize>::default();
+        for reader in &readers {
+            let words = places.iter().map(|&ahead| reader.hash(reader.ahead[ahead].clone()));
+            *counts.entry(words.fold(0, |all, word| all.rotate_left(7) ^ word)).or_default() += 1;
+        }
+        (counts.len() as f64, counts.values().map(|count| count * (count - 1)).sum::<usize>())
+    };
+    let (first_words, start_alike) = tally(&[0]);
+    let lines: usize = readers.iter().map(|reader| reader.seen.variety()).sum();
+    first_words >= CROWD
+        && tally(&[0, 1, 2]).0.powi(2) / lines as f64 >= CROWD * CROWD_OF_TEXT
+        && (tally(&[0, 1]).1 + tally(&[0, 2]).1) as f64 <= PROSE_ALIKE * start_alike as f64
 }
 
 fn distinct<'a, 'r: 'a>(readers: impl IntoIterator<Item = &'a Reader<'r>>, ahead: usize) -> usize {

@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::lex::level::{Level, find_level};
 use crate::lex::lexicon::{Sense, introduces_name, sense};
+use crate::lex::quoted::closing_quote;
 use crate::lex::script::{Class, piece_at};
 use crate::lex::value::Value;
 use crate::shape::masked::Shape;
@@ -107,6 +108,13 @@ impl<'r> Reader<'r> {
             pair[1].start - pair[0].end <= 1 && mask_at(self.shape, pair[0].end).is_none()
         };
         self.is_open(width) && words.iter().all(is_plain) && words.windows(2).all(is_joined)
+    }
+
+    /// Where free text ends that starts at the next word: at its closing quote, or else with the line.
+    pub(super) fn end_of_text(&self) -> usize {
+        let (text, start) = (self.shape.text(), self.ahead[0].start);
+        let end = memchr::memchr(b'\n', &text[start..]).map_or(text.len(), |length| start + length);
+        if text[..start].ends_with(b"\"") { closing_quote(&text[..end], start) } else { end }
     }
 
     pub(super) fn mask(&mut self, end: usize, kind: SlotKind) {
