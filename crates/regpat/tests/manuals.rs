@@ -6,7 +6,7 @@
 //! page runs in a new folder.
 #![cfg(unix)]
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
@@ -15,6 +15,10 @@ use regpat::Pattern;
 #[test]
 fn the_readme_is_true() {
     check("README.md");
+    // The crate's own README runs as a doctest.
+    let readme = read("README.md");
+    let rust = readme.split("```").find(|block| block.starts_with("rust")).unwrap();
+    assert!(read("crates/regpat/README.md").contains(rust));
 }
 
 #[test]
@@ -33,13 +37,45 @@ fn the_page_on_the_likelihood_learner_is_true() {
 }
 
 #[test]
-fn the_page_on_changes_is_true() {
-    check("docs/changes.md");
+fn the_page_on_logs_is_true() {
+    check("docs/logs.md");
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let entries = |folder| fs::read_dir(root().join(folder)).unwrap().map(|e| e.unwrap().path());
+    let readmes = entries("crates").chain([root()]).map(|folder| folder.join("README.md"));
+    for page in entries("docs").filter(|path| path.extension() == Some("md".as_ref())).chain(readmes) {
+        let text = read(&page);
+        let prose = text.split('`').step_by(2).collect::<String>();
+        let links = prose.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let leaves_its_package = page.ends_with("README.md") && file.starts_with("..");
+            let has_anchor = || read(&target).lines().filter_map(slug).any(|slug| slug == anchor);
+            let is_sound = target.exists() && !leaves_its_package && (anchor.is_empty() || has_anchor());
+            assert!(is_sound, "{}: {link}", page.display());
+        }
+    }
+}
+
+/// The anchor of `line`, if it is a heading.
+fn slug(line: &str) -> Option<String> {
+    let heading = line.strip_prefix('#')?.trim_start_matches('#').trim().to_lowercase();
+    Some(heading.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "").replace(' ', "-"))
+}
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn read(page: impl AsRef<Path>) -> String {
+    fs::read_to_string(root().join(page)).unwrap()
 }
 
 fn check(page: &str) {
-    let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(page));
-    let (examples, folder) = (examples(&text.unwrap()), tempfile::tempdir().unwrap());
+    let (examples, folder) = (examples(&read(page)), tempfile::tempdir().unwrap());
     assert!(!examples.is_empty(), "{page} has no console block");
     let mut faults = String::new();
     for (command, expected) in examples {
