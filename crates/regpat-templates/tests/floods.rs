@@ -86,7 +86,11 @@ fn prose_is_one_value_although_its_common_words_recur() {
     for form in ["{}", "\"{}\" in 4 ms"] {
         let line = |number: usize| {
             let text: Vec<_> = (0..5 + number % 7).map(|_| common()).collect();
-            format!("07:00:01 web {} {}", ["asked", "said"][number % 2], form.replace("{}", &text.join(" ")))
+            format!(
+                "07:00:01 web {} {}",
+                ["asked", "said"][number % 2],
+                form.replace("{}", &text.join(" "))
+            )
         };
         let mined = mine((0..4000).map(line));
         let mut found: Vec<_> = mined.templates().iter().map(|t| t.pattern.to_string()).collect();

@@ -34,7 +34,7 @@
 //! [`learners`], [`templates`] and [`sequences`] have the learners themselves, with all their settings.
 //!
 //! The default feature `cli` builds the `regpat` command. A program can do without it:
-//! `regpat = { version = "0.1", default-features = false }`.
+//! `regpat = { version = "0.2", default-features = false }`.
 
 #[cfg(feature = "cli")]
 pub mod cli;

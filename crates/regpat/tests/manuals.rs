@@ -45,7 +45,9 @@ fn the_page_on_logs_is_true() {
 fn every_link_leads_to_a_file_and_a_heading() {
     let entries = |folder| fs::read_dir(root().join(folder)).unwrap().map(|e| e.unwrap().path());
     let readmes = entries("crates").chain([root()]).map(|folder| folder.join("README.md"));
-    for page in entries("docs").filter(|path| path.extension() == Some("md".as_ref())).chain(readmes) {
+    for page in
+        entries("docs").filter(|path| path.extension() == Some("md".as_ref())).chain(readmes)
+    {
         let text = read(&page);
         let prose = text.split('`').step_by(2).collect::<String>();
         let links = prose.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
@@ -54,7 +56,8 @@ fn every_link_leads_to_a_file_and_a_heading() {
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             let leaves_its_package = page.ends_with("README.md") && file.starts_with("..");
             let has_anchor = || read(&target).lines().filter_map(slug).any(|slug| slug == anchor);
-            let is_sound = target.exists() && !leaves_its_package && (anchor.is_empty() || has_anchor());
+            let is_sound =
+                target.exists() && !leaves_its_package && (anchor.is_empty() || has_anchor());
             assert!(is_sound, "{}: {link}", page.display());
         }
     }
@@ -63,7 +66,9 @@ fn every_link_leads_to_a_file_and_a_heading() {
 /// The anchor of `line`, if it is a heading.
 fn slug(line: &str) -> Option<String> {
     let heading = line.strip_prefix('#')?.trim_start_matches('#').trim().to_lowercase();
-    Some(heading.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "").replace(' ', "-"))
+    Some(
+        heading.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "").replace(' ', "-"),
+    )
 }
 
 fn root() -> PathBuf {
