@@ -48,6 +48,8 @@ pub(crate) const MAX_VARIETY: usize = 16;
 /// This many different words at a place, each seen once, are names. The score that merges
 /// templates says so from a few dozen on, so masking them early changes no template.
 pub(crate) const CROWD: f64 = 256.0;
+/// The most words in a name that a crowd masks.
+pub(crate) const MAX_NAME_WORDS: usize = 3;
 /// How much more evidence a name of two or three words needs, since messages are such runs too.
 pub(crate) const CROWD_OF_PHRASES: f64 = 8.0;
 /// How much more evidence free text needs. A build log of 3,000 templates has a fiftieth of it.

@@ -99,3 +99,49 @@ fn prose_is_one_value_although_its_common_words_recur() {
         assert_eq!(found, [format!("* web asked {form}"), format!("* web said {form}")]);
     }
 }
+
+#[test]
+fn lines_whose_names_were_masked_are_labelled_as_they_were_counted() {
+    let rng = &mut Pcg64Dxsm::seed_from_u64(1);
+    let pieces = [
+        "N",
+        "N",
+        "N N",
+        "T",
+        "7",
+        "v1.2",
+        "(/srv)",
+        "\"N\"",
+        "\"T\"",
+        "k=N",
+        "for user N",
+        "-",
+        "built",
+        "ms",
+    ];
+    for round in 0..120 {
+        let mut form = |most| {
+            let parts: Vec<_> =
+                (0..rng.random_range(1..most)).map(|_| *pieces.choose(rng).unwrap()).collect();
+            parts.join([" ", " ", ": ", "."].choose(rng).unwrap())
+        };
+        let (head, first) = (format!("lap {}", form(3)), form(4));
+        // Names that are known by their looks give slots for values, beside those for words.
+        let coded = first.replace('N', "x_7");
+        let forms = [(first, 600), (form(4), 300), (format!("{coded} (/srv)"), 5), (coded, 5)];
+        let head = [&head, "[debug] lap", "[debug]"][round % 3];
+        let mut lines = Vec::new();
+        for (tail, count) in &forms {
+            lines.extend(flood(&format!("{head} {tail}"), *count));
+            lines.push(format!("07:00:01 {head} {tail}").replace(['N', 'T'], "failed"));
+        }
+        let mined = mine(&lines);
+        let (mut labeler, mut counts) = (mined.labeler(), vec![0; mined.templates().len()]);
+        for line in &lines {
+            counts[labeler
+                .label(line.as_bytes())
+                .unwrap_or_else(|| panic!("{line} of {head} {forms:?}"))] += 1;
+        }
+        assert!(mined.templates().iter().map(|t| t.count).eq(counts), "{head} {forms:?}");
+    }
+}

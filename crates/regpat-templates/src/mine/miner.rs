@@ -181,12 +181,12 @@ impl Miner {
 
     /// Finds the templates.
     pub fn finish(self) -> Mined {
-        let shapes = self.table.finish();
+        let (shapes, masked) = self.table.finish();
         let given_up = shapes.iter().map(|(_, seen)| seen.given_up).sum();
         let known = self
             .known
             .unwrap_or_else(|| Known::new(Arc::new(TemplateSet::of_templates(Vec::new()))));
-        let set = settle(shapes, &known.set, known.seen);
+        let set = settle(shapes, &masked, &known.set, known.seen);
         Mined { set, given_up, without_field: self.without_field, reading: self.reading }
     }
 

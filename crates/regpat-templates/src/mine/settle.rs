@@ -20,19 +20,21 @@ use crate::tuning::{CROWD, MAX_VARIETY};
 
 /// The known templates, and those that `shapes` need beside them, most frequent first.
 ///
-/// `counted` has the records that known templates took without a shape.
+/// A shape is merged as it is `masked`, but labelled as it is. `counted` has the records that known templates took without a shape.
 pub(super) fn settle(
     shapes: Vec<(Shape, Seen)>,
+    masked: &[Option<Shape>],
     known: &TemplateSet,
     counted: BTreeMap<usize, Seen>,
 ) -> TemplateSet {
     let mut search = Search::default();
     let mut varieties = vec![0; known.templates().len()];
     let mut members = Vec::new();
-    for (shape, seen) in &shapes {
+    for ((shape, seen), masked) in shapes.iter().zip(masked) {
         match known.reads_shapes().then(|| known.fit_shape(shape, &mut search)).flatten() {
             Some(fit) => varieties[known.place(fit)] += seen.variety(),
             None => {
+                let shape = masked.as_ref().unwrap_or(shape);
                 // Each name in a crowd made a different line.
                 let has_crowd = shape.values().iter().any(|value| value.is_crowd);
                 members.push(Member {
@@ -43,6 +45,8 @@ pub(super) fn settle(
             }
         }
     }
+    members.sort_by_key(|member| member.shape);
+    members.dedup_by_key(|member| member.shape);
     let is_open = |template: &Template| {
         !members.is_empty() && template.reads.is_none() && Detail::of(template) != Detail::Literal
     };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use regpat_core::SlotKind::{self, *};
 
 use crate::lex::lexicon::{Sense, introduces_name, sense, spelled_kind};
-use crate::tuning::MAX_SLOT_WORDS;
+use crate::tuning::{MAX_NAME_WORDS, MAX_SLOT_WORDS};
 
 /// How closely a line must follow a template.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,6 +20,8 @@ pub(crate) enum Strictness {
 #[derive(Clone, Copy)]
 pub(super) enum Piece<'t> {
     Value(SlotKind),
+    /// A mask for a name, a phrase or free text. Only a slot that would take its words takes it.
+    Crowd(SlotKind),
     Word(&'t [u8]),
     Space(u8),
     Mark(u8),
@@ -28,10 +30,8 @@ pub(super) enum Piece<'t> {
 }
 
 /// A slot that is being filled.
-pub(super) struct Filling<'t> {
+pub(super) struct Filling {
     kind: SlotKind,
-    /// The text before it.
-    before: &'t [u8],
     is_loose: bool,
     /// Whether a key or a quote stands before it, and so says that whatever follows is a value.
     is_introduced: bool,
@@ -59,13 +59,12 @@ pub(crate) fn widenings(kind: SlotKind) -> impl Iterator<Item = SlotKind> {
     [kind].into_iter().chain(wider.iter().copied().filter(move |&wider| wider != kind))
 }
 
-impl<'t> Filling<'t> {
-    pub(super) fn new(kind: SlotKind, strictness: Strictness, before: &'t [u8]) -> Self {
+impl Filling {
+    pub(super) fn new(kind: SlotKind, strictness: Strictness, before: &[u8]) -> Self {
         let (is_loose, is_introduced) =
             (strictness == Strictness::Loose, matches!(before, [.., b'=' | b'"' | b'\'']));
         Self {
             kind,
-            before,
             is_loose,
             is_introduced,
             content: 0,
@@ -86,9 +85,9 @@ impl<'t> Filling<'t> {
         may_be_empty || self.content > 0 && !self.after_comma || self.is_loose && self.is_introduced
     }
 
-    /// Takes the next piece, if it can.
+    /// Takes the next piece, which follows the text `before`, if it can.
     #[inline]
-    pub(super) fn take(&mut self, piece: Piece) -> bool {
+    pub(super) fn take(&mut self, piece: Piece, before: &[u8]) -> bool {
         let piece = match piece {
             Piece::Word(word) => spelled_kind(word).map_or(piece, Piece::Value),
             _ => piece,
@@ -106,9 +105,13 @@ impl<'t> Filling<'t> {
             (Word | Null | Phrase, Piece::Word(word)) => {
                 self.words += 1;
                 self.words <= MAX_SLOT_WORDS
-                    && (sense(word) != Sense::Alarm
-                        || self.words == 1 && self.kind == Word && introduces_name(self.before))
+                    && (sense(word) != Sense::Alarm || introduces_name(before))
             }
+            (Word | Null | Phrase, Piece::Crowd(kind)) => {
+                self.words += if kind == Word { 1 } else { MAX_NAME_WORDS };
+                self.words <= MAX_SLOT_WORDS && takes(self.kind, kind)
+            }
+            (_, Piece::Crowd(_)) => false,
             (Values, Piece::Word(word)) => sense(word) == Sense::Unit,
             (Word | Null | Phrase | Values, Piece::Value(kind)) => takes(self.kind, kind),
             (Word | Null | Phrase | Values, Piece::Mark(_)) => true,

@@ -104,7 +104,7 @@ impl Attempt<'_> {
                 self.spans.truncate(number);
             }
             let (piece, next) = self.piece(end, filling.reads_words())?;
-            filling.take(piece).then_some(())?;
+            filling.take(piece, &self.subject.text[..end.at]).then_some(())?;
             end = next;
         }
     }
@@ -119,7 +119,8 @@ impl Attempt<'_> {
         let Subject { text, values, error, .. } = *self.subject;
         let next = values.get(value);
         if let Some(next) = next.filter(|next| next.start() == at) {
-            return Some((Piece::Value(next.kind), Cursor { at: next.end(), value: value + 1 }));
+            let piece = if next.is_crowd { Piece::Crowd } else { Piece::Value }(next.kind);
+            return Some((piece, Cursor { at: next.end(), value: value + 1 }));
         }
         let (piece, end) = match *text.get(at)? {
             byte if byte == b'\n' || error == Some(at) => (Piece::Barrier, at + 1),

@@ -18,6 +18,15 @@ use crate::tuning::{CROWD, CROWD_OF_PHRASES, CROWD_OF_TEXT, EVENT_VARIETY, PROSE
 
 /// `rows` in order, with every crowd of at least this size masked.
 pub(super) fn thin(mut rows: Vec<(Shape, Seen)>, crowd: f64) -> Vec<(Shape, Seen)> {
+    for (row, masked) in mask(&mut rows, crowd) {
+        rows[row].0 = masked;
+    }
+    combine(rows)
+}
+
+/// The rows that have a crowd of at least this size, each with its masked shape. It notes those that
+/// lose more than names and free text by that.
+pub(super) fn mask(rows: &mut [(Shape, Seen)], crowd: f64) -> Vec<(usize, Shape)> {
     let mut readers: Vec<_> = rows.iter().enumerate().map(Reader::new).collect();
     // Readers that have passed the same start, and whether it has a word that tells of an event.
     let mut groups = vec![(0..readers.len(), false)];
@@ -44,16 +53,15 @@ pub(super) fn thin(mut rows: Vec<(Shape, Seen)>, crowd: f64) -> Vec<(Shape, Seen
         }
     }
     let masked = readers.into_iter().filter(|reader| !reader.masks.is_empty());
-    for (row, masks, is_given_up) in
-        masked.map(|reader| (reader.row, reader.masks, reader.is_given_up)).collect::<Vec<_>>()
-    {
-        let (shape, seen) = &mut rows[row];
-        *shape = shape.with_masks(&masks);
+    let masked: Vec<_> =
+        masked.map(|r| (r.row, r.shape.with_masks(&r.masks), r.is_given_up)).collect();
+    let note = |(row, shape, is_given_up): (usize, _, _)| {
         if crowd < CROWD || is_given_up {
-            seen.given_up = seen.count;
+            rows[row].1.given_up = rows[row].1.count;
         }
-    }
-    combine(rows)
+        (row, shape)
+    };
+    masked.into_iter().map(note).collect()
 }
 
 /// `rows` with the rarest cut short, until they weigh about `room`: after their header, or else wholly.

@@ -12,9 +12,10 @@ use crate::lex::script::{Class, piece_at};
 use crate::lex::value::Value;
 use crate::shape::masked::Shape;
 use crate::shape::seen::Seen;
+use crate::tuning::MAX_NAME_WORDS;
 
 /// How many words ahead a crowd is judged by, and so the most in one name.
-pub(super) const AHEAD: usize = 3;
+pub(super) const AHEAD: usize = MAX_NAME_WORDS;
 
 /// Reads one shape, a word at a time.
 pub(super) struct Reader<'r> {

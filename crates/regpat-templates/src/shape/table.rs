@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::shape::crowd::{fold_rarest, thin};
+use crate::shape::crowd::{fold_rarest, mask, thin};
 use crate::shape::masked::Shape;
 use crate::shape::memo::Memo;
 use crate::shape::seen::{Seen, weight};
@@ -65,9 +65,13 @@ impl Table {
         self.fit();
     }
 
-    /// The shapes in order, with their crowds masked.
-    pub(crate) fn finish(mut self) -> Vec<(Shape, Seen)> {
-        thin(self.drain(), CROWD)
+    /// The shapes, and for each the one with its crowds masked, if it has any.
+    pub(crate) fn finish(mut self) -> (Vec<(Shape, Seen)>, Vec<Option<Shape>>) {
+        let mut rows = self.drain();
+        rows.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let mut masked = vec![None; rows.len()];
+        mask(&mut rows, CROWD).into_iter().for_each(|(row, shape)| masked[row] = Some(shape));
+        (rows, masked)
     }
 
     #[inline]
