@@ -264,6 +264,9 @@ def mine(
     if native.without_field:
         lacking = f"lines without the field `{field}` were not mined: {native.without_field:,}"
         warnings.warn(lacking, stacklevel=2)
+    if native.given_up:
+        lost = f"to save memory, {native.given_up:,} lines had rare words taken for values"
+        warnings.warn(lost, stacklevel=2)
     return Templates(native if top is None else native.top(top), format)
 
 
