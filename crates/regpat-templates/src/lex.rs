@@ -8,6 +8,7 @@
 
 mod address;
 pub(crate) mod bytes;
+pub(crate) mod calendar;
 mod chunk;
 pub(crate) mod field;
 pub(crate) mod id;

@@ -13,8 +13,12 @@ pub(crate) const MAX_SMALL_RUN: usize = 5;
 pub(crate) const MIN_HEX_BYTES: [usize; 2] = [4, 6];
 /// The least length of a code without digits, such as `cafebabe`. `defaced` has seven letters.
 pub(crate) const MIN_HEX_WORD: usize = 8;
-/// The length of `Wednesday, 30 September 2031 07:00:01.123456 +02:00`, and a little more.
-pub(crate) const MAX_TIME_LENGTH: usize = 56;
+/// The length of `Wed Sep 30 2031 07:00:01 GMT+0200 (Central European Summer Time)`, and a little more.
+pub(crate) const MAX_TIME_LENGTH: usize = 72;
+/// The length of `30. September 2031, Mittwoch 07`, and a little more.
+pub(crate) const MAX_DATE_LENGTH: usize = 40;
+/// The most bytes after the first space in a folder's name. A bound on lookahead.
+pub(crate) const MAX_FOLDER_LENGTH: usize = 40;
 /// How deep messages and objects are followed: a message in a shipper's JSON is at depth 2.
 pub(crate) const MAX_JSON_DEPTH: usize = 3;
 /// A level stands among this many first words. A syslog header and a tag take up to six.

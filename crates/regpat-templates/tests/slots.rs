@@ -20,7 +20,14 @@ fn each_value_is_found_whole_and_says_what_it_is_also_to_a_regular_expression() 
             &["2031-05-09T07:00:01+02:00", "2031-05-09 07:00:01,250", "2031-05-09 07:00:01 NZDT"],
         ),
         ("time", &["Fri May  9 07:00:01 UTC 2031", "09/May/2031:07:00:01 +0200", "7:05 PM"]),
-        ("time", &["Fri, 09 May 2031 07:00:01 GMT", "05-09 07:00:01.250"]),
+        ("time", &["Fri, 09 May 2031 07:00:01 GMT", "05-09 07:00:01.250", "7:05 p.m."]),
+        ("time", &["Do 9. Okt 07:00:01 CEST 2031", "jeu. 9 oct. 2031 07:00", "окт 09 07:00:01"]),
+        (
+            "time",
+            &["十月 09, 2031 7:00:01 下午", "2031-10-09 오후 7:00:01", "Thu 09.10.2031 07:00"],
+        ),
+        ("time", &["October 9th 2031, 7:00:01 pm", "THU OCT 9 07:00:01 2031", "9 oct. 2031 07:00"]),
+        ("time", &["Thu Oct 09 2031 07:00:01 GMT+0200 (Central European Summer Time)"]),
         (
             "id",
             &[
@@ -33,6 +40,7 @@ fn each_value_is_found_whole_and_says_what_it_is_also_to_a_regular_expression() 
         ),
         ("address", &["192.0.2.7:8080", "fe80::b", "::1", "ab:cd:00:11:ef:aa", "ada@example.org"]),
         ("path", &["/srv/mail/new", r"D:\mail\new", "notes.txt", "/?page=2"]),
+        ("path", &[r"C:\Program Files (x86)\Common Files\a.dll", "/Library/Mail Drafts/new"]),
         ("url", &["https://example.org/a?b=c"]),
     ];
     for (kind, value) in
@@ -49,6 +57,26 @@ fn each_value_is_found_whole_and_says_what_it_is_also_to_a_regular_expression() 
             fancy_regex::Regex::new(&to_pcre(template)).unwrap().captures(&line).unwrap();
         assert_eq!(&captures.expect(value)[*kind], *value);
     }
+}
+
+#[test]
+fn a_value_takes_in_no_word_of_the_sentence_around_it() {
+    let rows = [
+        ("open from May 9 07:00:01 to May 10 07:00:01", "open from * to *"),
+        ("pid 12 Fri May 9 07:00:01", "pid * *"),
+        ("oven 3 07:00:01 (too hot)", "oven * * (too hot)"),
+        (r"moved C:\Mail to Old\Mail\new", "moved * to *"),
+        ("asked /Mail Reader/2.0", "asked * *"),
+    ];
+    for (line, pattern) in rows {
+        assert_eq!(mine([line]).templates()[0].pattern.to_string(), pattern);
+    }
+}
+
+#[test]
+fn a_quantity_stays_one_in_any_number_of_units() {
+    let lines = ["kB", "MB", "GB", "TB"].map(|unit| format!("freed 1.5 {unit} today"));
+    assert_eq!(written(&lines.each_ref().map(String::as_str)), ["freed *{quantity} today"]);
 }
 
 #[test]
@@ -120,6 +148,27 @@ fn a_line_is_known_only_if_it_fits_the_slots() {
             &["07:00:01 INFO baked", "07:00:01 WARN baked"],
             &["07:00:01 DEBUG baked"],
             &["07:00:01 ERROR baked"],
+        ],
+        [
+            &["pod state=Running", "pod state=Pending", "pod state=Done"],
+            &[
+                "pod state=NO_ERROR",
+                "pod state=onTimeout",
+                "pod state=HISPANIC",
+                "pod state=Disabled",
+            ],
+            &["pod state=OOMKilled", "pod state=FailedMount", "pod state=ECONNREFUSED"],
+        ],
+        [
+            &["ada took the lead", "dov took the lead", "jun took the lead"],
+            &["socket_timeout took the lead"],
+            &["login_failed took the lead", "SERVFAIL took the lead", "ERR_RESET took the lead"],
+        ],
+        [&["step 1 loss=0.5"], &["step 2 loss=null"], &["step 2 loss=nan"]],
+        [
+            &["[scheduling-1] baked"],
+            &["[Pool.common-worker-1] baked", "[main] baked"],
+            &["[failed-1] baked"],
         ],
         [&["I0509 07:00:01.1 baked", "W0509 07:00:01.1 baked"], &[], &["E0509 07:00:01.1 baked"]],
         [&["tin \x1B[32mPASSED\x1B[0m"], &["tin PASSED"], &["tin \x1B[31mFAILED\x1B[0m"]],

@@ -4,7 +4,7 @@ use regpat_core::SlotKind;
 
 use crate::lex::bytes::{CHUNK, DIGIT, HEX, LETTER, UNDER, all, is, run_end, run_start};
 use crate::lex::chunk::Chunk;
-use crate::lex::lexicon::sense;
+use crate::lex::lexicon::{Sense, sense};
 use crate::lex::value::Value;
 use crate::tuning::{MAX_SMALL_RUN, MIN_BASE64, MIN_HEX_BYTES};
 
@@ -15,11 +15,14 @@ pub(super) fn code(chunk: &Chunk) -> Option<Value> {
     let is_tag = body.len() == 2 && chunk.before().ends_with(b"<") || chunk.lead() == b"/";
     let number = number_start(body).filter(|_| !is_tag)?;
     // Only hyphens make a name of words and a number, and not of an option or of what happened.
+    // In square brackets it names a thread: `[scheduling-1]`.
+    let is_thread = chunk.before().ends_with(b"[") && chunk.after().starts_with(b"]");
+    let tells = |sense: Sense| if is_thread { sense == Sense::Alarm } else { sense.is_telling() };
     let mut words = body[..number].split(|&byte| !is(byte, LETTER));
     let is_named = number == 0
         || chunk.lead().is_empty()
-            && !body[..number].contains(&b'.')
-            && !words.any(|word| sense(word).is_telling());
+            && (is_thread || !body[..number].contains(&b'.'))
+            && !words.any(|word| tells(sense(word)));
     Some(Value::new(first + if is_named { 0 } else { number }..end, SlotKind::Id))
 }
 

@@ -3,7 +3,7 @@
 use regpat_core::SlotKind;
 
 use crate::lex::bytes::lower_case;
-use crate::lex::tone::Tone;
+use crate::lex::tone::{Tone, is_bad_state};
 use crate::tuning::{ALARM_WITHIN_WORDS, MIN_HEX_WORD};
 
 /// What a word is known to be.
@@ -37,7 +37,12 @@ pub(crate) fn sense(word: &[u8]) -> Sense {
     let mut room = [0; 24];
     let lower = lower_case(word, &mut room).unwrap_or_default();
     match lower {
-        _ if Tone::of_lower_case(lower) >= Tone::Refusal || is_exception(word) => Sense::Alarm,
+        _ if Tone::of_lower_case(lower) >= Tone::Refusal
+            || is_bad_state(word)
+            || is_exception(word) =>
+        {
+            Sense::Alarm
+        }
 
         b"trace" | b"debug" | b"info" | b"notice" | b"warn" | b"warning" => Sense::Level,
 
@@ -91,60 +96,11 @@ pub(crate) fn is_exception(name: &[u8]) -> bool {
 pub(crate) fn spelled_kind(word: &[u8]) -> Option<SlotKind> {
     let is_any = |words: &[&[u8]]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
     match word.len() {
-        ..=4 if is_any(&[b"null", b"nil", b"none", b"nan"]) => Some(SlotKind::Null),
+        ..=4 if is_any(&[b"null", b"nil", b"none"]) => Some(SlotKind::Null),
         ..=5 if is_any(&[b"true", b"false"]) => Some(SlotKind::Word),
         MIN_HEX_WORD.. if word.iter().all(u8::is_ascii_hexdigit) => Some(SlotKind::Id),
         _ => None,
     }
-}
-
-/// Whether `word` names a day or a month, in full or in three letters.
-pub(crate) fn is_calendar(word: &[u8]) -> bool {
-    const NAMES: [&str; 19] = [
-        "Monday",
-        "Tuesday",
-        "Wednesday",
-        "Thursday",
-        "Friday",
-        "Saturday",
-        "Sunday",
-        "January",
-        "February",
-        "March",
-        "April",
-        "May",
-        "June",
-        "July",
-        "August",
-        "September",
-        "October",
-        "November",
-        "December",
-    ];
-    let is_named = |name: &&str| name.as_bytes() == word || name.as_bytes()[..3] == *word;
-    matches!(word, [b'A'..=b'W', b'a'..=b'z', _, ..]) && NAMES.iter().any(is_named)
-}
-
-/// Whether `word` belongs to the time of day before it: a zone, or a half of the day.
-pub(crate) fn is_zone(word: &[u8]) -> bool {
-    matches!(
-        word,
-        b"UTC"
-            | b"GMT"
-            | b"MSK"
-            | b"HKT"
-            | b"SGT"
-            | b"BRT"
-            | b"AM"
-            | b"PM"
-            | b"am"
-            | b"pm"
-            | [b'A'..=b'Z', b'S' | b'D', b'T']
-            | [b'C' | b'E' | b'W', b'E', b'T']
-            | [b'C' | b'E' | b'W', b'E', b'S', b'T']
-            | [b'A', b'C' | b'E' | b'K' | b'W', b'S' | b'D', b'T']
-            | [b'N', b'Z', b'S' | b'D', b'T']
-    )
 }
 
 /// What the value of a key is to its line.

@@ -7,6 +7,7 @@ use crate::lex::chunk::Chunk;
 use crate::lex::lexicon::sense;
 use crate::lex::script::{Class, class_at};
 use crate::lex::value::Value;
+use crate::tuning::MAX_FOLDER_LENGTH;
 
 /// The path or URL that starts with the slashes before a chunk's body.
 #[inline(always)]
@@ -106,6 +107,7 @@ fn path_end(line: &[u8], from: usize) -> usize {
         at += match byte {
             b',' | b';' if !matches!(line.get(at + 1), Some(b'0'..=b'9' | b'+' | b'%')) => break,
             b'\\' if line.get(at + 1) == Some(&b'"') => break,
+            b' ' if let Some(slash) = spaced_folder_end(line, at) => slash - at,
             ..0x80 if is(byte, FENCE) => break,
             ..0x80 => 1,
             _ => match class_at(line, at) {
@@ -118,4 +120,21 @@ fn path_end(line: &[u8], from: usize) -> usize {
     }
     let last = line[from..at].iter().rposition(|byte| !b".:!?".contains(byte));
     from + last.map_or(0, |last| last + 1)
+}
+
+/// The slash after a folder whose name goes on over the space at `at`: `\Program Files (x86)\`.
+///
+/// Each of its words must start with a capital or a bracket, or a sentence would be taken for one.
+fn spaced_folder_end(line: &[u8], at: usize) -> Option<usize> {
+    let is_in_name = |&byte: &u8| is(byte, LETTER | DIGIT) || b" ()".contains(&byte);
+    let start = run_start(line, 0, at, LETTER | DIGIT);
+    let slash = line[..start]
+        .last()
+        .filter(|&&byte| is(byte, SLASH) && line[start].is_ascii_uppercase())?;
+    let end = at + line[at..].iter().take(MAX_FOLDER_LENGTH).position(|byte| !is_in_name(byte))?;
+    let mut words = line[at + 1..end].split(|&byte| byte == b' ');
+    // A slash and a digit follow the name of a product.
+    let is_folder = line[end] == *slash
+        && (*slash == b'\\' || !line.get(end + 1).is_some_and(u8::is_ascii_digit));
+    (is_folder && words.all(|word| matches!(word, [b'A'..=b'Z' | b'(', ..]))).then_some(end)
 }

@@ -3,9 +3,11 @@
 use regpat_core::SlotKind;
 
 use crate::lex::bytes::{CHUNK, DIGIT, LETTER, UNDER, all, is, run_end, run_start, zeroed};
+use crate::lex::calendar::{is_calendar, may_be_in_date, zone_end};
 use crate::lex::chunk::Chunk;
-use crate::lex::lexicon::{is_calendar, is_zone};
+use crate::lex::lexicon::{Sense, sense};
 use crate::lex::value::Value;
+use crate::tuning::MAX_DATE_LENGTH;
 
 /// The time that a chunk is part of, whose body starts with a digit.
 #[inline(always)]
@@ -14,6 +16,9 @@ pub(super) fn recognise(chunk: &Chunk) -> Option<Value> {
     let digits = run_end(body, 0, DIGIT);
     if digits > 4 && !matches!((digits, body.get(8)), (8, Some(b'T' | b'-'))) {
         return None;
+    }
+    if let Some(time) = worded(line, floor, first) {
+        return Some(time);
     }
     let start = calendar_start(line, floor, first);
     let is_time = start < first && digits == body.len()
@@ -47,6 +52,59 @@ pub(super) fn after_level(chunk: &Chunk) -> Option<Value> {
         .then_some(end + 1)
         .filter(|&clock| is_clock(line, clock))
         .map(|_| Value::new(first + 1..time_end(line, first + 1, false), SlotKind::Time))
+}
+
+/// The time whose first number is at `first`, if its date has words of any language: `Do 22. Okt 16:45`.
+///
+/// Such words may mean other things, so a time of day must follow.
+fn worded(line: &[u8], floor: usize, first: usize) -> Option<Value> {
+    let colon =
+        first + memchr::memchr(b':', &line[first..line.len().min(first + MAX_DATE_LENGTH)])?;
+    let clock = run_start(line, first, colon, DIGIT);
+    let date = line[first..clock].strip_suffix(b" ").filter(|_| is_clock(line, clock))?;
+    let mut fields =
+        date.split(|&byte| byte == b' ').filter(|field| !field.is_empty()).map(unmarked);
+    let day = fields.next()?;
+    let (digits, rest) = day.split_at(run_end(day, 0, DIGIT));
+    let is_whole_date =
+        day.chunk_by(|a, b| is(*a, DIGIT) == is(*b, DIGIT)).count() >= 5 && day.len() >= 8;
+    if !is_whole_date && (digits.len() > 2 || !matches!(rest, b"" | b"st" | b"nd" | b"rd" | b"th"))
+    {
+        return None;
+    }
+    let (mut has_year, mut has_word) = (is_whole_date, false);
+    for field in fields {
+        match field {
+            [_, _, _, _] if !has_year && all(field, DIGIT) => has_year = true,
+            _ if may_be_in_date(field) => has_word = true,
+            _ => return None,
+        }
+    }
+    let start = std::iter::successors(Some(first), |&at| date_word_before(line, floor, at))
+        .take(3)
+        .last()?;
+    let end = || after_part(line, part_end(line, clock), true, !has_year && start < first);
+    (has_word || start < first).then(|| Value::new(start..end(), SlotKind::Time))
+}
+
+/// The start of the word before the space before `at`, if it may be a day or a month.
+fn date_word_before(line: &[u8], floor: usize, at: usize) -> Option<usize> {
+    let before = line[floor..at].strip_suffix(b" ")?;
+    let before = unmarked(before.strip_suffix(b" ").unwrap_or(before));
+    let near = before[before.len().saturating_sub(MAX_DATE_LENGTH)..].utf8_chunks().last()?;
+    let word = near.valid().rsplit(|c: char| !c.is_alphabetic()).next()?.as_bytes();
+    let start = floor + before.len() - word.len();
+    let is_whole =
+        near.invalid().is_empty() && line[..start].last().is_none_or(|&byte| !is(byte, CHUNK));
+    // In a sentence, `to` and `out` are English.
+    let is_english = || line[..start].ends_with(b" ") && sense(word) != Sense::Unknown;
+    (is_whole && !is_english() && may_be_in_date(word)).then_some(start)
+}
+
+/// A field of a date, without the dot and the comma that may end it.
+fn unmarked(field: &[u8]) -> &[u8] {
+    let field = field.strip_suffix(b",").unwrap_or(field);
+    field.strip_suffix(b".").unwrap_or(field)
 }
 
 /// Whether `body`, which starts with this many digits, is a date.
@@ -156,9 +214,7 @@ fn after_part(line: &[u8], mut end: usize, mut has_clock: bool, mut wants_year: 
             {
                 part_end(line, next + 1)
             }
-            _ if has_clock && is_zone(word.strip_suffix(b".").unwrap_or(word)) => {
-                run_end(line, next, LETTER)
-            }
+            _ if has_clock && let Some(end) = zone_end(line, next) => end,
             _ => match month_end(line, end).filter(|_| !has_clock) {
                 Some(year) => part_end(line, year),
                 None => return end,

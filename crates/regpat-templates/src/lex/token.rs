@@ -175,7 +175,7 @@ impl Kinds {
             None if has(Any) => Any,
             None if has(Text) => Text,
             None if has(Phrase) || has(Word) && has(Space) => Phrase,
-            None if only(&[Number, Quantity, Space, Null]) == Self::UNIT.0 => Quantity,
+            None if only(&[Number, Quantity, Space, Null, Values]) == Self::UNIT.0 => Quantity,
             None if has(Quoted) && !is_spread => Quoted,
             None if has(Word) => Word,
             None if is_spread || self.0 & Self::UNIT.0 != 0 => Values,

@@ -2,6 +2,9 @@
 
 use crate::lex::bytes::lower_case;
 
+/// The letters in the longest word that has a tone.
+const LONGEST: usize = 12;
+
 /// How much a word sounds like a failure, from least to most.
 ///
 /// ```
@@ -24,9 +27,13 @@ pub enum Tone {
 }
 
 impl Tone {
-    /// The tone of `word`, in any letter case.
+    /// The tone of `word`, in any letter case. The name of a bad state, such as `OOMKilled`, is a refusal.
     pub fn of(word: &[u8]) -> Self {
-        lower_case(word, &mut [0; 12]).map_or(Self::Calm, Self::of_lower_case)
+        if is_bad_state(word) { Self::Refusal } else { Self::of_plain(word) }
+    }
+
+    fn of_plain(word: &[u8]) -> Self {
+        lower_case(word, &mut [0; LONGEST]).map_or(Self::Calm, Self::of_lower_case)
     }
 
     #[inline]
@@ -39,8 +46,8 @@ impl Tone {
 
             b"broken" | b"cannot" | b"corrupt" | b"corrupted" | b"critical" | b"denied"
             | b"fails" | b"forbidden" | b"invalid" | b"refused" | b"rejected" | b"severe"
-            | b"timed" | b"timeout" | b"unable" | b"unauthorized" | b"unavailable"
-            | b"unhealthy" | b"unreachable" => Self::Refusal,
+            | b"timed" | b"timedout" | b"timeout" | b"unable" | b"unauthorized"
+            | b"unavailable" | b"unhealthy" | b"unreachable" => Self::Refusal,
 
             b"assertion" | b"can't" | b"canceled" | b"cancelled" | b"conflict" | b"couldn't"
             | b"deadlock" | b"exceeded" | b"exhausted" | b"illegal" | b"lost" | b"mismatch"
@@ -50,4 +57,29 @@ impl Tone {
             _ => Self::Calm,
         }
     }
+}
+
+/// Whether `name` has several parts, of which one tells of a failure that happened, or is in capitals:
+/// `OOMKilled`, `login_failed`, `ERR_RESET`. Others, as in `onError`, say what a thing is for.
+#[inline]
+pub(super) fn is_bad_state(name: &[u8]) -> bool {
+    if name.iter().skip(1).all(u8::is_ascii_lowercase) || name.ends_with(b"NO_ERROR") {
+        return false;
+    }
+    let is_bad = |part: &[u8]| part.len() < name.len() && Tone::of_plain(part) >= Tone::Refusal;
+    let is_capitals = !name.iter().any(u8::is_ascii_lowercase);
+    let goes_on = |a: &u8, b: &u8| {
+        a.is_ascii_alphabetic() && b.is_ascii_lowercase()
+            || a.is_ascii_uppercase() && b.is_ascii_uppercase()
+    };
+    name.chunk_by(goes_on).any(|part| match part {
+        // Error numbers run their words together, as in `ECONNREFUSED`, and so does `SERVFAIL`.
+        [b'E', ..] | [.., b'F', b'A', b'I', b'L'] if is_capitals => {
+            (part.len().saturating_sub(LONGEST)..part.len()).any(|start| is_bad(&part[start..]))
+        }
+        [.., b'e', b'd'] => {
+            is_bad(&part[part.iter().rposition(u8::is_ascii_uppercase).unwrap_or(0)..])
+        }
+        _ => is_capitals && is_bad(part),
+    })
 }

@@ -33,7 +33,7 @@ pub(super) enum Piece<'t> {
 pub(super) struct Filling {
     kind: SlotKind,
     is_loose: bool,
-    /// Whether a key or a quote stands before it, and so says that whatever follows is a value.
+    /// Whether a key, a quote or a bracket stands before it, and so says that whatever follows is a value.
     is_introduced: bool,
     /// How many pieces it has taken that are more than padding, and how many words among them.
     content: usize,
@@ -62,7 +62,7 @@ pub(crate) fn widenings(kind: SlotKind) -> impl Iterator<Item = SlotKind> {
 impl Filling {
     pub(super) fn new(kind: SlotKind, strictness: Strictness, before: &[u8]) -> Self {
         let (is_loose, is_introduced) =
-            (strictness == Strictness::Loose, matches!(before, [.., b'=' | b'"' | b'\'']));
+            (strictness == Strictness::Loose, matches!(before, [.., b'=' | b'"' | b'\'' | b'[']));
         Self {
             kind,
             is_loose,

@@ -7,6 +7,7 @@ use std::fmt::Write;
 
 use regpat_core::{SlotKind, Template};
 
+use crate::lex::calendar::HALVES;
 use crate::set::filling::is_elastic;
 
 /// Digits and letters, with the marks between them that a date or a time of day may have.
@@ -15,8 +16,12 @@ const TIME_PART: &str =
 /// The names of days and months, by their first letters.
 const CALENDAR: &str =
     "(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*,? +";
-/// What may follow a time of day.
-const ZONE: &str = r" [-+]\d\d:?\d\d| (?:UTC|GMT|MSK|HKT|SGT|BRT|[AP]M|[ap]m|(?:A[CEKW]|NZ|[A-Z])[SD]T|[CEW]ES?T)\b";
+/// A word in a date, in any language.
+const DATE_WORD: &str = r"[^\x00-@\[-`{-\x7F]+\.?,? +";
+/// What may follow a time of day, but for the [`HALVES`].
+const ZONE: &str = r" [-+]\d\d:?\d\d| (?:UTC|GMT)[-+]\d+(?::\d\d)?| \((?:[A-Z]{2,3}T|UTC|[\w ]+ Time)\)| (?:UTC|GMT|MSK|HKT|SGT|BRT|[AP]M|[ap]m|(?:A[CEKW]|NZ|[A-Z])[SD]T|[CEW]ES?T)\b";
+/// A path, up to the last folder with a space in its name if it has any, and then as little as will do.
+const PATH: &str = r"(?:[^\s,;]*[/\\][A-Z]\w*(?: [A-Z(][\w()]*)+(?=\\|/\D))*+\S*?";
 
 /// A regular expression for PCRE and for Python from 3.11 on, with a named group for each slot.
 ///
@@ -111,16 +116,14 @@ fn value(kind: SlotKind, next: &[u8]) -> String {
         [b'.' | b'-' | b'+' | b'/' | b'\\' | b'_' | b'@'] => r"(?![-+./\\_@]\w)",
         _ => "",
     };
+    let is_quoted = matches!(next, [b'"' | b'\'', ..]);
     let value = match kind {
         SlotKind::Any | SlotKind::Symbols => ".*?",
         SlotKind::Space => r"\s*?",
         SlotKind::Time => return format!(r"{}|\S+?", time()),
         SlotKind::Number => r"\S+?",
-        SlotKind::Address | SlotKind::Path | SlotKind::Url
-            if !matches!(next, [b'"' | b'\'', ..]) =>
-        {
-            r"\S*?"
-        }
+        SlotKind::Address | SlotKind::Url if !is_quoted => r"\S*?",
+        SlotKind::Path if !is_quoted => PATH,
         SlotKind::Quantity => r"\S+?(?: [A-Za-zµ]+)??",
         SlotKind::Quoted => r#"(?:[^"\\\n]|\\.)*?"#,
         _ => r"(?:[^ ].*?)??",
@@ -130,8 +133,11 @@ fn value(kind: SlotKind, next: &[u8]) -> String {
 
 /// The expression for a time. Only a date that starts with a name may have its year last.
 fn time() -> String {
-    let rest = format!(
-        r"{TIME_PART}(?: {CALENDAR}\d+)?(?:(?<!:\d\d),? +(?=\d\d?:\d\d){TIME_PART})?(?:{ZONE})*"
-    );
-    format!(r"(?:{CALENDAR}){{1,2}}(?:\d+,? (?=\d{{4}}\b))?{rest}(?: \d{{4}}(?![-+./\w]))?|{rest}")
+    let zones = format!("(?:{ZONE}| (?:{}))*", HALVES.join("|").replace('.', r"\."));
+    let (clock, year) = (format!(r"(?=\d\d?:\d\d){TIME_PART}"), r"(?: \d{4}(?![-+./\w]))?");
+    let rest = format!(r"{TIME_PART}(?: {CALENDAR}\d+)?(?:(?<!:\d\d),? +{clock})?{zones}");
+    let english = format!(r"(?:{CALENDAR}){{1,2}}(?:\d+,? (?=\d{{4}}\b))?{rest}{year}");
+    let day = r"\d[^\s:]* +";
+    let later = format!(r"(?:{DATE_WORD}|\d{{4}},? +){{0,3}}{clock}{zones}");
+    format!(r"(?:{DATE_WORD}){{1,2}}{day}{later}{year}|{english}|{day}{DATE_WORD}{later}|{rest}")
 }
