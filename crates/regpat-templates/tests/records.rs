@@ -60,6 +60,7 @@ const RECORDS: &[(&str, &[usize])] = &[
         "fail: Bake[1]\n      Bake.TinException: empty\n         at Bake.Tin.Fill() in /srv/Tin.cs:line 3",
         &[0, 1],
     ),
+    ("E, no tin\ntin.rb:3:in 'fill': empty (RuntimeError)\n\tfrom tin.rb:9:in 'main'", &[0, 1]),
     ("2031-05-09 07:00:03 INFO asking\n\tSELECT loaf\n\tFROM shelf", &[0]),
     ("2031-05-09 07:00:03 [81] STATEMENT:  SELECT loaf\n\tFROM shelf", &[0]),
 ];

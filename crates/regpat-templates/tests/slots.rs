@@ -20,7 +20,15 @@ fn each_value_is_found_whole_and_says_what_it_is_also_to_a_regular_expression() 
             &["2031-05-09T07:00:01+02:00", "2031-05-09 07:00:01,250", "2031-05-09 07:00:01 NZDT"],
         ),
         ("time", &["Fri May  9 07:00:01 UTC 2031", "09/May/2031:07:00:01 +0200", "7:05 PM"]),
-        ("time", &["Fri, 09 May 2031 07:00:01 GMT", "05-09 07:00:01.250", "7:05 p.m."]),
+        (
+            "time",
+            &[
+                "Fri, 09 May 2031 07:00:01 GMT",
+                "05-09 07:00:01.250",
+                "7:05 p.m.",
+                "09.05.2031 07:00",
+            ],
+        ),
         ("time", &["Do 9. Okt 07:00:01 CEST 2031", "jeu. 9 oct. 2031 07:00", "окт 09 07:00:01"]),
         (
             "time",
@@ -41,7 +49,7 @@ fn each_value_is_found_whole_and_says_what_it_is_also_to_a_regular_expression() 
         ("address", &["192.0.2.7:8080", "fe80::b", "::1", "ab:cd:00:11:ef:aa", "ada@example.org"]),
         ("path", &["/srv/mail/new", r"D:\mail\new", "notes.txt", "/?page=2"]),
         ("path", &[r"C:\Program Files (x86)\Common Files\a.dll", "/Library/Mail Drafts/new"]),
-        ("url", &["https://example.org/a?b=c"]),
+        ("url", &["https://example.org/a?b=c", "s3://mail/new"]),
     ];
     for (kind, value) in
         rows.iter().flat_map(|(kind, values)| values.iter().map(move |value| (kind, value)))
@@ -63,6 +71,8 @@ fn each_value_is_found_whole_and_says_what_it_is_also_to_a_regular_expression() 
 fn a_value_takes_in_no_word_of_the_sentence_around_it() {
     let rows = [
         ("open from May 9 07:00:01 to May 10 07:00:01", "open from * to *"),
+        ("ada 12,345,bo", "ada *,*,bo"),
+        ("sold 1,234,567 for $1,200.50, or 7,8", "sold * for $*, or *,*"),
         ("pid 12 Fri May 9 07:00:01", "pid * *"),
         ("oven 3 07:00:01 (too hot)", "oven * * (too hot)"),
         (r"moved C:\Mail to Old\Mail\new", "moved * to *"),
@@ -164,6 +174,17 @@ fn a_line_is_known_only_if_it_fits_the_slots() {
             &["socket_timeout took the lead"],
             &["login_failed took the lead", "SERVFAIL took the lead", "ERR_RESET took the lead"],
         ],
+        [
+            &[r#"{"msg":"baked","err":null,"errors":[],"by":null}"#],
+            &[r#"{"msg":"baked","err":"","errors":null,"by":"ada"}"#],
+            &[
+                r#"{"msg":"baked","err":"EOF","errors":[],"by":null}"#,
+                r#"{"msg":"baked","err":null,"errors":["no tin"],"by":null}"#,
+            ],
+        ],
+        [&["msg=baked err=<nil>"], &["msg=baked err=nil"], &[r#"msg=baked err="reset by peer""#]],
+        [&["baked, lastError: None"], &["baked, lastError: null"], &["baked, lastError: EOF"]],
+        [&["<14>oven: baked", "<30>oven: baked"], &["<15>oven: baked"], &["<11>oven: baked"]],
         [&["step 1 loss=0.5"], &["step 2 loss=null"], &["step 2 loss=nan"]],
         [
             &["[scheduling-1] baked"],

@@ -61,6 +61,24 @@ pub(crate) fn find_level(text: &[u8]) -> Option<(Level, Range<usize>)> {
     memchr::memchr2_iter(b'=', b':', line)
         .find_map(|sign| keyed(line, sign))
         .or_else(|| in_header(line))
+        .or_else(|| priority(line))
+}
+
+/// The level in the number that starts a syslog message, and its place: `<11>`.
+#[inline]
+pub(super) fn priority(line: &[u8]) -> Option<(Level, Range<usize>)> {
+    let end = run_end(line.strip_prefix(b"<")?, 0, DIGIT) + 1;
+    let digits = Some(&line[1..end])
+        .filter(|digits| (1..=3).contains(&digits.len()) && line[end..].starts_with(b">"))?;
+    let level =
+        match digits.iter().fold(0, |number, digit| 10 * number + u16::from(digit - b'0')) % 8 {
+            ..=2 => Level::Fatal,
+            3 => Level::Error,
+            4 => Level::Warn,
+            5 | 6 => Level::Info,
+            _ => Level::Debug,
+        };
+    Some((level, 1..end))
 }
 
 fn keyed(line: &[u8], sign: usize) -> Option<(Level, Range<usize>)> {

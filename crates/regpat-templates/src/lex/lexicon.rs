@@ -2,7 +2,7 @@
 
 use regpat_core::SlotKind;
 
-use crate::lex::bytes::lower_case;
+use crate::lex::bytes::{LETTER, lower_case, run_start};
 use crate::lex::tone::{Tone, is_bad_state};
 use crate::tuning::{ALARM_WITHIN_WORDS, MIN_HEX_WORD};
 
@@ -85,6 +85,15 @@ pub(crate) fn introduces_name(before: &[u8]) -> bool {
     before.ends_with(b" ")
         && senses.next() == Some(Sense::Naming)
         && senses.next() == Some(Sense::Preposition)
+}
+
+/// Whether `text` ends in a key that names a failure, and its sign: `err=`, `"last_error": "`.
+pub(crate) fn ends_in_error_key(text: &[u8]) -> bool {
+    let dress = text.iter().rev().take_while(|byte| b"=: \"'\\".contains(byte)).count();
+    let (key, sign) = text.split_at(text.len() - dress);
+    let word = &key[run_start(key, 0, key.len(), LETTER)..];
+    sign.iter().any(|byte| b"=:".contains(byte))
+        && (Tone::of(word) == Tone::Failure || is_exception(word))
 }
 
 /// Whether `name` is that of an exception.

@@ -23,8 +23,24 @@ pub(super) fn recognise(chunk: &Chunk) -> Option<Value> {
         [0xC2, 0xB5, b's', ..] | [0xCE, 0xBC, b's', ..] => {
             Value::new(start..chunk.end + 3, SlotKind::Quantity)
         }
+        [b',', ..] => Value::new(start..grouped_end(chunk).unwrap_or(chunk.end), kind),
         _ => Value::new(start..chunk.end, kind),
     })
+}
+
+/// The end of a number with commas between its thousands, unless it stands among columns of a CSV file.
+fn grouped_end(chunk: &Chunk) -> Option<usize> {
+    let &Chunk { line, start, mut end, body, .. } = chunk;
+    while line.get(end) == Some(&b',') && run_end(line, end + 1, DIGIT) == end + 4 {
+        end += 4;
+    }
+    let end = end - 1 + decimal_length(&line[end - 1..]);
+    let is_apart = matches!(line[..start], [.., b' ' | b'(' | b'$' | 0x80..])
+        && matches!(
+            line[end..],
+            [] | [b',' | b'.'] | [b' ' | b')' | 0x80.., ..] | [b',' | b'.', b' ', ..]
+        );
+    (body.len() <= 3 && all(body, DIGIT) && is_apart).then_some(end)
 }
 
 /// The start of the chunk's body, or of the sign or point that belongs to it.

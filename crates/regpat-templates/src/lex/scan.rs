@@ -12,7 +12,7 @@ use regpat_core::SlotKind;
 use crate::lex::bytes::{CHUNK, DIGIT, LETTER, UNDER, all, chunk_end, find_clue, is, run_start};
 use crate::lex::chunk::Chunk;
 use crate::lex::json::{Form, Member, members};
-use crate::lex::level::Level;
+use crate::lex::level::{Level, priority};
 use crate::lex::lexicon::{Key, has_alarm, key, spelled_kind};
 use crate::lex::pairs::{Role, key_before, pair_at};
 use crate::lex::quoted::{between_escapes, closing_quote, is_field};
@@ -26,7 +26,10 @@ pub(crate) fn find_values(text: &[u8], values: &mut Vec<Value>) {
     let text = &text[..text.len().min(Value::REACH)];
     let mut start = 0;
     for end in memchr_iter(b'\n', text).chain([text.len()]) {
-        let from = if start > 0 { start + class_end(&text[start..end]) } else { 0 };
+        let from = match start {
+            0 => priority(text).map_or(0, |(_, place)| place.end),
+            _ => start + class_end(&text[start..end]),
+        };
         Scanner { line: &text[..end], start, values, role: None, has_dashes: None }.scan(from, 0);
         start = end + 1;
     }
@@ -44,7 +47,7 @@ pub(crate) fn kind_of(text: &[u8]) -> SlotKind {
     };
     match (!is_word && (!has_space || text.len() <= MAX_TIME_LENGTH)).then(whole).flatten() {
         Some(kind) => kind,
-        None if matches!(text, b"" | b"-") => SlotKind::Null,
+        None if matches!(text, b"" | b"-" | b"[]" | b"{}" | b"<nil>" | b"(null)") => SlotKind::Null,
         None if !has_space && matches!(text, [b'/', ..]) => SlotKind::Path,
         None if !has_space && text.iter().any(u8::is_ascii_digit) => SlotKind::Id,
         None if has_alarm(text) => SlotKind::Text,
@@ -70,6 +73,12 @@ fn class_end(line: &[u8]) -> usize {
 fn recognise(chunk: &Chunk) -> Option<Value> {
     let value = if let Some(value) = id::base64(chunk).or_else(|| path::rooted(chunk)) {
         value
+    } else if chunk.after().starts_with(b"://")
+        && is(chunk.body[0], LETTER)
+        && all(chunk.body, LETTER | DIGIT)
+    {
+        // The URL takes its scheme, such as `s3`.
+        return None;
     } else if is(chunk.body[0], DIGIT) {
         if let Some(value) = time::recognise(chunk).or_else(|| id::hex_bytes(chunk)) {
             return Some(value);
@@ -242,7 +251,10 @@ impl Scanner<'_> {
     fn member(&mut self, member: &Member, key: Key, depth: usize) {
         let value = member.value.clone();
         match (member.form, key) {
-            (Form::Nested, _) => self.values.push(Value::new(value, SlotKind::Json)),
+            (Form::Nested, _) if value.len() > 2 => {
+                self.values.push(Value::new(value, SlotKind::Json))
+            }
+            (Form::Nested, _) => self.push(value),
             (_, Key::Level) if all(&self.line[value.clone()], LETTER | DIGIT) => {}
             (_, Key::MaybeLevel) if Level::spelled(&self.line[value.clone()]).is_some() => {}
             (_, Key::Message) if depth < MAX_JSON_DEPTH => {

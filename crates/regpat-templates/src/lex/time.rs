@@ -116,6 +116,7 @@ fn is_date(body: &[u8], digits: usize) -> bool {
             let ends = matches!(rest, [] | [b'T' | b'_' | b'-', b'0'..=b'9', ..]);
             mark == same && [a, b, c, d].into_iter().all(digit) && ends
         }
+        (2, &[b'.', a, b, b'.', c, d, e, f]) => [a, b, c, d, e, f].into_iter().all(digit),
         (8, [b'T', clock @ ..]) => run_end(clock, 0, DIGIT) >= 2,
         (1 | 2, [mark @ (b'-' | b'/'), rest @ ..]) => {
             let (month, year) = rest.split_at(run_end(rest, 0, LETTER | DIGIT));

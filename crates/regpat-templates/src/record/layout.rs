@@ -85,6 +85,9 @@ fn indented(line: &[u8]) -> Layout {
         _ if text.starts_with(b"File \"") && text.windows(8).any(|part| part == b"\", line ") => {
             Layout::Frame
         }
+        _ if text.starts_with(b"from ") && text.windows(4).any(|part| part == b":in ") => {
+            Layout::Frame
+        }
         _ if text.starts_with(b"Caused by: ") || text.starts_with(b"---> ") => Layout::Cause,
         _ if ["... ", "thrown ", "Suppressed: ", "--- End of "]
             .iter()

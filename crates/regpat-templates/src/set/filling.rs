@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use regpat_core::SlotKind::{self, *};
 
-use crate::lex::lexicon::{Sense, introduces_name, sense, spelled_kind};
+use crate::lex::lexicon::{Sense, ends_in_error_key, introduces_name, sense, spelled_kind};
 use crate::tuning::{MAX_NAME_WORDS, MAX_SLOT_WORDS};
 
 /// How closely a line must follow a template.
@@ -35,6 +35,8 @@ pub(super) struct Filling {
     is_loose: bool,
     /// Whether a key, a quote or a bracket stands before it, and so says that whatever follows is a value.
     is_introduced: bool,
+    /// Whether it stands for an error that there never was, as in `err=null`. Any would be news.
+    stays_null: bool,
     /// How many pieces it has taken that are more than padding, and how many words among them.
     content: usize,
     words: usize,
@@ -67,6 +69,7 @@ impl Filling {
             kind,
             is_loose,
             is_introduced,
+            stays_null: kind == Null && ends_in_error_key(before),
             content: 0,
             words: 0,
             after_space: false,
@@ -102,6 +105,9 @@ impl Filling {
                 return space == b' ' || self.is_loose;
             }
             (Word | Null, _) if self.after_space => false,
+            (Null, piece) if self.stays_null => {
+                matches!(piece, Piece::Value(Null) | Piece::Mark(_))
+            }
             (Word | Null | Phrase, Piece::Word(word)) => {
                 self.words += 1;
                 self.words <= MAX_SLOT_WORDS
