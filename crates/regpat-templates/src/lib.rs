@@ -42,6 +42,7 @@ mod tuning;
 pub use learn::describe::{Description, describe};
 pub use learn::{Generalization, LearnOptions, learn};
 pub use lex::level::Level;
+pub use lex::lexicon::has_alarm;
 pub use lex::tone::Tone;
 pub use mine::mined::Mined;
 pub use mine::miner::{Miner, mine};

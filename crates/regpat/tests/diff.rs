@@ -40,6 +40,13 @@ fn diff(old: &[impl AsRef<str>], new: &[impl AsRef<str>]) -> Diff {
     Diff::of(vec![input(old)], input(new), &DiffOptions::default()).unwrap()
 }
 
+fn diff_with_saved(old: &[String], new: &[String]) -> Diff {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mined = regpat::mine(old.iter().map(|line| line.trim_end()));
+    Saving::to(file.path(), &[]).unwrap().write(mined.templates()).unwrap();
+    Diff::of(vec![Input::new(file.path())], input(new), &DiffOptions::default()).unwrap()
+}
+
 fn is_tested(finding: &Finding) -> bool {
     !matches!(finding.change, Change::New | Change::Gone)
 }
@@ -225,6 +232,38 @@ fn an_error_that_comes_again_is_one_finding_on_any_threads() {
 }
 
 #[test]
+fn one_failing_value_is_found_however_many_values_its_slot_had() {
+    let rows: [(fn(usize) -> String, &str); 5] = [
+        (|_| "err=<nil>".into(), r#"err="reset by peer""#),
+        (|_| "lastError=null".into(), "lastError=EOF"),
+        (
+            |n| format!("reason={}", ["Pulled", "Sent"][n % 2].repeat(n % 20 + 1)),
+            "reason=OOMKilled",
+        ),
+        (|n| format!(r#"note="left at gate {n}""#), r#"note="delivery failed""#),
+        (|n| format!("loss=0.{n}"), "loss=NaN"),
+    ];
+    let line = |pair: &str| format!("level=info msg=done {pair}\n");
+    for (usual, failing) in rows {
+        let old: Vec<_> = (0..300).map(|n| line(&usual(n))).collect();
+        let new = [&old[..], &[line(failing)]].concat();
+        let lines = |diff: Diff| diff.findings.iter().flat_map(Finding::lines).collect::<Vec<_>>();
+        assert_eq!(lines(diff(&old, &new)), [301], "{failing}");
+        assert_eq!(lines(diff(&new, &new)), [0; 0], "{failing}");
+        if !failing.starts_with("note") {
+            assert_eq!(lines(diff_with_saved(&old, &new)), [301], "{failing}");
+        }
+    }
+    let old = vec![line("ok=true err=null"); 300];
+    assert!(
+        diff(&old, &[&old[..], &[line("ok=false err=null")]].concat()).findings[0].is_failure()
+    );
+    let errors: Vec<_> = (0..50).map(|n| line(&format!(r#"ok=true err="no route {n}""#))).collect();
+    let found = diff(&old, &[&old[..], &errors].concat()).findings;
+    assert!(matches!(&found[..], [only] if only.is_failure() && only.new_count == 50));
+}
+
+#[test]
 fn saved_templates_stand_for_their_log() {
     let rng = &mut Rng::with_seed(1);
     let (old, mut risen) = (log(USUAL, 4000, rng), USUAL);
@@ -232,11 +271,7 @@ fn saved_templates_stand_for_their_log() {
     risen[2] = 0;
     let mut new = log(risen, 4000, rng);
     new.push("07:00:00 FATAL out of memory\n".into());
-    let file = tempfile::NamedTempFile::new().unwrap();
-    let mined = regpat::mine(old.iter().map(|line| line.trim_end()));
-    Saving::to(file.path(), &[]).unwrap().write(mined.templates()).unwrap();
-    let found =
-        Diff::of(vec![Input::new(file.path())], input(&new), &DiffOptions::default()).unwrap();
+    let found = diff_with_saved(&old, &new);
     let kinds: Vec<_> = found.findings.iter().map(|finding| finding.change.name()).collect();
     assert_eq!(kinds, ["new", "more", "gone"]);
 }

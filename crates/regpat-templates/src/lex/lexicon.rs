@@ -73,9 +73,14 @@ pub(crate) fn sense(word: &[u8]) -> Sense {
     }
 }
 
-/// Whether one of the first words of `text` says that something went wrong.
-pub(crate) fn has_alarm(text: &[u8]) -> bool {
-    let words = text.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| word.len() > 3);
+/// Whether one of the first words of `text` says that something went wrong. No slot of words takes
+/// such a value.
+///
+/// ```
+/// assert!(regpat_templates::has_alarm(b"dial tcp: connection refused"));
+/// ```
+pub fn has_alarm(text: &[u8]) -> bool {
+    let words = text.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| word.len() > 2);
     words.take(ALARM_WITHIN_WORDS).any(|word| Tone::of(word) >= Tone::Refusal || is_exception(word))
 }
 

@@ -45,8 +45,8 @@ impl Tone {
             | b"segfault" | b"segmentation" | b"traceback" => Self::Failure,
 
             b"broken" | b"cannot" | b"corrupt" | b"corrupted" | b"critical" | b"denied"
-            | b"fails" | b"forbidden" | b"invalid" | b"refused" | b"rejected" | b"severe"
-            | b"timed" | b"timedout" | b"timeout" | b"unable" | b"unauthorized"
+            | b"fails" | b"forbidden" | b"invalid" | b"nan" | b"refused" | b"rejected"
+            | b"severe" | b"timed" | b"timedout" | b"timeout" | b"unable" | b"unauthorized"
             | b"unavailable" | b"unhealthy" | b"unreachable" => Self::Refusal,
 
             b"assertion" | b"can't" | b"canceled" | b"cancelled" | b"conflict" | b"couldn't"

@@ -1,10 +1,15 @@
 //! How much a line sounds like a failure, in words that any program might use.
 
-use regpat_templates::{Level, Tone};
+use regpat_core::{Slot, SlotKind};
+use regpat_templates::{Level, Tone, has_alarm};
 
 /// Words that come before an exit status.
 const STATUS: &[&str] =
     &["code", "errno", "exit", "exitcode", "rc", "returncode", "returned", "status"];
+/// Keys whose value says that all went well, and the values by which others say that nothing is wrong.
+const SUCCESS: &[&str] = &["healthy", "ok", "passed", "succeeded", "success", "successful"];
+const NOTHING: &[&str] =
+    &["", "\"\"", "-", "0", "<nil>", "(null)", "[]", "{}", "false", "nil", "no", "none", "null"];
 /// How test runners mark a test that passed, and one that failed.
 const PASSED: [&str; 3] = ["PASS", "PASSED", "ok"];
 const FAILED: [&str; 2] = ["FAIL", "FAILED"];
@@ -35,6 +40,51 @@ impl Alarm {
             (_, alarm) => alarm,
         }
     }
+}
+
+/// How the values of a slot tell of a failure.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Telling {
+    /// By being there at all, as under `err`.
+    Presence,
+    /// By being `false`, as under `ok`.
+    Denial,
+    Words,
+}
+
+impl Telling {
+    pub(super) fn of(slot: &Slot) -> Self {
+        let key = slot.name.as_deref().and_then(|name| name.rsplit(['_', '-', '.']).next());
+        match key.unwrap_or_default() {
+            key if is_failure(key) || key.ends_with("Error") => Self::Presence,
+            key if is_among(SUCCESS, key.as_bytes()) => Self::Denial,
+            _ => Self::Words,
+        }
+    }
+
+    /// Whether `slot` may hold a failure. One of words was widened if it did.
+    pub(super) fn may_be_in(slot: &Slot) -> bool {
+        matches!(slot.kind, SlotKind::Text | SlotKind::Quoted) || Self::of(slot) != Self::Words
+    }
+
+    pub(super) fn alarm(self, value: &[u8]) -> Alarm {
+        match self {
+            Self::Presence if !is_among(NOTHING, value) => Alarm::Failure,
+            Self::Denial if value.eq_ignore_ascii_case(b"false") => Alarm::Failure,
+            _ if has_alarm(value) => Alarm::of(value, None),
+            // A test's mark is no word.
+            _ if !value.is_ascii()
+                && str::from_utf8(value).is_ok_and(|text| text.contains(CROSSES)) =>
+            {
+                Alarm::Failure
+            }
+            _ => Alarm::Calm,
+        }
+    }
+}
+
+fn is_among(words: &[&str], word: &[u8]) -> bool {
+    words.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(word))
 }
 
 /// Only whole words count, so `error_codes.c`, `--fail-fast` and `TestErrorPage` say nothing.

@@ -3,6 +3,7 @@
 use regpat_core::{SlotKind, Template};
 use regpat_io::{Error, Input};
 
+use super::alarm::{Alarm, Telling};
 use super::tuning::FEW_VALUES;
 use crate::prose::start_of;
 use crate::scan::{Row, Scanner};
@@ -18,6 +19,16 @@ pub(super) struct Seen {
     pub(super) first: Option<(u64, Vec<u8>)>,
     /// The slots that have had few values.
     pub(super) few: Vec<Few>,
+    /// The slots that may tell of a failure, however many values they have had.
+    pub(super) worst: Vec<Worst>,
+}
+
+/// A slot, and the worst that its values have told.
+#[derive(Clone, Debug)]
+pub(super) struct Worst {
+    pub(super) slot: usize,
+    telling: Telling,
+    pub(super) alarm: Alarm,
 }
 
 /// A slot, and each of its values with its count.
@@ -59,6 +70,19 @@ impl Baseline {
         for (template, &at) in saved.iter().filter_map(|t| Some((t, places.get(&t.id)?))) {
             all[at].count += template.count;
             all[at].first = Some((0, template.pattern.to_string().into()));
+            // What widened a slot is not known to it.
+            let is_widened = |worst: &Worst| {
+                let kind = template.slots.get(worst.slot).map(|slot| slot.kind);
+                let took_any = kind.is_none_or(|kind| match worst.telling {
+                    Telling::Words => {
+                        matches!(kind, SlotKind::Text | SlotKind::Quoted | SlotKind::Any)
+                    }
+                    Telling::Presence => kind != SlotKind::Null,
+                    Telling::Denial => true,
+                });
+                template.slots.len() == templates[at].slots.len() && !took_any
+            };
+            all[at].worst = Worst::all(&templates[at]).filter(is_widened).collect();
         }
         Self(all)
     }
@@ -86,10 +110,14 @@ impl Seen {
                 |kind| !matches!(kind, SlotKind::Time | SlotKind::Space | SlotKind::Symbols);
             let slots = (0..template.slots.len()).filter(|&at| may_be_few(template.slots[at].kind));
             self.few = slots.map(|slot| Few { slot, values: Vec::new() }).collect();
+            self.worst = Worst::all(template).collect();
             self.first = Some((row.record.line, start_of(row.record.text)));
         }
         self.count += 1;
         self.few.retain_mut(|few| few.add(row.value(few.slot), 1));
+        for worst in self.worst.iter_mut().filter(|worst| worst.alarm < Alarm::Failure) {
+            worst.alarm = worst.alarm.max(worst.telling.alarm(row.value(worst.slot)));
+        }
     }
 
     fn merge(&mut self, other: Self, are_runs: bool) {
@@ -100,6 +128,10 @@ impl Seen {
             if !are_runs {
                 self.first = self.first.take().min(other.first);
             }
+            self.worst.retain_mut(|ours| {
+                let theirs = other.worst.iter().find(|theirs| theirs.slot == ours.slot);
+                theirs.map(|theirs| ours.alarm = ours.alarm.max(theirs.alarm)).is_some()
+            });
             self.few.retain_mut(|ours| {
                 let theirs = other.few.iter().find(|theirs| theirs.slot == ours.slot);
                 theirs.is_some_and(|theirs| {
@@ -108,6 +140,13 @@ impl Seen {
                 })
             });
         }
+    }
+}
+
+impl Worst {
+    fn all(template: &Template) -> impl Iterator<Item = Self> {
+        let slots = template.slots.iter().enumerate().filter(|(_, slot)| Telling::may_be_in(slot));
+        slots.map(|(at, slot)| Self { slot: at, telling: Telling::of(slot), alarm: Alarm::Calm })
     }
 }
 

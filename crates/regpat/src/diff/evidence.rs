@@ -15,7 +15,7 @@ pub(super) struct Evidence<'a> {
     pub(super) templates: &'a [Template],
     pub(super) counts: &'a Counts,
     pub(super) baseline: &'a Baseline,
-    pub(super) watches: &'a [Vec<Watch<'a>>],
+    pub(super) watches: &'a [Vec<Watch>],
     pub(super) marks: &'a Marks,
     /// Whether the lines' order means anything.
     pub(super) have_order: bool,

@@ -42,7 +42,7 @@ pub enum Change {
     More(f64),
     /// The template is this many times as frequent, which is less.
     Less(f64),
-    /// A slot that had few values has another.
+    /// A slot that had few values has another, or any slot has a worse one.
     Value,
 }
 
@@ -52,7 +52,7 @@ pub enum Change {
 pub struct NewValue {
     /// The slot's name, if it has one.
     pub name: Option<String>,
-    /// The values that it had, the commonest first.
+    /// The values that it had, the commonest first. None are listed if they were many.
     pub old: Vec<Vec<u8>>,
     /// Those that it had not, the commonest first.
     pub new: Vec<Vec<u8>>,
@@ -112,11 +112,12 @@ impl Finding {
             let name =
                 name.as_ref().map(|name| format!("{} is ", quoted(name))).unwrap_or_default();
             let records = counted(new_count, "record");
-            return format!(
-                "{name}{} in {records}{kinds}; before, only {}",
-                some_of(new),
-                some_of(old)
-            );
+            let before = if old.is_empty() {
+                "nothing so bad".into()
+            } else {
+                format!("only {}", some_of(old))
+            };
+            return format!("{name}{} in {records}{kinds}; before, {before}", some_of(new));
         }
         match &self.change {
             Change::New | Change::Value => format!("{}{kinds}", counted(new_count, "record")),

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use regpat_io::{Error, Input};
 
+use super::alarm::Alarm;
 use super::baseline::{Baseline, Few};
 use super::tuning::{
     FIRST_LINES, MAX_MARKS, MAX_MARKS_OF_A_KIND, MAX_NEW_VALUES, NEAR, WITH_NEIGHBOURS,
@@ -41,15 +42,18 @@ pub(super) struct Marks {
     pub(super) firsts: Vec<Vec<(u64, Vec<u8>)>>,
     /// The lines of new templates and of worse values, and the lines near them; rising.
     pub(super) news: Vec<Mark>,
-    /// By template and slot.
-    pub(super) values: BTreeMap<(usize, usize), NewValues>,
+    /// By template, slot, and how much worse they are than its old values.
+    pub(super) values: BTreeMap<(usize, usize, Alarm), NewValues>,
 }
 
 /// What a slot has had that it had not in the old logs.
 #[derive(Debug)]
 pub(super) struct NewValues {
-    /// None if they are many.
-    pub(super) few: Option<Few>,
+    /// The first of them.
+    pub(super) few: Few,
+    pub(super) are_many: bool,
+    /// How many records have one.
+    pub(super) count: u64,
     pub(super) marks: Vec<Mark>,
 }
 
@@ -106,7 +110,7 @@ fn marks(
         }
         let is_new = |watch: &&Watch| {
             let value = row.value(watch.old.slot);
-            !watch.old.has(value) && (watch.is_settled || watch.is_worse(value))
+            !watch.old.has(value) && (watch.is_settled || watch.alarm(value) > Alarm::Calm)
         };
         let watches = watches[template].iter().filter(|_| !row.continues);
         let values: Vec<_> =
@@ -136,7 +140,7 @@ fn marks(
 /// Takes the blocks' marks in order, and keeps a bounded number.
 #[derive(Default)]
 struct Keeper<'w> {
-    watches: &'w [Vec<Watch<'w>>],
+    watches: &'w [Vec<Watch>],
     marks: Marks,
     /// The lines of the blocks before this one.
     passed: u64,
@@ -181,23 +185,33 @@ impl Keeper<'_> {
         }
     }
 
-    /// Says whether one of them is worse than its slot's old ones.
+    /// Says whether one of them tells of a failure, as its slot's old ones did not.
     fn add_values(&mut self, mark: &Mark, values: &[(usize, Vec<u8>)]) -> bool {
-        let mut is_worse = false;
-        for (slot, value) in values {
-            let mut watches = self.watches[mark.template].iter();
-            is_worse |= watches.any(|watch| watch.old.slot == *slot && watch.is_worse(value));
-            let none =
-                || NewValues { few: Some(Few { slot: *slot, values: vec![] }), marks: vec![] };
-            let new = self.marks.values.entry((mark.template, *slot)).or_insert_with(none);
-            new.few.take_if(|few| !few.add(value, 1) || few.values.len() > MAX_NEW_VALUES);
+        let mut has_failed = false;
+        for &(slot, ref value) in values {
+            let watch = self.watches[mark.template].iter().find(|watch| watch.old.slot == slot);
+            let alarm = watch.map_or(Alarm::Calm, |watch| watch.alarm(value));
+            has_failed |= alarm == Alarm::Failure;
+            let none = || NewValues {
+                few: Few { slot, values: vec![] },
+                are_many: false,
+                count: 0,
+                marks: vec![],
+            };
+            let new = self.marks.values.entry((mark.template, slot, alarm)).or_insert_with(none);
+            new.count += 1;
+            if new.few.values.len() < MAX_NEW_VALUES || new.few.has(value) {
+                new.few.add(value, 1);
+            } else {
+                new.are_many = true;
+            }
             let has_room = self.total < MAX_MARKS && new.marks.len() < MAX_MARKS_OF_A_KIND;
-            if new.few.is_some() && (new.marks.is_empty() || has_room) {
+            if (alarm > Alarm::Calm || !new.are_many) && (new.marks.is_empty() || has_room) {
                 new.marks.push(mark.clone());
                 self.total += 1;
             }
         }
-        is_worse
+        has_failed
     }
 
     fn has_room(&self, of_its_kind: usize) -> bool {

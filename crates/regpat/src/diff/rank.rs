@@ -71,7 +71,7 @@ fn class(finding: &Finding) -> Class {
         (Change::New | Change::Value, Alarm::Failure) => Class::NewFailure,
         (Change::More(_), Alarm::Failure) => Class::Flood,
         (Change::New, Alarm::Doubtful) => Class::Doubtful,
-        (Change::New, Alarm::Trouble) => Class::Trouble,
+        (Change::New | Change::Value, Alarm::Trouble) => Class::Trouble,
         (Change::New, _) => Class::New,
         (Change::Value, _) if finding.is_renewal => Class::Renewed,
         _ if finding.chance.is_some() => Class::Tested,

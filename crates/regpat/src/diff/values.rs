@@ -14,11 +14,15 @@ use super::statistics::{Pair, chance_of_as_many, threshold};
 use super::tuning::{CHANCE_OF_WORSE, FALSE_DISCOVERY_RATE};
 use super::watch::Watch;
 
-/// A slot that had few values, and has a few more.
+/// A slot that had few values and has a few more, or that has worse ones.
 struct Changed<'a> {
     template: usize,
-    watch: &'a Watch<'a>,
+    watch: &'a Watch,
     new: &'a Few,
+    /// How many records have a new value.
+    count: u64,
+    /// How much worse than the old values those are.
+    alarm: Alarm,
     marks: &'a [Mark],
     /// For each new value, the chance that none of its records would be in the old logs.
     chances: Vec<f64>,
@@ -42,10 +46,11 @@ impl Evidence<'_> {
         for slot in &slots {
             // Every run has a process of its own.
             let is_restart =
-                slot.watch.may_name_a_process && slot.count() == self.counts.new[slot.template];
+                slot.watch.may_name_a_process && slot.count == self.counts.new[slot.template];
             let is_sure = slot.watch.is_settled && slot.chance() <= threshold && !is_restart;
             if is_sure
-                || slot.is_worse() && !slot.marks.iter().all(|mark| told.contains(&mark.line))
+                || slot.alarm > Alarm::Calm
+                    && !slot.marks.iter().all(|mark| told.contains(&mark.line))
             {
                 let name = self.templates[slot.template].slots[slot.new.slot].name.clone();
                 alike.entry((name, slot.new.sorted())).or_default().push(slot);
@@ -64,14 +69,15 @@ impl Evidence<'_> {
     }
 
     fn changed_slots(&self) -> Vec<Changed<'_>> {
-        let changed = self.marks.values.iter().filter_map(|(&(template, slot), values)| {
+        let changed = self.marks.values.iter().filter_map(|(&(template, slot, alarm), values)| {
             let watch = self.watches[template].iter().find(|watch| watch.old.slot == slot)?;
-            let (new, all) = (values.few.as_ref()?, self.counts.pair(template));
+            let values = Some(values).filter(|values| alarm > Alarm::Calm || !values.are_many)?;
+            let (new, count, all) = (&values.few, values.count, self.counts.pair(template));
             let chance = |&(_, new): &(_, u64)| {
                 chance_of_as_many(Pair { old: 0, new }, Pair { new: all.new - new, ..all })
             };
             let chances = new.values.iter().map(chance).collect();
-            Some(Changed { template, watch, new, marks: &values.marks, chances })
+            Some(Changed { template, watch, new, count, alarm, marks: &values.marks, chances })
         });
         changed.collect()
     }
@@ -83,7 +89,7 @@ impl Evidence<'_> {
         let mut counts: BTreeMap<_, u64> = BTreeMap::new();
         for slot in slots {
             let count = counts.entry(slot.template).or_default();
-            *count = (*count).max(slot.count());
+            *count = (*count).max(slot.count);
         }
         let is_replaced =
             counts.iter().all(|(&template, &count)| count == self.counts.new[template]);
@@ -93,11 +99,7 @@ impl Evidence<'_> {
         Finding {
             new_count: counts.values().sum(),
             chance: Some(chance),
-            alarm: if slots.iter().any(|slot| slot.is_worse()) {
-                Alarm::Failure
-            } else {
-                Alarm::Calm
-            },
+            alarm: slots.iter().map(|slot| slot.alarm).max().unwrap_or_default(),
             is_renewal: is_replaced
                 && value.new.iter().all(|new| new.iter().any(u8::is_ascii_digit)),
             value: Some(value),
@@ -109,14 +111,5 @@ impl Evidence<'_> {
 impl Changed<'_> {
     fn chance(&self) -> f64 {
         self.chances.iter().copied().fold(1.0, f64::min)
-    }
-
-    /// How many records have a new value.
-    fn count(&self) -> u64 {
-        self.new.values.iter().map(|(_, count)| count).sum()
-    }
-
-    fn is_worse(&self) -> bool {
-        self.new.values.iter().any(|(value, _)| self.watch.is_worse(value))
     }
 }
