@@ -19,6 +19,8 @@ pub(crate) const MAX_TIME_LENGTH: usize = 72;
 pub(crate) const MAX_DATE_LENGTH: usize = 40;
 /// The most bytes after the first space in a folder's name. A bound on lookahead.
 pub(crate) const MAX_FOLDER_LENGTH: usize = 40;
+/// The longest line that is taken for one name: what a file's may be. A bound on work.
+pub(crate) const MAX_NAME_LENGTH: usize = 255;
 /// How deep messages and objects are followed: a message in a shipper's JSON is at depth 2.
 pub(crate) const MAX_JSON_DEPTH: usize = 3;
 /// A level stands among this many first words. A syslog header and a tag take up to six.
@@ -63,6 +65,8 @@ pub(crate) const CROWD_OF_TEXT: f64 = 2.0;
 pub(crate) const PROSE_ALIKE: f64 = 1.0 / 3.0;
 /// The least crowd that is masked to fit the budget. Below it, events would be taken for names.
 pub(crate) const MIN_CROWD: f64 = 16.0;
+/// How many words the rarest shapes keep, at each try to fit the budget. Each try halves them.
+pub(crate) const KEPT_WORDS: [usize; 4] = [8, 4, 2, 0];
 /// A shape with this many different lines is an event, even among free text. Two may be chance.
 pub(crate) const EVENT_VARIETY: usize = 3;
 

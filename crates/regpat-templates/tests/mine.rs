@@ -234,6 +234,11 @@ fn any_script_works() {
 fn lines_that_are_one_value_are_looked_into() {
     let lines = ["DSC_0041.jpg", "DSC_0977.jpg", "take-3.wav", "take-12.wav"];
     check(&lines, &["DSC_*.jpg", "take-*.wav"]);
+    check(&fill("report_{}_2031.pdf", &NAMES), &["report_*_*.pdf"]);
+    check(&fill("{}-1.0.2.crate", &NAMES), &["*-*.*.*.crate"]);
+    let mut mixed = fill("{}@example.org", &NAMES);
+    mixed.extend(["2031-05-09", "9/5/2031"].map(String::from));
+    check(&mixed, &["*@example.org", "*-*-*", "*/*/*"]);
 }
 
 #[test]

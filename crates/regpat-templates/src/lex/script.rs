@@ -1,6 +1,10 @@
 //! The classes of characters, in any script. No other module knows which scripts lack spaces.
 
-use crate::lex::bytes::{DIGIT, LETTER, UNDER, run_end};
+use crate::lex::bytes::{DIGIT, LETTER, SLASH, UNDER, is, run_end};
+use crate::tuning::MAX_NAME_LENGTH;
+
+/// The marks that part fields, where there are no spaces.
+pub(crate) const SEPARATORS: &[u8] = b"\",;|";
 
 /// The class and the end of the word, the run of spaces or the mark that starts at `at`.
 #[inline(always)]
@@ -18,6 +22,25 @@ pub(crate) fn piece_at(text: &[u8], at: usize) -> (Class, usize) {
         end += width;
     }
     (class, end)
+}
+
+/// As [`piece_at`], but underscores part the words of a text that [is a name](is_name).
+#[inline(always)]
+pub(crate) fn part_at(text: &[u8], at: usize, is_name: bool) -> (Class, usize) {
+    let (class, end) = piece_at(text, at);
+    match is_name.then(|| text[at..end].iter().position(|&byte| byte == b'_')).flatten() {
+        Some(0) => (Class::Mark, at + 1),
+        Some(length) => (class, at + length),
+        None => (class, end),
+    }
+}
+
+/// Whether a whole `text` is one name, such as a file's, and no sentence, path or row of fields.
+pub(crate) fn is_name(text: &[u8]) -> bool {
+    text.len() <= MAX_NAME_LENGTH
+        && !text
+            .iter()
+            .any(|byte| byte.is_ascii_whitespace() || SEPARATORS.contains(byte) || is(*byte, SLASH))
 }
 
 /// Whether the mark at `at` belongs to the word before it, as in `isn't`, `read-only` and `c++`.

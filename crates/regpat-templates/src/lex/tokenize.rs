@@ -4,7 +4,7 @@ use regpat_core::SlotKind;
 
 use crate::lex::level::{Level, find_level};
 use crate::lex::lexicon::{Sense, introduces_name, is_exception, spelled_kind};
-use crate::lex::script::{Class, piece_at};
+use crate::lex::script::{Class, is_name, part_at};
 use crate::lex::token::{Kind, Kinds, QUOTES, Token};
 use crate::lex::value::Value;
 
@@ -13,11 +13,11 @@ pub(crate) fn tokenize<'t>(text: &'t [u8], values: &[Value]) -> Vec<Token<'t>> {
     let level = find_level(text);
     let level_start = level.as_ref().map_or(usize::MAX, |(_, place)| place.start);
     let mut tokens = Vec::with_capacity(most_tokens(text));
-    let (mut at, mut level_token) = (0, None);
+    let (mut at, mut level_token, is_name) = (0, None, is_name(text));
     for value in values.iter().map(Some).chain([None]) {
         let between = &text[..value.map_or(text.len(), |value| value.start())];
         while at < between.len() {
-            let (class, end) = piece_at(between, at);
+            let (class, end) = part_at(between, at, is_name);
             if (at..end).contains(&level_start) {
                 level_token = Some(tokens.len());
             }

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use crate::lex::script::SEPARATORS;
 use crate::lex::token::{Kind, Token};
 use crate::merge::cuts::{Cuts, Spread};
 use crate::merge::draft::join;
@@ -91,7 +92,12 @@ impl<'t> Group<'t> {
 }
 
 /// Takes the words that are joined to a variable, as in `log.*` and `*:arm64`, for part of it.
+///
+/// A line that is one name has no other words to be told by.
 fn loosen(tokens: &mut [Token]) {
+    if !tokens.iter().any(|token| token.kind == Kind::Space || token.is_mark(SEPARATORS)) {
+        return;
+    }
     for at in 2..tokens.len() {
         let [left, mark, right] = &mut tokens[at - 2..=at] else { continue };
         let word = match (left.is_variable(), right.is_variable()) {

@@ -11,7 +11,7 @@ use regpat_core::{SlotKind, Template};
 use crate::lex::bytes::is_in_word;
 use crate::lex::level::{Level, find_level};
 use crate::lex::lexicon::{Sense, sense};
-use crate::lex::script::{Class, piece_at};
+use crate::lex::script::{Class, is_name, part_at, piece_at};
 use crate::lex::value::Value;
 use crate::set::filling::{Filling, Piece, Strictness, is_elastic};
 use crate::shape::masked::Shape;
@@ -24,6 +24,7 @@ pub(crate) struct Subject<'a> {
     error: Option<usize>,
     /// Whether `text` spells its values out, so that a constant may hold them.
     is_spelled: bool,
+    is_name: bool,
 }
 
 /// A place in the text, and the number of the first value that does not start before it.
@@ -41,12 +42,13 @@ impl<'a> Subject<'a> {
             values: shape.values(),
             error: error.map(|(_, word)| word.start),
             is_spelled: false,
+            is_name: is_name(shape.text()),
         }
     }
 
     /// `values` are those of `line` that are not empty.
     pub(crate) fn of_line(line: &'a [u8], values: &'a [Value]) -> Self {
-        Self { text: line, values, error: None, is_spelled: true }
+        Self { text: line, values, error: None, is_spelled: true, is_name: is_name(line) }
     }
 
     /// Whether the line fits `template`. If so, `spans` has the place of each slot's value.
@@ -116,7 +118,7 @@ impl Attempt<'_> {
         Cursor { at, value }: Cursor,
         reads_words: bool,
     ) -> Option<(Piece<'_>, Cursor)> {
-        let Subject { text, values, error, .. } = *self.subject;
+        let Subject { text, values, error, is_name, .. } = *self.subject;
         let next = values.get(value);
         if let Some(next) = next.filter(|next| next.start() == at) {
             let piece = if next.is_crowd { Piece::Crowd } else { Piece::Value }(next.kind);
@@ -127,16 +129,18 @@ impl Attempt<'_> {
             b'\\' if text.get(at + 1) == Some(&b'"') => (Piece::Mark(b'\\'), at + 2),
             byte if byte.is_ascii_whitespace() => (Piece::Space(byte), at + 1),
             byte if !reads_words => (Piece::Mark(byte), at + 1),
-            byte => match piece_at(&text[..next.map_or(text.len(), |next| next.start())], at) {
-                (Class::Letter | Class::Unspaced, end)
-                    if error.is_some_and(|error| (at..end).contains(&error)) =>
-                {
-                    (Piece::Barrier, end)
+            byte => {
+                match part_at(&text[..next.map_or(text.len(), |next| next.start())], at, is_name) {
+                    (Class::Letter | Class::Unspaced, end)
+                        if error.is_some_and(|error| (at..end).contains(&error)) =>
+                    {
+                        (Piece::Barrier, end)
+                    }
+                    (Class::Letter | Class::Unspaced, end) => (Piece::Word(&text[at..end]), end),
+                    (Class::Numeral, end) => (Piece::Value(SlotKind::Number), end),
+                    (_, end) => (Piece::Mark(byte), end),
                 }
-                (Class::Letter | Class::Unspaced, end) => (Piece::Word(&text[at..end]), end),
-                (Class::Numeral, end) => (Piece::Value(SlotKind::Number), end),
-                (_, end) => (Piece::Mark(byte), end),
-            },
+            }
         };
         Some((piece, Cursor { at: end, value }))
     }

@@ -4,8 +4,6 @@
 //! same next word, where many different words stand and each has few lines. Events never form one: each
 //! has many lines, or is followed by words of its own.
 
-use std::ops::Range;
-
 use foldhash::{HashMap, HashSet};
 use regpat_core::SlotKind;
 
@@ -14,7 +12,9 @@ use crate::lex::value::Value;
 use crate::shape::masked::Shape;
 use crate::shape::reader::{AHEAD, Reader, is_maskable, next_word};
 use crate::shape::seen::{Seen, weight};
-use crate::tuning::{CROWD, CROWD_OF_PHRASES, CROWD_OF_TEXT, EVENT_VARIETY, PROSE_ALIKE};
+use crate::tuning::{
+    CROWD, CROWD_OF_PHRASES, CROWD_OF_TEXT, EVENT_VARIETY, KEPT_WORDS, PROSE_ALIKE,
+};
 
 /// `rows` in order, with every crowd of at least this size masked.
 pub(super) fn thin(mut rows: Vec<(Shape, Seen)>, crowd: f64) -> Vec<(Shape, Seen)> {
@@ -64,34 +64,43 @@ pub(super) fn mask(rows: &mut [(Shape, Seen)], crowd: f64) -> Vec<(usize, Shape)
     masked.into_iter().map(note).collect()
 }
 
-/// `rows` with the rarest cut short, until they weigh about `room`: after their header, or else wholly.
+/// `rows` with the rarest cut short, until they weigh about `room`: after ever fewer words, then
+/// after their header, or else wholly.
 pub(super) fn fold_rarest(mut rows: Vec<(Shape, Seen)>, room: usize) -> Vec<(Shape, Seen)> {
-    for keeps_header in [true, false] {
+    for kept in KEPT_WORDS.map(Some).into_iter().chain([None]) {
         rows.sort_by_key(|(_, seen)| std::cmp::Reverse(seen.count));
         let mut total = 0;
         for (shape, seen) in &mut rows {
             total += weight(shape, &seen.example);
-            if total > room / (1 + usize::from(keeps_header)) {
-                let is_level =
-                    |word: &Range<usize>| Level::named(&shape.text()[word.clone()]).is_some();
-                let mut word = next_word(shape, 0);
-                if is_level(&word) {
-                    word = next_word(shape, word.end);
-                }
-                let (start, kind) = match keeps_header
-                    && !word.is_empty()
-                    && is_maskable(shape, &(word.start..shape.text().len()))
-                {
-                    true => (word.start, SlotKind::Text),
-                    false => (0, SlotKind::Any),
-                };
-                *shape = shape.with_masks(&[Value::crowd(start..shape.text().len(), kind)]);
-                seen.given_up = seen.count;
+            let end = shape.text().len();
+            let tail = match kept {
+                _ if total <= room / 2 => None,
+                Some(kept) => Some(word_start(shape, kept)..end)
+                    .filter(|tail| !tail.is_empty() && is_maskable(shape, tail))
+                    .map(|tail| Value::crowd(tail, SlotKind::Text)),
+                None => Some(Value::crowd(0..end, SlotKind::Any)),
+            };
+            if let Some(tail) = tail {
+                (*shape, seen.given_up) = (shape.with_masks(&[tail]), seen.count);
             }
         }
         rows = combine(rows);
+        if weight_of(&rows) <= room {
+            break;
+        }
     }
     rows
+}
+
+/// Where `shape` goes on after a level that it may start with, and so many words.
+fn word_start(shape: &Shape, words: usize) -> usize {
+    let first = next_word(shape, 0);
+    let words = words + usize::from(Level::named(&shape.text()[first.clone()]).is_some());
+    (0..words).fold(first, |word, _| next_word(shape, word.end)).start
+}
+
+pub(super) fn weight_of(rows: &[(Shape, Seen)]) -> usize {
+    rows.iter().map(|(shape, seen)| weight(shape, &seen.example)).sum()
 }
 
 /// Masks the crowds among readers that stand before a word, after the same start.

@@ -90,11 +90,16 @@ impl Hash for Shape {
     }
 }
 
-/// Replaces `values` with those that the shape of `line` masks. One name or path alone is looked into.
+/// Replaces `values` with those that the shape of `line` masks. One name, path or date alone is looked into.
 pub(crate) fn find_masked(line: &[u8], values: &mut Vec<Value>) {
     find_values(line, values);
     if let [value] = values[..]
-        && matches!(value.kind, SlotKind::Id | SlotKind::Path | SlotKind::Url)
+        && match value.kind {
+            SlotKind::Id | SlotKind::Path | SlotKind::Url => true,
+            SlotKind::Address => line.contains(&b'@'),
+            SlotKind::Time => line.iter().all(|&byte| byte != b':' && !byte.is_ascii_alphabetic()),
+            _ => false,
+        }
         && is_blank(&line[..value.start()])
         && is_blank(&line[value.end()..])
     {

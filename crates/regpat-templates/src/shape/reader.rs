@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::lex::level::{Level, find_level};
 use crate::lex::lexicon::{Sense, introduces_name, sense};
 use crate::lex::quoted::closing_quote;
-use crate::lex::script::{Class, piece_at};
+use crate::lex::script::{Class, is_name, part_at};
 use crate::lex::value::Value;
 use crate::shape::masked::Shape;
 use crate::shape::seen::Seen;
@@ -132,8 +132,9 @@ impl<'r> Reader<'r> {
 
 /// The first word or mask from `at` on; at the end of the shape, an empty place.
 pub(super) fn next_word(shape: &Shape, mut at: usize) -> Range<usize> {
+    let is_name = is_name(shape.text());
     while at < shape.text().len() {
-        let (class, end) = piece_at(shape.text(), at);
+        let (class, end) = part_at(shape.text(), at, is_name);
         if matches!(class, Class::Letter | Class::Unspaced) || mask_at(shape, at).is_some() {
             return at..end;
         }

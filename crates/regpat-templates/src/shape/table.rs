@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::shape::crowd::{fold_rarest, mask, thin};
+use crate::shape::crowd::{fold_rarest, mask, thin, weight_of};
 use crate::shape::masked::Shape;
 use crate::shape::memo::Memo;
 use crate::shape::seen::{Seen, weight};
@@ -88,11 +88,7 @@ impl Table {
         let room = SHAPE_BUDGET / 2;
         let is_full = self.rows.weight > SHAPE_BUDGET;
         let (mut rows, mut crowd) = (thin(self.drain(), CROWD), CROWD / 2.0);
-        let is_heavy = |rows: &[(Shape, Seen)]| {
-            is_full
-                && rows.iter().map(|(shape, seen)| weight(shape, &seen.example)).sum::<usize>()
-                    > room
-        };
+        let is_heavy = |rows: &[(Shape, Seen)]| is_full && weight_of(rows) > room;
         while crowd >= MIN_CROWD && is_heavy(&rows) {
             rows = thin(rows, crowd);
             crowd /= 2.0;
