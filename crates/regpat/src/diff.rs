@@ -3,7 +3,6 @@
 //! The logs are mined together, and then read again: the old ones into a [`baseline`], and the new
 //! one into [`marks`]. [`findings`] and [`values`] compare the two, and [`rank`] puts the likeliest cause first.
 
-mod alarm;
 mod baseline;
 mod events;
 mod evidence;

@@ -36,6 +36,7 @@
 //! The default feature `cli` builds the `regpat` command. A program can do without it:
 //! `regpat = { version = "0.2", default-features = false }`.
 
+mod alarm;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod compare;

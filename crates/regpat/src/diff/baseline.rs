@@ -3,8 +3,8 @@
 use regpat_core::{SlotKind, Template};
 use regpat_io::{Error, Input};
 
-use super::alarm::{Alarm, Telling};
 use super::tuning::FEW_VALUES;
+use crate::alarm::{Alarm, Telling};
 use crate::prose::start_of;
 use crate::scan::{Row, Scanner};
 

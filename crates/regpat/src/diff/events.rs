@@ -5,9 +5,9 @@ use std::ops::Range;
 use foldhash::HashMap;
 use regpat_templates::{Entry, Level};
 
-use super::alarm::Alarm;
 use super::marks::{Mark, News};
 use super::tuning::{AFTERMATH, MAX_GAP, MAX_GAP_IN_FAILURE};
+use crate::alarm::Alarm;
 
 /// A mark, and how much it sounds like a failure.
 #[derive(Clone, Copy)]

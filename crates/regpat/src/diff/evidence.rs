@@ -3,13 +3,13 @@
 use foldhash::HashSet;
 use regpat_core::Template;
 
-use super::alarm::Alarm;
 use super::baseline::Baseline;
 use super::events::Line;
 use super::finding::{Change, Finding, Quote};
 use super::frequency::Counts;
 use super::marks::{Mark, Marks};
 use super::watch::Watch;
+use crate::alarm::Alarm;
 
 pub(super) struct Evidence<'a> {
     pub(super) templates: &'a [Template],

@@ -1,6 +1,6 @@
 //! One difference between logs.
 
-use super::alarm::Alarm;
+use crate::alarm::Alarm;
 use crate::prose::{counted, escaped, grouped, listed, quoted};
 
 /// One difference between the old logs and the new one.

@@ -4,13 +4,13 @@ use foldhash::{HashMap, HashSet};
 use regpat_core::Pattern;
 use regpat_templates::Entry;
 
-use super::alarm::Alarm;
 use super::events::events;
 use super::evidence::{Evidence, distinct, quotes};
 use super::finding::{Change, Finding, Quote};
 use super::frequency::Shift;
 use super::marks::News;
 use super::tuning::MAX_GAP_IN_GONE;
+use crate::alarm::Alarm;
 
 impl Evidence<'_> {
     pub(super) fn changed_templates(&self) -> Vec<Finding> {

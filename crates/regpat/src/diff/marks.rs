@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, VecDeque};
 
 use regpat_io::{Error, Input};
 
-use super::alarm::Alarm;
 use super::baseline::{Baseline, Few};
 use super::tuning::{
     FIRST_LINES, MAX_MARKS, MAX_MARKS_OF_A_KIND, MAX_NEW_VALUES, NEAR, WITH_NEIGHBOURS,
 };
 use super::watch::Watch;
+use crate::alarm::Alarm;
 use crate::prose::start_of;
 use crate::scan::{Row, Scanner};
 

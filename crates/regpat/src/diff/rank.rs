@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::alarm::Alarm;
 use super::finding::{Change, Finding};
 use super::tuning::{MAX_BESIDE_FAILURE, MAX_GONE_SHOWN, MAX_MINOR_KINDS, MAX_SHOWN};
+use crate::alarm::Alarm;
 
 /// How much a finding matters, the most first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

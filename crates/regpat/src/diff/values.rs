@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::alarm::Alarm;
 use super::baseline::Few;
 use super::events::Line;
 use super::evidence::{Evidence, distinct, quotes};
@@ -13,6 +12,7 @@ use super::marks::Mark;
 use super::statistics::{Pair, chance_of_as_many, threshold};
 use super::tuning::{CHANCE_OF_WORSE, FALSE_DISCOVERY_RATE};
 use super::watch::Watch;
+use crate::alarm::Alarm;
 
 /// A slot that had few values and has a few more, or that has worse ones.
 struct Changed<'a> {

@@ -3,9 +3,9 @@
 use regpat_core::{Slot, SlotKind, Template};
 use regpat_templates::Level;
 
-use super::alarm::{Alarm, Telling, is_outcome};
 use super::baseline::{Few, Seen};
 use super::tuning::RECORDS_A_VALUE;
+use crate::alarm::{Alarm, Telling, is_outcome};
 
 /// A slot that had few values in the old logs, or none that told of a failure.
 #[derive(Debug)]

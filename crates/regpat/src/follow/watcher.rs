@@ -1,8 +1,9 @@
 //! Tells new kinds of record from those seen so far.
 //!
 //! A record that fits no template may still be one of an old kind, with another name in it. Mining
-//! again decides: it is new if its template then has no older record. Once that takes too long,
-//! only the recent records are mined, and all of them now and then, on another thread.
+//! again decides: it is new if its template then has no older record, or if one of its values tells of
+//! a failure. Once that takes too long, only the recent records are mined, and all of them now and
+//! then, on another thread.
 
 use std::time::{Duration, Instant};
 
@@ -11,6 +12,7 @@ use regpat_core::Template;
 use regpat_io::Block;
 use regpat_templates::{Labeler, Mined, Miner};
 
+use crate::alarm::{Alarm, Telling};
 use crate::mining::MineOptions;
 
 /// The longest that an alert waits for all records to be mined.
@@ -97,22 +99,20 @@ impl Watcher {
             self.recently_known = miner.finish();
         }
         let mined = if is_quick { &self.known.mined } else { &self.recently_known };
-        let (mut labeler, mut kinds) = (mined.labeler(), HashMap::default());
+        let (mut labeler, mut counts, mut firsts) =
+            (mined.labeler(), HashMap::default(), HashMap::default());
         for (line, text) in waiting {
-            let entry = labeler.reading().entries(&text).next();
-            let Some(template) = entry.and_then(|entry| labeler.read(&entry)?.template) else {
-                continue;
-            };
-            let (count, ..) = kinds.entry(template).or_insert_with(|| (0, line, text.clone()));
-            *count += 1;
+            let Some(kind) = kind_of(&text, &mut labeler, mined) else { continue };
+            firsts.entry(kind).or_insert_with(|| (line, text.clone()));
+            let count = counts.entry(kind.0).and_modify(|count| *count += 1).or_insert(1);
             self.recent.extend((!is_quick && *count <= KEPT_OF_A_KIND).then_some((line, text)));
         }
-        let alert = |(template, (count, line, text)): (usize, (u64, _, _))| {
-            let template = &mined.templates()[template];
-            let is_new = template.count <= count && template.former_ids.is_empty();
-            is_new.then(|| Alert { line, text, template: template.clone() })
+        let alert = |((place, has_failed), (line, text))| {
+            let template: &Template = &mined.templates()[place];
+            let is_new = template.count <= counts[&place] && template.former_ids.is_empty();
+            (is_new || has_failed).then(|| Alert { line, text, template: template.clone() })
         };
-        let mut alerts: Vec<_> = kinds.into_iter().filter_map(alert).collect();
+        let mut alerts: Vec<_> = firsts.into_iter().filter_map(alert).collect();
         alerts.sort_unstable_by_key(|alert| alert.line);
         alerts
     }
@@ -138,6 +138,15 @@ impl Watcher {
     pub(super) fn finish(self) -> Mined {
         self.all.finish()
     }
+}
+
+/// The place of the template of `record`, and whether one of its values tells of a failure.
+fn kind_of(record: &[u8], labeler: &mut Labeler, mined: &Mined) -> Option<(usize, bool)> {
+    let entry = labeler.reading().entries(record).next()?;
+    let labelled = labeler.read(&entry)?;
+    let place = labelled.template?;
+    let mut values = mined.templates()[place].slots.iter().zip(labelled.values());
+    Some((place, values.any(|(slot, value)| Telling::of(slot).alarm(value) > Alarm::Calm)))
 }
 
 fn snapshot(all: Miner, line: u64) -> Snapshot {

@@ -20,7 +20,7 @@ const EXCEPTIONS: [&str; 2] = ["Error", "Exception"];
 
 /// How much a line sounds like a failure, from least to most.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Alarm {
+pub(crate) enum Alarm {
     #[default]
     Calm,
     /// A warning, or a word of trouble.
@@ -32,7 +32,7 @@ pub(super) enum Alarm {
 }
 
 impl Alarm {
-    pub(super) fn of(line: &[u8], level: Option<Level>) -> Self {
+    pub(crate) fn of(line: &[u8], level: Option<Level>) -> Self {
         match (level, by_words(&String::from_utf8_lossy(line))) {
             (Some(level), _) if level >= Level::Error => Self::Failure,
             (Some(_), Self::Failure) => Self::Doubtful,
@@ -44,7 +44,7 @@ impl Alarm {
 
 /// How the values of a slot tell of a failure.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Telling {
+pub(crate) enum Telling {
     /// By being there at all, as under `err`.
     Presence,
     /// By being `false`, as under `ok`.
@@ -53,7 +53,7 @@ pub(super) enum Telling {
 }
 
 impl Telling {
-    pub(super) fn of(slot: &Slot) -> Self {
+    pub(crate) fn of(slot: &Slot) -> Self {
         let key = slot.name.as_deref().and_then(|name| name.rsplit(['_', '-', '.']).next());
         match key.unwrap_or_default() {
             key if is_failure(key) || key.ends_with("Error") => Self::Presence,
@@ -63,11 +63,11 @@ impl Telling {
     }
 
     /// Whether `slot` may hold a failure. One of words was widened if it did.
-    pub(super) fn may_be_in(slot: &Slot) -> bool {
+    pub(crate) fn may_be_in(slot: &Slot) -> bool {
         matches!(slot.kind, SlotKind::Text | SlotKind::Quoted) || Self::of(slot) != Self::Words
     }
 
-    pub(super) fn alarm(self, value: &[u8]) -> Alarm {
+    pub(crate) fn alarm(self, value: &[u8]) -> Alarm {
         match self {
             Self::Presence if !is_among(NOTHING, value) => Alarm::Failure,
             Self::Denial if value.eq_ignore_ascii_case(b"false") => Alarm::Failure,
@@ -133,7 +133,7 @@ fn names_an_exception(word: &str) -> bool {
 }
 
 /// Whether a number between these two constants counts failures, or is an exit status.
-pub(super) fn is_outcome(before: &[u8], after: &[u8]) -> bool {
+pub(crate) fn is_outcome(before: &[u8], after: &[u8]) -> bool {
     let [before, after] = [before, after].map(|text| String::from_utf8_lossy(text).to_lowercase());
     let is_mark = |c: char| !c.is_alphabetic();
     let last = before.rsplit(is_mark).find(|word| !word.is_empty()).unwrap_or_default();
