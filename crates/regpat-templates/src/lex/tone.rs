@@ -63,23 +63,23 @@ impl Tone {
 /// `OOMKilled`, `login_failed`, `ERR_RESET`. Others, as in `onError`, say what a thing is for.
 #[inline]
 pub(super) fn is_bad_state(name: &[u8]) -> bool {
-    if name.iter().skip(1).all(u8::is_ascii_lowercase) || name.ends_with(b"NO_ERROR") {
-        return false;
-    }
     let is_bad = |part: &[u8]| part.len() < name.len() && Tone::of_plain(part) >= Tone::Refusal;
-    let is_capitals = !name.iter().any(u8::is_ascii_lowercase);
-    let goes_on = |a: &u8, b: &u8| {
-        a.is_ascii_alphabetic() && b.is_ascii_lowercase()
-            || a.is_ascii_uppercase() && b.is_ascii_uppercase()
-    };
-    name.chunk_by(goes_on).any(|part| match part {
+    match name {
+        [_, rest @ ..] if rest.iter().all(u8::is_ascii_lowercase) => false,
+        _ if name.iter().any(u8::is_ascii_lowercase) => (2..=name.len()).any(|end| {
+            let start = || name[..end].iter().rposition(|byte| !byte.is_ascii_lowercase());
+            let start = || start().map_or(0, |at| at + usize::from(!name[at].is_ascii_uppercase()));
+            name[..end].ends_with(b"ed")
+                && !name.get(end).is_some_and(u8::is_ascii_lowercase)
+                && is_bad(&name[start()..end])
+        }),
+        _ if name.contains(&b'_') => {
+            !name.ends_with(b"NO_ERROR") && name.split(|&byte| byte == b'_').any(is_bad)
+        }
         // Error numbers run their words together, as in `ECONNREFUSED`, and so does `SERVFAIL`.
-        [b'E', ..] | [.., b'F', b'A', b'I', b'L'] if is_capitals => {
-            (part.len().saturating_sub(LONGEST)..part.len()).any(|start| is_bad(&part[start..]))
+        [b'E', ..] | [.., b'F', b'A', b'I', b'L'] => {
+            (name.len().saturating_sub(LONGEST)..name.len()).any(|start| is_bad(&name[start..]))
         }
-        [.., b'e', b'd'] => {
-            is_bad(&part[part.iter().rposition(u8::is_ascii_uppercase).unwrap_or(0)..])
-        }
-        _ => is_capitals && is_bad(part),
-    })
+        _ => false,
+    }
 }
