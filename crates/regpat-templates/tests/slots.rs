@@ -116,6 +116,13 @@ fn a_value_is_not_cut_at_a_mark_that_also_follows_it() {
 }
 
 #[test]
+fn a_word_keeps_its_hyphens_in_a_regular_expression() {
+    let mined = mine(["ada", "bo", "cy", "dov", "el-an"].map(|name| format!("{name}-7.tar")));
+    let regex = fancy_regex::Regex::new(&to_pcre(&mined.templates()[0])).unwrap();
+    assert_eq!(&regex.captures("el-an-7.tar").unwrap().unwrap()["word"], "el-an");
+}
+
+#[test]
 fn a_regular_expression_refuses_a_line_without_trying_every_split() {
     let regex =
         to_pcre(&regpat_templates::Template::new("* * * * * * * * * * done".parse().unwrap(), []));

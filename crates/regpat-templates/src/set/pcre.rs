@@ -109,9 +109,11 @@ fn padding(kind: SlotKind) -> (&'static str, &'static str) {
 
 /// The expression for the value of a slot that `next` follows.
 fn value(kind: SlotKind, next: &[u8]) -> String {
+    let holds_words = matches!(kind, SlotKind::Word | SlotKind::Null | SlotKind::Phrase);
     // A value does not end at a mark that joins its parts, if it can end elsewhere.
     let joint = match next {
-        _ if matches!(kind, SlotKind::Word | SlotKind::Null | SlotKind::Phrase) => "",
+        [b'-', ..] if holds_words => "(?!-[A-Za-z])",
+        _ if holds_words => "",
         [b':', b'0'..=b'9', ..] | [b':'] => r"(?!:\d|:[\w-]+\.\w+\.)",
         [b'.' | b'-' | b'+' | b'/' | b'\\' | b'_' | b'@'] => r"(?![-+./\\_@]\w)",
         _ => "",
