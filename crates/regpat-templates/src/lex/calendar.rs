@@ -71,6 +71,7 @@ pub(super) fn zone_end(line: &[u8], at: usize) -> Option<usize> {
             let has_minutes = matches!(line[hours..], [b':', b'0'..=b'9', b'0'..=b'9', ..]);
             Some(if has_minutes { hours + 3 } else { hours })
         }
+        _ if letters > at + 1 => None,
         // JavaScript spells the zone out: `(Central European Summer Time)`.
         _ if rest.starts_with(b"(") => {
             let name =
