@@ -1,13 +1,10 @@
 //! Lines that a program holds in memory.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 use std::sync::Arc;
 
 use memchr::memchr_iter;
 use regpat_core::without_line_end;
-
-/// The bytes of lines that are laid end to end at once. They stay in the processor's cache.
-const BATCH: usize = 128 << 10;
 
 /// Lines in memory, such as a column of a data frame, for an [`Input::of_lines`](crate::Input::of_lines).
 ///
@@ -69,22 +66,41 @@ pub fn bare_line(item: &[u8]) -> &[u8] {
 pub(crate) struct Listed {
     lines: Arc<dyn LineList>,
     next: usize,
-    batch: Cursor<Vec<u8>>,
+    /// The last items before `next`, which are unread from `start` on.
+    text: Vec<u8>,
+    start: usize,
 }
 
 impl Listed {
     pub(crate) fn new(lines: Arc<dyn LineList>) -> Self {
-        Self { lines, next: 0, batch: Cursor::default() }
+        Self { lines, next: 0, text: Vec::new(), start: 0 }
     }
 }
 
 impl Read for Listed {
+    /// It fills `buffer`. Short reads would give small blocks, and leave the threads that get them idle.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.batch.position() == self.batch.get_ref().len() as u64 {
-            self.batch.set_position(0);
-            self.batch.get_mut().clear();
-            self.next = self.lines.write_from(self.next, self.batch.get_mut(), BATCH);
+        if self.text.len() - self.start < buffer.len() {
+            self.text.drain(..std::mem::take(&mut self.start));
+            self.next = self.lines.write_from(self.next, &mut self.text, buffer.len());
         }
-        self.batch.read(buffer)
+        let count = (&self.text[self.start..]).read(buffer)?;
+        self.start += count;
+        Ok(count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_read_but_the_last_is_full() {
+        let mut listed = Listed::new(Arc::new(vec!["one", "a longer line", "", "four"]));
+        let (mut buffer, mut reads) = ([0; 5], Vec::new());
+        while let count @ 1.. = listed.read(&mut buffer).unwrap() {
+            reads.push(String::from_utf8_lossy(&buffer[..count]).into_owned());
+        }
+        assert_eq!(reads, ["one\na", " long", "er li", "ne\n\nf", "our\n"]);
     }
 }
