@@ -146,6 +146,9 @@ fn a_level_is_found_however_it_is_written() {
         (r#"{"s":"E","msg":"lost"}"#, Some(Level::Error)),
         ("error: no tin", Some(Level::Error)),
         ("I found an error", None),
+        ("07:00:01 err=null", None),
+        (r#"{"error":null}"#, None),
+        ("<11>oven: lost", Some(Level::Error)),
     ];
     for (line, level) in rows {
         assert_eq!(Entry::of_line(line.as_bytes()).level(), level, "{line}");

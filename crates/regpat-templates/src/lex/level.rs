@@ -105,6 +105,10 @@ fn in_header(line: &[u8]) -> Option<(Level, Range<usize>)> {
             matches!((before, after), (Some(b'[' | b'<' | b'|' | b':'), [b']' | b'>' | b'|', ..]));
         let is_column = before == Some(&b'\t') && after.starts_with(b"\t");
         let level = match word {
+            // A key, as in `err=null`.
+            _ if matches!(after, [b'=', ..] | [b'"', b':', ..]) && !after.starts_with(b"==") => {
+                None
+            }
             // In a shape, a control byte stands for the date that follows the letter.
             [_] if is_enclosed
                 || matches!(after, [0x0E..0x20, ..]) && before.is_none_or(|&byte| byte == b' ') =>

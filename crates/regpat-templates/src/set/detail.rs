@@ -28,7 +28,16 @@ impl Detail {
             name.last().is_some_and(u8::is_ascii_alphanumeric)
                 && matches!(slot.kind, SlotKind::Number | SlotKind::Id | SlotKind::Word)
         };
-        let (text, mut values) = (constants.join(&Value::STAND_INS.start), Vec::new());
+        // An object ends at its brace, whatever follows it.
+        let stand_in = |slot: &Slot| match slot.kind {
+            SlotKind::Json => &br#"{"":""}"#[..],
+            _ => &[Value::STAND_INS.start],
+        };
+        let (mut text, mut values) = (constants[0].clone(), Vec::new());
+        for (slot, constant) in template.slots.iter().zip(&constants[1..]) {
+            text.extend_from_slice(stand_in(slot));
+            text.extend_from_slice(constant);
+        }
         find_values(&text, &mut values);
         values.retain(|value| text[value.range()].iter().any(u8::is_ascii_alphanumeric));
         // What touches the slot before it may have been part of a word, and a line of one value is looked into.
@@ -39,7 +48,10 @@ impl Detail {
                 .take_while(|&&byte| byte != b' ')
                 .all(|&byte| byte != Value::STAND_INS.start)
         };
-        if values.iter().any(stands_free) && text.trim_ascii().contains(&b' ') {
+        if values.iter().any(stands_free)
+            && text.trim_ascii().contains(&b' ')
+            && !is_one_path(constants)
+        {
             Self::Literal
         } else if !values.is_empty() || template.slots.iter().zip(constants).any(is_inside_name) {
             Self::Maybe
@@ -47,4 +59,11 @@ impl Detail {
             Self::Shape
         }
     }
+}
+
+/// Whether these constants make one path with numbers between them, although it has spaces.
+fn is_one_path(constants: &[Vec<u8>]) -> bool {
+    let (text, mut values) = (constants.join(&b'0'), Vec::new());
+    find_values(text.trim_ascii(), &mut values);
+    matches!(values[..], [only] if only.range() == (0..text.trim_ascii().len()))
 }
