@@ -233,7 +233,8 @@ fn an_error_that_comes_again_is_one_finding_on_any_threads() {
 
 #[test]
 fn one_failing_value_is_found_however_many_values_its_slot_had() {
-    let rows: [(fn(usize) -> String, &str); 5] = [
+    type UsualPair = fn(usize) -> String;
+    let rows: [(UsualPair, &str); 5] = [
         (|_| "err=<nil>".into(), r#"err="reset by peer""#),
         (|_| "lastError=null".into(), "lastError=EOF"),
         (

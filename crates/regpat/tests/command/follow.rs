@@ -24,7 +24,7 @@ fn each_kind_is_told_once_and_the_table_is_that_of_mine() {
 #[test]
 fn a_failing_value_is_told_although_its_template_is_old() {
     let (folder, line) = (Folder::new(), |pairs| format!("msg=done {pairs}\n"));
-    folder.run(&["mine", "--save", "known"], &line("n=1 err=<nil> state=ok")).ok();
+    folder.run(&["mine", "--save", "known"], line("n=1 err=<nil> state=ok")).ok();
     for failing in ["n=2 err=EOF state=ok", "n=2 err=<nil> state=failed"].map(line) {
         let log = line("n=1 err=<nil> state=ok") + &failing + &failing;
         let told = folder.run(&["mine", "--follow", "--templates", "known"], &log).ok();
