@@ -236,6 +236,7 @@ fn lines_that_are_one_value_are_looked_into() {
     check(&lines, &["DSC_*.jpg", "take-*.wav"]);
     check(&fill("report_{}_2031.pdf", &NAMES), &["report_*_*.pdf"]);
     check(&fill("{}-1.0.2.crate", &NAMES), &["*-*.*.*.crate"]);
+    check(&fill("{}_new-1.crate ", &NAMES), &["*_new-*.crate "]);
     let mut mixed = fill("{}@example.org", &NAMES);
     mixed.extend(["2031-05-09", "9/5/2031"].map(String::from));
     check(&mixed, &["*@example.org", "*-*-*", "*/*/*"]);

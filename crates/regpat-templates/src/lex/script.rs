@@ -37,6 +37,7 @@ pub(crate) fn part_at(text: &[u8], at: usize, is_name: bool) -> (Class, usize) {
 
 /// Whether a whole `text` is one name, such as a file's, and no sentence, path or row of fields.
 pub(crate) fn is_name(text: &[u8]) -> bool {
+    let text = text.trim_ascii();
     text.len() <= MAX_NAME_LENGTH
         && !text
             .iter()

@@ -95,7 +95,8 @@ impl<'t> Group<'t> {
 ///
 /// A line that is one name has no other words to be told by.
 fn loosen(tokens: &mut [Token]) {
-    if !tokens.iter().any(|token| token.kind == Kind::Space || token.is_mark(SEPARATORS)) {
+    let inner = tokens.get(1..tokens.len().saturating_sub(1)).unwrap_or_default();
+    if !inner.iter().any(|token| token.kind == Kind::Space || token.is_mark(SEPARATORS)) {
         return;
     }
     for at in 2..tokens.len() {
