@@ -84,6 +84,7 @@ pub(super) fn zone_end(line: &[u8], at: usize) -> Option<usize> {
     }
 }
 
+/// Whether `word` is a zone, or a half of the day in plain letters.
 fn is_zone(word: &[u8]) -> bool {
     matches!(
         word,

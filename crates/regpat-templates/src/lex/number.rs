@@ -31,6 +31,9 @@ pub(super) fn recognise(chunk: &Chunk) -> Option<Value> {
 /// The end of a number with commas between its thousands, unless it stands among columns of a CSV file.
 fn grouped_end(chunk: &Chunk) -> Option<usize> {
     let &Chunk { line, start, mut end, body, .. } = chunk;
+    if body.len() > 3 || !all(body, DIGIT) {
+        return None;
+    }
     while line.get(end) == Some(&b',') && run_end(line, end + 1, DIGIT) == end + 4 {
         end += 4;
     }
@@ -40,7 +43,7 @@ fn grouped_end(chunk: &Chunk) -> Option<usize> {
             line[end..],
             [] | [b',' | b'.'] | [b' ' | b')' | 0x80.., ..] | [b',' | b'.', b' ', ..]
         );
-    (body.len() <= 3 && all(body, DIGIT) && is_apart).then_some(end)
+    is_apart.then_some(end)
 }
 
 /// The start of the chunk's body, or of the sign or point that belongs to it.

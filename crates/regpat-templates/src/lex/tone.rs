@@ -67,11 +67,9 @@ pub(super) fn is_bad_state(name: &[u8]) -> bool {
     match name {
         [_, rest @ ..] if rest.iter().all(u8::is_ascii_lowercase) => false,
         _ if name.iter().any(u8::is_ascii_lowercase) => (2..=name.len()).any(|end| {
-            let start = || name[..end].iter().rposition(|byte| !byte.is_ascii_lowercase());
-            let start = || start().map_or(0, |at| at + usize::from(!name[at].is_ascii_uppercase()));
             name[..end].ends_with(b"ed")
                 && !name.get(end).is_some_and(u8::is_ascii_lowercase)
-                && is_bad(&name[start()..end])
+                && is_bad(last_part(&name[..end]))
         }),
         _ if name.contains(&b'_') => {
             !name.ends_with(b"NO_ERROR") && name.split(|&byte| byte == b'_').any(is_bad)
@@ -82,4 +80,10 @@ pub(super) fn is_bad_state(name: &[u8]) -> bool {
         }
         _ => false,
     }
+}
+
+/// The small letters that end `name`, with the capital before them.
+fn last_part(name: &[u8]) -> &[u8] {
+    let other = name.iter().rposition(|byte| !byte.is_ascii_lowercase());
+    &name[other.map_or(0, |at| at + usize::from(!name[at].is_ascii_uppercase()))..]
 }

@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 use regpat_core::SlotKind;
 
 use crate::lex::level::Level;
+use crate::lex::script::is_name;
 use crate::lex::value::Value;
 use crate::shape::masked::Shape;
 use crate::shape::reader::{AHEAD, Reader, is_maskable, next_word};
@@ -94,9 +95,10 @@ pub(super) fn fold_rarest(mut rows: Vec<(Shape, Seen)>, room: usize) -> Vec<(Sha
 
 /// Where `shape` goes on after a level that it may start with, and so many words.
 fn word_start(shape: &Shape, words: usize) -> usize {
-    let first = next_word(shape, 0);
+    let is_name = is_name(shape.text());
+    let first = next_word(shape, 0, is_name);
     let words = words + usize::from(Level::named(&shape.text()[first.clone()]).is_some());
-    (0..words).fold(first, |word, _| next_word(shape, word.end)).start
+    (0..words).fold(first, |word, _| next_word(shape, word.end, is_name)).start
 }
 
 pub(super) fn weight_of(rows: &[(Shape, Seen)]) -> usize {

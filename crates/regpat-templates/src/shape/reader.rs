@@ -24,6 +24,7 @@ pub(super) struct Reader<'r> {
     pub(super) seen: &'r Seen,
     /// Whether the shape has a mask that an earlier crowd left.
     pub(super) has_crowd: bool,
+    is_name: bool,
     /// How far it has read, and the last word. That is empty at the end of the shape.
     pub(super) at: usize,
     pub(super) passed: Range<usize>,
@@ -44,6 +45,7 @@ impl<'r> Reader<'r> {
             shape,
             seen,
             has_crowd,
+            is_name: is_name(shape.text()),
             at: 0,
             passed: 0..0,
             ahead: Default::default(),
@@ -75,7 +77,7 @@ impl<'r> Reader<'r> {
     fn look_ahead(&mut self, from: usize) {
         for word in from..=AHEAD {
             let at = if word == 0 { self.at } else { self.ahead[word - 1].end };
-            self.ahead[word] = next_word(self.shape, at);
+            self.ahead[word] = next_word(self.shape, at, self.is_name);
         }
     }
 
@@ -131,8 +133,7 @@ impl<'r> Reader<'r> {
 }
 
 /// The first word or mask from `at` on; at the end of the shape, an empty place.
-pub(super) fn next_word(shape: &Shape, mut at: usize) -> Range<usize> {
-    let is_name = is_name(shape.text());
+pub(super) fn next_word(shape: &Shape, mut at: usize, is_name: bool) -> Range<usize> {
     while at < shape.text().len() {
         let (class, end) = part_at(shape.text(), at, is_name);
         if matches!(class, Class::Letter | Class::Unspaced) || mask_at(shape, at).is_some() {

@@ -51,10 +51,17 @@ pub(super) struct Marks {
 pub(super) struct NewValues {
     /// The first of them.
     pub(super) few: Few,
-    pub(super) are_many: bool,
     /// How many records have one.
     pub(super) count: u64,
     pub(super) marks: Vec<Mark>,
+}
+
+impl NewValues {
+    /// Many are names and no news, unless they raise an `alarm`.
+    pub(super) fn are_news(&self, alarm: Alarm) -> bool {
+        alarm > Alarm::Calm
+            || self.count == self.few.values.iter().map(|(_, count)| count).sum::<u64>()
+    }
 }
 
 /// One thread's share of [`Marks::counts`] and [`Marks::firsts`].
@@ -192,21 +199,14 @@ impl Keeper<'_> {
             let watch = self.watches[mark.template].iter().find(|watch| watch.old.slot == slot);
             let alarm = watch.map_or(Alarm::Calm, |watch| watch.alarm(value));
             has_failed |= alarm == Alarm::Failure;
-            let none = || NewValues {
-                few: Few { slot, values: vec![] },
-                are_many: false,
-                count: 0,
-                marks: vec![],
-            };
+            let none = || NewValues { few: Few { slot, values: vec![] }, count: 0, marks: vec![] };
             let new = self.marks.values.entry((mark.template, slot, alarm)).or_insert_with(none);
             new.count += 1;
             if new.few.values.len() < MAX_NEW_VALUES || new.few.has(value) {
                 new.few.add(value, 1);
-            } else {
-                new.are_many = true;
             }
             let has_room = self.total < MAX_MARKS && new.marks.len() < MAX_MARKS_OF_A_KIND;
-            if (alarm > Alarm::Calm || !new.are_many) && (new.marks.is_empty() || has_room) {
+            if new.are_news(alarm) && (new.marks.is_empty() || has_room) {
                 new.marks.push(mark.clone());
                 self.total += 1;
             }

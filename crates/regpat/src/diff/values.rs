@@ -71,7 +71,7 @@ impl Evidence<'_> {
     fn changed_slots(&self) -> Vec<Changed<'_>> {
         let changed = self.marks.values.iter().filter_map(|(&(template, slot, alarm), values)| {
             let watch = self.watches[template].iter().find(|watch| watch.old.slot == slot)?;
-            let values = Some(values).filter(|values| alarm > Alarm::Calm || !values.are_many)?;
+            let values = Some(values).filter(|values| values.are_news(alarm))?;
             let (new, count, all) = (&values.few, values.count, self.counts.pair(template));
             let chance = |&(_, new): &(_, u64)| {
                 chance_of_as_many(Pair { old: 0, new }, Pair { new: all.new - new, ..all })
