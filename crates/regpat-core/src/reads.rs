@@ -1,7 +1,10 @@
 //! How reads may depart from their template's pattern.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
+
+use crate::Part;
 
 /// How reads may depart from the pattern of their [`Template`](crate::Template).
 ///
@@ -29,8 +32,17 @@ pub struct Reads {
     pub both_strands: bool,
     /// Whether a read may end before the pattern does.
     pub cut_short: bool,
+    /// What each slot is for, in order. Variables past the end are one slot each, of no known role.
+    pub parts: Vec<Part>,
+    /// The blocks that belong to the insert, although they are constant. The others are spacers. Only
+    /// constants that are not empty count: from 0 here, and from 1 in text.
+    pub gene: Range<usize>,
     /// The errors that were found for each terminal, once reads were counted. It does not print.
     pub error_rate: Option<Rate>,
+    /// The counted reads' symbols before the insert, in it and after it. It does not print.
+    pub bases: [u64; 3],
+    /// Which file of a library's mates the reads are from, counted from 1. It does not print.
+    pub mate: Option<usize>,
 }
 
 /// The usual lengths of a variable. It prints as `8`, `8-11`, or `8-` if it has no upper end.
@@ -64,7 +76,11 @@ impl Default for Reads {
             symbols: 4,
             both_strands: false,
             cut_short: false,
+            parts: Vec::new(),
+            gene: 0..0,
             error_rate: None,
+            bases: [0; 3],
+            mate: None,
         }
     }
 }
@@ -87,9 +103,22 @@ impl Reads {
                 let size = size.parse().ok().filter(|&size| size >= 2);
                 self.symbols = size.ok_or("symbols must be from 2 to 255")?;
             }
+            Some(("roles", list)) => {
+                self.parts = Part::parse_list(list).ok_or(
+                    "roles are barcode, umi, spacer, insert or unknown, as in barcode:16+umi,insert",
+                )?;
+            }
+            Some(("gene", blocks)) => {
+                let blocks = Gap::parse(blocks).and_then(|b| Some(b.low.checked_sub(1)?..b.high?));
+                self.gene = blocks.ok_or("a gene is written as its blocks' numbers: 2 or 1-3")?;
+            }
             None if word == "both-strands" => self.both_strands = true,
             None if word == "cut-short" => self.cut_short = true,
-            _ => return Err("use gaps=, errors=, evidence=, symbols=, both-strands or cut-short"),
+            _ => {
+                return Err(
+                    "use gaps=, roles=, gene=, errors=, evidence=, symbols=, both-strands or cut-short",
+                );
+            }
         }
         Ok(())
     }
@@ -112,6 +141,12 @@ impl fmt::Display for Reads {
         let Self { gaps, errors, evidence, symbols, both_strands, cut_short, .. } = self;
         if !gaps.is_empty() {
             write!(f, "gaps={} ", gaps.iter().map(Gap::to_string).collect::<Vec<_>>().join(","))?;
+        }
+        if self.parts.iter().any(|part| part.role.is_some()) {
+            write!(f, "roles={} ", Part::list(&self.parts))?;
+        }
+        if !self.gene.is_empty() {
+            write!(f, "gene={} ", Gap { low: self.gene.start + 1, high: Some(self.gene.end) })?;
         }
         write!(f, "errors={} evidence={evidence} symbols={symbols}", errors.get())?;
         let flags = [(both_strands, " both-strands"), (cut_short, " cut-short")];
@@ -155,8 +190,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn roles_parse_back() {
+        let text = "roles=barcode:16+umi,unknown,insert gene=2-3 errors=0.01 evidence=3 symbols=4";
+        let reads: Reads = text.parse().unwrap();
+        assert_eq!((reads.to_string(), reads.parts.len(), reads.gene), (text.into(), 4, 1..3));
+    }
+
+    #[test]
     fn bad_settings_are_named() {
-        for word in ["gaps=9-3", "gaps=", "errors=2", "errors=NaN", "symbols=1", "strands"] {
+        let gaps = ["gaps=9-3", "gaps=", "gene=0", "gene=2-"];
+        let roles = ["roles=", "roles=primer", "roles=umi+umi", "roles=umi:8", "roles=umi:0+umi"];
+        let others = ["errors=2", "errors=NaN", "symbols=1", "strands"];
+        for word in [&gaps[..], &roles, &others].concat() {
             assert_eq!(format!("cut-short {word}").parse::<Reads>().unwrap_err().word, word);
         }
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Pattern, Reads, Slot};
+use crate::{Part, Pattern, Reads, Slot, SlotKind};
 
 /// PCRE takes names of up to 32 characters, and a number may follow the stem.
 const MAX_STEM: usize = 26;
@@ -32,7 +32,7 @@ pub struct Template {
     /// Of a record with a stack trace, it covers the first line and, after an LF each, the lines that
     /// name its exceptions.
     pub pattern: Pattern,
-    /// One slot for each variable, in order.
+    /// One slot for each variable, in order; for reads, one for each of the [`parts`](Self::parts).
     pub slots: Vec<Slot>,
     /// How a template of reads is matched. None for a template of text.
     pub reads: Option<Reads>,
@@ -57,6 +57,41 @@ impl Template {
             count: 0,
             example: Vec::new(),
         }
+    }
+
+    /// A template of reads that has none yet. Its variables are divided as `reads` says.
+    ///
+    /// ```
+    /// use regpat_core::Template;
+    ///
+    /// let template = Template::of_reads("*TTTT*".parse()?, "roles=barcode:16+umi".parse()?);
+    /// assert_eq!(template.slots.len(), 3);
+    /// assert!(template.constants().eq([&b""[..], b"", b"TTTT", b""]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn of_reads(pattern: Pattern, reads: Reads) -> Self {
+        let mut template = Self { reads: Some(reads), ..Self::new(pattern, []) };
+        template.slots = template.parts().map(|_| Slot::new(SlotKind::Symbols)).collect();
+        template
+    }
+
+    /// What each slot is for. Only a template of reads can know.
+    pub fn parts(&self) -> impl Iterator<Item = Part> + Clone {
+        let known = self.reads.iter().flat_map(|reads| reads.parts.iter().copied());
+        let mut variables = self.pattern.variable_count();
+        known.chain(std::iter::repeat(Part::default())).take_while(move |part| {
+            let is_left = variables > 0;
+            variables -= usize::from(is_left && part.length.is_none());
+            is_left
+        })
+    }
+
+    /// What stands before each slot, and after the last: the pattern's constants, with an empty one
+    /// wherever a variable is divided.
+    pub fn constants(&self) -> impl Iterator<Item = &[u8]> {
+        let mut constants = self.pattern.constants().iter().map(Vec::as_slice);
+        let is_constant = [true].into_iter().chain(self.parts().map(|part| part.length.is_none()));
+        is_constant.filter_map(move |is| if is { constants.next() } else { Some(&[][..]) })
     }
 
     /// Whether `id` is this template's, or was that of one that it replaced.

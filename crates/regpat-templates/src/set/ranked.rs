@@ -166,7 +166,7 @@ impl TemplateSet {
 
     pub(super) fn build(mut templates: Vec<Template>, is_plain: bool) -> Self {
         for template in &mut templates {
-            template.slots.resize_with(template.pattern.variable_count(), Default::default);
+            template.slots.resize_with(template.parts().count(), Default::default);
         }
         let mut order: Vec<_> =
             (0..templates.len()).filter(|&at| templates[at].reads.is_none()).collect();

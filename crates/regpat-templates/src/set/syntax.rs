@@ -120,10 +120,11 @@ pub(super) fn parse_line(line: &[u8]) -> Result<Template, TemplateSyntaxError> {
     if slots.iter().any(unfit) {
         return Err(TemplateSyntaxError::Mixed);
     }
-    slots.iter_mut().filter(|_| reads.is_some()).for_each(|slot| slot.kind = SlotKind::Symbols);
-    let mut template = Template::new(Pattern::from_constants(constants), slots);
-    template.reads = reads;
-    Ok(template)
+    let pattern = Pattern::from_constants(constants);
+    Ok(match reads {
+        Some(reads) => Template::of_reads(pattern, reads),
+        None => Template::new(pattern, slots),
+    })
 }
 
 /// A line of format 1, as format 2 writes the same pattern.
