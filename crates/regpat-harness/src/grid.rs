@@ -62,6 +62,7 @@ impl Cell {
             anchored: learner.anchored.unwrap_or_else(needs_wrapper),
             told: Told {
                 block_length: target.block_length,
+                frequencies: supply.frequencies().cloned(),
                 pol: supply.pol().unwrap_or_default(),
                 ..Told::new(target.alphabet.clone())
             },

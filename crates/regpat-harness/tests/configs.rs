@@ -90,7 +90,6 @@ fn mistakes_in_a_learner_are_marked_and_explained() {
         ("[learner.lrp]\nsize = 1e39", "1e39", "can be counted"),
         (&grid, &list[..100], "limit of 10000 cells"),
         ("[learner.lrp]\n[target.mixed]\nalphabet=3\nterminals=4", "[learner.lrp]", "told c"),
-        ("[learner.sequential]\n[target.mixed]\nalphabet=3\nterminals=4", "[learner.s", "told c"),
     ];
     assert_marked("[learner.hlrp]", &cases);
 }

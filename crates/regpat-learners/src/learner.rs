@@ -1,5 +1,5 @@
 use rand_pcg::Pcg64Dxsm;
-use regpat_core::{Alphabet, Examples, Pattern, Pol, Source, Stop};
+use regpat_core::{Alphabet, Examples, Frequencies, Pattern, Pol, Source, Stop};
 
 /// An algorithm that finds a pattern from the examples of a [`Source`].
 ///
@@ -66,6 +66,9 @@ pub struct Told {
     pub alphabet: Alphabet,
     /// c, if every block of the target has that length.
     pub block_length: Option<usize>,
+    /// The law of a random symbol of Σ, if it is known. A learner that needs it takes the symbols for
+    /// equally likely otherwise.
+    pub frequencies: Option<Frequencies>,
     /// The bound on how rare long examples may be.
     pub pol: Pol,
     /// The seed of [`stream`](Self::stream). It says nothing about the target.
@@ -75,7 +78,7 @@ pub struct Told {
 impl Told {
     /// The alphabet alone, with the paper's pol.
     pub fn new(alphabet: Alphabet) -> Self {
-        Self { alphabet, block_length: None, pol: Pol::default(), seed: 0 }
+        Self { alphabet, block_length: None, frequencies: None, pol: Pol::default(), seed: 0 }
     }
 
     /// Random numbers of the learner's own. A sweep gives each trial its own stream, and the same
@@ -88,6 +91,12 @@ impl Told {
     #[must_use]
     pub fn with_block_length(self, block_length: usize) -> Self {
         Self { block_length: Some(block_length), ..self }
+    }
+
+    /// Also tells the symbols' frequencies, whose alphabet becomes Σ.
+    #[must_use]
+    pub fn with_frequencies(self, frequencies: Frequencies) -> Self {
+        Self { alphabet: frequencies.alphabet().clone(), frequencies: Some(frequencies), ..self }
     }
 }
 
@@ -163,6 +172,23 @@ pub enum GaveUp {
     /// The learner cannot serve this task.
     #[error(transparent)]
     Unfit(#[from] Unfit),
+    /// It had to stop before its guess was proved.
+    #[error("{cause} before {guess} was proved: {rival} is not ruled out")]
+    Unproved {
+        /// Why it had to stop.
+        cause: Box<GaveUp>,
+        /// The pattern that it was testing.
+        guess: Pattern,
+        /// A pattern with another language that still stands.
+        rival: Pattern,
+    },
+}
+
+pub(crate) fn check_symbols(example: &[u8], alphabet: &Alphabet) -> Result<(), GaveUp> {
+    match example.iter().all(|&symbol| alphabet.rank(symbol).is_some()) {
+        true => Ok(()),
+        false => Err(GaveUp::Limit("an example has a symbol outside the alphabet")),
+    }
 }
 
 /// Why a learner's parameters cannot serve a task.

@@ -3,12 +3,13 @@
 //! | Learner | Choose it to | It must be told |
 //! |---|---|---|
 //! | [`Likelihood`] | learn any regular pattern from the fewest examples, or from a fixed sample | Σ, or nothing |
-//! | [`Sequential`] | have a proof: it is right with probability 1 − δ, from thousands of examples | Σ and c |
+//! | [`Sequential`] | have a proof: it is right with probability 1 − δ, from about 1.5 times as many | Σ |
 //! | [`Hlrp`] | repeat the paper's experiments | Σ; over two symbols also c |
 //! | [`Lrp`] | run the paper's proved algorithm, on very many examples | Σ, c and pol |
 //! | [`Shortest`], [`Descriptive`] | compare with the baselines that the paper discusses | Σ |
 //!
 //! [`FixedSample`] is the likelihood learner as the command runs it on a file.
+//! [`Certificate`] is the sequential learner's test, which proves a guess from any learner.
 //! [`Anchored`] extends a learner to patterns with a constant prefix and suffix, and [`bounds`] has
 //! the paper's sample sizes. Every learner runs on any [`Source`](regpat_core::Source).
 //!
@@ -24,6 +25,7 @@
 
 mod anchored;
 pub mod bounds;
+mod certificate;
 mod descriptive;
 mod fixed_sample;
 mod hlrp;
@@ -37,6 +39,7 @@ mod store;
 mod variables;
 
 pub use anchored::Anchored;
+pub use certificate::{Certificate, Proof};
 pub use descriptive::Descriptive;
 pub use fixed_sample::FixedSample;
 pub use hlrp::{Hlrp, Reading};

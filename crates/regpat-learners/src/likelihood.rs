@@ -15,6 +15,7 @@ use regpat_core::Source;
 pub use regpat_core::Strays;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::decide::Guesser;
 pub use self::decide::{Candidate, Fit, FitError, FitOptions, Verdict};
 use crate::{Learner, Outcome, Probability, Told};
 
@@ -65,7 +66,10 @@ impl Default for Likelihood {
 
 impl Learner for Likelihood {
     fn learn(&self, told: &Told, source: &mut dyn Source) -> Outcome {
-        decide::learn(self, &told.alphabet, source).into()
+        match decide::learn(self, &told.alphabet, source) {
+            Ok((pattern, confidence)) => Outcome::from(Ok(pattern)).with_confidence(confidence),
+            Err(cause) => Err(cause).into(),
+        }
     }
 
     /// The [fit](Self::fit) of the sample, with its confidence.

@@ -3,6 +3,8 @@ use wide::u8x16;
 
 /// A search looks at one vector, and at the byte after it.
 const WINDOW: usize = 17;
+/// Beyond this many symbols of a block, a search stops comparing once no place is left.
+const SHORT_BLOCK: usize = 4;
 /// Lets a search start at any place.
 const PADDING: [u8; WINDOW] = [0; WINDOW];
 
@@ -102,19 +104,26 @@ impl Store {
 }
 
 /// The place just after the first `block` in `text[from..end]`. Examples are too short for `memmem`'s
-/// set-up to pay.
+/// set-up to pay. `text` is [`Store::text`].
 #[inline]
 pub(crate) fn find(text: &[u8], block: &[u8], mut from: usize, end: usize) -> Option<usize> {
     if let [symbol] = block {
         return past(text, *symbol, from, end);
     }
-    loop {
-        from = past(text, block[0], from, end)?;
-        let rest = text[from..end].get(..block.len() - 1)?;
-        if rest.iter().eq(&block[1..]) {
-            return Some(from + rest.len());
+    while from + block.len() <= end {
+        let hits = block.iter().enumerate().try_fold(u32::MAX, |hits, (offset, &symbol)| {
+            let near = u8x16::from_array(*text[from + offset..].first_chunk()?);
+            // A short block is compared whole, since a branch would cost more than it saves.
+            let hits = hits & near.simd_eq(u8x16::splat(symbol)).to_bitmask();
+            (offset < SHORT_BLOCK || hits != 0).then_some(hits)
+        });
+        if let Some(hits @ 1..) = hits {
+            return Some(from + hits.trailing_zeros() as usize + block.len())
+                .filter(|&at| at <= end);
         }
+        from += WINDOW - 1;
     }
+    None
 }
 
 /// The place just after the first `symbol` in `text[from..end]`, where `text` is [`Store::text`].

@@ -130,3 +130,22 @@ fn gives_up_at_each_limit() {
         Likelihood::default().learn(&Told::new(alphabet(2)), &mut Examples::new(&["01", "011"]));
     assert_eq!(outcome.hypothesis, Err(GaveUp::Source(Stop::Exhausted)));
 }
+
+/// Nine draws in ten are the empty string, so 32 in a row are no rare thing.
+#[test]
+fn many_equal_examples_do_not_prove_a_constant() {
+    let alphabet = Alphabet::of_size(2).unwrap();
+    let distribution = Distribution {
+        lengths: regpat_sampling::Lengths::polynomial(regpat_core::Pol::new(1, 10).unwrap()),
+        ..Distribution::new(alphabet.clone())
+    };
+    for (target, seeds) in [("*", 0..200), ("01", 0..1)] {
+        let target: Pattern = target.parse().unwrap();
+        for stream in seeds.map(Stream::seed_from_u64) {
+            let mut source = SkippingSource::new(&target, &distribution, stream).unwrap();
+            let outcome = Likelihood::default().learn(&Told::new(alphabet.clone()), &mut source);
+            assert_eq!(outcome.hypothesis, Ok(target.clone()));
+            assert!(outcome.confidence > Some(0.9999));
+        }
+    }
+}

@@ -1,27 +1,34 @@
 //! The sequential learner where it is most likely to err.
 
 use rand::SeedableRng;
-use regpat_core::{Alphabet, Examples, Frequencies, Pattern};
-use regpat_learners::{Anchored, GaveUp, Learner, Sequential, Told};
-use regpat_sampling::{
-    Distribution, Lengths, Method, Model, Noise, Sampler, SkippingSource, Stream,
-};
+use regpat_core::{Alphabet, Examples, Frequencies, Pattern, Source};
+use regpat_learners::{GaveUp, Learner, Outcome, Sequential, Told};
+use regpat_sampling::{Distribution, Lengths, Markov, Method, Model, Noise, Stream};
 
-fn binary() -> Alphabet {
-    Alphabet::of_size(2).unwrap()
+fn model(symbols: usize) -> Model {
+    Model::new(Distribution::new(Alphabet::of_size(symbols).unwrap()))
 }
 
-/// The wrong answers in so many runs, none of which may give up.
-fn errors(learner: &Sequential, target: &str, lengths: Lengths, runs: u64) -> u64 {
-    let (text, target) = (target.to_owned(), target.parse::<Pattern>().unwrap());
-    let told = Told::new(binary()).with_block_length(target.blocks()[0].len());
-    let distribution = Distribution { lengths, ..Distribution::new(binary()) };
-    let is_wrong = |&seed: &u64| {
-        let stream = Stream::seed_from_u64(seed);
-        let mut source = SkippingSource::new(&target, &distribution, stream).unwrap();
-        learner.learn(&told, &mut source).hypothesis.expect(&text) != target
-    };
-    (0..runs).filter(is_wrong).count() as u64
+fn told(model: &Model) -> Told {
+    Told::new(model.distribution.frequencies.alphabet().clone())
+}
+
+fn source(model: &Model, target: &str, seed: u64) -> Box<dyn Source> {
+    model.source(&target.parse().unwrap(), Method::Skipping, Stream::seed_from_u64(seed)).unwrap()
+}
+
+fn sample(model: &Model, target: &str, seed: u64, count: usize) -> Vec<Vec<u8>> {
+    let mut source = source(model, target, seed);
+    (0..count).map(|_| source.next_positive(200, u128::MAX).unwrap().to_vec()).collect()
+}
+
+fn answer(model: &Model, sample: &[Vec<u8>]) -> Outcome {
+    Sequential::default().answer(&told(model), &Vec::from_iter(sample.iter().map(Vec::as_slice)))
+}
+
+fn is_right(outcome: &Outcome, target: &str, model: &Model) -> bool {
+    let (target, alphabet) = (target.parse().unwrap(), told(model).alphabet);
+    outcome.hypothesis.as_ref().is_ok_and(|found| found.same_language(&target, &alphabet))
 }
 
 /// Alternating letters have the nearest rivals, and blocks that overlap themselves mislead a vote
@@ -29,128 +36,147 @@ fn errors(learner: &Sequential, target: &str, lengths: Lengths, runs: u64) -> u6
 #[test]
 fn at_a_lax_delta_the_hardest_targets_stay_below_it() {
     let lax = Sequential { delta: 0.3.try_into().unwrap(), ..Sequential::default() };
-    let cases = [
-        ("*0*1*0*1*0*1*0*1*", 24),
-        ("*0*0*0*0*0*0*0*1*", 24),
-        ("*0*1*", 9),
-        ("*00*00*00*11*", 20),
-        ("*01*01*", 10),
-        ("*001*000*", 16),
-    ];
+    let cases =
+        [("*0*1*0*1*0*1*0*1*", 24), ("*0*0*0*0*0*0*0*1*", 24), ("*0*1*", 6), ("*001*000*", 16)];
     for (target, long) in cases {
         for lengths in [Lengths::default(), Lengths::uniform(long, long).unwrap()] {
-            let wrong = errors(&lax, target, lengths, 40);
-            assert!(wrong < 12, "{target} under {lengths:?}: {wrong} of 40");
+            let mut model = model(2);
+            model.distribution.lengths = lengths;
+            let learn = |seed| lax.learn(&told(&model), &mut *source(&model, target, seed));
+            let wrong = (0..30).filter(|&seed| !is_right(&learn(seed), target, &model)).count();
+            assert!(wrong < 9, "{target} under {lengths:?}: {wrong} of 30");
         }
     }
 }
 
 #[test]
-fn it_learns_the_targets_that_mislead_the_heuristic() {
-    for target in ["*00*00*00*00*00*11*", "*000*000*000*011*", "*111*110*111*110*"] {
-        assert_eq!(errors(&Sequential::default(), target, Lengths::default(), 3), 0, "{target}");
+fn it_proves_hard_targets_of_any_form_from_few_examples() {
+    let binary = ["*000001*000001*", "*100000*100000*", "*0*00000000*1*", "01*1*0", "*", "*0*"];
+    let cases = binary.map(|target| (2, target)).into_iter().chain([(4, "*0*1*23*0*2*1*3*0*")]);
+    for (symbols, target) in cases {
+        let model = model(symbols);
+        // A block length that is wrong does no harm.
+        let told = told(&model).with_block_length(1);
+        for seed in 0..3 {
+            let mut source = source(&model, target, seed);
+            let outcome = Sequential::default().learn(&told, &mut *source);
+            assert!(is_right(&outcome, target, &model), "{target}: {outcome:?}");
+            assert_eq!(outcome.confidence, Some(0.999));
+            assert!(source.counts().positives < 2000, "{target}");
+        }
     }
 }
 
 #[test]
-fn without_a_proof_it_gives_up_or_answers_with_no_confidence() {
-    let (learner, told) = (Sequential::default(), Told::new(binary()).with_block_length(1));
-    let sample = [&b"0110"[..], b"1001", b"001"];
-    let unproved = learner.learn(&told, &mut Examples::new(&sample));
-    assert!(matches!(unproved.hypothesis, Err(GaveUp::Source(_))) && unproved.confidence.is_none());
-    let answer = learner.answer(&told, &sample);
+fn unequal_frequencies_must_be_told() {
+    let (mut model, target) = (model(3), "*01*2*20*");
+    let skewed = Frequencies::new(told(&model).alphabet, &[6.0, 3.0, 1.0]).unwrap();
+    model.distribution.frequencies = skewed.clone();
+    let learn = |told| Sequential::default().learn(&told, &mut *source(&model, target, 1));
+    assert!(is_right(&learn(told(&model).with_frequencies(skewed)), target, &model));
+    assert!(learn(told(&model)).hypothesis.unwrap_err().to_string().contains("as frequent"));
+}
+
+#[test]
+fn without_a_proof_it_names_a_rival_or_answers_with_no_confidence() {
+    let (model, target) = (model(2), "*0*1*1*0*");
+    let sample = sample(&model, target, 1, 200);
+    let strict = Sequential { delta: 1e-60.try_into().unwrap(), ..Sequential::default() };
+    let unproved = strict.learn(&told(&model), &mut Examples::new(&sample)).hypothesis;
+    let Err(GaveUp::Unproved { rival, .. }) = unproved else { panic!("{unproved:?}") };
+    assert!(sample.iter().all(|example| rival.is_match(example)));
+    let answer = answer(&model, &sample[..5]);
     assert!(answer.hypothesis.is_ok() && answer.confidence.is_none());
-    assert!(learner.check(&Told::new(binary()), 4).unwrap_err().cause.contains("told c"));
 }
 
 #[test]
-fn it_claims_nothing_of_examples_that_plainly_break_its_assumptions() {
-    let (learner, told) = (Sequential::default(), Told::new(binary()).with_block_length(1));
-    let cause = |weights: &[f64], distinct: usize| {
-        let (target, mut stream) = ("*0*1*1*".parse().unwrap(), Stream::seed_from_u64(1));
-        let symbols = Frequencies::new(binary(), weights).unwrap();
-        let mut sampler =
-            Sampler::new(&target, &symbols, Lengths::uniform(6, 14).unwrap(), 14).unwrap();
-        let lines: Vec<_> = (0..distinct).map(|_| sampler.draw(&mut stream).to_vec()).collect();
-        let lines: Vec<_> = lines.iter().cycle().take(20_000).collect();
-        learner.learn(&told, &mut Examples::new(&lines)).hypothesis.err().map(|e| e.to_string())
+fn it_gives_up_at_each_limit_and_names_it() {
+    let (model, usual) = (model(3), Sequential::default());
+    let limited = [
+        (Sequential { max_work: 1000, ..usual }, "work"),
+        (Sequential { max_examples: 40, ..usual }, "max_examples"),
+        (Sequential { max_symbols: 1000, ..usual }, "max_symbols"),
+        (Sequential { max_draws: 1000, ..usual }, "draws"),
+    ];
+    for (learner, limit) in limited {
+        let outcome = learner.learn(&told(&model), &mut *source(&model, "*01*22*1*0*", 1));
+        assert!(outcome.hypothesis.unwrap_err().to_string().contains(limit), "{limit}");
+    }
+}
+
+/// With lengths of 1 alone, `0`, `0*`, `*0` and `*0*` give the same examples.
+#[test]
+fn a_constant_is_answered_but_not_proved() {
+    let mut model = model(2);
+    model.distribution.lengths = Lengths::uniform(1, 1).unwrap();
+    let outcome = Sequential::default().learn(&told(&model), &mut *source(&model, "*0*", 1));
+    assert_eq!((outcome.hypothesis, outcome.confidence), (Ok("0".parse().unwrap()), None));
+}
+
+#[test]
+fn an_answer_that_its_sample_refutes_has_no_confidence() {
+    let (model, target) = (model(3), "*01*22*");
+    let mut sample = sample(&model, target, 1, 1000);
+    assert_eq!(answer(&model, &sample).confidence, Some(0.999));
+    // One that the audit reads, and one that is too long to be read at all.
+    for stray in [vec![b'0'; 9], vec![b'0'; 30_000]] {
+        sample.push(stray);
+        assert_eq!(answer(&model, &sample).confidence, None);
+        sample.pop();
+    }
+}
+
+#[test]
+fn copies_prove_nothing() {
+    let (model, target) = (model(4), "*01*2*3*");
+    let lines: Vec<_> = sample(&model, target, 1, 60).into_iter().cycle().take(5000).collect();
+    let outcome = Sequential::default().learn(&told(&model), &mut Examples::new(&lines));
+    assert!(outcome.hypothesis.unwrap_err().to_string().contains("repeat"));
+}
+
+#[test]
+fn on_other_sources_it_may_be_wrong_but_is_not_sure() {
+    let with = |change: &dyn Fn(&mut Model)| {
+        let mut model = model(3);
+        change(&mut model);
+        model
     };
-    assert_eq!(cause(&[1.0, 1.0], 20_000), None);
-    assert!(cause(&[1.0, 1.0], 3).unwrap().contains("repeat"));
-    assert!(cause(&[4.0, 1.0], 20_000).unwrap().contains("equally likely"));
-}
-
-/// Of 10 samples of 3,000 examples: the answers that are wrong, and those of them that are sure.
-fn wrong_and_sure(target: &str, noise: Noise, told_c: usize) -> (usize, usize) {
-    let (target, alphabet): (Pattern, _) = (target.parse().unwrap(), Alphabet::of_size(3).unwrap());
-    let told = Told::new(alphabet.clone()).with_block_length(told_c);
-    let mut model = Model::new(Distribution::new(alphabet));
-    model.noise = noise;
-    let answer = |seed| {
-        let mut source =
-            model.source(&target, Method::Skipping, Stream::seed_from_u64(seed)).unwrap();
-        let next = |_| source.next_positive(200, u128::MAX).unwrap().to_vec();
-        let sample: Vec<_> = (0..3000).map(next).collect();
-        Sequential::default().answer(&told, &sample.iter().map(Vec::as_slice).collect::<Vec<_>>())
-    };
-    let wrong: Vec<_> =
-        (0..10).map(answer).filter(|o| o.hypothesis != Ok(target.clone())).collect();
-    (wrong.len(), wrong.iter().filter(|outcome| outcome.confidence.is_some()).count())
-}
-
-#[test]
-fn junk_and_errors_make_it_wrong_but_not_sure() {
-    let junk = |share| Noise::default().with_junk(share).unwrap();
-    for noise in [junk(0.05), junk(0.25), junk(0.6), Noise::default().with_errors(0.02).unwrap()] {
-        for (target, c) in [("*01*22*10*", 2), ("*0*2*1*1*0*", 1), ("*120*", 3)] {
-            let (wrong, sure) = wrong_and_sure(target, noise, c);
-            assert!(wrong > 0 && sure == 0, "{target}, {noise:?}: {wrong} wrong, {sure} sure");
-        }
-    }
-}
-
-#[test]
-fn a_wrong_block_length_makes_it_wrong_but_not_sure() {
-    for (target, c) in [("*01*", 1), ("*012*", 2), ("*012*21*", 3), ("*0*12*", 2), ("*0122*", 2)] {
-        assert_eq!(wrong_and_sure(target, Noise::default(), c), (10, 0), "{target} with c = {c}");
-    }
-}
-
-/// Without an audit, the bets against strays stand alone.
-#[test]
-fn on_a_source_with_junk_it_is_right_or_gives_up_soon() {
-    let (target, alphabet): (Pattern, _) =
-        ("*01*22*".parse().unwrap(), Alphabet::of_size(3).unwrap());
-    let told = Told::new(alphabet.clone()).with_block_length(2);
-    let mut model = Model::new(Distribution::new(alphabet));
-    model.noise = Noise::default().with_junk(0.1).unwrap();
-    for seed in 0..30 {
-        let mut source =
-            model.source(&target, Method::Skipping, Stream::seed_from_u64(seed)).unwrap();
-        match Sequential::default().learn(&told, &mut *source).hypothesis {
-            Ok(found) => assert_eq!(found, target),
-            Err(cause) => assert!(cause.to_string().contains("junk"), "{cause}"),
-        }
-        assert!(source.counts().positives < 5000);
-    }
-}
-
-/// Of the twelve strings of this length that match, eleven start with the first terminal.
-#[test]
-fn ends_that_are_shared_by_luck_come_with_no_confidence() {
-    let target: Pattern = "*0*1*1*0*1*0*0*1*1*0*".parse().unwrap();
-    let mut sampler =
-        Sampler::new(&target, &binary().into(), Lengths::uniform(11, 11).unwrap(), 11).unwrap();
-    let (told, mut stream) = (Told::new(binary()).with_block_length(1), Stream::seed_from_u64(1));
+    let junk = |share| with(&|model| model.noise = Noise::default().with_junk(share).unwrap());
+    let sticky = [[0.7, 0.15, 0.15], [0.15, 0.7, 0.15], [0.15, 0.15, 0.7]].map(Vec::from);
+    let models = [
+        junk(0.05),
+        junk(0.25),
+        junk(0.6),
+        with(&|model| model.noise = Noise::default().with_errors(0.02).unwrap()),
+        with(&|model| model.gaps = Some(Lengths::uniform(1, 8).unwrap())),
+        with(&|model| model.markov = Some(Markov::new(&told(model).alphabet, &sticky).unwrap())),
+    ];
+    let learner = Sequential { max_examples: 3000, ..Sequential::default() };
     let mut wrong = 0;
-    for _ in 0..200 {
-        let sample: Vec<_> = (0..40).map(|_| sampler.draw(&mut stream).to_vec()).collect();
-        let outcome =
-            Anchored::new(Sequential::default()).learn(&told, &mut Examples::new(&sample));
-        if outcome.hypothesis.is_ok_and(|found| found != target) {
-            assert_eq!(outcome.confidence, None);
-            wrong += 1;
+    for model in &models {
+        for (target, seed) in ["*01*22*10*", "*0*2*1*1*0*", "*120*"].iter().cycle().zip(0..12) {
+            let on_source = learner.learn(&told(model), &mut *source(model, target, seed));
+            for outcome in [on_source, answer(model, &sample(model, target, seed, 1500))] {
+                let is_right = is_right(&outcome, target, model);
+                assert!(
+                    is_right || outcome.confidence.is_none(),
+                    "{target}, {model:?}: {outcome:?}"
+                );
+                wrong += usize::from(!is_right);
+            }
         }
     }
-    assert!(wrong > 0);
+    assert!(wrong > 72, "{wrong} of 144");
+}
+
+/// Of the twelve strings of 11 symbols that match, eleven start with the first terminal.
+#[test]
+fn ends_that_many_examples_share_by_luck_are_not_proved() {
+    let (mut model, target) = (model(2), "*0*1*1*0*1*0*0*1*1*0*");
+    model.distribution.lengths = Lengths::uniform(11, 13).unwrap();
+    for seed in 0..20 {
+        let outcome =
+            Sequential::default().learn(&told(&model), &mut *source(&model, target, seed));
+        assert!(!outcome.hypothesis.as_ref().is_ok_and(Pattern::is_anchored), "{outcome:?}");
+    }
 }

@@ -218,6 +218,11 @@ impl Supply {
         }
     }
 
+    /// The symbols' frequencies, if they are drawn independently.
+    pub(crate) fn frequencies(&self) -> Option<&Frequencies> {
+        Some(&self.model().filter(|model| model.markov.is_none())?.distribution.frequencies)
+    }
+
     /// The polynomial of the lengths' law, if that has one.
     pub(crate) fn pol(&self) -> Option<Pol> {
         self.model()?.distribution.lengths.pol()

@@ -1,13 +1,16 @@
 //! When to answer, and with what: [`reading`] on a source, and [`fit`] on a fixed sample.
 
 mod answer;
+mod breaches;
 mod conclusion;
 mod consensus;
 mod copies;
 mod fit;
+mod guesser;
 mod inference;
 mod masking;
 mod mending;
+mod online;
 mod panel;
 mod reading;
 mod rivals;
@@ -19,4 +22,5 @@ mod words;
 
 pub use self::answer::{Candidate, Fit, Verdict};
 pub use self::fit::{FitError, FitOptions};
+pub(crate) use self::guesser::Guesser;
 pub(super) use self::reading::learn;

@@ -15,7 +15,7 @@ mod tests;
 use std::ops::Range;
 
 use self::constants::long_constants;
-pub(crate) use self::edits::wider;
+pub(crate) use self::edits::{Editor, wider};
 pub(crate) use self::effort::{Effort, Plan};
 use self::frame::Frame;
 pub(crate) use self::lookahead::Guess;

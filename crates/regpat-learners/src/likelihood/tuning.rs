@@ -337,3 +337,15 @@ pub(super) mod copies {
     /// So many symbols in a row that no common stretch covers are more than an error.
     pub(crate) const FREE_RUN: usize = 3;
 }
+
+/// Chosen, and checked by `tests/sequential.rs`.
+pub(super) mod breaches {
+    /// Repeats are held against this many times their mean. Those of a likely string come in heaps,
+    /// so their number varies more than a count of rare events does.
+    pub(crate) const REPEATS_FACTOR: f64 = 3.0;
+    /// What is added to the surprise of too few misses, whose bound is loose. Without it, 5 of 686
+    /// sure answers on noisy sources were wrong; 5 nats cost a fifth more examples on clean ones.
+    pub(crate) const STRAYS_PRIOR: f64 = 3.0;
+    /// The known frequencies count as this many of each symbol after each.
+    pub(crate) const SYMBOL_PRIOR: f64 = 8.0;
+}

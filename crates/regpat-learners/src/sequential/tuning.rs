@@ -1,54 +1,42 @@
-//! The sequential learner's numbers. None bears on its theorem; they set its examples, its time,
-//! and how soon it notices that the theorem does not apply.
+//! The sequential learner's numbers. None bears on its bound on the error; they set its examples,
+//! its time, and how soon it notices that its assumptions fail.
 //!
-//! Those "by trial" were compared with their neighbours on 30 to 60 random targets in each of nine
+//! Those "by trial" were compared with their neighbours on 20 to 40 random targets in each of eleven
 //! rows of the paper's tables, under other seeds than the shipped sweeps'.
 
-/// The examples before the first guess. With fewer, guesses are long and all chance.
-pub(super) const FIRST_ROUND: usize = 16;
-/// How much the sample grows between two tries of the proof. By trial, 1.1 saves a quarter of the
-/// time and costs a tenth more examples.
-pub(super) const PROOF_GROWTH: f64 = 1.05;
-/// How much it grows between two guesses. By trial, 1.5 trades time for examples in the same way.
-pub(super) const GUESS_GROWTH: f64 = 1.25;
+/// The part of what is left of δ that each guess gets. About nine first guesses in ten are right.
+pub(super) const GUESS_SHARE: f64 = 0.75;
+/// The odds against a guess at which it is put to the test. By trial, 0.05 costs 1% more examples.
+pub(super) const GUESS_DOUBT: f64 = 0.3;
+/// The search is asked again whenever the sample has grown by this factor during a test. Most
+/// right guesses are accepted before that.
+pub(super) const STALLED: usize = 3;
+/// From this many examples on, a guess is tested whatever its odds, and the search is not asked
+/// again until it is refuted. The proof that the learner halts needs some such number.
+pub(super) const PATIENCE: usize = 1 << 14;
+/// A pattern takes the place of the guess once it is this many nats likelier. By trial, 6 does as
+/// well.
+pub(super) const TAKEOVER: f64 = 9.0;
 
-/// The guess takes as many blocks to be left as would fit in the shortest of n rests with
-/// probability this ÷ n. By trial, 2 does as well.
-pub(super) const PLAUSIBLE: f64 = 5.0;
-/// Examples are skipped from the length at which ln G passes this. By trial, −0.01 takes half as
-/// long again, and saves no examples.
-pub(super) const TELLS_NOTHING: f64 = -0.1;
-/// The greatest log odds staked on one rest, since a duel's count of blocks may be too high. By
-/// trial, anything from 2 to 4.
-pub(super) const MOST_ODDS: f64 = 3.0;
+/// The share by which the sample grows between two verdicts. By trial, 0.02 saves 2% of the
+/// examples and takes a quarter more time.
+pub(super) const GROWTH: f64 = 0.04;
+/// A verdict may take so many steps, and so many for each fresh symbol and state of the guess. More
+/// steps prove a guess from fewer examples: this trades examples for time.
+pub(super) const STEPS: (f64, f64) = (3e5, 3.0);
+/// The last verdict, when there are no more examples, may take this many times as many.
+pub(super) const LAST_STEPS: f64 = 64.0;
+/// A guess is tested on lengths at which less than this share of all strings match it. By trial,
+/// 0.8 costs 3% more examples, and 0.99 only time.
+pub(super) const TELLING_SHARE: f64 = 0.95;
 
-/// The part of δ for the bets on length, which are won long before the others.
-pub(super) const LENGTH_SHARE: f64 = 0.02;
-/// A race's share of δ falls by this factor with each letter of depth. By trial.
-pub(super) const DEPTH_RATIO: f64 = 0.75;
-/// And by this with each letter by which the target may be longer than the guess. By trial.
-pub(super) const SURPLUS_RATIO: f64 = 0.4;
-/// A duel's share falls by this with each halving of its stakes. By trial.
-pub(super) const HALVING_RATIO: f64 = 0.4;
-/// The most letters in a race. By trial, 1 needs twice the examples, and 4 half as many again.
-pub(super) const MAX_DEPTH: usize = 10;
-/// The races of more than one letter in each try of the proof. By trial, 256 saves 3% of the
-/// examples over two symbols and 15% over five, for up to a third more time.
-pub(super) const DEEP_RACES: usize = 64;
-
-/// The greatest share of junk under which the bets against strays are fair. By trial, 0.5 doubles
-/// the examples for a dozen single letters.
-pub(super) const JUNK: f64 = 0.25;
-/// The same for the guess `*`, which is what much junk leaves of any target. By trial, that guess
-/// then takes a few hundred examples at most.
-pub(super) const JUNK_WITHOUT_BLOCKS: f64 = 0.75;
-/// The same in an audit, which costs no examples.
-pub(super) const AUDIT_JUNK: f64 = 0.5;
-/// An audit tries further blocks up to the length of which there are this many, since it follows
-/// each through all examples.
-pub(super) const AUDIT_BLOCKS: usize = 1024;
-/// −ln 10⁻⁹: how rare a sign against the assumptions must be under them for the learner to give up.
-pub(super) const SURPRISE: f64 = 21.0;
-
-/// The most entries in the table of G: 240 MB.
-pub(super) const MAX_TABLE: usize = 30_000_000;
+/// An accepted guess is the answer if no sign against the assumptions is above this many nats.
+pub(super) const UNSURPRISING: f64 = 3.0;
+/// Otherwise the sample grows by this share before the next check,
+pub(super) const CHECK_GROWTH: f64 = 0.25;
+/// and the learner gives up at this many nats: at most about once in 10⁸ checks if the assumptions hold.
+pub(super) const BREACH: f64 = 21.0;
+/// Much junk leaves few terminals of any target, and so short a guess is proved before the junk
+/// shows. So the check of m terminals must have a power of this over (m + 1)³. That shows 70% of junk
+/// behind `*`, and costs nothing from about five terminals on.
+pub(super) const POWER: f64 = 500.0;

@@ -98,7 +98,7 @@ def learn(
         negatives: Strings that the pattern must not match.
         tolerate: The share of the examples that the pattern may miss, such as 0.01.
         literal: In text, keep the constants that look like values.
-        block_length: The length of every block, for `sequential`, `lrp`, `hlrp` and `shortest`.
+        block_length: The length of every block, for `lrp`, `hlrp` and `shortest`.
         input: What the lines are. By default their first records, or a file's extension, tell.
         format: The notation of `str(result)`.
 

@@ -16,8 +16,8 @@ pub struct LearnOptions<'a> {
     pub tolerate: f64,
     /// In text, keep the constants that look like values.
     pub literal: bool,
-    /// The length of every block, which [`Method::Sequential`] and [`Method::Lrp`] need, and
-    /// [`Method::Hlrp`] and [`Method::Shortest`] may use.
+    /// The length of every block, which [`Method::Lrp`] needs, and [`Method::Hlrp`] and
+    /// [`Method::Shortest`] may use. [`Method::Sequential`] allows it, and finds the blocks itself.
     pub block_length: Option<usize>,
     #[doc(hidden)]
     pub _non_exhaustive: NonExhaustive,
@@ -32,8 +32,7 @@ pub enum Method {
     Likelihood,
     /// For text and codes: the words and marks that all lines share.
     Template,
-    /// A pattern with a proof, for independent runs of equally likely symbols. It must be told the
-    /// blocks' length.
+    /// A pattern with a proof, for independent runs of equally likely symbols.
     Sequential,
     /// The paper's heuristic, for many independent examples, short ones among them.
     Hlrp,

@@ -9,8 +9,7 @@ use regpat_learners::{Anchored, Descriptive, Learner, Lrp, Sequential, Shortest,
 use super::learned::{Evidence, LearnError, Learned};
 use super::options::{LearnOptions, Method};
 
-/// The lines that test the sequential learner's assumptions, beyond those that its proof reads. By
-/// trial, 3,000 show most wrong block lengths.
+/// The lines that test the sequential learner's assumptions, beyond those that its proof reads.
 const AUDITED_LINES: usize = 20_000;
 
 pub(super) fn lrp(examples: usize) -> Result<Lrp, LearnError> {
@@ -40,7 +39,7 @@ pub(super) fn by_sequential(
     shuffled.sort_by_cached_key(|&(place, _)| hasher.hash_one((seed, place)));
     let shuffled: Vec<_> = shuffled.into_iter().map(|(_, line)| line).collect();
     let learner = Sequential { audit: AUDITED_LINES, ..Sequential::default() };
-    let learned = learn(learner, Method::Sequential, &shuffled, options)?;
+    let learned = run(learner, Method::Sequential, &shuffled, options)?;
     Ok(Learned { missed: learned.pattern.misses(examples), ..learned })
 }
 
@@ -51,8 +50,16 @@ pub(super) fn learn(
     examples: &[&[u8]],
     options: &LearnOptions,
 ) -> Result<Learned, LearnError> {
+    run(Anchored::new(learner).reading(examples.len()), method, examples, options)
+}
+
+fn run(
+    learner: impl Learner,
+    method: Method,
+    examples: &[&[u8]],
+    options: &LearnOptions,
+) -> Result<Learned, LearnError> {
     let told = Told { block_length: options.block_length, ..Told::new(alphabet(examples)) };
-    let learner = Anchored::new(learner).reading(examples.len());
     let outcome = learner.learn(&told, &mut Examples::new(examples));
     let pattern = outcome.hypothesis.map_err(LearnError::GaveUp)?;
     let missed = pattern.misses(examples);

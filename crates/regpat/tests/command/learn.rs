@@ -147,20 +147,22 @@ fn the_sequential_learner_proves_a_pattern_from_lines_in_any_order() {
     let examples = regpat(&["sample", "*01*22*", "--alphabet=012", "--count=5000"], "").ok();
     let mut sorted: Vec<_> = examples.lines().collect();
     sorted.sort_unstable();
-    let args = ["learn", "--learner=sequential", "--block-length=2", "--json"];
+    let args = ["learn", "--learner=sequential", "--json"];
     let learned = regpat(&args, sorted.join("\n")).json();
     assert_eq!((&learned["pattern"], &learned["confidence"]), (&json!("*01*22*"), &json!(0.999)));
     let anchored =
         regpat(&args, examples.lines().map(|line| format!("2{line}\n")).collect::<String>()).json();
-    assert_eq!((&anchored["pattern"], &anchored["confidence"]), (&json!("2*01*22*"), &json!(null)));
-    assert_eq!(regpat(&args[..3], "20122\n2101022\n").says("too few").status, Some(1));
-    assert_eq!(regpat(&args[..2], examples).says("--block-length").status, Some(2));
+    assert_eq!(
+        (&anchored["pattern"], &anchored["confidence"]),
+        (&json!("2*01*22*"), &json!(0.999))
+    );
+    assert_eq!(regpat(&args[..2], "20122\n2101022\n").says("too few").status, Some(1));
 }
 
 #[test]
-fn the_sequential_learner_proves_nothing_of_junk_or_with_a_wrong_block_length() {
+fn the_sequential_learner_proves_nothing_of_junk_and_is_not_misled_by_a_block_length() {
     let sample = ["sample", "*01*22*10*", "--alphabet=012", "--count=5000", "--junk=0.2"];
     let learn = |c, lines| regpat(&["learn", "--learner=sequential", "--block-length", c], lines);
-    assert_eq!(learn("2", regpat(&sample, "").ok()).says("junk").status, Some(1));
-    assert_eq!(learn("1", regpat(&sample[..4], "").ok()).says("gave up").status, Some(1));
+    assert_eq!(learn("2", regpat(&sample, "").ok()).says("no pattern").status, Some(1));
+    assert_eq!(learn("1", regpat(&sample[..4], "").ok()).ok(), "*01*22*10*\n");
 }

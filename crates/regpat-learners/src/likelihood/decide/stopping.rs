@@ -9,13 +9,16 @@ use crate::likelihood::tuning::stopping::{
 
 /// The odds against the best pattern. A learner answers when they are below δ.
 pub(super) fn doubt(model: &impl Model, ranking: &Ranking) -> f64 {
-    let best = ranking.best();
-    if !ranking.has_explored(&best.hypothesis) {
+    if !ranking.has_explored(&ranking.best().hypothesis) {
         return f64::INFINITY;
     }
-    let examined: f64 =
-        ranking.rivals(model, best).map(|rival| (rival.score - best.score).exp()).sum();
-    examined + unexamined(best)
+    examined(model, ranking) + unexamined(ranking.best())
+}
+
+/// The odds against the best pattern from the rivals in the ranking.
+pub(super) fn examined(model: &impl Model, ranking: &Ranking) -> f64 {
+    let best = ranking.best();
+    ranking.rivals(model, best).map(|rival| (rival.score - best.score).exp()).sum()
 }
 
 /// The odds against `pattern` from rivals that the search has missed.
@@ -30,6 +33,15 @@ pub(super) fn unexamined(pattern: &Scored) -> f64 {
     } else {
         0.0
     }
+}
+
+/// The equal examples after which the odds against a constant are δ.
+///
+/// A pattern with a variable gives nothing but its shortest string for as long as the law of the
+/// lengths likes. With a uniform prior on that string's chance, n equal examples come once in n + 1
+/// times.
+pub(super) fn equal_examples_needed(delta: f64) -> usize {
+    delta.recip().ceil() as usize
 }
 
 /// By what factor the sample should grow before the next look. Steps shrink as the end comes near.

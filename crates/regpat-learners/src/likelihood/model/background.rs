@@ -1,6 +1,6 @@
 //! How long random symbols take to spell a block.
 
-use regpat_core::Alphabet;
+use regpat_core::{Alphabet, Frequencies};
 
 use super::hypothesis::Element;
 use super::spelling::Spelling;
@@ -34,6 +34,11 @@ impl Background {
             background.least_wait = background.least_wait.min(1.0 / probability);
         }
         background
+    }
+
+    pub(crate) fn of(frequencies: &Frequencies) -> Self {
+        let symbols = frequencies.alphabet().symbols().iter().map(|&symbol| symbol.into());
+        Self::new(&Vec::from_iter(symbols), |symbol| frequencies.of_word(&[symbol as u8]))
     }
 
     pub(crate) fn symbols(&self) -> &[Element] {

@@ -104,6 +104,11 @@ impl Sample {
         &self.text[span.start as usize..span.end as usize]
     }
 
+    /// The examples, shortest first.
+    pub(crate) fn lines(&self) -> Vec<&[u8]> {
+        self.spans.iter().map(|&span| self.text(span)).collect()
+    }
+
     /// The example, if all are the same.
     pub(crate) fn only_word(&self) -> Option<&[u8]> {
         let word = self.text(*self.spans.first()?);

@@ -55,6 +55,11 @@ impl<'a> Scorer<'a> {
         }
     }
 
+    /// The same, with tables that reach to the longest example.
+    pub(crate) fn reaching_all(self) -> Self {
+        Self { horizon: self.sample.spans().last().map_or(0, |span| span.len()) + 1, ..self }
+    }
+
     /// A scorer with the symbols' frequencies fitted on the supposition that `hypothesis` is the truth.
     /// They are equal unless the sample speaks against that.
     pub(crate) fn fitted(sample: &'a Sample, symbols: &[Element], hypothesis: &Hypothesis) -> Self {
@@ -123,6 +128,23 @@ impl<'a> Scorer<'a> {
         })
     }
 
+    /// ln p(n) for the sample's lengths. The scorer must be [reaching all](Self::reaching_all).
+    pub(crate) fn log_chances(&mut self, hypothesis: &Hypothesis) -> Vec<f64> {
+        let lengths = self.sample.lengths().iter().map(|&(length, _)| length);
+        let (anchors, offset) = (self.anchors_evidence(hypothesis), self.table_offset(hypothesis));
+        let terminals: usize = hypothesis.segments().map(<[Element]>::len).sum();
+        let table = self.table(hypothesis);
+        let at =
+            |slack: usize| table.get(slack).map_or(0.0, |entry| (entry.ln() + offset).min(0.0));
+        lengths.map(|n| n.checked_sub(terminals).map_or(f64::NEG_INFINITY, at) - anchors).collect()
+    }
+
+    /// What turns the log of an entry of the pattern's table into ln p.
+    fn table_offset(&self, hypothesis: &Hypothesis) -> f64 {
+        let logs = hypothesis.blocks().map(|block| self.background.log_probability(block));
+        logs.sum::<f64>() - SCALE.ln()
+    }
+
     /// What the anchors earn from each example, whatever its length.
     fn anchors_evidence(&self, hypothesis: &Hypothesis) -> f64 {
         -self.background.log_probability(hypothesis.prefix())
@@ -137,9 +159,7 @@ impl<'a> Scorer<'a> {
         lengths: impl IntoIterator<Item = (usize, usize)>,
     ) -> f64 {
         let terminals: usize = hypothesis.segments().map(<[Element]>::len).sum();
-        let offset =
-            hypothesis.blocks().map(|block| self.background.log_probability(block)).sum::<f64>()
-                - SCALE.ln();
+        let offset = self.table_offset(hypothesis);
         let table = self.table(hypothesis);
         let terms = lengths.into_iter().map_while(|(length, count)| {
             let log = table.get(length.saturating_sub(terminals))?.ln() + offset;

@@ -71,7 +71,7 @@ pub(crate) fn wider(
 }
 
 /// Tests an edit on the segments that it touches alone, in the room that the others leave.
-struct Editor<'a> {
+pub(crate) struct Editor<'a> {
     sample: &'a Sample,
     elements: &'a [Element],
     spelling: Spelling,
@@ -86,7 +86,8 @@ struct Editor<'a> {
 }
 
 impl<'a> Editor<'a> {
-    fn new(sample: &'a Sample, hypothesis: &'a Hypothesis, spelling: Spelling) -> Self {
+    /// `hypothesis` must match the sample.
+    pub(crate) fn new(sample: &'a Sample, hypothesis: &'a Hypothesis, spelling: Spelling) -> Self {
         let elements = hypothesis.elements();
         let mut segment_at = vec![0];
         for (at, &element) in elements.iter().enumerate() {
@@ -131,9 +132,41 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// Puts `new` in place of `removed` elements from `at` on. Keeps the result if it matches, and
-    /// says so.
+    /// The least ways to narrow the pattern: the place of a variable, and what takes its place.
+    pub(crate) fn narrowings(&self, symbols: &[Element]) -> Vec<(usize, Vec<Element>)> {
+        let with =
+            |&a: &Element| [vec![VARIABLE, a, VARIABLE], vec![a, VARIABLE], vec![VARIABLE, a]];
+        let places = (0..self.elements.len()).filter(|&at| self.elements[at] == VARIABLE);
+        let joined = (places.clone().count() > 1).then(Vec::new);
+        let fillings: Vec<_> = symbols.iter().flat_map(with).chain(joined).collect();
+        places.flat_map(|at| fillings.iter().map(move |new| (at, new.clone()))).collect()
+    }
+
+    /// The pattern with `new` in place of `removed` elements from `at` on.
+    pub(crate) fn edited(&self, at: usize, removed: usize, new: &[Element]) -> Hypothesis {
+        let elements = [&self.elements[..at], new, &self.elements[at + removed..]].concat();
+        self.spelling.canonical(Hypothesis::new(elements))
+    }
+
+    /// Keeps the [edited](Self::edited) pattern if it matches, and says so.
     fn replace(&mut self, at: usize, removed: usize, new: &[Element]) -> bool {
+        let fits = self.count_misses(at, removed, new, 1) == 0;
+        if fits {
+            self.found.push(self.edited(at, removed, new));
+        }
+        fits
+    }
+
+    /// The examples that the [edited](Self::edited) pattern misses, up to `most`. Without a variable
+    /// it counts as missing that many.
+    #[inline]
+    pub(crate) fn count_misses(
+        &mut self,
+        at: usize,
+        removed: usize,
+        new: &[Element],
+        most: usize,
+    ) -> usize {
         let (before, after) = (&self.elements[..at], &self.elements[at + removed..]);
         let from = before.iter().rposition(|&element| element == VARIABLE).unwrap_or(0);
         let to =
@@ -145,12 +178,12 @@ impl<'a> Editor<'a> {
         // The window takes in the variables around it, so it is a pattern of its own.
         let mut segments = self.window.split(|&element| element == VARIABLE);
         let (Some(prefix), Some(suffix)) = (segments.next(), segments.next_back()) else {
-            return false;
+            return most;
         };
         let blocks = segments.filter(|block| !block.is_empty());
-        let mut rooms =
+        let rooms =
             self.starts[self.segment_at[at]].iter().zip(&self.ends[self.segment_at[at + removed]]);
-        let fits = rooms.all(|(&start, &end)| {
+        let misses = rooms.filter(|&(&start, &end)| {
             let inner = self.sample.strip(Span { start, end }, prefix, suffix);
             inner
                 .and_then(|span| {
@@ -158,12 +191,8 @@ impl<'a> Editor<'a> {
                         .clone()
                         .try_fold(span, |span, block| self.sample.scanner().after(span, block))
                 })
-                .is_some()
+                .is_none()
         });
-        if fits {
-            self.found
-                .push(self.spelling.canonical(Hypothesis::new([before, new, after].concat())));
-        }
-        fits
+        misses.take(most).count()
     }
 }

@@ -37,9 +37,9 @@ pub(crate) struct Args {
     /// In text, keep the constants that look like values
     #[arg(long)]
     literal: bool,
-    /// The length of every block, for sequential, lrp, hlrp and shortest
+    /// The length of every block, for lrp, hlrp and shortest
     #[arg(long, value_name = "C", value_parser = value_parser!(u16).range(1..))]
-    #[arg(requires = "learner", required_if_eq_any([("learner", "lrp"), ("learner", "sequential")]))]
+    #[arg(requires = "learner", required_if_eq("learner", "lrp"))]
     block_length: Option<u16>,
     /// How to print the pattern
     #[arg(long, value_enum, default_value_t, ignore_case = true)]

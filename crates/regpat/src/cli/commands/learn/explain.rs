@@ -29,7 +29,7 @@ pub(super) fn notes(learned: &Learned, examples: &Corpus) -> Vec<String> {
             ),
         ],
         Evidence::Unweighed(Method::Sequential) => vec![format!(
-            "{read}; its proof covers neither constant ends nor missed lines, so it claims no confidence"
+            "{read}; its proof covers neither a single string nor missed lines, so it claims no confidence"
         )],
         Evidence::Unweighed(_) => vec![format!("{read}; it does not say how sure it is")],
     };
