@@ -47,7 +47,21 @@ fn every_shipped_config_is_sound_and_a_dry_run_writes_nothing() {
     let (status, grid, errors) = run(out.path(), "--all --dry-run");
     assert_eq!(status, Some(0), "{errors}");
     assert!(grid.contains("figure3: 9 cells × 1000 trials\n     1  alphabet 2, block length 1\n"));
+    assert!(errors.contains("figure3: about ") && !errors.contains("nothing"), "{errors}");
     assert!(files(out.path()).is_empty());
+}
+
+#[test]
+fn settings_that_do_nothing_are_named() {
+    let out = tempdir().unwrap();
+    let notes = |args: &str| run(out.path(), &format!("figure4 --trials 1 {args}")).2;
+    assert!(notes("--set target.mixed.alphabet=2").contains("`itf` and `reblock` do nothing"));
+    assert!(notes("--set learner.hlrp.reblock=false").contains("`reblock` does nothing"));
+    let no_power = notes("--set report.exponent=true --set target.mixed.terminals=5");
+    assert!(no_power.contains("no exponent was fitted"), "{no_power}");
+    assert!(
+        run(out.path(), "figure4 --trials 1 --set report.exponent=true").1.contains("exponent")
+    );
 }
 
 #[test]
@@ -98,7 +112,10 @@ fn a_run_killed_ten_times_gives_the_files_of_an_unbroken_one() {
         child.wait().unwrap();
     }
     let was_unfinished = journal.exists();
+    let (status, table, _) = run(out.path(), &format!("{args} --partial"));
+    assert_eq!(status == Some(0) && table.contains("of 1650 trials\n\nterminals"), was_unfinished);
     assert_eq!(run(out.path(), args).2.contains("resuming"), was_unfinished);
+    assert!(run(out.path(), &format!("{args} --partial")).2.contains("no unfinished run"));
     assert!(files(out.path()) == unbroken(args));
 }
 

@@ -9,7 +9,8 @@ pub(crate) const MEANS: [Measure; 3] =
 pub(crate) const MORE: [&str; 4] = ["wrong_terminals", "wrong_variables", "upper_bound", "cell"];
 
 /// After all the columns of 0.1.0, whose places stay.
-pub(crate) const LATER: [&str; 5] = ["too_wide", "too_narrow", "neither", "sure", "sure_wrong"];
+pub(crate) const LATER: [&str; 6] =
+    ["too_wide", "too_narrow", "neither", "sure", "sure_wrong", "lower_bound"];
 
 /// Whether `summary.csv` has a column of this name that a learner's parameter must not take.
 pub(crate) fn is_column(name: &str) -> bool {

@@ -38,6 +38,9 @@ const TOP_KEYS: [&str; 9] = [
 /// The size of a fixed sample, at the top level. Some learners have a key of this name too.
 const EXAMPLES: &str = "examples";
 
+/// A key of the targets that is a setting only if the report names it, since the terminals say the same.
+pub(crate) const BLOCKS: &str = "blocks";
+
 /// The top-level values that hold no axes.
 #[derive(Deserialize, Serialize)]
 #[serde(default)]
@@ -122,7 +125,7 @@ fn build(
     registry: &Registry,
 ) -> Result<Sweep, Fault> {
     root.allow_only("key", &[&TOP_KEYS[..], &[EXAMPLES]].concat())?;
-    let top: Top = root.read()?;
+    let mut top: Top = root.read()?;
     let targets = root.kinds("target", &target::KINDS)?;
     let sources = source::tables(root, registry)?;
     let learners = root.kinds("learner", &registry.names())?;
@@ -179,6 +182,7 @@ fn build(
         return Err(root.blame("trials", cause));
     }
     let unmatched_published = published::attach(root, document, &mut cells)?;
+    name_settings(&mut top.report, &mut cells);
     check_layout(&top.report, root, &cells)?;
     Ok(Sweep {
         name: name_of(file),
@@ -193,6 +197,28 @@ fn build(
         cells,
         resolved,
     })
+}
+
+/// Lets the report name an axis by the key that the config gives it under.
+fn name_settings(layout: &mut Layout, cells: &mut [Cell]) {
+    let threshold = layout.threshold.as_mut().map(|threshold| &mut threshold.axis);
+    for name in layout.x.iter_mut().chain(threshold) {
+        match name.as_str() {
+            BLOCKS => {
+                for cell in cells.iter_mut() {
+                    cell.settings
+                        .0
+                        .extend(cell.target.block_count().map(|n| (BLOCKS.into(), n.into())));
+                }
+            }
+            "patterns" => *name = "pattern".to_owned(),
+            // A law is one setting, whichever of its keys varies.
+            dotted if check_setting(dotted, cells).is_err() => {
+                name.truncate(dotted.find('.').unwrap_or(dotted.len()))
+            }
+            _ => {}
+        }
+    }
 }
 
 fn check_layout(layout: &Layout, root: &Section, cells: &[Cell]) -> Result<(), Fault> {

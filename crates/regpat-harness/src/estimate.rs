@@ -1,5 +1,7 @@
 //! What a sweep would cost, so that one that cannot end is refused before it starts.
 
+use std::time::{Duration, Instant};
+
 use regpat_learners::Demand;
 use regpat_sampling::{Method, Presentation, SkippingSource, Stream};
 use sysinfo::System;
@@ -67,6 +69,44 @@ impl Sweep {
                 draws.worst.1,
             )),
         }
+    }
+
+    /// About how many seconds of one core the whole sweep takes. It runs first trials of the cells
+    /// until `pilot_time` has passed, and takes cells that it did not reach to be like
+    /// those that it did.
+    pub fn estimate_seconds(&self, pilot_time: Duration) -> Result<f64, Error> {
+        // Costs tend to rise along the grid, so the cells are visited in a scattered order.
+        let mut order: Vec<u32> = (1..=self.cells.len() as u32).collect();
+        order.sort_by_key(|number| number.reverse_bits());
+        let ids = (1..=self.trials)
+            .flat_map(|trial| order.iter().map(move |&cell| TrialId { cell, trial }));
+        let (start, mut pilots) = (Instant::now(), vec![(0.0, 0.0); self.cells.len()]);
+        for id in ids {
+            let index = id.cell as usize - 1;
+            pilots[index].0 += self.guarded(id, || self.pilot_seconds(&self.cells[index], id))?;
+            pilots[index].1 += 1.0;
+            if start.elapsed() >= pilot_time {
+                break;
+            }
+        }
+        pilots.retain(|&(_, count)| count > 0.0);
+        let mean = pilots.iter().map(|(seconds, count)| seconds / count).sum::<f64>()
+            / pilots.len() as f64;
+        Ok(mean * self.cells.len() as f64 * f64::from(self.trials))
+    }
+
+    /// The time of one trial. Draws that would be made one by one are counted, and not made.
+    fn pilot_seconds(&self, cell: &Cell, id: TrialId) -> f64 {
+        let (draws, start) = (self.draws_made(cell, id), Instant::now());
+        if draws < DRAWS_A_SECOND {
+            cell.run(
+                id,
+                &*self.learners[cell.learner],
+                cell.task(self.seed, id.trial, &cell.supply),
+            );
+            return start.elapsed().as_secs_f64();
+        }
+        draws / DRAWS_A_SECOND
     }
 
     fn demand(&self, cell: &Cell) -> Demand {

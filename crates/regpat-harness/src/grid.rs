@@ -6,7 +6,10 @@ pub(crate) mod target;
 use std::time::Instant;
 
 use regpat_core::{Comparison, Counts, Pattern, Source};
-use regpat_learners::{Anchored, Learner, Lrp, Outcome, Told, Unfit, bounds};
+use regpat_learners::bounds::LowerBound;
+use regpat_learners::{
+    Anchored, Learner, Lrp, Outcome, Probability, Sequential, Told, Unfit, bounds,
+};
 use regpat_sampling::Stream;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
@@ -18,6 +21,10 @@ use target::Target;
 /// The longest example of a fixed sample. The paper's lengths have no finite mean, and longer
 /// examples tell no learner anything.
 pub(crate) const MAX_SAMPLE_LENGTH: usize = 1 << 20;
+
+/// The trials over whose targets a lower bound is averaged. Each new layout of blocks takes about a
+/// millisecond.
+const BOUNDED_TRIALS: usize = 200;
 
 /// One point of the grid.
 pub(crate) struct Cell {
@@ -148,8 +155,7 @@ impl Cell {
         let model = self.supply.model().filter(|model| model.is_papers())?;
         self.supply.pol().filter(|_| model.distribution.frequencies.is_uniform())?;
         let (told, terminals) = self.trimmed();
-        let delta = self.settings.number("delta").and_then(|delta| delta.try_into().ok());
-        let (c, delta) = (told.block_length?, delta.unwrap_or(Lrp::default().delta));
+        let (c, delta) = (told.block_length?, self.delta().unwrap_or(Lrp::default().delta));
         let size = self.settings.get("size").filter(|_| self.settings.text("learner") == "lrp");
         let bound = size.and_then(|size| serde_json::from_value(size.clone()).ok());
         let size = match bound.unwrap_or(asked) {
@@ -160,6 +166,30 @@ impl Cell {
             Bound::Theorem3 => return None,
         };
         size.is_finite().then_some(size)
+    }
+
+    /// The fewest examples that any learner needs on average for the targets of `trials`, at the
+    /// cell's δ or else the sequential learner's.
+    pub(crate) fn lower_bound(&self, trials: &[Trial]) -> Option<f64> {
+        let model =
+            self.supply.model().filter(|model| model.is_papers() && self.examples.is_none())?;
+        let (law, delta) =
+            (&model.distribution, self.delta().unwrap_or(Sequential::default().delta));
+        let mut bound = LowerBound::new(law.frequencies.clone(), |n| law.lengths.tail(n), delta);
+        let targets =
+            trials.iter().take(BOUNDED_TRIALS).filter_map(|trial| trial.target.parse().ok());
+        let each: Vec<f64> = targets.map(|target| bound.on_target(&target)).collect();
+        let of_class = self.target.single_terminals().map(|count| bound.on_single_terminals(count));
+        let mean = each.iter().sum::<f64>() / each.len() as f64;
+        Some(mean.max(of_class.unwrap_or(0.0))).filter(|bound| bound.is_normal())
+    }
+
+    fn delta(&self) -> Option<Probability> {
+        self.settings.number("delta")?.try_into().ok()
+    }
+
+    pub(crate) fn caveat(&self, learner: &dyn Learner) -> Option<&'static str> {
+        learner.caveat(&self.told)
     }
 }
 

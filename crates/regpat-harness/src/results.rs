@@ -63,6 +63,10 @@ pub struct Row {
     pub summary: Summary,
     /// The layout's [`Bound`], where it applies.
     pub upper_bound: Option<f64>,
+    /// The fewest positive examples that any learner needs on average, if the layout asks for that
+    /// and the source is the paper's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lower_bound: Option<f64>,
     /// The published row for this cell.
     pub published: Option<Published>,
     /// For each measure whose [`Published::restart`] is given, its mean less the restarts' cost.

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rayon::prelude::*;
@@ -6,6 +6,7 @@ use regpat_learners::Learner;
 use serde_json::Value;
 
 use crate::check::without_restarts;
+use crate::config::BLOCKS;
 use crate::format::FORMAT;
 use crate::grid::Cell;
 use crate::origin::Origin;
@@ -59,7 +60,23 @@ impl Sweep {
                 *firsts.entry(group).or_insert(value) != value
             })
         };
+        // The blocks and their length say what the terminals do, which would split the plots' lines.
+        if self.cells().all(|settings| {
+            settings.get(BLOCKS).is_some() && settings.get("block_length").is_some()
+        }) {
+            names.retain(|&name| name != BLOCKS);
+            names.iter_mut().filter(|name| **name == "terminals").for_each(|name| *name = BLOCKS);
+        }
         names.into_iter().filter(varies).map(str::to_owned).collect()
+    }
+
+    /// Warnings of parameters that have no effect in some cells, each with its learner's name.
+    pub fn caveats(&self) -> BTreeSet<String> {
+        let caveat = |cell: &Cell| {
+            let caveat = cell.caveat(&*self.learners[cell.learner])?;
+            Some(format!("{}: {caveat}", cell.settings.text("learner")))
+        };
+        self.cells.iter().filter_map(caveat).collect()
     }
 
     /// A config for the same trials, with every list expanded and every default written out.
@@ -127,12 +144,14 @@ impl Sweep {
         Ok(trials)
     }
 
-    /// Sums up all of this sweep's trials, in order.
+    /// Sums up this sweep's trials, which are in order. If some are missing, a cell without any has
+    /// no row, and the learners are not paired.
     pub fn summarise(&self, trials: &[Trial]) -> Results {
         let row = |(cell, trials): (&Cell, &[Trial])| Row {
             settings: cell.settings.clone(),
             summary: Summary::of(trials),
             upper_bound: self.layout.bound.and_then(|bound| cell.upper_bound(bound)),
+            lower_bound: self.layout.lower_bound.then(|| cell.lower_bound(trials)).flatten(),
             published: cell.published.clone(),
             without_restarts: cell
                 .published
@@ -140,7 +159,9 @@ impl Sweep {
                 .map(|p| without_restarts(p, trials))
                 .unwrap_or_default(),
         };
-        let by_cell: Vec<_> = trials.chunks(self.trials as usize).take(self.cells.len()).collect();
+        let by_cell: Vec<_> = trials.chunk_by(|a, b| a.id.cell == b.id.cell).collect();
+        let cell = |trials: &[Trial]| self.cells.get(trials[0].id.cell.checked_sub(1)? as usize);
+        let is_whole = trials.iter().map(|trial| trial.id).eq(self.trial_ids());
         Results {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -152,10 +173,10 @@ impl Sweep {
             axes: self.axes(),
             layout: self.layout.clone(),
             unmatched_published: self.unmatched_published,
-            rows: self.cells.iter().zip(by_cell.iter().copied()).map(row).collect(),
+            rows: by_cell.iter().filter_map(|&trials| Some(row((cell(trials)?, trials)))).collect(),
             learners: self.learners.len(),
             fixed_samples: self.cells.iter().all(|cell| cell.examples.is_some()),
-            pairs: Pair::all(&by_cell, self.learners.len()),
+            pairs: if is_whole { Pair::all(&by_cell, self.learners.len()) } else { Vec::new() },
         }
     }
 

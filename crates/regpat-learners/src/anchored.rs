@@ -75,6 +75,10 @@ impl<L: Learner> Learner for Anchored<L> {
         self.inner.check(told, terminals)
     }
 
+    fn caveat(&self, told: &Told) -> Option<&'static str> {
+        self.inner.caveat(told)
+    }
+
     fn demand(&self, told: &Told, terminals: usize) -> Demand {
         self.inner.demand(told, terminals)
     }

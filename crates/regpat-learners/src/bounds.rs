@@ -1,6 +1,7 @@
-//! The sample sizes that the paper proves, with natural logarithms.
+//! The sample sizes that the paper proves, with natural logarithms, and a [`LowerBound`] for
+//! every learner.
 //!
-//! They pass any integer type for modest patterns, so they are whole numbers in an `f64`, exact to
+//! The paper's pass any integer type for modest patterns, so they are whole numbers in an `f64`, exact to
 //! its precision and infinite past its range.
 //!
 //! ```
@@ -14,8 +15,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod lower;
+
 use regpat_core::{Alphabet, Pattern, Pol};
 
+pub use self::lower::LowerBound;
 use crate::Probability;
 
 /// Up to this many blocks, |Σ|ᶜ, the length d is counted out. Past it, a closed form takes over.

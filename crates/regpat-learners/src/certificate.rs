@@ -113,7 +113,7 @@ impl Certificate {
     /// Rules out patterns until none is left, one stands, or the `steps` are spent. A step is about
     /// one look at an example or at an entry of a table.
     pub fn verdict(&mut self, steps: &mut u64) -> Proof {
-        if self.bets.is_refuted() {
+        if self.bets.is_refuted {
             return Proof::Refuted;
         }
         self.catch_up(steps);
@@ -157,6 +157,6 @@ impl Certificate {
     fn enter(&mut self, node: Node, standing: Standing) {
         let mut children = node.children(self.bets.alphabet());
         children.sort_by_key(|child| self.bets.is_like_guess(child));
-        self.path.push(Visit { ends: node.ends().to_vec(), children, node, standing });
+        self.path.push(Visit { ends: node.ends.clone(), children, node, standing });
     }
 }

@@ -115,6 +115,22 @@ impl Learner for Hlrp {
         attempt.or_else(by_leaders).into()
     }
 
+    fn caveat(&self, told: &Told) -> Option<&'static str> {
+        match (told.alphabet.size(), told.block_length) {
+            (2, None) => Some(
+                "over two symbols with mixed blocks, `itf` and `reblock` do nothing: a variable stays \
+                 between each two terminals",
+            ),
+            (2, _) if !self.itf => {
+                Some("over two symbols, `itf` does nothing; `reblock` places the variables")
+            }
+            (3.., _) if !self.reblock => Some(
+                "over three or more symbols, `reblock` does nothing; `itf` places the variables",
+            ),
+            _ => None,
+        }
+    }
+
     fn demand(&self, _: &Told, terminals: usize) -> Demand {
         // Winning takes `margin` words at least, each with a cursor of half a word for each terminal.
         let words = self.margin.min(self.max_words).get() as usize;

@@ -24,6 +24,13 @@ pub trait Learner: Sync {
         Ok(())
     }
 
+    /// Says which of these parameters have no effect if the learner is `told` this, so that a sweep
+    /// can warn of it.
+    fn caveat(&self, told: &Told) -> Option<&'static str> {
+        let _ = told;
+        None
+    }
+
     /// What a run on such targets needs, so that a sweep that cannot end is refused at once.
     fn demand(&self, told: &Told, terminals: usize) -> Demand {
         let _ = (told, terminals);
@@ -48,6 +55,10 @@ impl<L: Learner + ?Sized> Learner for &L {
 
     fn check(&self, told: &Told, terminals: usize) -> Result<(), Unfit> {
         (**self).check(told, terminals)
+    }
+
+    fn caveat(&self, told: &Told) -> Option<&'static str> {
+        (**self).caveat(told)
     }
 
     fn demand(&self, told: &Told, terminals: usize) -> Demand {

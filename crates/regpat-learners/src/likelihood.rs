@@ -17,6 +17,8 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::decide::Guesser;
 pub use self::decide::{Candidate, Fit, FitError, FitOptions, Verdict};
+pub(crate) use self::model::{Background, Hypothesis, Sample};
+pub(crate) use self::search::wider;
 use crate::{Learner, Outcome, Probability, Told};
 
 /// Learns any regular pattern by weighing how unlikely the examples are to match it by chance.

@@ -4,7 +4,7 @@
 mod run;
 mod tuning;
 
-use regpat_core::{Examples, Pattern, Source};
+use regpat_core::{Examples, Source};
 use serde::{Deserialize, Serialize};
 
 use self::run::Run;
@@ -77,13 +77,8 @@ impl Learner for Sequential {
         let outcome = run.learn();
         match &outcome.hypothesis {
             // The run has not seen the examples that it skipped.
-            Ok(pattern) if matches_all(pattern, sample) => outcome,
+            Ok(pattern) if sample.iter().all(|example| pattern.is_match(example)) => outcome,
             _ => run.best_guess().into(),
         }
     }
-}
-
-fn matches_all(pattern: &Pattern, sample: &[&[u8]]) -> bool {
-    let matcher = pattern.matcher();
-    sample.iter().all(|example| matcher.is_match(example))
 }

@@ -9,7 +9,8 @@ use crate::variables::drop_needless;
 use crate::{Demand, GaveUp, Learner, Outcome, Told};
 
 /// The trivial baseline at the end of the paper's Section 4: the shortest example is taken for the
-/// terminals, and the variables are placed as in [`Hlrp`](crate::Hlrp).
+/// terminals, and the variables are placed as in [`Hlrp`](crate::Hlrp). It stands for Lange and
+/// Wiehagen's learner, which goes by the shortest examples alone, and which Section 2 rules out.
 ///
 /// It gives up if another example lacks those terminals. It succeeds only when it has seen the one
 /// shortest string of the language, which takes exponentially many examples.

@@ -135,6 +135,27 @@ fn copies_prove_nothing() {
 }
 
 #[test]
+fn near_copies_prove_nothing() {
+    let (mut model, target) = (model(4), "*01*2*3*");
+    model.distribution.lengths = Lengths::uniform(6, 120).unwrap();
+    let originals = sample(&model, target, 1, 1000);
+    let copy = |line: &Vec<u8>| [line.clone(), [line, &b"0"[..]].concat()];
+    assert_eq!(answer(&model, &originals).confidence, Some(0.999));
+    assert_eq!(answer(&model, &Vec::from_iter(originals.iter().flat_map(copy))).confidence, None);
+}
+
+/// Between the terminals of a long run, every example has the same other symbol.
+#[test]
+fn a_long_run_of_one_terminal_does_not_pass_for_copying() {
+    let (model, target) = (model(2), format!("*1*1{}*1*", "*0".repeat(24)));
+    for seed in 0..3 {
+        let outcome =
+            Sequential::default().learn(&told(&model), &mut *source(&model, &target, seed));
+        assert!(is_right(&outcome, &target, &model), "{outcome:?}");
+    }
+}
+
+#[test]
 fn on_other_sources_it_may_be_wrong_but_is_not_sure() {
     let with = |change: &dyn Fn(&mut Model)| {
         let mut model = model(3);

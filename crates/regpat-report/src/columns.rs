@@ -17,6 +17,10 @@ impl Table {
     pub(crate) fn checked(results: &Results, check: &Check) -> Self {
         let rows = &results.rows;
         let mut columns = setting_columns(&rows.iter().collect::<Vec<_>>(), &results.axes);
+        if rows.iter().any(|row| row.summary.trials != results.trials) {
+            let done = rows.iter().map(|row| grouped(row.summary.trials.into(), 0));
+            columns.push(Column::new("trials", Role::Value, done));
+        }
         for measure in Measure::ALL {
             let theirs: Vec<_> = rows.iter().map(|row| published(row, measure)).collect();
             let is_published = theirs.iter().any(Option::is_some);
@@ -33,6 +37,12 @@ impl Table {
             }
             if measure == Measure::Correct {
                 columns.extend(failure_columns(rows));
+            }
+            if measure == Measure::WithoutPause && rows.iter().any(|row| row.lower_bound.is_some())
+            {
+                let bounds =
+                    rows.iter().map(|row| row.lower_bound.map(readable).unwrap_or_default());
+                columns.push(Column::new("lower bound", Role::Value, bounds));
             }
         }
         columns.extend(bound_columns(results));

@@ -40,6 +40,7 @@ pub fn files(results: &Results) -> Vec<(String, Option<String>)> {
         ("threshold", Table::threshold(results)),
         ("pairs", Table::pairs(results)),
         ("cheapest", Table::cheapest(results)),
+        ("exponents", Table::exponents(results)),
     ];
     let mut files = Vec::new();
     for (name, table) in tables {

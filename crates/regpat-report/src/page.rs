@@ -67,6 +67,9 @@ fn section(results: &Results, check: &Check) -> Markup {
         } @else {
             (table)
         }
+        @if let Some(exponents) = Table::exponents(results) {
+            div.scroll { (exponents.html()) }
+        }
         @if let Some(tolerances) = Table::tolerances(results, check) {
             details { summary { "What the check would notice" } div.scroll { (tolerances.html()) } }
         }

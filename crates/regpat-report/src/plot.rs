@@ -12,6 +12,7 @@ use regpat_harness::{Calibration, Claims, Measure, Results, Row, Settings};
 use crate::columns::{describe, is_informative};
 use crate::comparisons::split_axes;
 use crate::groups::group_by;
+use crate::table::{Column, Role, Table};
 use crate::threshold::Thresholds;
 use axis::Axis;
 use layout::{choose_x, place};
@@ -99,6 +100,7 @@ impl Plot {
                 published: published
                     .and_then(|p| Some(p.values.get(&measure)?.value * per(p.runs))),
                 bound: row.upper_bound.filter(|_| with_bound),
+                lower_bound: row.lower_bound.filter(|_| measure == Measure::WithoutPause),
             }
         };
         let rows: Vec<_> = results.rows.iter().map(|row| (&row.settings, marks(row))).collect();
@@ -149,6 +151,35 @@ impl Plot {
     }
 }
 
+impl Table {
+    /// The powers that a config's `report.exponent` asks for, each with its standard error; `None`
+    /// if no line has the points for one.
+    pub fn exponents(results: &Results) -> Option<Self> {
+        let plots = results.layout.exponent.then(|| Plot::all(results))?;
+        let fits = plots.iter().flat_map(|Plot { chart, .. }| {
+            chart.series.iter().filter_map(move |series| Some((chart, &series.name, series.fit?)))
+        });
+        let fits: Vec<_> = fits.collect();
+        let mut columns = vec![
+            Column::new("of", Role::Setting, fits.iter().map(|(chart, ..)| chart.y.title.clone())),
+            Column::new("by", Role::Setting, fits.iter().map(|(chart, ..)| chart.x.title.clone())),
+        ];
+        if fits.iter().any(|(_, line, _)| !line.is_empty()) {
+            columns.push(Column::new(
+                "for",
+                Role::Setting,
+                fits.iter().map(|&(_, line, _)| line.clone()),
+            ));
+        }
+        columns.push(Column::new(
+            "exponent",
+            Role::Value,
+            fits.iter().map(|(.., fit)| fit.to_string()),
+        ));
+        (!fits.is_empty()).then_some(Self { columns })
+    }
+}
+
 fn cost_scale(results: &Results) -> Scale {
     if results.layout.exponent { Scale::Power } else { Scale::Open }
 }
@@ -178,8 +209,11 @@ fn chart(
         }
         series
     };
-    let centres: Vec<_> =
-        rows.iter().flat_map(|(_, m)| [m.value, m.published, m.bound]).flatten().collect();
+    let centres: Vec<_> = rows
+        .iter()
+        .flat_map(|(_, m)| [m.value, m.published, m.bound, m.lower_bound])
+        .flatten()
+        .collect();
     let ends: Vec<_> =
         rows.iter().filter_map(|(_, marks)| marks.interval).flat_map(<[f64; 2]>::from).collect();
     let y = match scale {

@@ -145,3 +145,32 @@ fn many_sources_stand_side_by_side_with_a_line_for_each_target() {
     let svg = Plot::all(&results)[0].svg();
     assert_eq!(["alphabet 2", "alphabet 3"].map(|name| svg.matches(name).count()), [1, 1], "{svg}");
 }
+
+#[test]
+fn blocks_can_be_the_x_axis_and_their_exponents_get_a_table() {
+    let config = "trials = 5\n[target.blocks]\nalphabet = 3\nblock_length = [1, 2]\nblocks = [1, 2, 3]\n\
+                  [learner.likelihood]\n[report]\nexponent = true\n";
+    let results = run(&format!("{config}x = 'blocks'"));
+    assert_eq!(results.axes, ["block_length", "blocks"]);
+    let table = Table::exponents(&results).unwrap().plain();
+    let lines = table.lines().filter(|line| line.starts_with("positive examples (without pause)"));
+    assert!(
+        lines.map(|line| line.contains("blocks") && line.contains('±')).eq([true; 2]),
+        "{table}"
+    );
+    assert!(Table::exponents(&run(&format!("{config}x = 'block_length'"))).is_none());
+}
+
+#[test]
+fn the_lower_bound_is_a_column_and_a_line_where_the_source_is_the_papers() {
+    let results = run("trials = 20\n[target.blocks]\nalphabet = 2\nterminals = [1, 50]\n\
+                       [source]\njunk = [0, 0.5]\n[learner.shortest]\n[report]\nlower_bound = true");
+    let bounds: Vec<_> = results.rows.iter().map(|row| row.lower_bound.map(f64::round)).collect();
+    // Against the nearest rival for one terminal, and by Fano's inequality for fifty.
+    assert_eq!(bounds, [Some(7.0), None, Some(377.0), None]);
+    assert!(Table::of(&results).markdown().contains("| lower bound |"));
+    let has_line = |plot: &Plot| plot.svg().contains("lower bound");
+    assert!(
+        Plot::all(&results).iter().all(|plot| has_line(plot) == (plot.name() == "without_pause"))
+    );
+}

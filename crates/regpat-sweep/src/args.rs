@@ -39,9 +39,12 @@ pub struct Options {
     /// Fail if a table disagrees with the published one, or if nothing was compared
     #[arg(long, conflicts_with_all = ["dry_run", "replay", "shard"])]
     pub check: bool,
-    /// Check the configs and list their grids, without running a trial
+    /// Check the configs, list their grids, and estimate their time from a few trials
     #[arg(long, conflicts_with_all = ["replay", "shard", "merge"])]
     pub dry_run: bool,
+    /// Print the table of the trials that an unfinished run has done so far
+    #[arg(long, conflicts_with_all = ["check", "dry_run", "replay", "merge"])]
+    pub partial: bool,
     /// Run one row of trials.csv again, showing the learner's decisions
     #[arg(long, value_name = "CELL:TRIAL", conflicts_with_all = ["shard", "merge"])]
     pub replay: Option<TrialId>,

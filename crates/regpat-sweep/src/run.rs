@@ -1,13 +1,18 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
+use indicatif::HumanDuration;
 use regpat_harness::{Folder, Journal, Registry, Results, Shard, Start, Sweep, Trial};
 use regpat_report::{Table, describe};
 use same_file::Handle;
 
 use crate::check::report_check;
 use crate::{Options, Terminal};
+
+/// How long a dry run tries trials, for all its sweeps together.
+const PILOT_TIME: Duration = Duration::from_secs(3);
 
 impl Options {
     /// Runs the sweeps at these paths. All are checked before the first trial.
@@ -28,12 +33,24 @@ impl Options {
             sweeps.push(sweep);
         }
         refuse_printing_into(configs)?;
-        if self.dry_run {
-            Terminal::print(&sweeps.iter().map(grid).collect::<String>())?;
-            return Ok(ExitCode::SUCCESS);
+        for sweep in &sweeps {
+            for caveat in sweep.caveats() {
+                Terminal::note(format_args!("{}: {caveat}", sweep.name()));
+            }
         }
         let threads = self.threads.map_or(0, usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        if self.dry_run {
+            Terminal::print(&sweeps.iter().map(grid).collect::<String>())?;
+            sweeps.iter().try_for_each(|sweep| {
+                note_time(sweep, pool.current_num_threads(), PILOT_TIME / sweeps.len() as u32)
+            })?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        if self.partial {
+            sweeps.iter().try_for_each(|sweep| self.print_partial(sweep))?;
+            return Ok(ExitCode::SUCCESS);
+        }
         self.check_outputs(configs, &sweeps)?;
         for sweep in sweeps.iter().filter(|_| !self.merge) {
             sweep.check_cost(self.shard, pool.current_num_threads())?;
@@ -91,10 +108,48 @@ impl Options {
         folder.write_page(&regpat_report::page(&with_stored(&results, &out)))?;
         folder.commit()?;
         let table = Table::digest(&results).unwrap_or_else(|| Table::of(&results));
-        let title: String = results.title.chars().filter(|c| !c.is_control()).collect();
-        Terminal::print(&format!("{title}\n\n{}\n", table.plain()))?;
+        print_table(&results.title, &table)?;
+        match Table::exponents(&results) {
+            Some(exponents) => Terminal::print(&format!("{}\n", exponents.plain()))?,
+            None if results.layout.exponent => Terminal::note(format_args!(
+                "{}: no exponent was fitted; that takes three or more positive numbers along x",
+                sweep.name()
+            )),
+            None => {}
+        }
         Ok(results)
     }
+
+    fn print_partial(&self, sweep: &Sweep) -> Result<()> {
+        let trials = sweep.trials_so_far(&self.out(), self.shard)?;
+        let (results, total) = (sweep.summarise(&trials), sweep.trial_ids_in(self.shard).count());
+        let title = format!("{}, after {} of {total} trials", results.title, trials.len());
+        print_table(&title, &Table::of(&results))
+    }
+}
+
+fn print_table(title: &str, table: &Table) -> Result<()> {
+    let title: String = title.chars().filter(|c| !c.is_control()).collect();
+    Terminal::print(&format!("{title}\n\n{}\n", table.plain()))
+}
+
+/// Says how long a run would take, or why it would be refused.
+fn note_time(sweep: &Sweep, threads: usize, pilot_time: Duration) -> Result<()> {
+    if let Err(refusal) = sweep.check_cost(None, threads) {
+        Terminal::note(refusal);
+        return Ok(());
+    }
+    let seconds = sweep.estimate_seconds(pilot_time)?;
+    let time = |seconds: f64| HumanDuration(Duration::from_secs_f64(seconds.clamp(1.0, 1e15)));
+    let shared =
+        (threads > 1).then(|| format!(", or {} on {threads}", time(seconds / threads as f64)));
+    Terminal::note(format_args!(
+        "{}: about {} on one thread{}",
+        sweep.name(),
+        time(seconds),
+        shared.unwrap_or_default()
+    ));
+    Ok(())
 }
 
 /// Whether two names would be one folder on Windows or macOS, which ignore case.
@@ -125,7 +180,9 @@ fn run_trials(folder: &Folder, sweep: &Sweep, shard: Option<Shard>) -> Result<Ve
     match journal.start() {
         Start::New => {}
         Start::Resumed(done) => {
-            Terminal::note(format_args!("{name}: resuming, with {done} of {total} trials done"));
+            Terminal::note(format_args!(
+                "{name}: resuming, with {done} of {total} trials done; --partial shows their table"
+            ));
             bar.set_position(done as u64);
             bar.reset_eta();
         }

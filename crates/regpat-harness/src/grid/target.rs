@@ -143,6 +143,19 @@ impl Target {
         self.draw(&mut Stream::new(0, 0))
     }
 
+    /// The terminals, if the targets are drawn from all patterns of so many blocks of one terminal.
+    pub(crate) fn single_terminals(&self) -> Option<usize> {
+        let is_all = matches!(self.law, Law::Random(_)) && self.block_length == Some(1);
+        let specimen = Some(self.specimen()).filter(|specimen| is_all && !specimen.is_anchored());
+        specimen.map(|specimen| specimen.terminal_count())
+    }
+
+    /// The number of blocks, if all targets have the same.
+    pub(crate) fn block_count(&self) -> Option<usize> {
+        let is_constant = self.block_length.is_some() || matches!(self.law, Law::Fixed(_));
+        is_constant.then(|| self.specimen().blocks().len())
+    }
+
     /// What keys the trials' random streams. Changing it changes every stored result.
     pub(crate) fn key(&self) -> String {
         Settings::TARGET.map(|name| self.settings.text(name)).join("\n")

@@ -8,9 +8,13 @@ pub struct Layout {
     pub x: Option<String>,
     /// A proven sample size to show beside each row.
     pub bound: Option<Bound>,
+    /// Shows beside each row the fewest examples that any learner needs.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lower_bound: bool,
     /// Asks for a table and plot of the least value of one setting that succeeds.
     pub threshold: Option<Threshold>,
-    /// Fits a power of x to each line of the plots of examples, draws and thresholds.
+    /// Fits a power of x to each line of the plots of examples, draws and thresholds, and asks
+    /// for a table of the exponents.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub exponent: bool,
     /// Asks for a table of each learner's cheapest settings that get this share correct.

@@ -35,7 +35,9 @@ impl Results {
         }
         let misses = summary.misses.map(|m| [m.too_wide, m.too_narrow, m.neither].map(Value::from));
         let sure = summary.calibration.sure().map(|s| [s.answers, s.wrong].map(Value::from));
-        add(&LATER, &[&misses.unwrap_or_default()[..], &sure.unwrap_or_default()].concat());
+        let later =
+            [&misses.unwrap_or_default()[..], &sure.unwrap_or_default(), &[json!(row.lower_bound)]];
+        add(&LATER, &later.concat());
         all
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::csv_files;
 use super::ledger::{Ledger, sealed};
 use super::log::{Header, trial_line};
-use super::place::{PAGE, Place, shard_file};
+use super::place::{PAGE, Place, shard_file, work_folder};
 use super::workplace::Workplace;
 use crate::{Error, Results, Shard, Sweep, Trial};
 
@@ -57,8 +57,7 @@ impl Folder {
     /// Takes hold of the place of `sweep`, or of one shard of it, in the folder `out`.
     pub fn open(out: &Path, sweep: &Sweep, shard: Option<Shard>) -> Result<Self, Error> {
         let place = Place::new(out, sweep, shard);
-        let part = shard.map(|shard| format!(".{}", shard.stem())).unwrap_or_default();
-        let work = Workplace::take(out.join(format!(".{}{part}.unfinished", sweep.name())))?;
+        let work = Workplace::take(work_folder(out, sweep, shard))?;
         let work = work.ok_or_else(|| Error::Busy(place.results.clone()))?;
         Ok(Self { place, work, files: Vec::new(), page: None, shard: None })
     }

@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use rayon::prelude::*;
 
 use super::folder::Folder;
 use super::log::{Header, Log, trial_line};
+use super::place::work_folder;
+use super::workplace::journal_in;
 use crate::{Error, Shard, Sweep, Trial, TrialId};
 
 /// A run that can be killed at any moment and resumed.
@@ -34,6 +36,24 @@ pub enum Start {
     Resumed(usize),
     /// An unfinished run cannot go on here. The text says why.
     Afresh(&'static str),
+}
+
+impl Sweep {
+    /// The trials, in order, that an unfinished run into the folder `out` has done. It may be stopped
+    /// or still going.
+    pub fn trials_so_far(&self, out: &Path, shard: Option<Shard>) -> Result<Vec<Trial>, Error> {
+        let path = journal_in(&work_folder(out, self, shard));
+        if !path.exists() {
+            return Err(Error::stored(out, format!("it holds no unfinished run of {}", self.name)));
+        }
+        let Log { header, mut trials, .. } = Log::read(&path)?;
+        if header.sweep != self.fingerprint() {
+            let cause = "the unfinished run has another config, seed or number of trials";
+            return Err(Error::stored(&path, cause));
+        }
+        trials.sort_unstable_by_key(|trial| trial.id);
+        Ok(trials)
+    }
 }
 
 impl<'s> Journal<'s> {

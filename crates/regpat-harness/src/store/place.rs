@@ -91,3 +91,9 @@ pub(super) fn shard_file(shard: Shard) -> String {
 fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
+
+/// The hidden folder of a run that has not finished.
+pub(super) fn work_folder(out: &Path, sweep: &Sweep, shard: Option<Shard>) -> PathBuf {
+    let part = shard.map(|shard| format!(".{}", shard.stem())).unwrap_or_default();
+    out.join(format!(".{}{part}.unfinished", sweep.name()))
+}

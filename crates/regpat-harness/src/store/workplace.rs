@@ -42,7 +42,7 @@ impl Workplace {
     }
 
     pub(super) fn journal(&self) -> PathBuf {
-        self.path.join(JOURNAL)
+        journal_in(&self.path)
     }
 
     /// Where the journal with this header waits while other runs use the folder.
@@ -79,6 +79,10 @@ impl Workplace {
         let _ = fs::remove_dir(&self.path);
         Ok(())
     }
+}
+
+pub(super) fn journal_in(work_folder: &Path) -> PathBuf {
+    work_folder.join(JOURNAL)
 }
 
 fn is_spent(path: &Path, sweep: &str) -> bool {

@@ -39,7 +39,7 @@ pub(super) struct Bets {
     shares: Vec<f64>,
     examples: Store,
     fresh: Vec<Fresh>,
-    is_refuted: bool,
+    pub is_refuted: bool,
 }
 
 /// An example that is bet on.
@@ -47,7 +47,7 @@ pub(super) struct Bets {
 struct Fresh {
     /// Its index among all examples.
     index: usize,
-    /// The mirror's state after 0, 1, … of its last symbols.
+    /// For each place in it, and its end: the state of the mirror that has read back to there.
     rests: Vec<u16>,
 }
 
@@ -66,12 +66,6 @@ impl Standing {
     /// Before any example.
     pub(super) fn new() -> Self {
         Self { arrivals: Vec::new(), table: Table::default(), chance: 1.0, bets: 0 }
-    }
-}
-
-impl Fresh {
-    fn len(&self) -> usize {
-        self.rests.len() - 1
     }
 }
 
@@ -108,13 +102,9 @@ impl Bets {
         self.frequencies.alphabet()
     }
 
-    pub(super) fn is_refuted(&self) -> bool {
-        self.is_refuted
-    }
-
     /// Whether the node's last terminal is the guess's at that place.
     pub(super) fn is_like_guess(&self, node: &Node) -> bool {
-        node.block().0.last() == self.terminals.get(node.depth() - 1)
+        node.ends[0].last_constant().0.last() == self.terminals.get(node.depth - 1)
     }
 
     pub(super) fn add_seen(&mut self, example: &[u8]) -> Result<(), GaveUp> {
@@ -133,6 +123,7 @@ impl Bets {
         for rank in example.iter().rev().filter_map(|&symbol| self.alphabet().rank(symbol)) {
             rests.push(self.mirror.next(rests[rests.len() - 1].into(), rank) as u16);
         }
+        rests.reverse();
         if rests.len() > self.shares.len() {
             self.shares = self.guess.shares(&self.frequencies).take(rests.len()).collect();
         }
@@ -163,13 +154,13 @@ impl Bets {
             return false;
         }
         if table.times() < parent.table.times() {
-            let depth = node.depth();
-            *table = parent.table.follow((node.rows(), &self.moves), (depth - 1, depth), steps);
+            let depth = node.depth;
+            *table = parent.table.follow((&node.rows[..], &self.moves), (depth - 1, depth), steps);
         }
-        let goal = self.delta * node_share(node.depth(), self.terminals.len());
+        let goal = self.delta * node_share(node.depth, self.terminals.len());
         for fresh in &self.fresh[*bets..] {
             let time = arrivals[fresh.index] - self.examples.starts()[fresh.index];
-            let completions = &self.completions[usize::from(fresh.rests[fresh.len() - time])];
+            let completions = &self.completions[usize::from(fresh.rests[time])];
             *chance *= ratio(table.sum(time, completions), table.total(time));
             if *chance <= goal {
                 return false;
@@ -190,7 +181,7 @@ impl Bets {
         let is_won = |chances: &[f64]| {
             let mut product = 1.0;
             self.fresh.iter().any(|fresh| {
-                product *= chances[fresh.len()];
+                product *= chances[fresh.rests.len() - 1];
                 product <= self.delta * END_SHARE
             })
         };
@@ -217,7 +208,7 @@ impl Bets {
         standing: &Standing,
         steps: &mut u64,
     ) -> Vec<f64> {
-        let (rows, depth) = ([node.rows(), &end.row].concat(), node.depth());
+        let (rows, depth) = ([&node.rows[..], &end.row].concat(), node.depth);
         let table = standing.table.follow((&rows, &self.moves), (depth, depth), steps);
         let accepting = &self.completions[Automaton::START];
         (0..table.times()).map(|n| ratio(table.sum(n, accepting), table.total(n))).collect()
@@ -236,7 +227,8 @@ impl Bets {
 
     /// Extends `arrivals` to all examples; `None` if one of them never arrives at the node.
     fn arrive(&self, node: &Node, at_parent: &[usize], arrivals: &mut Vec<usize>) -> Option<()> {
-        let (text, (block, is_prefix)) = (self.examples.text(), node.block());
+        // The first occurrence of its open constant brings an example to the node.
+        let (text, (block, is_prefix)) = (self.examples.text(), node.ends[0].last_constant());
         for (&at, &end) in at_parent.iter().zip(self.examples.ends()).skip(arrivals.len()) {
             let end = if is_prefix { end.min(at + 1) } else { end };
             arrivals.push(find(text, &block, at + 1 - block.len(), end)?);

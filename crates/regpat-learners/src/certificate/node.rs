@@ -13,11 +13,11 @@ pub(super) const DEAD: u32 = u32::MAX;
 /// The patterns whose automata start with the same rows.
 #[derive(Clone, Debug)]
 pub(super) struct Node {
-    depth: usize,
+    pub depth: usize,
     /// The rows, end to end.
-    rows: Vec<u32>,
+    pub rows: Vec<u32>,
     /// No two have the same row, and so the same language. The first has no variable at its end.
-    ends: Vec<End>,
+    pub ends: Vec<End>,
 }
 
 /// A pattern that ends at a node.
@@ -34,24 +34,6 @@ impl Node {
     pub(super) fn root(symbols: usize) -> Self {
         let empty = End { spelling: Vec::new(), row: vec![DEAD; symbols] };
         Self { depth: 0, rows: Vec::new(), ends: vec![empty.clone(), empty.opened(0)] }
-    }
-
-    pub(super) fn depth(&self) -> usize {
-        self.depth
-    }
-
-    pub(super) fn rows(&self) -> &[u32] {
-        &self.rows
-    }
-
-    pub(super) fn ends(&self) -> &[End] {
-        &self.ends
-    }
-
-    /// The block whose first occurrence brings a string here from the parent, and whether it must
-    /// stand at the string's start.
-    pub(super) fn block(&self) -> (Vec<u8>, bool) {
-        self.ends[0].last_constant()
     }
 
     /// The nodes of one terminal more. Over two symbols several spellings can give one child, as

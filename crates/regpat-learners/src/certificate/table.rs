@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use regpat_core::Automaton;
-use wide::f64x4;
 
 use super::node::DEAD;
 
@@ -29,10 +28,8 @@ struct Column {
 pub(super) struct Moves {
     /// For each symbol: its probability, and the successor of each state.
     by_symbol: Vec<(f64, Vec<u32>)>,
-    /// For each state, the lowest successor of it and of all higher ones.
-    lowest: Vec<usize>,
-    /// For each state, the highest successor of it and of all lower ones.
-    highest: Vec<usize>,
+    /// The most states by which one symbol takes it back, and forward.
+    reach: (usize, usize),
 }
 
 impl Moves {
@@ -40,26 +37,16 @@ impl Moves {
         let states = 0..guess.state_count();
         let successors = |rank| states.clone().map(|q| guess.next(q, rank) as u32).collect();
         let by_symbol = probabilities.iter().enumerate().map(|(rank, &p)| (p, successors(rank)));
-        let running = |pick: fn(usize, usize) -> usize| {
-            move |best: &mut usize, q| {
-                *best = guess.successors(q).fold(*best, pick);
-                Some(*best)
-            }
-        };
-        let mut lowest: Vec<_> =
-            states.clone().rev().scan(usize::MAX, running(usize::min)).collect();
-        lowest.reverse();
-        let highest = states.clone().scan(0, running(usize::max)).collect();
-        Self { by_symbol: by_symbol.collect(), lowest, highest }
+        let moves = states.clone().flat_map(|q| guess.successors(q).map(move |next| (q, next)));
+        let reach = moves.fold((0, 0), |(back, forward), (q, next)| {
+            (q.saturating_sub(next).max(back), next.saturating_sub(q).max(forward))
+        });
+        Self { by_symbol: by_symbol.collect(), reach }
     }
 
-    /// A range that holds all successors of `states`.
-    fn after(&self, states: Range<usize>) -> Range<usize> {
-        if states.is_empty() {
-            0..0
-        } else {
-            self.lowest[states.start]..self.highest[states.end - 1] + 1
-        }
+    /// A range that holds all successors of `states`, among `count` states in all.
+    fn after(&self, states: Range<usize>, count: usize) -> Range<usize> {
+        states.start.saturating_sub(self.reach.0)..count.min(states.end + self.reach.1)
     }
 }
 
@@ -85,11 +72,7 @@ impl Table {
     /// The sum over the states that are `chosen`, as 1 against 0.
     pub(super) fn sum(&self, time: usize, chosen: &[f64]) -> f64 {
         let (first, chances) = self.column(time);
-        let chosen = &chosen[first..][..chances.len()];
-        let ((chances, last), (chosen, last_chosen)) = (chances.as_chunks(), chosen.as_chunks());
-        let product = |(&chances, &chosen)| f64x4::from_array(chances) * f64x4::from_array(chosen);
-        chances.iter().zip(chosen).map(product).sum::<f64x4>().reduce_add()
-            + last.iter().zip(last_chosen).map(|(chance, chosen)| chance * chosen).sum::<f64>()
+        chances.iter().zip(&chosen[first..]).map(|(chance, chosen)| chance * chosen).sum()
     }
 
     /// Given this table of the first arrivals at the rival's state `from`, that of being in `to`.
@@ -101,7 +84,7 @@ impl Table {
         steps: &mut u64,
     ) -> Self {
         let rows: Vec<&[u32]> = rows.chunks(guess.by_symbol.len()).collect();
-        let (lowest, width) = (lowest_reached(&rows, from), guess.lowest.len());
+        let (lowest, width) = (lowest_reached(&rows, from), guess.by_symbol[0].1.len());
         // The chance of each pair of states, for the rival's from `lowest` on.
         let mut now = vec![0.0; (to + 1 - lowest) * width];
         let mut next = now.clone();
@@ -135,7 +118,7 @@ impl Table {
             }
             now.chunks_mut(width).for_each(|chances| chances[band.clone()].fill(0.0));
             std::mem::swap(&mut now, &mut next);
-            band = guess.after(moved);
+            band = guess.after(moved, width);
         }
         *steps = steps.saturating_sub(work as u64);
         table

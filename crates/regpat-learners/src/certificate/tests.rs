@@ -45,12 +45,12 @@ fn path(pattern: &Pattern, alphabet: &Alphabet) -> (Vec<Node>, End) {
     let mut nodes = vec![Node::root(alphabet.size())];
     for _ in pattern.terminals() {
         let children = nodes[nodes.len() - 1].children(alphabet).into_iter();
-        let fitting: Vec<_> = children.filter(|child| rows.starts_with(child.rows())).collect();
+        let fitting: Vec<_> = children.filter(|child| rows.starts_with(&child.rows)).collect();
         assert_eq!(fitting.len(), 1, "{pattern} is on one path");
         nodes.extend(fitting);
     }
     let last = &nodes[nodes.len() - 1];
-    let end = last.ends().iter().find(|end| rows.ends_with(&end.row)).expect("an end").clone();
+    let end = last.ends.iter().find(|end| rows.ends_with(&end.row)).expect("an end").clone();
     (nodes, end)
 }
 

@@ -9,7 +9,7 @@ use super::tuning::{
     STEPS, TAKEOVER, TELLING_SHARE, UNSURPRISING,
 };
 use crate::learner::check_symbols;
-use crate::likelihood::Guesser;
+use crate::likelihood::{Guesser, Sample};
 use crate::{Certificate, GaveUp, Outcome, Probability, Proof, Told};
 
 pub(super) struct Run<'a> {
@@ -58,7 +58,7 @@ impl<'a> Run<'a> {
     /// The likeliest pattern of all the examples that it can still read.
     pub(super) fn best_guess(&mut self) -> Result<Pattern, GaveUp> {
         match self.read(usize::MAX, usize::MAX, |_| Ok(())) {
-            Err(cause) if self.guesser.len() == 0 => Err(cause),
+            Err(cause) if self.stored() == 0 => Err(cause),
             _ => Ok(self.guesser.guess(GUESS_DOUBT)?.0),
         }
     }
@@ -70,7 +70,7 @@ impl<'a> Run<'a> {
         }
         let (mut guess, mut unspent) = (self.search()?, self.settings.delta.get());
         loop {
-            debug!(%guess, examples = self.guesser.len(), "new guess");
+            debug!(%guess, examples = self.stored(), "new guess");
             guess = match self.test(&guess, Probability(unspent * GUESS_SHARE))? {
                 Tested::Accepted => return self.check(&guess).map(|holds| (guess, holds)),
                 Tested::Refuted => self.search()?,
@@ -84,23 +84,23 @@ impl<'a> Run<'a> {
     /// variable added gives these examples too, under some law of the lengths.
     fn constant(&mut self) -> Result<Option<Pattern>, GaveUp> {
         self.read(1, usize::MAX, |_| Ok(()))?;
-        while self.guesser.only_word().is_some()
-            && (self.guesser.len() as f64) < self.settings.delta.get().recip()
-        {
-            match self.grow(1.0, usize::MAX, |_| Ok(())) {
+        let enough = self.settings.delta.get().recip().ceil() as usize;
+        while self.guesser.sample.only_word().is_some() && self.stored() < enough {
+            match self.read(self.stored(), usize::MAX, |_| Ok(())) {
                 Err(GaveUp::Source(Stop::Exhausted)) => break,
                 read => read?,
             }
         }
-        Ok(self.guesser.only_word().map(|word| Pattern::from_constants([word])))
+        Ok(self.guesser.sample.only_word().map(|word| Pattern::from_constants([word])))
     }
 
     /// Reads until the search has a guess that is worth a test.
     fn search(&mut self) -> Result<Pattern, GaveUp> {
         loop {
-            self.read(self.guesser.missing(), self.guesser.longest_useful(), |_| Ok(()))?;
+            let missing = self.guesser.wanted.saturating_sub(self.stored());
+            self.read(missing, self.guesser.longest_useful, |_| Ok(()))?;
             let (guess, doubt) = self.guesser.guess(GUESS_DOUBT)?;
-            if doubt <= GUESS_DOUBT || self.guesser.len() >= PATIENCE {
+            if doubt <= GUESS_DOUBT || self.stored() >= PATIENCE {
                 return Ok(guess);
             }
         }
@@ -108,43 +108,43 @@ impl<'a> Run<'a> {
 
     fn test(&mut self, guess: &Pattern, delta: Probability) -> Result<Tested, GaveUp> {
         let mut certificate = Certificate::new(guess, &self.frequencies, delta)?;
-        self.guesser.examples().into_iter().try_for_each(|seen| certificate.add_seen(seen))?;
-        let (telling, seen) = (self.longest_telling(guess), self.guesser.symbol_count());
-        let mut searched_at = self.guesser.len();
+        self.guesser.sample.lines().into_iter().try_for_each(|seen| certificate.add_seen(seen))?;
+        let (telling, seen) = (self.longest_telling(guess), self.guesser.sample.total_length());
+        let alphabet = self.frequencies.alphabet().clone();
+        let is_narrower = |rival: &Pattern| rival.witness_outside(guess, &alphabet).is_none();
+        let mut searched_at = self.stored();
         loop {
             // A guess that is far too wide is neither refuted nor accepted.
-            if (STALLED * searched_at..PATIENCE).contains(&self.guesser.len()) {
-                searched_at = self.guesser.len();
+            if (STALLED * searched_at..PATIENCE).contains(&self.stored()) {
+                searched_at = self.stored();
                 let (best, _) = self.guesser.guess(GUESS_DOUBT)?;
                 if self.is_far_likelier(&best, guess) {
                     return Ok(Tested::Overtaken(best));
                 }
             }
             // Two patterns may differ only in long strings, so the cutoff grows without end.
-            let max_len = telling.max(self.guesser.len().isqrt());
-            let read = self.grow(GROWTH, max_len, |fresh| certificate.add_fresh(fresh));
-            let size = (self.guesser.symbol_count() - seen) * (guess.terminal_count() + 2);
+            let max_len = telling.max(self.stored().isqrt());
+            let batch = (self.stored() as f64 * GROWTH).ceil() as usize;
+            let read = self.read(batch, max_len, |fresh| certificate.add_fresh(fresh));
+            let size = (self.guesser.sample.total_length() - seen) * (guess.terminal_count() + 2);
             let steps =
                 (STEPS.0 + STEPS.1 * size as f64) * if read.is_ok() { 1.0 } else { LAST_STEPS };
             let allowed = self.steps.min(steps as u64);
             let mut left = allowed;
             let proof = certificate.verdict(&mut left);
             self.steps -= allowed - left;
-            debug!(examples = self.guesser.len(), ?proof, "verdict");
+            debug!(examples = self.stored(), ?proof, "verdict");
             match (proof, read) {
                 (Proof::Accepted, _) => return Ok(Tested::Accepted),
                 (Proof::Refuted, _) => return Ok(Tested::Refuted),
                 (Proof::Rival(rival), _)
-                    if self.is_narrower(&rival, guess) && self.is_far_likelier(&rival, guess) =>
+                    if is_narrower(&rival) && self.is_far_likelier(&rival, guess) =>
                 {
                     return Ok(Tested::Overtaken(rival));
                 }
                 (Proof::Rival(rival), Err(cause)) => {
-                    return Err(GaveUp::Unproved {
-                        cause: cause.into(),
-                        guess: guess.clone(),
-                        rival,
-                    });
+                    let (cause, guess) = (cause.into(), guess.clone());
+                    return Err(GaveUp::Unproved { cause, guess, rival });
                 }
                 _ if self.steps == 0 => return Err(GaveUp::Limit("the proof passed max_work")),
                 (_, read) => read?,
@@ -157,7 +157,7 @@ impl<'a> Run<'a> {
     fn check(&mut self, accepted: &Pattern) -> Result<bool, GaveUp> {
         let (matcher, mut holds) = (accepted.matcher(), true);
         let least_power = POWER / (accepted.terminal_count() as f64 + 1.0).powi(3);
-        let (mut count, max_len) = (self.settings.audit, self.guesser.longest_useful());
+        let (mut count, max_len) = (self.settings.audit, self.guesser.longest_useful);
         loop {
             let read = self.read(count, max_len, |example| {
                 holds &= matcher.is_match(example);
@@ -167,7 +167,7 @@ impl<'a> Run<'a> {
                 return Ok(false);
             }
             let check = self.guesser.check(accepted);
-            debug!(examples = self.guesser.len(), ?check, "check");
+            debug!(examples = self.stored(), ?check, "check");
             let is_suspect = check.surprise > UNSURPRISING;
             if check.surprise >= BREACH || is_suspect && read.is_err() {
                 return Err(GaveUp::Limit(check.sign));
@@ -176,17 +176,13 @@ impl<'a> Run<'a> {
                 return Ok(true);
             }
             read?;
-            count = (self.guesser.len() as f64 * CHECK_GROWTH) as usize;
+            count = (self.stored() as f64 * CHECK_GROWTH) as usize;
         }
-    }
-
-    fn is_narrower(&self, rival: &Pattern, guess: &Pattern) -> bool {
-        rival.witness_outside(guess, self.frequencies.alphabet()).is_none()
     }
 
     /// Both patterns match all examples.
     fn is_far_likelier(&self, rival: &Pattern, guess: &Pattern) -> bool {
-        let examples = self.guesser.examples();
+        let examples = self.guesser.sample.lines();
         let shares = |pattern: &Pattern| {
             let longest = examples.last().map_or(0, |example| example.len());
             Vec::from_iter(pattern.shares(&self.frequencies).take(longest + 1))
@@ -202,16 +198,11 @@ impl<'a> Run<'a> {
         let telling =
             shares.take(self.settings.max_length).take_while(|&share| share < TELLING_SHARE);
         let ends = guess.prefix().len() + guess.suffix().len();
-        (telling.count() + ends).max(self.guesser.examples()[self.guesser.len() / 2].len())
+        (telling.count() + ends).max(self.guesser.sample.spans()[self.stored() / 2].len())
     }
 
-    fn grow(
-        &mut self,
-        share: f64,
-        max_len: usize,
-        show: impl FnMut(&[u8]) -> Result<(), GaveUp>,
-    ) -> Result<(), GaveUp> {
-        self.read((self.guesser.len() as f64 * share).ceil() as usize, max_len, show)
+    fn stored(&self) -> usize {
+        self.guesser.sample.len()
     }
 
     /// Stores `count` more examples of at most `max_len` symbols, and shows each to `show`.
@@ -223,17 +214,19 @@ impl<'a> Run<'a> {
     ) -> Result<(), GaveUp> {
         let &Sequential { max_length, max_symbols, max_examples, .. } = self.settings;
         for _ in 0..count {
-            if self.guesser.len() >= max_examples {
+            if self.stored() >= max_examples {
                 return Err(GaveUp::Limit("it reached max_examples"));
             }
             let draws = self.last_draw - self.source.draws();
             let example = self.source.next_positive(max_len.min(max_length), draws)?;
             check_symbols(example, self.frequencies.alphabet())?;
-            if self.guesser.symbol_count() + example.len() > max_symbols.min(Guesser::CAPACITY) {
+            if self.guesser.sample.total_length() + example.len()
+                > max_symbols.min(Sample::CAPACITY)
+            {
                 return Err(GaveUp::Limit("it reached max_symbols"));
             }
             show(example)?;
-            self.guesser.push(example);
+            self.guesser.sample.push(example);
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::shortened;
-use super::marker::{self, BOUND, INK, PUBLISHED};
+use super::marker::{self, BOUND, INK, LOWER_BOUND, PUBLISHED};
 use super::series::{Marks, Series};
 
 pub(super) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -44,6 +44,7 @@ impl Legend {
         let others = [
             (any(|marks| marks.published), PUBLISHED, "published"),
             (any(|marks| marks.bound), BOUND, "upper bound"),
+            (any(|marks| marks.lower_bound), LOWER_BOUND, "lower bound"),
             (has_diagonal, &[(-7, 5), (7, -5)], "as claimed"),
         ];
         let shown = others.into_iter().filter(|(is_shown, ..)| *is_shown);

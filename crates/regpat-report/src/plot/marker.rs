@@ -29,6 +29,8 @@ const FORMS: [Outline; 5] = [
 pub(super) const PUBLISHED: Outline = &[(-8, 0), (0, -8), (8, 0), (0, 8), (-8, 0)];
 /// A bar with a hook at each end.
 pub(super) const BOUND: Outline = &[(-6, 3), (-6, 0), (6, 0), (6, 3)];
+/// The same, with its hooks upwards.
+pub(super) const LOWER_BOUND: Outline = &[(-6, -3), (-6, 0), (6, 0), (6, -3)];
 
 pub(super) fn colour(series: usize) -> RGBColor {
     COLOURS[series % COLOURS.len()]

@@ -1,5 +1,7 @@
 //! One line of a plot.
 
+use std::fmt;
+
 /// The fewest points to which a power is fitted. Two would fit any.
 const LEAST_FITTED: usize = 3;
 
@@ -17,6 +19,7 @@ pub(super) struct Marks {
     pub(super) interval: Option<(f64, f64)>,
     pub(super) published: Option<f64>,
     pub(super) bound: Option<f64>,
+    pub(super) lower_bound: Option<f64>,
 }
 
 /// y = a·xᵇ, fitted by least squares to the logarithms.
@@ -28,6 +31,12 @@ pub(super) struct PowerLaw {
     pub(super) error: f64,
     /// The line's two ends.
     pub(super) ends: [(f64, f64); 2],
+}
+
+impl fmt::Display for PowerLaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.2} ± {:.2}", self.exponent, self.error)
+    }
 }
 
 impl Series {
@@ -57,7 +66,7 @@ impl Series {
     }
 
     pub(super) fn label(&self) -> String {
-        let fit = self.fit.map(|fit| format!("exponent {:.2} ± {:.2}", fit.exponent, fit.error));
+        let fit = self.fit.map(|fit| format!("exponent {fit}"));
         match (self.name.as_str(), fit) {
             ("", fit) => fit.unwrap_or("measured".to_owned()),
             (name, Some(fit)) => format!("{name}: {fit}"),

@@ -4,7 +4,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::Axis;
 use super::legend::{Area, CHARACTER, Drawn, FONT, Legend};
-use super::marker::{self, BOUND, INK, PUBLISHED};
+use super::marker::{self, BOUND, INK, LOWER_BOUND, PUBLISHED};
 use super::series::Series;
 use crate::table::printable;
 
@@ -106,8 +106,11 @@ fn draw_series(canvas: &mut Canvas, series: &Series, index: usize) -> Drawn {
         series.marked(|m| m.value),
         colour.mix(0.8).stroke_width(2),
     ))?;
-    let bounds: Vec<_> = series.marked(|marks| marks.bound).collect();
-    canvas.draw_series(DashedLineSeries::new(bounds, 6, 4, colour.into()))?;
+    let upper: Vec<_> = series.marked(|marks| marks.bound).collect();
+    let lower: Vec<_> = series.marked(|marks| marks.lower_bound).collect();
+    for bounds in [&upper, &lower] {
+        canvas.draw_series(DashedLineSeries::new(bounds.clone(), 6, 4, colour.into()))?;
+    }
     if let Some(fit) = series.fit {
         canvas.draw_series(DashedLineSeries::new(fit.ends, 3, 3, colour.into()))?;
     }
@@ -120,7 +123,8 @@ fn draw_series(canvas: &mut Canvas, series: &Series, index: usize) -> Drawn {
     canvas.draw_series(
         series.marked(|m| m.value).map(|at| EmptyElement::at(at) + marker::point(index)),
     )?;
-    let bounds = series.marked(|marks| marks.bound).map(|at| (at, BOUND));
+    let bounds = upper.into_iter().map(|at| (at, BOUND));
+    let bounds = bounds.chain(lower.into_iter().map(|at| (at, LOWER_BOUND)));
     let outlined = bounds.chain(series.marked(|marks| marks.published).map(|at| (at, PUBLISHED)));
     canvas.draw_series(
         outlined.map(|(at, outline)| EmptyElement::at(at) + PathElement::new(outline, colour)),

@@ -30,15 +30,16 @@ pub(super) fn check(scorer: &mut Scorer, pattern: &Pattern) -> Check {
     distinct.dedup();
     let repeats = (lines.len() - distinct.len()) as f64;
     let expected = REPEATS_FACTOR * expected_repeats(scorer, &hypothesis);
-    let many_repeats = match copies::originals(&distinct, pattern) {
-        Some(_) => f64::INFINITY,
-        None => poisson_surprise(repeats.max(expected), expected),
-    };
+    let many_repeats =
+        match copies::originals(&tails(&distinct, pattern), &Hypothesis::any().pattern()) {
+            Some(_) => f64::INFINITY,
+            None => poisson_surprise(repeats.max(expected), expected),
+        };
     let (few_misses, power) = too_few_misses(scorer, &hypothesis);
     let signs = [
         (many_repeats, "the examples repeat more than independent ones would"),
         (
-            uneven_symbols(scorer, pattern, &lines),
+            uneven_symbols(scorer, &tails(&lines, pattern)),
             "the symbols outside the pattern are not independent, or not as frequent as assumed",
         ),
         (
@@ -57,38 +58,37 @@ pub(super) fn check(scorer: &mut Scorer, pattern: &Pattern) -> Check {
 
 /// An upper bound on the mean number of examples that equal an earlier one.
 fn expected_repeats(scorer: &mut Scorer, hypothesis: &Hypothesis) -> f64 {
-    let background = &scorer.background;
-    let agreement: f64 =
-        background.symbols().iter().map(|&a| background.probability(a).powi(2)).sum();
-    let lengths = scorer.sample.lengths().iter().zip(scorer.log_chances(hypothesis));
-    // Two random strings are equal with the chance agreementⁿ. Both match, so one of them does.
     let commonest = scorer.background.least_wait().recip();
+    let lengths = scorer.sample.lengths().iter().zip(scorer.log_chances(hypothesis));
+    // Two examples are equal with at most the chance of the likeliest one.
     let at_length = |(&(length, count), log_chance): (&(usize, usize), f64)| {
-        let (length, count) = (length as f64, count as f64);
-        let equal =
-            (length * agreement.ln() - 2.0 * log_chance).min(length * commonest.ln() - log_chance);
-        (count * (count - 1.0) / 2.0 * equal.exp()).min(count)
+        let (count, likeliest) =
+            (count as f64, (length as f64 * commonest.ln() - log_chance).exp());
+        (count * (count - 1.0) / 2.0 * likeliest).min(count)
     };
     lengths.map(at_length).sum()
 }
 
-/// The last variable takes what the leftmost match leaves, so its symbols are free. This is the log
-/// of the odds that each depends on the one before it, in any way, against the known frequencies.
-fn uneven_symbols(scorer: &Scorer, pattern: &Pattern, lines: &[&[u8]]) -> f64 {
-    let (matcher, alphabet) = (pattern.matcher(), scorer.background.alphabet());
+/// The values of the last variable. It takes what the leftmost match leaves, so its symbols alone
+/// are free: the others lack the block that is sought.
+fn tails<'a>(lines: &[&'a [u8]], pattern: &Pattern) -> Vec<&'a [u8]> {
+    let matcher = pattern.matcher();
+    lines.iter().filter_map(|line| matcher.values(line)?.pop()).collect()
+}
+
+/// The log of the odds that each symbol depends on the one before it, in any way, against the known
+/// frequencies.
+fn uneven_symbols(scorer: &Scorer, tails: &[&[u8]]) -> f64 {
+    let alphabet = scorer.background.alphabet();
     let (size, mut surprise) = (alphabet.size(), 0.0);
     let (mut pairs, mut totals) = (vec![0.0; size * size], vec![0.0; size]);
     let prior = SYMBOL_PRIOR * size as f64;
-    for tail in lines.iter().filter_map(|line| matcher.values(line)?.pop()) {
-        for pair in tail.windows(2) {
-            let Some((from, to)) = alphabet.rank(pair[0]).zip(alphabet.rank(pair[1])) else {
-                continue;
-            };
-            let (count, total) = (&mut pairs[from * size + to], &mut totals[from]);
-            let known = scorer.background.probability(pair[1].into());
-            surprise += ((*count / known + prior) / (*total + prior)).ln();
-            (*count, *total) = (*count + 1.0, *total + 1.0);
-        }
+    for pair in tails.iter().flat_map(|tail| tail.windows(2)) {
+        let Some((from, to)) = alphabet.rank(pair[0]).zip(alphabet.rank(pair[1])) else { continue };
+        let (count, total) = (&mut pairs[from * size + to], &mut totals[from]);
+        let known = scorer.background.probability(pair[1].into());
+        surprise += ((*count / known + prior) / (*total + prior)).ln();
+        (*count, *total) = (*count + 1.0, *total + 1.0);
     }
     surprise
 }

@@ -69,6 +69,10 @@ impl Sample {
         self.spans.insert(at, Span { start: start as u32, end: (start + example.len()) as u32 });
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.spans.len()
+    }
+
     pub(crate) fn spans(&self) -> &[Span] {
         &self.spans
     }

@@ -24,7 +24,7 @@ pub(super) fn notes(learned: &Learned, examples: &Corpus) -> Vec<String> {
             read,
             format!(
                 "proved with a confidence of {}, if the examples are independent and free of errors, \
-                 their symbols equally likely, and all blocks of the length given",
+                 and their symbols equally likely",
                 percent(*confidence)
             ),
         ],
