@@ -39,8 +39,8 @@ pub struct Reads {
     pub gene: Range<usize>,
     /// The errors that were found for each terminal, once reads were counted. It does not print.
     pub error_rate: Option<Rate>,
-    /// The counted reads' symbols before the insert, in it and after it. It does not print.
-    pub bases: [u64; 3],
+    /// The counted reads' symbols, all together. It does not print.
+    pub bases: u64,
     /// Which file of a library's mates the reads are from, counted from 1. It does not print.
     pub mate: Option<usize>,
 }
@@ -79,7 +79,7 @@ impl Default for Reads {
             parts: Vec::new(),
             gene: 0..0,
             error_rate: None,
-            bases: [0; 3],
+            bases: 0,
             mate: None,
         }
     }

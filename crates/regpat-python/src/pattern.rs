@@ -55,6 +55,9 @@ impl Pattern {
             text if text.is_empty() && format == Format::Cutadapt => {
                 Err(invalid("there is no adapter to give cutadapt: that takes a pattern of bases"))
             }
+            _ if format == Format::ReadStructure => {
+                Err(invalid("only the templates that `mine` finds have a read structure"))
+            }
             text => str_of(py, &text),
         }
     }

@@ -118,6 +118,14 @@ impl Templates {
         py.detach(|| guarded(|| save().map_err(raised)))
     }
 
+    fn read_structure(&self) -> PyResult<String> {
+        guarded(|| Ok(regpat::read_structures(&self.all).map_err(invalid)?.0))
+    }
+
+    fn cutadapt_options(&self) -> PyResult<String> {
+        guarded(|| Ok(regpat::trimming(&self.all).map_err(invalid)?.options))
+    }
+
     fn top(&self, count: usize) -> Self {
         Self {
             all: self.all.iter().take(count).cloned().collect(),

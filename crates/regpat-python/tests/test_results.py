@@ -3,6 +3,7 @@
 import gzip
 import html
 import pickle
+import random
 
 import pytest
 
@@ -172,3 +173,17 @@ def test_a_pattern_compares_and_samples_as_the_command_does(command):
     ]:
         printed = command("sample", pattern, *arguments.split()).stdout
         assert pattern.sample(**options) == printed.splitlines()
+
+
+def test_reads_have_roles_a_structure_and_options_for_cutadapt():
+    rng = random.Random(1)
+
+    def bases(count):
+        return "".join(rng.choices("ACGT", k=count))
+
+    wells, linker = [bases(8) for _ in range(24)], "GTGGCCGATGTTTCGC"
+    found = regpat.mine([rng.choice(wells) + bases(10) + linker + bases(50) for _ in range(1000)])
+    assert [slot.role for slot in found[0].slots] == ["barcode", "umi", "insert"]
+    assert (found[0].slots[0].barcodes, found[0].mate) == (24, None)
+    assert found.read_structure() == "8B10M16S+T"
+    assert found.cutadapt_options() == ["-g", "^N{8}N{10}" + linker]

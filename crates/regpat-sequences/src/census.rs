@@ -20,6 +20,7 @@ pub struct Census {
 #[derive(Clone, Debug, Default)]
 struct Tally {
     reads: u64,
+    bases: u64,
     errors: u64,
     terminals: u64,
     slots: Vec<LengthCounts>,
@@ -34,7 +35,7 @@ impl Census {
     /// A census of the templates of `labeler`, with no reads yet.
     pub fn new(labeler: Labeler) -> Self {
         let tally = |template: &Template| Tally {
-            slots: vec![LengthCounts::default(); template.pattern.variable_count()],
+            slots: vec![LengthCounts::default(); template.slots.len()],
             ..Tally::default()
         };
         Self { tallies: labeler.templates().iter().map(tally).collect(), labeler }
@@ -56,6 +57,7 @@ impl Census {
     pub fn merge(&mut self, other: Self) {
         for (tally, other) in self.tallies.iter_mut().zip(other.tallies) {
             tally.reads += other.reads;
+            tally.bases += other.bases;
             tally.errors += other.errors;
             tally.terminals += other.terminals;
             tally.example = tally.example.take().into_iter().chain(other.example).min();
@@ -79,7 +81,9 @@ impl Census {
                 }
                 let rate = (tally.terminals > 0)
                     .then(|| Rate::new(tally.errors as f64 / tally.terminals as f64));
-                template.reads.iter_mut().for_each(|reads| reads.error_rate = rate);
+                if let Some(reads) = &mut template.reads {
+                    (reads.error_rate, reads.bases) = (rate, tally.bases);
+                }
                 template
             });
         let mut templates: Vec<_> = counted.collect();
@@ -92,16 +96,11 @@ impl Tally {
     fn add(&mut self, label: &Label, read: &[u8]) {
         let found = &label.found;
         self.reads += 1;
+        self.bases += read.len() as u64;
         self.errors += label.misread as u64;
         self.terminals += label.terminals as u64;
-        let slots = self.slots.iter_mut().zip(found.values());
-        let last = slots.len().saturating_sub(1);
-        // A slot that the read's end cuts short has no length, unless that end is its own.
-        let is_open = label.template.pattern.suffix().is_empty();
-        for (index, (slot, value)) in slots.enumerate() {
-            if index < label.whole_slots || (is_open && index == last) {
-                slot.add(value.len(), 1);
-            }
+        for (slot, value) in self.slots.iter_mut().zip(label.whole_values()) {
+            value.inspect(|value| slot.add(value.len(), 1));
         }
         let quality = (found.reversed, found.errors, Reverse(label.terminals));
         if self.example.as_ref().is_none_or(|((best, _), _)| quality <= *best) {

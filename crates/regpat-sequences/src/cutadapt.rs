@@ -1,17 +1,60 @@
 //! Templates as options for cutadapt.
 
-use regpat_core::{Lengths, Template};
+use regpat_core::{Lengths, Pattern, Role, Template};
 
-/// Staggers and barcodes are no longer than this, and primers are no shorter.
-const TAG: usize = 16;
+use crate::segment::{Segment, around_insert, segments};
+use crate::tuning::{CLEAN_ERRORS, FINDABLE, LONGEST_TAGS, RIVAL, SHARE_TO_CUT};
 
-/// The options with which cutadapt trims reads of these `templates` down to their inserts.
-///
-/// The insert is a template's longest slot, but an adapter after a slot of many lengths is taken to
-/// end the insert, whatever follows. Of a gene with several variable regions, it is all between the
-/// primers. The blocks on either side make the adapters, with N for the fixed gaps between them.
-/// A template without an insert gives none, since nothing would be left of its reads. None if no
-/// template gives one, or if one has other than bases.
+/// How cutadapt trims reads down to their inserts.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Trimming {
+    /// The options, between spaces.
+    pub options: String,
+    /// About what share of the bases they keep.
+    pub kept: f64,
+}
+
+/// What is taken off the reads of one template.
+#[derive(Default)]
+struct Flanks {
+    /// The adapters before and after the insert. One that cutadapt could not find is empty.
+    front: String,
+    back: String,
+    /// The bases before the insert, if they are as many in every read and no adapter finds them well.
+    cut: usize,
+}
+
+impl Trimming {
+    /// The trimming of reads with these counted `templates`, of one file or of two mates.
+    ///
+    /// It takes off what lies before and after the insert, barcodes and UMIs too. A template gives no
+    /// option if its insert is not known. None if no template gives one.
+    pub fn of(templates: &[Template]) -> Option<Self> {
+        let mate = |template: &Template| template.reads.as_ref().and_then(|reads| reads.mate);
+        let (mut options, mut settings, mut trimmed) = (Vec::new(), Vec::new(), 0.0);
+        for is_second in [false, true] {
+            let own = templates.iter().filter(|&t| (mate(t) == Some(2)) == is_second);
+            let (own_options, own_settings, bases) = of_file(&own.collect::<Vec<_>>());
+            let of_mate =
+                |option: String| if is_second { option.to_ascii_uppercase() } else { option };
+            options.extend(own_options.into_iter().map(of_mate));
+            settings.extend(own_settings);
+            trimmed += bases;
+        }
+        settings.sort();
+        settings.dedup_by(|later, earlier| {
+            later[..2] == earlier[..2] && later[..2] != *"--" || later == earlier
+        });
+        let bases = templates.iter().flat_map(|template| &template.reads).map(|reads| reads.bases);
+        let kept = 1.0 - trimmed / bases.sum::<u64>().max(1) as f64;
+        (!options.is_empty())
+            .then(|| Self { options: [options, settings].concat().join(" "), kept })
+    }
+}
+
+/// The options of [`Trimming::of`] these `templates`. A template of text is taken as it stands: its
+/// insert is its first variable, or all between its ends if both are constant.
 ///
 /// ```
 /// use regpat_core::Template;
@@ -21,100 +64,135 @@ const TAG: usize = 16;
 /// # Ok::<(), regpat_core::ParseError>(())
 /// ```
 pub fn cutadapt_options(templates: &[Template]) -> Option<String> {
-    /// Cutadapt's own default.
-    const LEAST_RATE: f64 = 0.1;
-    let templates: Vec<_> = templates.iter().filter(|t| t.pattern.terminal_count() > 0).collect();
-    let is_base = |terminal: u8| b"ACGTUN".contains(&terminal.to_ascii_uppercase());
-    let mut options: Vec<_> = templates.iter().filter_map(|template| adapter(template)).collect();
-    if options.is_empty() || !templates.iter().flat_map(|t| t.pattern.terminals()).all(is_base) {
-        return None;
+    match templates {
+        [Template { pattern, reads: None, .. }] => Flanks::of_pattern(pattern)?.option(),
+        _ => Trimming::of(templates).map(|trimming| trimming.options),
     }
-    let reads = || templates.iter().filter_map(|template| template.reads.as_ref());
-    // It is a limit for each read, where the template's rate is a mean.
-    let rate = reads().map(|reads| (reads.errors.get() * 60.0).ceil() / 20.0).fold(0.0, f64::max);
-    options.extend((rate > LEAST_RATE).then(|| format!("-e {}", rate.min(0.3))));
-    options.extend(reads().any(|reads| reads.both_strands).then(|| "--revcomp".into()));
+}
+
+/// The adapters of one file's `templates`, the settings that they need, and the bases that they trim.
+fn of_file(templates: &[&Template]) -> (Vec<String>, Vec<String>, f64) {
+    let errors = |template: &Template| template.reads.as_ref().map_or(0.0, |r| r.errors.get());
+    let is_built = |t: &&&Template| t.slots.len() > 1 || t.pattern.terminal_count() > 0;
+    let Some(main) = templates.iter().filter(is_built).max_by_key(|t| (t.count, t.id)) else {
+        return Default::default();
+    };
+    // A small template may be a gene's damaged reads, or failed ones. Its options would hit all.
+    let is_gene = main.reads.as_ref().is_some_and(|reads| !reads.gene.is_empty());
+    let is_large = |template: &Template| RIVAL * template.count >= main.count;
+    let is_trusted =
+        |t: &&&Template| is_large(t) || (!is_gene && errors(t) <= CLEAN_ERRORS.max(errors(main)));
+    let trusted = templates.iter().filter(is_trusted);
+    let mut flanks: Vec<_> = trusted.filter_map(|&t| Some((t, Flanks::of(t)?))).collect();
+
+    // To cut a fixed number of bases needs no adapter, but hits every read.
+    let all: u64 = templates.iter().map(|template| template.count).sum();
+    let cuts = flanks.iter().filter(|(_, flanks)| flanks.cut > 0);
+    let is_usual =
+        cuts.clone().map(|(t, _)| t.count).sum::<u64>() as f64 >= SHARE_TO_CUT * all as f64;
+    let cut =
+        cuts.filter(|(t, _)| is_large(t)).map(|(_, flanks)| flanks.cut).min().filter(|_| is_usual);
+    flanks.iter_mut().filter(|_| cut.is_some()).for_each(|(_, flanks)| flanks.front.clear());
+
+    let mut options: Vec<_> = cut.iter().map(|cut| format!("-u {cut}")).collect();
+    for option in flanks.iter().filter_map(|(_, flanks)| flanks.option()) {
+        options.extend((!options.contains(&option)).then_some(option));
+    }
+    let trimmed: f64 = flanks.iter().map(|(template, flanks)| flanks.trimmed(template)).sum();
+    let settings = if options.len() > cut.iter().len() { settings(main) } else { Vec::new() };
+    (options, settings, trimmed + (cut.unwrap_or(0) as u64 * all) as f64)
+}
+
+/// What cutadapt must allow to find the adapters of the `main` template.
+fn settings(main: &Template) -> Vec<String> {
+    /// Cutadapt's own default, and the most at which adapters are not found by chance.
+    const RATES: (f64, f64) = (0.1, 0.25);
+    let Some(reads) = &main.reads else { return Vec::new() };
+    // It is a limit for each read, so it is three times the template's mean, in steps of 0.05.
+    let rate = (reads.errors.get() * 60.0).ceil() / 20.0;
     // Without this, cutadapt does not take the T of a strand that it turned for the U of RNA.
-    let is_rna = |t: &&Template| t.pattern.terminals().any(|base| base.eq_ignore_ascii_case(&b'U'));
-    options.extend(templates.iter().any(is_rna).then(|| "--match-read-wildcards".into()));
-    Some(options.join(" "))
+    let is_rna = main.pattern.terminals().any(|base| base.eq_ignore_ascii_case(&b'U'));
+    let settings = [
+        (rate > RATES.0).then(|| format!("-e {}", rate.min(RATES.1))),
+        reads.both_strands.then(|| "--revcomp".into()),
+        is_rna.then(|| "--match-read-wildcards".into()),
+    ];
+    settings.into_iter().flatten().collect()
 }
 
-fn adapter(template: &Template) -> Option<String> {
-    let constants = template.pattern.constants();
-    let text =
-        |constant: usize| constants[constant].to_ascii_uppercase().escape_ascii().to_string();
-    let lengths = lengths(template);
-    let longest = insert(&lengths, template.pattern.suffix().is_empty())?;
-    // Such reads are one sequence, whose variants differ in a few bases.
-    if lengths[longest].high < TAG / 2 && template.pattern.terminal_count() > 4 * TAG {
-        return None;
+impl Flanks {
+    fn of(template: &Template) -> Option<Self> {
+        let segments = segments(template);
+        let [before, _, after] = around_insert(&segments)?;
+        let terminals: usize = before.iter().map(|segment| segment.block.len()).sum();
+        let length = before.iter().map(Segment::length).sum::<Option<usize>>();
+        let front = match length {
+            Some(_) if 2 * terminals >= FINDABLE => format!("^{}", spelled(before.iter())),
+            _ => spelled(reach(before.iter().rev()).into_iter().rev()),
+        };
+        let mut back = spelled(reach(after.iter()));
+        // An index or a worn end lies further on, and would only cost errors.
+        if after.first().is_some_and(|first| first.block.len() > LONGEST_TAGS) {
+            back.truncate(LONGEST_TAGS);
+        }
+        // A few constant bases without a tag may be the insert's own, as a restriction site is.
+        let has_tag = before.iter().any(|segment| segment.role != Some(Role::Spacer));
+        let cut = length.filter(|_| has_tag && terminals < FINDABLE).unwrap_or(0);
+        Some(Self { front, back, cut })
     }
-    let (start, end) = gene(constants, &lengths, longest).unwrap_or((longest, longest));
-    let fixed = |slot: &usize| lengths[*slot].low == lengths[*slot].high;
-    let gap = |slot: usize| format!("N{{{}}}", lengths[slot].low);
-    let first = start - (0..start).rev().take_while(fixed).count();
-    let mut front: String = (first..start).map(|slot| text(slot) + &gap(slot)).collect();
-    front = if first == 0 && start + text(0).len() > 0 { "^" } else { "" }.to_owned()
-        + &front
-        + &text(start);
-    let later =
-        (end + 1..lengths.len()).take_while(|slot| fixed(slot) && !constants[slot + 1].is_empty());
-    let mut back = text(end + 1);
-    back.extend(later.clone().map(|slot| gap(slot) + &text(slot + 1)));
-    let is_whole = template.reads.as_ref().is_none_or(|reads| !reads.cut_short);
-    if is_whole && !back.is_empty() && end + 1 + later.count() == lengths.len() {
-        back.push('$');
+
+    fn of_pattern(pattern: &Pattern) -> Option<Self> {
+        let is_base = |terminal: u8| b"ACGTUN".contains(&terminal.to_ascii_uppercase());
+        let text = |constant: &[u8]| constant.to_ascii_uppercase().escape_ascii().to_string();
+        let [first, second, rest @ ..] = pattern.constants() else { return None };
+        let front = if first.is_empty() { String::new() } else { format!("^{}", text(first)) };
+        let is_closed = !pattern.suffix().is_empty() && (rest.is_empty() || !first.is_empty());
+        let back = if is_closed { text(pattern.suffix()) + "$" } else { text(second) };
+        pattern.terminals().all(is_base).then_some(Self { front, back, cut: 0 })
     }
-    Some(match (front.is_empty(), back.is_empty()) {
-        (true, _) => format!("-a {back}"),
-        (_, true) => format!("-g {front}"),
-        _ => format!("-a {front}...{back}"),
-    })
+
+    fn option(&self) -> Option<String> {
+        match (&self.front[..], &self.back[..]) {
+            ("", "") => None,
+            ("", back) => Some(format!("-a {back}")),
+            (front, "") => Some(format!("-g {front}")),
+            (front, back) => Some(format!("-a {front}...{back}")),
+        }
+    }
+
+    /// About how many bases these adapters take off all reads of `template`.
+    fn trimmed(&self, template: &Template) -> f64 {
+        let segments = segments(template);
+        let bases = |segments: &[Segment]| {
+            let median = |&Segment { lengths: Lengths { median, .. }, .. }| median as f64;
+            segments.iter().map(median).sum::<f64>() * template.count as f64
+        };
+        let [before, insert, _] = around_insert(&segments).unwrap_or_default().map(bases);
+        let all = template.reads.as_ref().map_or(0.0, |reads| reads.bases as f64);
+        let ends = [(&self.front, before), (&self.back, (all - before - insert).max(0.0))];
+        ends.iter().filter(|(adapter, _)| !adapter.is_empty()).map(|(_, bases)| bases).sum()
+    }
 }
 
-/// Each slot's lengths as measured, or else as its template expects them.
-fn lengths(template: &Template) -> Vec<Lengths> {
-    const ANY: usize = 1000;
-    let expected = |slot: usize| {
-        let gap = template.reads.as_ref().and_then(|reads| reads.gaps.get(slot).copied());
-        let gap = gap.unwrap_or_default();
-        let (low, high) = (gap.low, gap.high.unwrap_or(gap.low.saturating_add(ANY)));
-        Lengths { low, median: low.midpoint(high), high }
+/// The `segments` that an adapter takes in, going away from the insert: those of one length, up to
+/// a block with which it is long enough to find. None if it never is.
+fn reach<'a>(segments: impl Iterator<Item = &'a Segment<'a>>) -> Vec<&'a Segment<'a>> {
+    let (mut taken, mut terminals) = (Vec::new(), 0);
+    for segment in segments.take_while(|segment| segment.length().is_some()) {
+        taken.push(segment);
+        terminals += segment.block.len();
+        if terminals >= FINDABLE {
+            return taken;
+        }
+    }
+    Vec::new()
+}
+
+/// The blocks of `segments`, with N for the slots.
+fn spelled<'a>(segments: impl IntoIterator<Item = &'a Segment<'a>>) -> String {
+    let text = |segment: &Segment| match segment.block {
+        [] => format!("N{{{}}}", segment.lengths.low),
+        block => block.to_ascii_uppercase().escape_ascii().to_string(),
     };
-    let slots = template.slots.iter().enumerate();
-    slots.map(|(index, slot)| slot.lengths.unwrap_or_else(|| expected(index))).collect()
-}
-
-/// The slot that holds the insert. `is_open` says whether the last one ends the read.
-fn insert(lengths: &[Lengths], is_open: bool) -> Option<usize> {
-    let spread = |slot: usize| lengths[slot].high - lengths[slot].low;
-    // Adapter dimers have no insert, and may be most of the reads.
-    let inner = 0..lengths.len().saturating_sub(is_open.into());
-    let inner = inner.rev().max_by_key(|&slot| lengths[slot].high);
-    // What follows an adapter fills the read up, and so varies about as much as the insert does.
-    let ends_at_adapter = |&slot: &usize| {
-        lengths[slot].high > TAG
-            && spread(slot) > 2
-            && 4 * spread(slot) >= spread(lengths.len() - 1)
-    };
-    let longest = (0..lengths.len()).rev().max_by_key(|&slot| lengths[slot].median);
-    inner.filter(ends_at_adapter).or(longest)
-}
-
-/// The first and the last slot between the primers, if the template is a gene: several slots between
-/// blocks are about as long as the `longest`, or there are many, and the read is mostly constant.
-fn gene(constants: &[Vec<u8>], lengths: &[Lengths], longest: usize) -> Option<(usize, usize)> {
-    /// No design has more barcodes and degenerate bases.
-    const MOST_TAGS: usize = 8;
-    let terminals = |constants: &[Vec<u8>]| constants.iter().map(Vec::len).sum::<usize>();
-    let inner: Vec<_> = (0..lengths.len())
-        .filter(|&slot| terminals(&constants[..=slot]) + 1 >= TAG)
-        .filter(|&slot| terminals(&constants[slot + 1..]) + 1 >= TAG)
-        .collect();
-    let most = lengths[longest].median;
-    let is_region = |&&slot: &&usize| lengths[slot].median > TAG.max(most / 4);
-    let is_gene = inner.iter().filter(is_region).count() > 1
-        || (inner.len() > MOST_TAGS && most < terminals(constants));
-    Some((*inner.first()?, *inner.last()?)).filter(|_| is_gene)
+    segments.into_iter().map(text).collect()
 }

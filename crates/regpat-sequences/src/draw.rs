@@ -1,6 +1,8 @@
 //! A template of reads, as a biologist writes it.
 
-use regpat_core::{Lengths, Pattern, Template};
+use regpat_core::{Lengths, Pattern, Role, Template};
+
+use crate::segment::{Segment, joined, segments};
 
 /// The blocks and slots that are shown at each end of a template that has too many.
 const SHOWN: usize = 5;
@@ -16,7 +18,7 @@ pub fn draw(template: &Template, longest: usize) -> String {
         None => "*".into(),
     });
     let text = |symbols: &[u8]| Pattern::from_constants([symbols]).to_string();
-    let blocks = template.pattern.constants().iter().map(|block| {
+    let blocks = template.constants().map(|block| {
         if block.len() <= longest {
             return text(block);
         }
@@ -37,4 +39,25 @@ pub fn draw(template: &Template, longest: usize) -> String {
         parts.splice(hidden, [words]);
     }
     parts.join(" ")
+}
+
+/// What the stretches of `template` are for: `barcode 16 (about 400 values), UMI 12, insert 50-60`.
+/// None if no role is known.
+pub fn draw_roles(template: &Template) -> Option<String> {
+    let text = |segment: &Segment| {
+        let name = match segment.role {
+            Some(Role::Umi) => "UMI",
+            role => role.map_or("unknown", Role::name),
+        };
+        // More than two digits would claim too much.
+        let step = |count: u64| 10_u64.pow(count.max(10).ilog10() - 1);
+        let rounded =
+            segment.barcodes.map(|count| (count + step(count) / 2) / step(count) * step(count));
+        let values = rounded.map(|count| format!(" (about {count} values)")).unwrap_or_default();
+        format!("{name} {}{values}", segment.range())
+    };
+    let segments = segments(template);
+    let is_known =
+        segments.iter().any(|own| own.is_insert() || (own.block.is_empty() && own.role.is_some()));
+    is_known.then(|| joined(&segments).iter().map(text).collect::<Vec<_>>().join(", "))
 }

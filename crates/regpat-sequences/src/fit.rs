@@ -2,8 +2,11 @@
 
 use regpat_core::{Pattern, Template};
 
+use crate::census::Census;
 use crate::label::Labeler;
-use crate::model::{Background, Layout, NO_GAP, exact_template};
+use crate::model::{Background, Layout, NO_GAP, are_bases, exact_template};
+use crate::overlap::read_through;
+use crate::roles::with_roles;
 use crate::sample::Sample;
 use crate::search::search;
 use crate::tuning::VIEW;
@@ -17,6 +20,12 @@ impl Sample {
     /// As [`fit`](Self::fit), but keeps the `known` templates as they are, and looks for more only in
     /// the reads that they leave.
     pub fn fit_beside(&self, known: &[Template]) -> Labeler {
+        self.fit_with_adapter(known, None)
+    }
+
+    /// As [`fit_beside`](Self::fit_beside), with a template for the reads that run into `adapter`,
+    /// however few they are. [`Overlaps`](crate::Overlaps) finds one.
+    pub fn fit_with_adapter(&self, known: &[Template], adapter: Option<&[u8]>) -> Labeler {
         let upper = left_by(known, self.reads());
         let reads: Vec<_> = upper.iter().map(Vec::as_slice).collect();
         let background = Background::fit(&reads);
@@ -29,10 +38,20 @@ impl Sample {
         if !self.reads().flatten().any(u8::is_ascii_uppercase) {
             found.iter_mut().for_each(to_lower_case);
         }
-        let size = background.map_or(4, |background| background.size());
+        let size = background.as_ref().map_or(4, |background| background.size());
         found.push(exact_template(Pattern::from_blocks([[]; 0]), size));
         found.retain(|new| known.iter().all(|old| old.id != new.id));
-        Labeler::new([known, &found].concat())
+        let mut templates = [known, &found].concat();
+        if are_bases(self.reads()) {
+            templates = with_roles(templates, self.counted());
+        }
+        if let Some(adapter) = adapter {
+            let mut census = Census::new(Labeler::new(templates.clone()));
+            self.reads().for_each(|read| census.add(read));
+            let counted = census.templates();
+            templates.extend(read_through(&counted[0], adapter, &counted));
+        }
+        Labeler::new(templates)
     }
 }
 
@@ -53,7 +72,6 @@ fn own_template(read: Vec<u8>, background: &Background) -> Option<Template> {
 
 fn to_lower_case(template: &mut Template) {
     let constants = template.pattern.constants().iter().map(|block| block.to_ascii_lowercase());
-    let reads = template.reads.take();
-    *template = Template::new(Pattern::from_constants(constants), []);
-    template.reads = reads;
+    let pattern = Pattern::from_constants(constants);
+    *template = Template::of_reads(pattern, template.reads.take().unwrap_or_default());
 }

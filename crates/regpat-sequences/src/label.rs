@@ -6,7 +6,7 @@ use std::ops::Range;
 use regpat_core::{Matcher, Pattern, Template, is_blank};
 
 use crate::align::{Aligner, Alignment, Cell, Found, Panel};
-use crate::model::is_exact;
+use crate::model::{is_exact, is_run};
 use crate::strand::turn;
 use crate::tuning::MOST_LOST;
 use crate::view::{place_in_read, view};
@@ -44,7 +44,19 @@ pub struct Label<'a> {
     pub(crate) terminals: usize,
     pub(crate) misread: usize,
     /// The slots that a terminal in the read closes.
-    pub(crate) whole_slots: usize,
+    whole_slots: usize,
+}
+
+impl<'a> Label<'a> {
+    /// Each slot's value. None where the read's end cuts it short, unless that end is the slot's own.
+    pub(crate) fn whole_values(&self) -> impl Iterator<Item = Option<&'a [u8]>> {
+        let (values, whole) = (self.found.values(), self.whole_slots);
+        let open =
+            values.len().checked_sub(1).filter(|_| self.template.pattern.suffix().is_empty());
+        values
+            .enumerate()
+            .map(move |(index, value)| (index < whole || Some(index) == open).then_some(value))
+    }
 }
 
 impl Labeler {
@@ -97,10 +109,10 @@ impl Labeler {
             panel.pick(view(read, ends), None).filter(|pick| !pick.alignment.lacks(MOST_LOST));
         let Some(pick) = pick else {
             let index = match_exactly(templates, exact, (read, ends), places)?;
-            let (template, found) =
-                (&templates[index], Found { errors: 0, reversed: false, strand: read, places });
+            let template = &templates[index];
+            let whole_slots = divide(template, places, template.pattern.variable_count());
+            let found = Found { errors: 0, reversed: false, strand: read, places };
             let terminals = template.pattern.terminal_count();
-            let whole_slots = template.pattern.variable_count();
             return Some(Label { index, template, found, terminals, misread: 0, whole_slots });
         };
         let strand = if pick.reversed {
@@ -111,7 +123,8 @@ impl Labeler {
         };
         let (index, Alignment { cells, errors, lost }) = (aligned[pick.layout], pick.alignment);
         let template = &templates[index];
-        let whole_slots = find_slots(template, cells, strand.len(), places);
+        let closed = find_variables(template, cells, strand.len(), places);
+        let whole_slots = divide(template, places, closed);
         let terminals = cells.iter().filter(|cell| cell.span().is_some()).count();
         let is_dna = template.reads.as_ref().is_some_and(|reads| reads.symbols == 4);
         let unknown = if *errors > 0 && is_dna { unknown_bases(cells, strand) } else { 0 };
@@ -154,8 +167,8 @@ fn match_exactly(
     Some(index)
 }
 
-/// Adds the place of each slot in a read of this `length`, and counts those that are closed.
-fn find_slots(
+/// Adds the place of each variable in a read of this `length`, and counts those that are closed.
+fn find_variables(
     template: &Template,
     cells: &[Cell],
     length: usize,
@@ -170,12 +183,35 @@ fn find_slots(
     let end =
         |cell: &Cell| (start(cell) + usize::from(!matches!(cell, Cell::Skipped(_)))).min(length);
     let (mut terminals, mut whole) = (0, 0);
-    for constant in &template.pattern.constants()[..template.pattern.variable_count()] {
-        terminals += constant.len();
+    for (index, pair) in template.pattern.constants().windows(2).enumerate() {
+        terminals += pair[0].len();
         let from = cells[..terminals].last().map_or(0, end);
         let next = cells.get(terminals);
-        places.push(from..next.map_or(length, start).max(from));
-        whole += usize::from(next.is_some_and(|&cell| cell != Cell::Unseen));
+        let is_closed = next.is_some_and(|&cell| cell != Cell::Unseen);
+        // A block can slide along a run such as poly-T, which says nothing of where a UMI ends.
+        let is_run = pair[1].first_chunk().is_some_and(is_run);
+        let gap = template.reads.as_ref().and_then(|reads| reads.gaps.get(index));
+        let fixed = gap.filter(|gap| is_run && is_closed && gap.high == Some(gap.low));
+        let to = fixed
+            .map_or(next.map_or(length, start), |gap| from.saturating_add(gap.low).min(length));
+        places.push(from..to.max(from));
+        whole += usize::from(is_closed);
+    }
+    whole
+}
+
+/// Turns the `places` of variables into those of slots, and the number that are `whole` likewise.
+fn divide(template: &Template, places: &mut Vec<Range<usize>>, mut whole: usize) -> usize {
+    if template.slots.len() == places.len() {
+        return whole;
+    }
+    for (index, part) in template.parts().enumerate() {
+        let (Some(length), Range { start, end }) = (part.length, places[index].clone()) else {
+            continue;
+        };
+        let cut = start.saturating_add(length).min(end);
+        places.splice(index..=index, [start..cut, cut..end]);
+        whole += usize::from(index < whole || (index == whole && cut - start == length));
     }
     whole
 }

@@ -4,7 +4,9 @@
 //!   [`Sample`], [`fit`](Sample::fit) it, and take a [`Census`] in a second pass.
 //! - A [`Labeler`] gives a read its template and its slots' values, with the mining's tolerance.
 //! - A [`TolerantMatcher`] matches a plain pattern with up to so many errors.
-//! - [`draw()`] writes a template for a person, and [`cutadapt_options`] for a trimmer.
+//! - [`Overlaps`] finds a rare adapter in pairs of mates.
+//! - [`draw()`] and [`draw_roles`] write a template for a person, [`read_structure`] for fgbio, and
+//!   [`Trimming`] for cutadapt.
 //!
 //! Nothing needs settings, no adapter is built in, and no result depends on the order of the reads.
 //!
@@ -22,8 +24,9 @@
 //!
 //! The *model* is a mixture. Each component is a row of blocks between gaps, with a rate of errors;
 //! a read may end early or be the other strand; gaps and junk come from a Markov chain. The *search*
-//! keeps a symbol, a block or a component only if it shortens the description of the reads. To
-//! *align* is to sum over all ways in which a component can lie in a read.
+//! keeps an edit of the mixture only if it shortens the description of the reads. To *align* is to sum
+//! over all ways in which a component can lie in a read. The *roles* of slots come last, from how
+//! often their values recur.
 
 mod align;
 mod census;
@@ -33,20 +36,26 @@ mod fit;
 mod label;
 mod majority;
 mod model;
+mod overlap;
+mod roles;
 mod sample;
 mod search;
+mod segment;
 mod strand;
+mod structure;
 mod tuning;
 mod view;
 
 pub use align::{Found, TolerantMatcher, TolerantOptions};
 pub use census::Census;
-pub use cutadapt::cutadapt_options;
-pub use draw::draw;
+pub use cutadapt::{Trimming, cutadapt_options};
+pub use draw::{draw, draw_roles};
 pub use label::{Label, Labeler};
+pub use overlap::Overlaps;
 use regpat_core::Template;
 pub use sample::Sample;
 pub use strand::reverse_complement;
+pub use structure::{StructureError, read_structure};
 
 /// The templates of `reads`, the commonest first. Reads that fit none have the template `*`.
 pub fn mine(reads: &[impl AsRef<[u8]>]) -> Vec<Template> {

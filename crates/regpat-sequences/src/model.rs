@@ -1,5 +1,4 @@
-//! What reads are taken to be: a mixture of [`Layout`]s and junk, on a [`Background`]; or else
-//! [`Draws`] that match one of some patterns.
+//! What reads are taken to be: a mixture of [`Layout`]s and junk, on a [`Background`].
 //!
 //! The model gives probabilities and costs in bits. It knows nothing of how it is searched.
 
@@ -9,8 +8,8 @@ mod gap;
 mod layout;
 mod mixture;
 
-pub(crate) use background::{Background, UNKNOWN};
-pub(crate) use exact::{Draws, exact_template, is_exact};
-pub(crate) use gap::{GapLaw, NO_GAP, usual_lengths};
-pub(crate) use layout::{Layout, is_solid};
+pub(crate) use background::{Background, UNKNOWN, are_bases};
+pub(crate) use exact::{exact_template, is_exact};
+pub(crate) use gap::{GapLaw, NO_GAP, gap_before_run, usual_lengths};
+pub(crate) use layout::{Layout, is_run, is_solid};
 pub(crate) use mixture::{Mixture, surprise};

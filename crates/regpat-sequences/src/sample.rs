@@ -15,7 +15,8 @@ use crate::view::{END, view};
 /// then merged, and however often each comes. Of a read longer than 2,000 it keeps the two ends.
 #[derive(Clone, Debug, Default)]
 pub struct Sample {
-    reads: BTreeMap<u64, Vec<u8>>,
+    /// Each with the number of times that it came.
+    reads: BTreeMap<u64, (Vec<u8>, u64)>,
     bytes: usize,
     /// The lowest hash that had to go. None from there on may come in, even if it would fit.
     ceiling: Option<u64>,
@@ -37,7 +38,7 @@ impl Sample {
             let read = view(read.trim_ascii(), &mut ends);
             let hash = xxh3_64(read);
             self.majorities.add(hash, read);
-            self.keep(hash, read);
+            self.keep(hash, read, 1);
         }
     }
 
@@ -47,19 +48,23 @@ impl Sample {
         self.majorities.merge(&other.majorities);
         self.ceiling = self.ceiling.into_iter().chain(other.ceiling).min();
         if let Some(ceiling) = self.ceiling {
-            self.bytes -= self.reads.split_off(&ceiling).values().map(Vec::len).sum::<usize>();
+            self.bytes -=
+                self.reads.split_off(&ceiling).values().map(|(read, _)| read.len()).sum::<usize>();
         }
-        other.reads.iter().for_each(|(&hash, read)| self.keep(hash, read));
+        other.reads.iter().for_each(|(&hash, (read, copies))| self.keep(hash, read, *copies));
     }
 
-    fn keep(&mut self, hash: u64, read: &[u8]) {
-        if self.ceiling.is_some_and(|ceiling| hash >= ceiling) || self.reads.contains_key(&hash) {
+    fn keep(&mut self, hash: u64, read: &[u8], copies: u64) {
+        if self.ceiling.is_some_and(|ceiling| hash >= ceiling) {
+            return;
+        } else if let Some((_, count)) = self.reads.get_mut(&hash) {
+            *count += copies;
             return;
         }
-        self.reads.insert(hash, read.to_vec());
+        self.reads.insert(hash, (read.to_vec(), copies));
         self.bytes += read.len();
         while self.reads.len() > SAMPLE_READS || self.bytes > SAMPLE_BYTES {
-            let Some((hash, read)) = self.reads.pop_last() else { break };
+            let Some((hash, (read, _))) = self.reads.pop_last() else { break };
             self.bytes -= read.len();
             self.ceiling = Some(hash);
         }
@@ -68,7 +73,12 @@ impl Sample {
     /// The reads that are held, in the order of their hashes. A few bytes of 255 stand for the
     /// middle of a long one.
     pub fn reads(&self) -> impl ExactSizeIterator<Item = &[u8]> {
-        self.reads.values().map(Vec::as_slice)
+        self.counted().map(|(read, _)| read)
+    }
+
+    /// The same, each with the number of times that it came.
+    pub(crate) fn counted(&self) -> impl ExactSizeIterator<Item = (&[u8], u64)> {
+        self.reads.values().map(|(read, copies)| (&read[..], *copies))
     }
 
     /// Whether the reads are runs of symbols, such as DNA, proteins or bits, and not text, words,

@@ -34,10 +34,10 @@ pub(crate) const ERRORS: (f64, f64) = (0.002, 0.2);
 pub(crate) const FIRST_ERRORS: f64 = 0.03;
 /// However rare junk is, a read that gives fewer bits for a layout is not its own.
 pub(crate) const LEAST_EVIDENCE: i32 = -3;
+/// A terminal is taken to have at least this share of an average symbol's chance.
+pub(crate) const RAREST: f64 = 0.5;
 /// The most contexts of the background. With more, it would learn short blocks as its own.
 pub(crate) const CONTEXTS: usize = 16;
-/// The most contexts of a background that is fitted on reads without the block in question.
-pub(crate) const MANY_CONTEXTS: usize = 1024;
 
 // Aligning.
 
@@ -57,45 +57,65 @@ pub(crate) const FEW_LOST: f64 = 0.15;
 /// whatever the evidence: poly-T alone places no barcode.
 pub(crate) const MOST_LOST: f64 = 0.6;
 
-// The search.
+// The description.
 
 /// The least share of the distinct reads that a template must hold. An adapter in a twentieth of
 /// them passes with room to spare; few words of a genome's repeats do.
 pub(crate) const LEAST_SHARE: f64 = 0.025;
 /// The fewest distinct reads that can show a template.
 pub(crate) const LEAST_READS: usize = 3;
-/// The most templates, besides `*`: as many as can have that share.
-pub(crate) const MOST_TEMPLATES: usize = (1.0 / LEAST_SHARE) as usize;
-/// The most seeds that may come to nothing before the search ends.
+/// A layout's bits count once for every so many reads. No model fits real reads exactly, so with
+/// enough of them any bias would pay for a layout. This way more reads give the same answer.
+pub(crate) const PAYING_READS: f64 = 100.0;
+/// The bits that a seed or a block must earn beyond its own description: odds of 1,000 to 1.
+pub(crate) const MARGIN: f64 = 10.0;
+/// The least chance, on average, that a read of a template is not junk that fits by luck. It is also
+/// what counts as nearly all reads.
+pub(crate) const PRECISION: f64 = 0.9;
+/// The least share of a template's reads that must hold a block, or not hold a gap.
+pub(crate) const MOST: f64 = 0.65;
+/// The evidence that a template asks for where any would do, and the most that it asks for.
+pub(crate) const USUAL_EVIDENCE: i32 = 5;
+pub(crate) const MOST_EVIDENCE: i32 = 20;
+
+// Seeds.
+
+/// The most seeds in the junk that may come to nothing. A gap gets half as many.
 pub(crate) const MOST_FAILURES: usize = 8;
-/// The most steps, each a motif at one place of a read, after which the search only finishes what it
-/// has begun. They take about a second, and few inputs need half of them.
+/// The most steps, each a motif at one place of a read, after which no seed is tried. They take about
+/// a second, and few inputs need half of them.
 pub(crate) const STEPS: usize = 200_000_000;
-/// The most blocks that are added to a layout by seeds. Walks may add any number.
-pub(crate) const MOST_BLOCKS: usize = 16;
-/// The most rounds of aligning and voting for one change.
-pub(crate) const ROUNDS: usize = 10;
 /// The longest seed, in bits: 12 bases, or 6 amino acids.
 pub(crate) const SEED_BITS: f64 = 24.0;
+/// A block of this many bits is no accident of a few columns: 6 bases, or 3 amino acids.
+pub(crate) const SOLID_BITS: f64 = 12.0;
 /// How far from a gap's edge a seed may be tied to it.
 pub(crate) const SEED_REACH: usize = 128;
 /// The most symbols between the two letters of a spaced seed.
 pub(crate) const SEED_SPACING: usize = 15;
-/// The bits that a seed or a block must earn beyond its own description: odds of 1,000 to 1.
-pub(crate) const MARGIN: f64 = 10.0;
+/// The least share of a seed's reads that do not hold it by chance.
+pub(crate) const PLANTED: f64 = 0.6;
+/// The least share of the reads for a seed that is not solid. Errors hide it in some.
+pub(crate) const WEAK_SEED_SHARE: f64 = 0.4;
+
+// The consensus.
+
+/// The most rounds of aligning and calling for one edit.
+pub(crate) const ROUNDS: usize = 10;
 /// A column is a terminal if its agreement is this far on the way from chance to all: 79% of reads
 /// for DNA, and 86% for bits.
 pub(crate) const AGREEMENT: f64 = 0.72;
 /// If errors are few, the most reads that may differ from a base or a bit that stands apart, or that
 /// lengthens a long run.
 pub(crate) const DISSENT: f64 = 0.1;
-/// A short block is a shred if this share of the reads lack each of its bases, beyond twice the share
-/// that lack a base of a long block.
-pub(crate) const SHRED_DISSENT: f64 = 0.025;
-/// The least share of a template's reads that must hold a block, or not hold a gap.
-pub(crate) const MOST: f64 = 0.65;
 /// The least share of a template's reads that must be long enough to show a terminal.
 pub(crate) const LEAST_SEEN: f64 = 0.3;
+/// A layout is cut short if this share of its reads end before it does.
+pub(crate) const LEAST_CUT: f64 = 0.005;
+/// A template is on both strands if this share of its reads are the other one.
+pub(crate) const LEAST_STRAND: f64 = 0.05;
+/// So many of one base in a row are a run, whose length differs from read to read.
+pub(crate) const RUN: usize = 6;
 /// A run starts at a fixed place if it does so in this share of the reads that chance and errors
 /// leave alone. A stagger of two lengths comes to 0.7.
 pub(crate) const FIXED_START: f64 = 0.8;
@@ -104,31 +124,72 @@ pub(crate) const WALK: usize = 48;
 /// It also ends where the gap has ended in this share of the reads, besides their errors, as a
 /// staggered primer's does.
 pub(crate) const SHORT: f64 = 0.05;
-/// The least chance, on average, that a read of a template is not junk that fits by luck.
-pub(crate) const PRECISION: f64 = 0.9;
-/// A template is on both strands if this share of its reads are the other one.
-pub(crate) const LEAST_STRAND: f64 = 0.05;
-/// A slot splits its template if a few blocks, each in this share of the reads or more, fill it…
-pub(crate) const LEAST_BRANCH: f64 = 0.15;
-/// …in this share of the reads. Abundant inserts do not come near it.
-pub(crate) const BRANCHES_COVER: f64 = 0.85;
-/// A branch needs this many reads too: a handful of a family agree on much by descent alone.
-pub(crate) const LEAST_BRANCH_READS: usize = 15;
-/// A block in this share of the reads splits them even if nothing else fills its slot.
-pub(crate) const LARGE_BRANCH: f64 = 0.35;
-/// A layout whose reads give it fewer bits than this may be a hybrid of others…
-pub(crate) const SLIGHT_BITS: f64 = 40.0;
-/// …which replace it if each read gives them this many more, on average.
-pub(crate) const AFRESH_BITS: f64 = 3.0;
-/// A block of this many bits is no accident of a few columns: 6 bases, or 3 amino acids.
-pub(crate) const SOLID_BITS: f64 = 12.0;
-/// Two layouts are one if neither's own reads give it this many bits more than they give the other.
-pub(crate) const DISTINCT_BITS: f64 = 16.0;
-/// The most patterns in a union that reads match exactly.
-pub(crate) const MOST_PATTERNS: usize = 8;
-/// Such a union is looked for on so many of the shortest reads.
-pub(crate) const SHORTEST_READS: usize = 800;
+
+// The lengths of what is built into reads, in bases.
+
+/// The most by which a stagger shifts what follows it.
+pub(crate) const STAGGER: usize = 9;
+/// The longest UMI, and the longest barcode that stands alone. A CRISPR guide has 19 or 20.
+pub(crate) const BARCODE: usize = 18;
+/// The longest primer.
+pub(crate) const LONGEST_PRIMER: usize = 32;
+/// The longest slot of barcodes and UMIs. A constant that is longer is no tag.
+pub(crate) const LONGEST_TAGS: usize = 40;
+/// The longest linker beside an insert.
+pub(crate) const LONGEST_FLANK: usize = 64;
+/// The longest adapter, with its index and all that a read finds beyond it.
+pub(crate) const LONGEST_ADAPTER: usize = 100;
 /// Reads this long cover a small genome many times over, so that any word of it is in many of them.
 pub(crate) const LONG_READ: usize = 500;
-/// Copies of a repeat in a genome differ by more than this, and a sequencer's errors seldom do.
-pub(crate) const DIVERGED: f64 = 0.05;
+
+// Biology.
+
+/// A block at a fixed place that is in fewer of the reads is one value of its slot.
+pub(crate) const LARGE_SHARE: f64 = 0.35;
+/// A read is a copy of a layout that fills this share of it.
+pub(crate) const COPY: f64 = 0.85;
+/// Reads go on agreeing if this share of their pairs have the same six bases. Two transcripts give
+/// 0.5, and copies of Alu 0.2.
+pub(crate) const SAME_LEAD: f64 = 0.1;
+/// Two stretches are linked if pairs of reads agree on both this many times as often as by chance.
+/// Two barcodes give 2.
+pub(crate) const LINKAGE: f64 = 1.5;
+/// The fewest pairs of reads that show a linkage or a barcode. They fix its rate to a seventh.
+pub(crate) const LEAST_PAIRS: f64 = 50.0;
+
+// Roles.
+
+/// Fewer reads get no roles.
+pub(crate) const READS_FOR_ROLES: u64 = 20;
+/// Among fewer reads, a barcode of a few hundred values would not recur, and pass for a UMI.
+pub(crate) const READS_FOR_UMIS: u64 = 200;
+/// A base belongs to a barcode if the others explain this share of its bits.
+pub(crate) const EXPLAINED: f64 = 0.45;
+/// The least bits by which a barcode's values are fewer than its bases allow.
+pub(crate) const LEAST_EXCESS: f64 = 1.0;
+/// Reads that come so many times are no longer taken for duplicates of one molecule.
+pub(crate) const COPIES: u64 = 10;
+/// A slot is a gene's if two reads agree on this share of its bases more than by chance.
+pub(crate) const CONSERVED: f64 = 0.1;
+/// No design has more slots, apart from degenerate bases.
+pub(crate) const MOST_TAGS: usize = 6;
+/// Barcodes with more values name cells, and not samples.
+pub(crate) const MOST_SAMPLES: u64 = 200;
+
+// Trimming.
+
+/// A template is small beside one that has so many times its reads.
+pub(crate) const RIVAL: u64 = 4;
+/// A small template with more errors than this and than the largest is of failed reads.
+pub(crate) const CLEAN_ERRORS: f64 = 0.03;
+/// With one error allowed, an adapter of so many bases is in one read of 200 by chance. One that is
+/// anchored needs half as many.
+pub(crate) const FINDABLE: usize = 10;
+/// Bases are cut from every read only if this share of the reads have tags there.
+pub(crate) const SHARE_TO_CUT: f64 = 0.75;
+/// The shortest insert that the overlap of two mates shows.
+pub(crate) const LEAST_OVERLAP: usize = 20;
+/// A base is an adapter's if so many pairs have it there, and this share of all. Tandem repeats seem
+/// to overlap too, and vote at random.
+pub(crate) const ADAPTER_VOTES: u64 = 4;
+pub(crate) const ADAPTER_AGREEMENT: f64 = 0.6;

@@ -20,6 +20,9 @@ pub enum Error {
     /// The input of this name is FASTA or FASTQ, and others are text.
     #[error("{0}: these are sequences, and cannot be mined together with text")]
     SequencesAmongText(String),
+    /// Files of reads are mates, and do not go together.
+    #[error(transparent)]
+    Mates(#[from] crate::MateError),
     /// No line has the field of this name.
     #[error("no line has the field `{0}`: it must be a key of JSON or key=value lines")]
     NoField(String),
@@ -101,6 +104,9 @@ pub enum SaveError {
     /// The file is one of the inputs.
     #[error("it is one of the files to mine")]
     Input,
+    /// The templates are those of several mates.
+    #[error("a file of templates is for one mate; mine each by itself to save it")]
+    Mates,
     /// The file is not of this sort, or is not regpat's.
     #[error("it exists, and is no {0} that regpat wrote; choose another name")]
     Foreign(&'static str),

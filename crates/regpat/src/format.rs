@@ -20,6 +20,8 @@ pub enum Format {
     Pcre,
     /// `-a ^GATTACA...CCGG`, which trims reads to their inserts; nothing unless the terminals are bases
     Cutadapt,
+    /// `16C12M+T`, as fgbio has it; nothing unless the slots of reads have roles
+    ReadStructure,
 }
 
 impl Format {
@@ -30,7 +32,9 @@ impl Format {
             Self::Paper => pattern.to_paper().into(),
             Self::Log => pattern.to_log(),
             Self::Regex => pattern.to_regex(),
-            Self::Cutadapt => self.of_template(&Template::new(pattern.clone(), [])),
+            Self::Cutadapt | Self::ReadStructure => {
+                self.of_template(&Template::new(pattern.clone(), []))
+            }
             Self::Pcre => {
                 let mut template = Template::new(pattern.clone(), []);
                 let name =
@@ -44,7 +48,16 @@ impl Format {
     /// `template` in this format, which may use what is known of its slots.
     pub fn of_template(self, template: &Template) -> Vec<u8> {
         match self {
+            // A variable that is divided among roles has a star for each slot.
+            Self::Pattern if template.reads.is_some() => {
+                let text = |constant| Pattern::from_constants([constant]).to_string();
+                template.constants().map(text).collect::<Vec<_>>().join("*").into()
+            }
             Self::Pcre => to_pcre(template).into(),
+            Self::ReadStructure => {
+                let structure = crate::read_structures(std::slice::from_ref(template));
+                structure.unwrap_or_default().0.into()
+            }
             Self::Cutadapt => {
                 cutadapt_options(std::slice::from_ref(template)).unwrap_or_default().into()
             }

@@ -9,7 +9,7 @@
 //! assert_eq!(json[0]["template"], "job <*> started");
 //! ```
 
-use regpat_core::{Lengths, Pattern, Rate, Slot, Template};
+use regpat_core::{Lengths, Pattern, Rate, Role, Slot, Template};
 use regpat_learners::Fit;
 use regpat_sequences::draw;
 use serde::ser::SerializeMap;
@@ -43,6 +43,11 @@ pub fn templates(templates: &[Template], format: Format) -> Value {
             object["error_rate"] = json!(reads.error_rate.map(Rate::get));
             object["both_strands"] = json!(reads.both_strands);
             object["cut_short"] = json!(reads.cut_short);
+            object["mate"] = json!(reads.mate);
+            for (at, part) in template.parts().enumerate() {
+                object["slots"][at]["role"] = json!(part.role.map(Role::name));
+                object["slots"][at]["barcodes"] = json!(part.barcodes);
+            }
         }
         if !template.former_ids.is_empty() {
             object["former_ids"] = template.former_ids.iter().map(ToString::to_string).collect();
@@ -104,7 +109,10 @@ pub fn learned(learned: &Learned, corpus: &Corpus, format: Format) -> Value {
         })
         .collect();
     match &learned.evidence {
-        Evidence::Likelihood(fit) => add_fit(&mut all, fit, format),
+        Evidence::Likelihood(fit) => {
+            add_fit(&mut all, fit, format);
+            all["mined"] = templates(&learned.mined, format);
+        }
         Evidence::Template { widened } => {
             all["widened"] = widened.iter().map(|constant| json!(Text(constant))).collect();
         }

@@ -5,7 +5,7 @@ mod options;
 mod paper;
 
 use regpat_core::{Pattern, SlotKind, Strays, Tolerance, is_blank};
-use regpat_learners::{FitOptions, Hlrp, Likelihood};
+use regpat_learners::{FitOptions, Hlrp, Likelihood, Verdict};
 use regpat_templates as templates;
 
 pub use self::learned::{Evidence, LearnError, Learned};
@@ -81,7 +81,11 @@ fn by_likelihood(examples: &[&[u8]], options: &LearnOptions) -> Result<Learned, 
     let &LearnOptions { tolerate, negatives, .. } = options;
     let options = FitOptions { tolerate, negatives, ..Default::default() };
     let fit = Likelihood::default().fit_with(examples, &options)?;
+    let mut mined =
+        if fit.verdict == Verdict::Inexact { regpat_sequences::mine(examples) } else { Vec::new() };
+    mined.retain(|template| template.pattern.terminal_count() > 0);
     Ok(Learned {
+        mined,
         variables: Vec::new(),
         pattern: fit.pattern.clone(),
         missed: fit.missed.clone(),
@@ -103,6 +107,7 @@ fn by_template(
         return by_template(examples, tolerate, &LearnOptions { literal: true, ..*options });
     }
     Ok(Learned {
+        mined: Vec::new(),
         variables: Vec::new(),
         missed: found.pattern.misses(examples),
         strays: found.without_strays.map(|pattern| Strays::missed_by(pattern, examples)),

@@ -23,6 +23,7 @@
 //! | `regpat match`, `regpat mine --per-line` | [`Scanner`] |
 //! | `regpat match --templates` | [`read_templates`] |
 //! | `regpat mine --values` | [`Profile`] |
+//! | `regpat mine --format read-structure`, `cutadapt` | [`read_structures`], [`trimming`] |
 //! | `regpat mine --follow` | [`follow`] |
 //! | `regpat diff` | [`Diff`] |
 //! | `regpat sample` | [`Sampling`] |
@@ -52,6 +53,7 @@ mod mining;
 mod page;
 mod profile;
 pub mod prose;
+mod recipe;
 mod records;
 mod sample;
 mod scan;
@@ -66,12 +68,13 @@ pub use error::{Error, SaveError};
 pub use follow::{Alert, follow};
 pub use format::Format;
 pub use learn::{Evidence, LearnError, LearnOptions, Learned, Method, learn, learn_with};
-pub use mining::{MineOptions, Mining, WithoutField};
+pub use mining::{MateError, MineOptions, Mining, WithoutField};
 pub use page::{Page, PageSaving};
 pub use profile::{Profile, Quantiles, Values};
+pub use recipe::{RecipeError, read_structures, trimming};
 pub use regpat_core::{
-    Alphabet, Comparison, Matcher, ParseError, Pattern, Slot, SlotKind, Strays, Template,
-    TemplateId,
+    Alphabet, Comparison, Matcher, ParseError, Part, Pattern, Role, Slot, SlotKind, Strays,
+    Template, TemplateId,
 };
 pub use regpat_io::{Input, Kind, Record};
 pub use regpat_templates::{Level, Mined, Miner, Reading, TemplateSet, mine};

@@ -1,5 +1,6 @@
 //! The templates of some files.
 
+mod mates;
 mod reads;
 mod text;
 
@@ -9,6 +10,7 @@ use regpat_core::{NonExhaustive, Template};
 use regpat_io::Input;
 use regpat_templates::{Mined, Reading};
 
+pub use self::mates::MateError;
 pub use self::text::WithoutField;
 use crate::error::Error;
 use crate::format::Format;
@@ -41,7 +43,7 @@ pub struct Mining {
 #[derive(Debug)]
 enum Found {
     Text(Box<Mined>),
-    Reads(Vec<Template>),
+    Reads(reads::Library),
 }
 
 /// How to find [`Mining::of`] some files.
@@ -64,11 +66,12 @@ impl Mining {
     /// Mines all of `inputs` together.
     ///
     /// FASTA, FASTQ and plain runs of symbols are read twice, so a stream of them is
-    /// [pinned](Input::pin).
+    /// [pinned](Input::pin). Files whose reads pair up by name are mates, and each is mined by itself.
     ///
     /// # Errors
     ///
-    /// If one cannot be read, all are blank or lack the field, or some are sequences and some text.
+    /// If one cannot be read, all are blank or lack the field, some are sequences and some text, or
+    /// mates are out of step.
     pub fn of(inputs: &[Input], options: &MineOptions) -> Result<Self, Error> {
         if options.per_line {
             inputs.iter().try_for_each(Input::pin)?;
@@ -79,7 +82,7 @@ impl Mining {
         let is_text = reading.field.is_some() || knows_text;
         let (found, without_field) =
             match if is_text { None } else { reads::mine(inputs, known, threads)? } {
-                Some(templates) => (Found::Reads(templates), None),
+                Some(library) => (Found::Reads(library), None),
                 None => {
                     let (mined, without_field) = text::mine(inputs, reading, known, threads)?;
                     (Found::Text(mined.into()), without_field)
@@ -96,11 +99,11 @@ impl Mining {
         }
     }
 
-    /// The templates, most frequent first.
+    /// The templates, most frequent first. Of mates, those of each stand together.
     pub fn templates(&self) -> &[Template] {
         match &self.found {
             Found::Text(mined) => mined.templates(),
-            Found::Reads(templates) => templates,
+            Found::Reads(library) => &library.templates,
         }
     }
 
@@ -126,20 +129,33 @@ impl Mining {
     ///
     /// Those of reading.
     pub fn profiles(&self, inputs: &[Input]) -> Result<Vec<Profile>, Error> {
+        if let Found::Reads(library) = &self.found {
+            return library.profiles(inputs, &self.match_options(Format::Pattern));
+        }
         Ok(Profile::all(self.templates(), &self.scanner(Format::Pattern), inputs)?)
     }
 
-    /// Gives each line of the mined inputs a row, with the template that counted it.
+    /// Gives each line of the mined inputs a row, with the template that counted it. Of mates, it is
+    /// for the first: the others need [`scanner_of`](Self::scanner_of).
     pub fn scanner(&self, format: Format) -> Scanner<'_> {
-        let options = MatchOptions {
+        self.scanner_of(0, format)
+    }
+
+    /// The [`scanner`](Self::scanner) for the input at this `place` among the mined ones.
+    pub fn scanner_of(&self, place: usize, format: Format) -> Scanner<'_> {
+        let options = self.match_options(format);
+        match &self.found {
+            Found::Text(mined) => Scanner::of_mined(mined, &options),
+            Found::Reads(library) => Scanner::of_reads(library.templates_of(place), &options),
+        }
+    }
+
+    fn match_options(&self, format: Format) -> MatchOptions {
+        MatchOptions {
             format,
             reading: self.reading.clone(),
             threads: self.threads,
             ..Default::default()
-        };
-        match &self.found {
-            Found::Text(mined) => Scanner::of_mined(mined, &options),
-            Found::Reads(templates) => Scanner::of_reads(templates.clone(), &options),
         }
     }
 }

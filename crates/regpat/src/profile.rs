@@ -5,6 +5,7 @@ mod numbers;
 mod timeline;
 mod values;
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
@@ -57,10 +58,10 @@ impl Profile {
     pub(crate) fn all(
         templates: &[Template],
         scanner: &Scanner,
-        inputs: &[Input],
+        inputs: &[impl Borrow<Input>],
     ) -> Result<Vec<Self>, Error> {
         let (mut drafts, mut lines) = (vec![Draft::default(); templates.len()], 0);
-        for input in inputs {
+        for input in inputs.iter().map(Borrow::borrow) {
             let add = |drafts: &mut HashMap<usize, Draft>, rows: &[Row]| {
                 for (row, at) in rows.iter().filter_map(|row| Some((row, row.template_begun()?))) {
                     drafts.entry(at).or_default().add(row, &templates[at], lines + row.record.line);
@@ -128,7 +129,11 @@ impl Draft {
 }
 
 /// Counts exactly the values that may be common among countless others. Often there are none.
-fn recount(drafts: &[Draft], scanner: &Scanner, inputs: &[Input]) -> Result<Recounts, Error> {
+fn recount(
+    drafts: &[Draft],
+    scanner: &Scanner,
+    inputs: &[impl Borrow<Input>],
+) -> Result<Recounts, Error> {
     let mut zeros = Recounts::default();
     for (at, draft) in drafts.iter().enumerate() {
         let recounter = |(slot, tally): (_, &Tally)| Some(((at, slot), tally.counter.recounter()?));
@@ -144,7 +149,7 @@ fn recount(drafts: &[Draft], scanner: &Scanner, inputs: &[Input]) -> Result<Reco
         }
         Ok(())
     };
-    for input in inputs.iter().filter(|_| !zeros.is_empty()) {
+    for input in inputs.iter().map(Borrow::borrow).filter(|_| !zeros.is_empty()) {
         let parts = scanner.fold(input, || zeros.clone(), add, Ok::<(), Error>)?;
         parts.into_iter().flatten().for_each(|(key, part)| all.entry(key).or_default().merge(part));
     }

@@ -19,7 +19,7 @@ Wherever a function takes `lines`, they are one of these:
 """
 
 from regpat._diff import Diff, Finding, Side, diff
-from regpat._learn import Learned, NoPatternError, Place, Rival, Strays, learn
+from regpat._learn import Learned, Mined, NoPatternError, Place, Rival, Strays, learn
 from regpat._miner import Miner
 from regpat._native import VERSION, Error
 from regpat._pattern import Comparison, Pattern
@@ -38,6 +38,7 @@ __all__ = [
     "Learned",
     "Lengths",
     "Match",
+    "Mined",
     "Miner",
     "NoPatternError",
     "Pattern",

@@ -38,6 +38,14 @@ class Rival:
 
 
 @dataclass(frozen=True, slots=True)
+class Mined:
+    """A template that `mine` finds in the examples, which allows for errors."""
+
+    drawing: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
 class Learned:
     """What `learn` found. As a `str`, it is the pattern in the format that was asked for."""
 
@@ -62,6 +70,8 @@ class Learned:
     """The pattern in upper case, where lower case looks like masking."""
     rivals: tuple[Rival, ...] = field(default=(), repr=False)
     frequencies: dict[str, float] = field(default_factory=dict, repr=False, hash=False)
+    mined: tuple[Mined, ...] = field(default=(), repr=False)
+    """What `mine` finds, if the verdict is `inexact`."""
 
     def __str__(self) -> str:
         return self.text

@@ -54,3 +54,7 @@ class Slot:
     """With `values=True`: the commonest values."""
     quantiles: Quantiles | None = None
     """With `values=True`, if it holds numbers."""
+    role: str | None = None
+    """In reads: `barcode`, `umi`, `spacer` or `insert`, if they show it."""
+    barcodes: int | None = None
+    """In reads: about how many values a barcode has."""

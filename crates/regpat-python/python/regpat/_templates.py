@@ -38,6 +38,8 @@ class Template:
     error_rate: float | None = field(default=None, repr=False)
     both_strands: bool | None = field(default=None, repr=False)
     cut_short: bool | None = field(default=None, repr=False)
+    mate: int | None = field(default=None, repr=False)
+    """Which file of a library's mates its reads are from, counted from 1."""
 
     def __str__(self) -> str:
         return self.template
@@ -100,6 +102,14 @@ class Templates(Sequence[Template]):
     def save_html(self, path: FilePath) -> None:
         """Write their page. It shows values and places if they were mined with `values=True`."""
         self._native.page().save(file(path))
+
+    def read_structure(self) -> str:
+        """How the reads are built, in fgbio's notation: `16C12M +T` for two mates."""
+        return self._native.read_structure()
+
+    def cutadapt_options(self) -> list[str]:
+        """The arguments with which cutadapt trims the reads to their inserts."""
+        return self._native.cutadapt_options().split()
 
     def match(self, line: AnyStr) -> Match[AnyStr] | None:
         """The most specific template that `line` fits, with its values; None if the line is new."""

@@ -29,7 +29,7 @@ impl Background {
         let alphabet = Self { symbols, ranks, chances: Vec::new() };
         // Of few symbols, long runs are common by nature.
         let texts = if size < 4 { reads.to_vec() } else { alphabet.uncommon_parts(reads) };
-        Some(alphabet.refit(&texts, CONTEXTS))
+        Some(alphabet.with_chain(&texts))
     }
 
     /// `reads` without the long words that many of them share. Those are blocks, and a background
@@ -58,11 +58,11 @@ impl Background {
         parts
     }
 
-    /// The chain over this alphabet, of up to so many `contexts`, that describes `reads` most briefly.
-    pub(crate) fn refit(&self, reads: &[&[u8]], contexts: usize) -> Self {
+    /// The chain over this alphabet that describes `reads` most briefly.
+    fn with_chain(&self, reads: &[&[u8]]) -> Self {
         let (mut background, size) = (Self { chances: Vec::new(), ..self.clone() }, self.size());
         let mut best = (f64::INFINITY, 0);
-        for order in (0..).take_while(|&order| order == 0 || size.pow(order) <= contexts) {
+        for order in (0..).take_while(|&order| order == 0 || size.pow(order) <= CONTEXTS) {
             let counts = self.count(reads, order);
             let chances: Vec<f64> = counts.chunks(size).flat_map(smooth).collect();
             let total: f64 = counts.iter().sum();
@@ -106,12 +106,6 @@ impl Background {
         (1..=word.len()).map(|end| self.chance_of_last(&word[..end])).product()
     }
 
-    /// The bits that it takes to write `reads`, given their lengths.
-    pub(crate) fn bits(&self, reads: &[&[u8]]) -> f64 {
-        let starts = reads.iter().flat_map(|read| (1..=read.len()).map(|end| &read[..end]));
-        starts.map(|start| -self.chance_of_last(start).log2()).sum()
-    }
-
     /// The chance of the first symbol of `word`, given those after it.
     pub(crate) fn chance_of_first(&self, word: &[u8]) -> f64 {
         let word = &word[..word.len().min(self.chances.len())];
@@ -135,10 +129,26 @@ impl Background {
         (self.size() as f64).log2()
     }
 
+    /// Whether a word of this `length` is as long as a seed can be.
+    pub(crate) fn is_long(&self, length: usize) -> bool {
+        length as f64 * self.symbol_bits() >= SEED_BITS
+    }
+
     /// Whether the symbols are the bases of DNA or RNA, so that a read has another strand.
     pub(crate) fn has_strands(&self) -> bool {
         matches!(&self.symbols[..], b"ACGT" | b"ACGU")
     }
+}
+
+/// Whether `reads` are DNA or RNA, but for a stray byte in twenty.
+pub(crate) fn are_bases<'a>(reads: impl Iterator<Item = &'a [u8]>) -> bool {
+    let is_base = |byte: &u8| {
+        matches!(
+            byte.to_ascii_uppercase(),
+            b'A' | b'C' | b'G' | b'T' | b'U' | b'N' | b'-' | b'.' | UNKNOWN
+        )
+    };
+    reads.flatten().map(|byte| if is_base(byte) { 1 } else { -19 }).sum::<isize>() >= 0
 }
 
 /// The bytes of `reads` that are symbols. Beside bases, all else is unknown; so is any stray byte.
@@ -147,7 +157,7 @@ fn alphabet(reads: &[&[u8]]) -> Vec<u8> {
     reads.iter().copied().flatten().for_each(|&byte| counts[usize::from(byte)] += 1);
     let count = |bytes: &[u8]| bytes.iter().map(|&byte| counts[usize::from(byte)]).sum::<usize>();
     let total: usize = counts.iter().sum();
-    if 20 * count(b"ACGTUN-.") >= 19 * total {
+    if are_bases(reads.iter().copied()) {
         return if count(b"U") > count(b"T") { b"ACGU" } else { b"ACGT" }.to_vec();
     }
     (0..UNKNOWN).filter(|&byte| 2000 * count(&[byte]) > total).collect()

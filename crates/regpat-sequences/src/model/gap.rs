@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use regpat_core::Gap;
 
-use crate::tuning::{GAP_SHARES, GAP_TAIL, MOST, VIEW};
+use crate::tuning::{FIXED_START, GAP_SHARES, GAP_TAIL, MOST, STAGGER, VIEW};
 
 /// The gap between things that touch.
 pub(crate) const NO_GAP: Gap = Gap { low: 0, high: Some(0) };
@@ -71,4 +71,38 @@ pub(crate) fn usual_lengths(mut lengths: Vec<usize>, errors: f64) -> Gap {
     }
     // Past half the view, a length is only what was left of a long read.
     Gap { low: low.min(VIEW / 2), high: (high <= VIEW / 2).then_some(high) }
+}
+
+/// The gap before a run of `symbol`, given `texts` that go from its start into the run.
+///
+/// A gap's last symbols may be the run's by chance. So if the run starts at one or a few places, the
+/// rare shorter lengths are not the gap's own.
+pub(crate) fn gap_before_run<'a>(
+    texts: impl Iterator<Item = &'a [u8]>,
+    symbol: u8,
+    errors: f64,
+) -> Gap {
+    let mut lengths: Vec<_> = texts.map(|text| text.len() - length_of_run(text, symbol)).collect();
+    lengths.sort_unstable();
+    let shares = lengths.chunk_by(|a, b| a == b);
+    let shares = shares.map(|same| (same[0], same.len() as f64 / lengths.len() as f64));
+    let top = shares.clone().max_by(|a, b| a.1.total_cmp(&b.1));
+    let Some((usual, top)) = top.filter(|&(usual, top)| usual > 0 && top * STAGGER as f64 >= 1.0)
+    else {
+        return usual_lengths(lengths, errors);
+    };
+    // Chance leaves the start of a run alone in three reads of four, and half of all errors shift it.
+    let expected = 0.75 * (1.0 - errors).powf(usual as f64 / 2.0);
+    let least = if top >= FIXED_START * expected { top } else { top / 2.0 };
+    let common = shares.filter(|&(_, share)| share >= least).map(|(length, _)| length);
+    Gap { low: common.clone().min().unwrap_or(usual), high: common.max() }
+}
+
+/// The length of the run of `symbol` that ends `text`. It goes on past an error.
+fn length_of_run(text: &[u8], symbol: u8) -> usize {
+    let length = text.iter().rev().take_while(|&&own| own == symbol).count();
+    match text[..text.len() - length].split_last() {
+        Some((_, rest)) if rest.ends_with(&[symbol; 3]) => length + 1 + length_of_run(rest, symbol),
+        _ => length,
+    }
 }

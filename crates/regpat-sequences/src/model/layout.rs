@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use memchr::memmem;
 use regpat_core::{Gap, Pattern, Rate, Reads, Template};
 
 use crate::model::{Background, NO_GAP};
 use crate::strand::reverse_complement;
-use crate::tuning::{FIRST_ERRORS, MARGIN, SOLID_BITS};
+use crate::tuning::{FIRST_ERRORS, MARGIN, RUN, SOLID_BITS};
 
 /// A row of blocks between gaps, read with errors, perhaps in part or from the other strand.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,9 +53,7 @@ impl Layout {
         reads.symbols = size as u8;
         reads.cut_short = self.cut_short;
         reads.both_strands = self.both_strands;
-        let mut template = Template::new(Pattern::from_constants(constants), []);
-        template.reads = Some(reads);
-        template
+        Template::of_reads(Pattern::from_constants(constants), reads)
     }
 
     /// This layout with `inner` in place of one of its gaps.
@@ -62,6 +61,8 @@ impl Layout {
         let mut layout = self.clone();
         layout.blocks.splice(gap..gap, inner.blocks.iter().cloned());
         layout.gaps.splice(gap..=gap, inner.gaps.iter().copied());
+        // Only a read's end can cut a gap short.
+        layout.cut_short |= inner.cut_short && gap == self.blocks.len();
         layout
     }
 
@@ -75,10 +76,54 @@ impl Layout {
         layout
     }
 
+    /// This layout without the blocks that only go on with a run of one base just beside them. Such a
+    /// run, poly-A say, has its own length in each read, and the longer ones belong to the gap.
+    pub(crate) fn without_ends_of_runs(self) -> Self {
+        let goes_on = |&block: &usize| {
+            let (own, run) = (&self.blocks[block], [self.blocks[block][0]; RUN]);
+            let beside = |gap: usize, neighbour: usize| {
+                self.blocks
+                    .get(neighbour)
+                    .filter(|other| self.gaps[gap].low < RUN && other.len() >= own.len())
+            };
+            own.iter().all(|&base| base == run[0])
+                && (beside(block, block.wrapping_sub(1))
+                    .is_some_and(|before| before.ends_with(&run))
+                    || beside(block + 1, block + 1).is_some_and(|after| after.starts_with(&run)))
+        };
+        match (0..self.blocks.len()).rfind(goes_on) {
+            Some(block) => self.without(block).without_ends_of_runs(),
+            None => self,
+        }
+    }
+
     /// This layout as it lies on the other strand.
     pub(crate) fn mirrored(&self) -> Self {
         let blocks = self.blocks.iter().rev().map(|block| reverse_complement(block)).collect();
         Self { blocks, gaps: self.gaps.iter().rev().copied().collect(), ..*self }
+    }
+
+    /// This layout on both strands, with the blocks that `other` has mirrored. None unless those are
+    /// most of it.
+    pub(crate) fn shared_with_mirror_of(&self, other: &Self) -> Option<Self> {
+        const K: usize = 8;
+        let mirror = reverse_complement(&other.blocks.concat());
+        let is_shared = |block: &[u8]| {
+            let shared = block.windows(K).filter(|kmer| memmem::find(&mirror, kmer).is_some());
+            2 * shared.count() > block.windows(K).count()
+        };
+        let lone = (0..self.blocks.len()).rev().filter(|&block| !is_shared(&self.blocks[block]));
+        let shared = lone.fold(self.clone(), |layout, block| layout.without(block));
+        let is_most = 2 * shared.terminal_count() > self.terminal_count();
+        is_most.then_some(Self { both_strands: true, ..shared })
+    }
+
+    pub(crate) fn first_gap(&self) -> Gap {
+        self.gaps[0]
+    }
+
+    pub(crate) fn last_gap(&self) -> Gap {
+        self.gaps[self.blocks.len()]
     }
 
     pub(crate) fn terminal_count(&self) -> usize {
@@ -87,7 +132,9 @@ impl Layout {
 
     /// The bits that it takes to describe the layout.
     pub(crate) fn cost(&self, background: &Background) -> f64 {
-        self.terminal_count() as f64 * background.symbol_bits() + self.blocks.len() as f64 * MARGIN
+        let choices =
+            self.blocks.len() + usize::from(self.cut_short) + usize::from(self.both_strands);
+        self.terminal_count() as f64 * background.symbol_bits() + choices as f64 * MARGIN
     }
 }
 
@@ -104,4 +151,9 @@ impl fmt::Display for Layout {
 /// Whether so many terminals are more than an accident of a few columns.
 pub(crate) fn is_solid(terminals: usize, alphabet_size: usize) -> bool {
     terminals as f64 * (alphabet_size as f64).log2() >= SOLID_BITS
+}
+
+/// Whether these terminals are all one symbol.
+pub(crate) fn is_run(terminals: &[u8; RUN]) -> bool {
+    terminals.iter().all(|&terminal| terminal == terminals[0])
 }

@@ -1,12 +1,10 @@
 //! How reads are shared out among layouts and junk.
 
-use crate::tuning::{DISTINCT_BITS, LEAST_EVIDENCE};
+use crate::tuning::LEAST_EVIDENCE;
 
 /// The layout of each read, at the shares that make the reads likeliest.
 #[derive(Clone, Debug)]
 pub(crate) struct Mixture {
-    /// Each layout's share of the reads, and then that of junk.
-    pub(crate) shares: Vec<f64>,
     /// For each read, its likeliest layout and its chance not to be junk; none if junk is likelier.
     pub(crate) owners: Vec<Option<(usize, f64)>>,
     /// The bits that are saved against taking every read for junk.
@@ -16,7 +14,7 @@ pub(crate) struct Mixture {
 impl Mixture {
     /// Fits the shares by expectation and maximisation. `bits[l][r]` is how much better layout `l`
     /// explains read `r` than junk does.
-    pub(crate) fn fit(bits: &[Vec<f64>], reads: usize) -> Self {
+    pub(crate) fn fit(bits: &[&[f64]], reads: usize) -> Self {
         const ROUNDS: usize = 30;
         // Each read's odds, junk's last, scaled to a greatest of 1 so that none overflows.
         let width = bits.len() + 1;
@@ -50,19 +48,7 @@ impl Mixture {
             is_owned.then(|| (best, 1.0 - weight(bits.len()) / total(row, &shares)))
         };
         let owners = odds.chunks(width).map(owner).collect();
-        Self { shares, owners, gain }
-    }
-
-    /// The reads of a layout.
-    pub(crate) fn members(&self, layout: usize) -> impl Iterator<Item = usize> {
-        let owns = move |read: &usize| self.owners[*read].is_some_and(|(l, _)| l == layout);
-        (0..self.owners.len()).filter(owns)
-    }
-
-    /// Whether most reads of a layout give it, as its `own` bits, far more than they give an `other`.
-    pub(crate) fn differs(&self, layout: usize, own: &[f64], other: &[f64]) -> bool {
-        let leads = self.members(layout).filter(|&read| own[read] - other[read] > DISTINCT_BITS);
-        2 * leads.count() > self.members(layout).count()
+        Self { owners, gain }
     }
 
     /// The chance that a read of a layout is not junk, on average.

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
 use regpat_core::Gap;
 
-use crate::model::{Background, Layout, UNKNOWN, surprise, usual_lengths};
-use crate::search::scope::Scope;
+use crate::model::{Background, Layout, UNKNOWN, is_solid, surprise, usual_lengths};
+use crate::search::context::Context;
 use crate::tuning::{
-    LEAST_BRANCH, LEAST_SEEN, LONG_READ, MARGIN, SEED_BITS, SEED_REACH, SEED_SPACING,
+    LEAST_SEEN, LONG_READ, MARGIN, PLANTED, SEED_BITS, SEED_REACH, SEED_SPACING, WEAK_SEED_SHARE,
 };
 
 /// A word, with the gaps on either side of it.
@@ -15,47 +16,6 @@ pub(crate) struct Seed {
     pub(crate) layout: Layout,
     /// The texts that hold it.
     pub(crate) holders: Vec<usize>,
-    /// How many texts are long enough to hold it.
-    pub(crate) texts: usize,
-}
-
-/// How common a word is, anywhere or at some distances from an edge.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Support {
-    /// The texts that are long enough to hold it there.
-    pub(crate) texts: usize,
-    pub(crate) holders: usize,
-    /// The share of the texts that would hold it by chance.
-    pub(crate) expected: f64,
-    /// The word's chance at one place.
-    pub(crate) chance: f64,
-    /// Whether it is tied to an edge.
-    pub(crate) is_tied: bool,
-}
-
-impl Support {
-    /// The share of the texts in which the word was planted, as far as can be told.
-    pub(crate) fn planted(&self) -> f64 {
-        (self.holders as f64 / self.texts as f64 - self.expected) / (1.0 - self.expected)
-    }
-
-    /// Whether the word may have been planted in all texts. Errors hide a long word in half of them.
-    /// The commoner a word is by chance, the less it can show, and the more is asked of it.
-    pub(crate) fn may_be_in_all(&self) -> bool {
-        self.planted()
-            >= if self.expected < 0.5 { (0.4 + 2.5 * self.expected).min(0.8) } else { 0.94 }
-    }
-}
-
-/// The best seed that was planted in `least` reads or more, and is in few others.
-pub(crate) fn of_reads(reads: &[&[u8]], scope: &Scope, least: usize) -> Option<Seed> {
-    let may_be_genome = scope.background.has_strands() && are_long(reads);
-    best(reads, scope, least, |support| {
-        let planted = support.planted() * support.texts as f64;
-        planted >= least as f64
-            && planted >= 0.6 * support.holders as f64
-            && (support.is_tied || !may_be_genome || support.planted() >= LEAST_BRANCH)
-    })
 }
 
 /// Whether `reads` are, on average, [long](LONG_READ).
@@ -63,14 +23,10 @@ pub(crate) fn are_long(reads: &[&[u8]]) -> bool {
     reads.iter().map(|read| read.len()).sum::<usize>() > LONG_READ * reads.len()
 }
 
-/// The most surprising of the words that `least` texts hold and that are `wanted`.
-pub(crate) fn best(
-    texts: &[&[u8]],
-    scope: &Scope,
-    least: usize,
-    wanted: impl Fn(&Support) -> bool,
-) -> Option<Seed> {
-    let background = &scope.background;
+/// The most surprising word of `texts`, and the most surprising of full length. Each was planted in
+/// enough of them for a layout, is in few others, and is no part of a word that was `tried`.
+pub(crate) fn best(texts: &[&[u8]], tried: &[Vec<u8>], context: &Context) -> [Option<Seed>; 2] {
+    let (background, least) = (&context.background, context.least_reads());
     let mut ranks = Vec::new();
     let mut all = Vec::new();
     for (index, text) in (0..).zip(texts) {
@@ -82,14 +38,18 @@ pub(crate) fn best(
         ranks.extend([UNKNOWN; SEED_SPACING + 1]);
     }
     // A symbol is in a word of each length, up to the longest that is still common.
-    scope.spend(20 * all.len());
+    context.spend(20 * all.len());
     let mut lengths: Vec<_> = texts.iter().map(|text| text.len()).collect();
     lengths.sort_unstable();
     let may_be_genome = background.has_strands() && are_long(texts);
     let mut words =
-        WordTree { ranks, lengths, background, may_be_genome, least, wanted, best: None };
+        WordTree { ranks, lengths, background, may_be_genome, least, tried, best: [None, None] };
     words.extend(&mut Word::default(), &all);
-    let (_, word, window, places, long_enough) = words.best?;
+    words.best.map(|best| best.map(|(_, word, window, places)| seed(&word, &window, &places)))
+}
+
+/// The seed of `word`, which is at `places`, where those are in `window`.
+fn seed(word: &Word, window: &Window, places: &[Place]) -> Seed {
     let blocks = match word.spacing {
         0 => vec![word.symbols.clone()],
         _ => word.symbols.chunks(1).map(<[u8]>::to_vec).collect(),
@@ -104,7 +64,7 @@ pub(crate) fn best(
     let spacing = (word.spacing > 0).then_some(Gap { low: word.spacing, high: Some(word.spacing) });
     let gaps = [gap(Edge::Start)].into_iter().chain(spacing).chain([gap(Edge::End)]).collect();
     let holders = chosen.iter().map(|place| place.text.into()).collect();
-    Some(Seed { layout: Layout::new(blocks, gaps), holders, texts: long_enough })
+    Seed { layout: Layout::new(blocks, gaps), holders }
 }
 
 /// Symbols in a row, or two with `spacing` others between them.
@@ -136,7 +96,7 @@ enum Edge {
 struct Window(Edge, Range<usize>);
 
 /// A walk through all words that enough texts hold.
-struct WordTree<'a, F> {
+struct WordTree<'a> {
     /// All texts, with room between them.
     ranks: Vec<u8>,
     /// Their lengths, in order.
@@ -144,11 +104,15 @@ struct WordTree<'a, F> {
     background: &'a Background,
     may_be_genome: bool,
     least: usize,
-    wanted: F,
-    best: Option<(f64, Word, Window, Vec<Place>, usize)>,
+    tried: &'a [Vec<u8>],
+    /// The best word so far, and the best of full length.
+    best: [Option<Candidate>; 2],
 }
 
-impl<F: Fn(&Support) -> bool> WordTree<'_, F> {
+/// A word, after its surprise in bits.
+type Candidate = (f64, Word, Window, Vec<Place>);
+
+impl WordTree<'_> {
     /// Looks at all words that start with `word`, which is at `places`.
     fn extend(&mut self, word: &mut Word, places: &[Place]) {
         // With few symbols, a run of them stands out long before a spaced pair does.
@@ -164,14 +128,17 @@ impl<F: Fn(&Support) -> bool> WordTree<'_, F> {
             for (places, &symbol) in longer.iter().zip(self.background.symbols()) {
                 word.symbols.push(symbol);
                 word.spacing = spacing;
-                let bits = word.symbols.len() as f64 * self.background.symbol_bits();
                 let is_common = places.len() >= self.least && self.weigh(word, places);
-                if is_common && spacing == 0 && bits < SEED_BITS {
+                if is_common && spacing == 0 && !self.is_full(word) {
                     self.extend(word, places);
                 }
                 word.symbols.pop();
             }
         }
+    }
+
+    fn is_full(&self, word: &Word) -> bool {
+        self.background.is_long(word.symbols.len())
     }
 
     /// Takes `word` for the best if it is. Says whether enough texts hold it.
@@ -202,6 +169,11 @@ impl<F: Fn(&Support) -> bool> WordTree<'_, F> {
         // model of that says.
         let chance = modelled.max(repeats as f64 / room as f64).min(0.99);
         let cost = word.symbols.len() as f64 * self.background.symbol_bits() + MARGIN;
+        // No place makes it more surprising than its chance allows.
+        let rival = &self.best[usize::from(self.is_full(word))];
+        if -chance.log2() * holders as f64 <= cost + rival.as_ref().map_or(0.0, |best| best.0) {
+            return true;
+        }
         self.offer(word, places, Window(Edge::Start, 0..usize::MAX), (holders, chance), cost);
         for edge in [Edge::Start, Edge::End] {
             let Some(window) = self.richest(edge, span, places, chance) else { continue };
@@ -261,9 +233,19 @@ impl<F: Fn(&Support) -> bool> WordTree<'_, F> {
         let is_marked = is_tied && chance.log2() < -SEED_BITS * 2.0 / 3.0;
         let trust = if is_marked || !self.may_be_genome { 1.0 } else { 0.1 };
         let bits = trust * (surprise(holders, texts, expected) - cost);
-        let is_best = bits > self.best.as_ref().map_or(0.0, |best| best.0);
-        if is_best && (self.wanted)(&Support { texts, holders, expected, chance, is_tied }) {
-            self.best = Some((bits, word.clone(), window, places.to_vec(), texts));
+        let planted = (holders as f64 - expected * texts as f64) / (1.0 - expected);
+        // A short word is worth growing only if it may be in most texts.
+        let is_weak = !is_solid(word.symbols.len(), self.background.size());
+        let least = if is_weak { WEAK_SEED_SHARE * texts as f64 } else { self.least as f64 };
+        if planted < least.max(PLANTED * holders as f64) {
+            return;
+        }
+        let is_full = self.is_full(word);
+        let is_new = || self.tried.iter().all(|tried| memmem::find(tried, &word.symbols).is_none());
+        for best in &mut self.best[..=usize::from(is_full)] {
+            if bits > best.as_ref().map_or(0.0, |best| best.0) && is_new() {
+                *best = Some((bits, word.clone(), window.clone(), places.to_vec()));
+            }
         }
     }
 }

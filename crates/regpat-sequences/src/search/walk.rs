@@ -4,12 +4,36 @@ use std::ops::Range;
 
 use crate::align::Cell;
 use crate::model::{Background, surprise};
-use crate::tuning::{AGREEMENT, DISSENT, LEAST_SEEN, MARGIN, SHORT};
+use crate::tuning::{AGREEMENT, DISSENT, LEAST_SEEN, MARGIN, RUN, SHORT};
 
 /// A terminal, and what became of it in each read.
 pub(crate) struct Column {
     pub(crate) symbol: u8,
     pub(crate) cells: Vec<Cell>,
+}
+
+impl Column {
+    /// The number of reads whose cell `is` takes.
+    pub(crate) fn count(&self, is: impl Fn(Cell) -> bool) -> f64 {
+        self.cells.iter().filter(|&&cell| is(cell)).count() as f64
+    }
+
+    /// The symbols that `reads` have here, and the number of reads that reach it and have none.
+    pub(crate) fn votes<'b>(
+        &self,
+        reads: &[&[u8]],
+        background: &'b Background,
+    ) -> (Votes<'b>, usize) {
+        let (mut votes, mut missing) = (Votes::new(background), 0);
+        for (cell, read) in self.cells.iter().zip(reads) {
+            match *cell {
+                Cell::Read(at) => votes.cast(read[usize::from(at)]),
+                Cell::Skipped(_) | Cell::Lost(_) => missing += 1,
+                Cell::Unseen => {}
+            }
+        }
+        (votes, missing)
+    }
 }
 
 /// What one read has in a gap.
@@ -57,8 +81,7 @@ impl Walk<'_> {
         for distance in 0.. {
             let cells: Vec<_> =
                 stretches.iter().map(|s| s.cell(distance, self.direction)).collect();
-            let (mut steady, mut all) =
-                (Ballot::new(self.background), Ballot::new(self.background));
+            let (mut steady, mut all) = (Votes::new(self.background), Votes::new(self.background));
             for (&(_, symbol), &wait) in cells.iter().zip(&waits) {
                 symbol.inspect(|&s| all.cast(s)).filter(|_| wait == 0).inspect(|&s| steady.cast(s));
             }
@@ -91,8 +114,7 @@ impl Walk<'_> {
     }
 
     /// The terminal of a column, if it has one, by the votes of the `steady` reads and of `all`.
-    fn terminal(&self, steady: &Ballot, all: &Ballot, misses: usize) -> Option<u8> {
-        const RUN: usize = 6;
+    fn terminal(&self, steady: &Votes, all: &Votes, misses: usize) -> Option<u8> {
         let Self { context, background, errors, .. } = self;
         let chance = |symbol: u8| match self.direction {
             Direction::Rightwards => background.chance_of_last(&[context, &[symbol][..]].concat()),
@@ -107,14 +129,11 @@ impl Walk<'_> {
         // is not misled by that.
         let leeway =
             if misses == 0 { errors.min(DISSENT) * run.min(RUN) as f64 / 4.0 } else { 0.0 };
-        let symbol = steady.winner_within(
-            leeway,
-            chance,
-            if misses == 0 { MARGIN / 4.0 } else { MARGIN },
-        )?;
+        let symbol =
+            steady.winner(leeway, chance, if misses == 0 { MARGIN / 4.0 } else { MARGIN })?;
         // A run has its own length in each read, and those that are still in it always agree. And
-        // far from a block, reads that are one out of step agree wherever a symbol is doubled.
-        let is_doubtful = run >= RUN || (misses > 2 && background.size() <= 4);
+        // apart from a block, reads that are one out of step agree wherever a symbol is doubled.
+        let is_doubtful = run >= RUN || (misses > 0 && background.size() <= 4);
         (!is_doubtful || all.agreement() >= 1.0 - DISSENT.max(2.0 * errors)).then_some(symbol)
     }
 }
@@ -153,12 +172,12 @@ impl<'a> Stretch<'a> {
 }
 
 /// The votes of reads on the symbol of a column. An unknown symbol abstains.
-pub(crate) struct Ballot<'a> {
+pub(crate) struct Votes<'a> {
     background: &'a Background,
     votes: Vec<usize>,
 }
 
-impl<'a> Ballot<'a> {
+impl<'a> Votes<'a> {
     pub(crate) fn new(background: &'a Background) -> Self {
         Self { background, votes: vec![0; background.size()] }
     }
@@ -176,25 +195,19 @@ impl<'a> Ballot<'a> {
     }
 
     /// The leader's share of the votes.
-    fn agreement(&self) -> f64 {
-        self.leader().0 as f64 / self.votes.iter().sum::<usize>() as f64
+    pub(crate) fn agreement(&self) -> f64 {
+        self.leader().0 as f64 / self.total().max(1) as f64
+    }
+
+    pub(crate) fn total(&self) -> usize {
+        self.votes.iter().sum()
     }
 
     /// The symbol that so many agree on that it is a terminal, given its `chance`, and that pays
-    /// for its name and `cost` bits more.
-    pub(crate) fn winner(&self, chance: impl Fn(u8) -> f64, cost: f64) -> Option<u8> {
-        self.winner_within(0.0, chance, cost)
-    }
-
-    /// The same, if the agreement may fall short by a share of `leeway`.
-    pub(crate) fn winner_within(
-        &self,
-        leeway: f64,
-        chance: impl Fn(u8) -> f64,
-        cost: f64,
-    ) -> Option<u8> {
+    /// for its name and `cost` bits more. The agreement may fall short by a share of `leeway`.
+    pub(crate) fn winner(&self, leeway: f64, chance: impl Fn(u8) -> f64, cost: f64) -> Option<u8> {
         let (votes, symbol) = self.leader();
-        let (all, chance) = (self.votes.iter().sum(), chance(symbol));
+        let (all, chance) = (self.total(), chance(symbol));
         let is_agreed = votes as f64 >= all as f64 * (chance + AGREEMENT * (1.0 - chance) - leeway);
         let pays = surprise(votes, all, chance) >= self.background.symbol_bits() + cost;
         (is_agreed && pays).then_some(symbol)

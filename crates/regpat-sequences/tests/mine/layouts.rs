@@ -1,4 +1,3 @@
-use regpat_core::Pattern;
 use regpat_sequences::mine;
 
 use crate::{DNA, Dice, LEFT, PROTEIN, RIGHT, THIRD, drawings, other_strand, patterns, reads};
@@ -126,15 +125,9 @@ fn planted_bits_come_apart_into_their_patterns() {
 }
 
 #[test]
-fn strings_that_match_by_chance_give_their_union_in_their_own_case() {
-    let union = ["*ccg*tta*", "*gat*aca*"];
-    let reads = reads("acgt", 1000, |s| {
-        let pattern: Pattern = s.one_of(&union).parse().unwrap();
-        std::iter::repeat_with(|| s.any(10..=40))
-            .find(|read| pattern.is_match(read.as_bytes()))
-            .unwrap()
-    });
-    assert_eq!(patterns(&reads), union);
+fn reads_in_lower_case_give_a_template_in_lower_case() {
+    let reads = reads("acgt", 200, |s| s.fixed(8) + "gattacaggct" + &s.fixed(20));
+    assert_eq!(patterns(&reads), ["*gattacaggct*"]);
 }
 
 #[test]
@@ -160,15 +153,15 @@ fn a_run_in_a_block_keeps_its_length_under_many_slips() {
 #[test]
 fn an_adapter_on_either_strand_does_not_hide_the_primers_behind_it() {
     let reads = reads(DNA, 300, |s| {
-        let fragment = LEFT.to_owned() + &s.any(200..=400) + RIGHT;
-        let read = THIRD.to_owned() + &s.any(0..=8) + &s.either_strand(fragment) + &s.any(0..=20);
+        let fragment = LEFT.to_owned() + &s.any(200..=400) + THIRD;
+        let read = RIGHT.to_owned() + &s.any(0..=8) + &s.either_strand(fragment) + &s.any(0..=20);
         s.misread(&read, 0.03, 0.04)
     });
     let found = patterns(&reads);
     let holds = |first: &str, second: &str| found[0].contains(&format!("*{first}*{second}*"));
     assert!(
         found.len() == 1
-            && (holds(LEFT, RIGHT) || holds(&other_strand(RIGHT), &other_strand(LEFT))),
+            && (holds(LEFT, THIRD) || holds(&other_strand(THIRD), &other_strand(LEFT))),
         "{found:?}"
     );
 }
@@ -195,7 +188,7 @@ fn the_variable_regions_of_a_gene_are_slots_although_most_variants_share_a_few_b
 }
 
 #[test]
-fn short_spacers_and_the_pieces_of_a_degenerate_primer_are_no_shreds() {
+fn short_spacers_and_the_pieces_of_a_degenerate_primer_stay_blocks() {
     let reads = reads(DNA, 500, |s| {
         let primer = format!("GTG{}CAGC{}{LEFT}", s.one_of(&["C", "T"]), s.one_of(&["A", "C"]));
         let read = primer + &s.fixed(4) + "T" + &s.fixed(4) + "TC" + &s.fixed(30);

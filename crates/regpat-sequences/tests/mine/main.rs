@@ -3,6 +3,8 @@
 mod layouts;
 mod nothing;
 mod passes;
+mod roles;
+mod search;
 mod writing;
 
 use std::ops::RangeInclusive;
@@ -50,6 +52,12 @@ fn patterns(reads: &[String]) -> Vec<String> {
     patterns
 }
 
+/// So many random words of this length.
+fn words(count: usize, length: usize) -> Vec<String> {
+    let mut dice = Dice { rng: Rng::with_seed((count * length) as u64), alphabet: DNA.as_bytes() };
+    (0..count).map(|_| dice.fixed(length)).collect()
+}
+
 fn other_strand(read: &str) -> String {
     String::from_utf8(reverse_complement(read.as_bytes())).unwrap()
 }
@@ -73,6 +81,16 @@ impl Dice {
 
     fn one_of<'a, T>(&mut self, choices: &'a [T]) -> &'a T {
         &choices[self.rng.usize(..choices.len())]
+    }
+
+    /// One of `words`, the first ones far more often than the last.
+    fn skewed(&mut self, words: &[String]) -> String {
+        words[(self.rng.f64().powi(2) * words.len() as f64) as usize].clone()
+    }
+
+    /// A run of T, as a primer leaves it.
+    fn poly_t(&mut self) -> String {
+        "T".repeat(self.rng.usize(24..=32))
     }
 
     fn either_strand(&mut self, read: String) -> String {

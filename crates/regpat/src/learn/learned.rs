@@ -1,4 +1,4 @@
-use regpat_core::{Pattern, Strays, ToleranceError};
+use regpat_core::{Pattern, Strays, Template, ToleranceError};
 use regpat_learners::{Fit, FitError, GaveUp};
 use regpat_templates::Description;
 
@@ -19,6 +19,9 @@ pub struct Learned {
     /// What the lines have in each variable, such as `7 digits`. It is empty for runs of symbols
     /// whose variables all vary in length.
     pub variables: Vec<Description>,
+    /// If errors or a mixture make any exact pattern poor: the templates that the miner of reads
+    /// finds, which allows for both. The commonest comes first, and junk is left out.
+    pub mined: Vec<Template>,
 }
 
 impl Learned {

@@ -67,7 +67,14 @@ fn run(
     let proved = outcome.confidence.filter(|_| missed.is_empty());
     let evidence =
         proved.map_or(Evidence::Unweighed(method), |confidence| Evidence::Proved { confidence });
-    Ok(Learned { variables: Vec::new(), pattern, evidence, missed, strays: None })
+    Ok(Learned {
+        variables: Vec::new(),
+        mined: Vec::new(),
+        pattern,
+        evidence,
+        missed,
+        strays: None,
+    })
 }
 
 /// The examples' symbols, and another if they have only one.

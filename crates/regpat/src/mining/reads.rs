@@ -3,8 +3,14 @@
 use std::num::NonZeroUsize;
 
 use regpat_core::{LineKind, Template, is_blank, lines};
-use regpat_io::{Block, Error, Input};
-use regpat_sequences::{Census, Sample};
+use regpat_io::{Block, Input};
+use regpat_sequences::{Census, Labeler, Overlaps, Sample};
+
+use super::mates;
+use crate::error::Error;
+use crate::profile::Profile;
+use crate::recipe::mate;
+use crate::scan::{MatchOptions, Scanner};
 
 /// Plain lines are text if more than this many of them are, wherever those stand. So a log is known
 /// from its start, and yet the answer does not depend on the order of the lines.
@@ -12,15 +18,92 @@ const MOST_TEXT_LINES: u64 = 1000;
 /// So many bytes of an input are looked at before it is pinned.
 const HEAD: usize = 1 << 20;
 
-/// The `known` templates and those that hold any other reads, most frequent first. None if `inputs`
-/// are text, and no template of reads is known.
+/// The templates of some reads.
+#[derive(Debug)]
+pub(super) struct Library {
+    /// Those of one mate stand together, the most frequent first.
+    pub(super) templates: Vec<Template>,
+    /// Which mate each input is, from 1. Empty unless they are mates.
+    mates: Vec<usize>,
+}
+
+impl Library {
+    /// The templates of the input at this `place` among those that were mined.
+    pub(super) fn templates_of(&self, place: usize) -> Vec<Template> {
+        let own = self.mates.get(place).copied();
+        self.templates.iter().filter(|template| mate(template) == own).cloned().collect()
+    }
+
+    /// The profile of each template, from the inputs of its own mate.
+    pub(super) fn profiles(
+        &self,
+        inputs: &[Input],
+        options: &MatchOptions,
+    ) -> Result<Vec<Profile>, Error> {
+        let mut profiles = Vec::new();
+        for own in self.templates.chunk_by(|a, b| mate(a) == mate(b)) {
+            let is_own =
+                |&(place, _): &(usize, &Input)| self.mates.get(place).copied() == mate(&own[0]);
+            let inputs: Vec<_> =
+                inputs.iter().enumerate().filter(is_own).map(|(_, input)| input).collect();
+            profiles.extend(Profile::all(own, &Scanner::of_reads(own.into(), options), &inputs)?);
+        }
+        Ok(profiles)
+    }
+}
+
+/// The `known` templates and those that hold any other reads. None if `inputs` are text, and no
+/// template of reads is known.
 pub(super) fn mine(
     inputs: &[Input],
     known: &[Template],
     threads: NonZeroUsize,
-) -> Result<Option<Vec<Template>>, Error> {
+) -> Result<Option<Library>, Error> {
+    if let Some(lanes) = mates::lanes(inputs)? {
+        return mine_mates(inputs, &lanes, known, threads).map(Some);
+    }
     let Some(sample) = sample(inputs, known.is_empty(), threads)? else { return Ok(None) };
-    let empty = Census::new(sample.fit_beside(known));
+    let templates = count(inputs.iter(), sample.fit_beside(known), known, threads)?;
+    Ok(Some(Library { templates, mates: Vec::new() }))
+}
+
+/// Mines each mate by itself, over all `lanes`.
+fn mine_mates(
+    inputs: &[Input],
+    lanes: &[Vec<usize>],
+    known: &[Template],
+    threads: NonZeroUsize,
+) -> Result<Library, Error> {
+    let (mut samples, mut overlaps) =
+        (vec![Sample::default(); lanes[0].len()], Overlaps::default());
+    for lane in lanes {
+        let mates: Vec<_> = lane.iter().map(|&place| &inputs[place]).collect();
+        mates::read_lane(&mates, &mut samples, &mut overlaps)?;
+    }
+    let mut adapters = vec![None; samples.len() - 2];
+    adapters.extend(overlaps.adapters());
+    let mut library = Library { templates: Vec::new(), mates: vec![0; inputs.len()] };
+    for (index, (sample, adapter)) in samples.iter().zip(adapters).enumerate() {
+        let labeler = sample.fit_with_adapter(known, adapter.as_deref());
+        let mut own =
+            count(lanes.iter().map(|lane| &inputs[lane[index]]), labeler, known, threads)?;
+        own.iter_mut()
+            .flat_map(|template| &mut template.reads)
+            .for_each(|r| r.mate = Some(index + 1));
+        library.templates.extend(own);
+        lanes.iter().for_each(|lane| library.mates[lane[index]] = index + 1);
+    }
+    Ok(library)
+}
+
+/// The templates of `labeler` that are `known` or hold reads of `inputs`, with their counts.
+fn count<'a>(
+    inputs: impl Iterator<Item = &'a Input>,
+    labeler: Labeler,
+    known: &[Template],
+    threads: NonZeroUsize,
+) -> Result<Vec<Template>, Error> {
+    let empty = Census::new(labeler);
     let mut census = empty.clone();
     for input in inputs {
         input.pin()?;
@@ -29,7 +112,7 @@ pub(super) fn mine(
     }
     let is_kept =
         |template: &Template| template.count > 0 || known.iter().any(|old| old.id == template.id);
-    Ok(Some(census.templates().into_iter().filter(is_kept).collect()))
+    Ok(census.templates().into_iter().filter(is_kept).collect())
 }
 
 /// A sample of `inputs`, unless they `may_be_text` and are.
@@ -111,5 +194,5 @@ fn in_parts<T: Clone + Send + Sync>(
         add(part, block);
         Ok(())
     };
-    input.open()?.in_order(threads, || empty.clone(), work, Ok)
+    Ok(input.open()?.in_order(threads, || empty.clone(), work, Ok::<_, regpat_io::Error>)?)
 }

@@ -102,7 +102,7 @@ fn label(slot: &Slot) -> Markup {
 fn drawing(template: &Template) -> Markup {
     let gaps =
         template.slots.iter().map(|slot| Some(slot.lengths.unwrap_or_default())).chain([None]);
-    html! { span.drawing { @for (block, gap) in template.pattern.constants().iter().zip(gaps) {
+    html! { span.drawing { @for (block, gap) in template.constants().zip(gaps) {
         @if !block.is_empty() { b { (printable(block)) } }
         @if let Some(lengths) = gap {
             i style={ "min-width:" (lengths.median.min(30)) "ch" } { (range(lengths)) }
@@ -118,7 +118,10 @@ fn remarks(template: &Template) -> String {
     let Some(reads) = &template.reads else { return String::new() };
     let errors = reads.error_rate.map(|rate| format!(" · {:.1}% errors", 100.0 * rate.get()));
     let strands = if reads.both_strands { " · both strands" } else { "" };
-    errors.unwrap_or_default() + strands + if reads.cut_short { " · may be cut short" } else { "" }
+    let cut = if reads.cut_short { " · may be cut short" } else { "" };
+    let mate = reads.mate.map(|mate| format!(" · mate {mate}")).unwrap_or_default();
+    let roles = regpat_sequences::draw_roles(template).map(|roles| format!(" · {roles}"));
+    mate + &errors.unwrap_or_default() + strands + cut + &roles.unwrap_or_default()
 }
 
 /// What a slot held.

@@ -51,6 +51,9 @@ impl Saving {
 }
 
 fn updated(old: Option<&Path>, templates: &[Template]) -> Result<Vec<u8>, SaveError> {
+    if templates.iter().any(|template| crate::recipe::mate(template).is_some()) {
+        return Err(SaveError::Mates);
+    }
     let old = old.map_or(Ok(Vec::new()), |path| read::text(Input::new(path)));
     let new = old.ok().and_then(|old| update_templates(&old, templates).ok());
     new.ok_or(SaveError::Foreign("template file"))

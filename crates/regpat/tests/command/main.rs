@@ -6,6 +6,7 @@ mod follow;
 mod input;
 mod learn;
 mod r#match;
+mod mates;
 mod mine;
 mod others;
 mod reads;

@@ -100,7 +100,9 @@ fn errors_and_the_other_strand_match_only_when_asked_for() {
 
 #[test]
 fn learn_points_to_what_mine_finds_where_reads_are_inexact() {
-    regpat(&["learn"], reads(500)).says(&format!("`{{12}} {LINKER} {{8}}` in 80%")).ok();
+    let drawing = format!("{{12}} {LINKER} {{8}}");
+    let learned = regpat(&["learn", "--json"], reads(500)).says(&format!("`{drawing}` in 80%"));
+    assert_eq!(learned.json()["mined"][0]["drawing"], drawing);
 }
 
 #[test]
@@ -112,4 +114,13 @@ fn spaces_around_plain_reads_are_in_no_value() {
     let values =
         |input: &str| folder.run(&["match", "--templates", "known", "--extract"], input).ok();
     assert_eq!(values(&padded), values(&reads));
+}
+
+#[test]
+fn what_has_no_read_structure_is_told_why() {
+    let format = ["mine", "--format", "read-structure"];
+    regpat(&format, LOG).fails("these are text");
+    regpat(&format, reads(60)).fails("the role of a slot of 12 bases cannot be told");
+    regpat(&["learn", "--format", "read-structure"], LOG).fails("only `regpat mine`");
+    assert_eq!(regpat(&format, reads(500)).says("only 80% of the reads").ok(), "12M16S8M\n");
 }

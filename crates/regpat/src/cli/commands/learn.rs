@@ -83,6 +83,7 @@ fn print_learned(learned: &Learned, examples: &Corpus, args: &Args) -> Result<()
     let pattern = args.format.of(&learned.pattern);
     let lacks_adapter = args.format == Format::Cutadapt && pattern.is_empty();
     ensure!(!lacks_adapter, "there is no adapter to give cutadapt: that takes a pattern of bases");
+    ensure!(args.format != Format::ReadStructure, "only `regpat mine` finds a read structure");
     if args.style.json {
         print_json(&json::learned(learned, examples, args.format))
     } else if args.style.csv {

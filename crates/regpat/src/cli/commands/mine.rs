@@ -26,6 +26,7 @@ use crate::{
 Examples:
   regpat mine server.log
   regpat mine reads.fastq.gz
+  regpat mine R1.fastq.gz R2.fastq.gz --format read-structure
   regpat mine server.log --per-line --json
   regpat mine app.jsonl --field msg --top 20
   regpat mine access.log --values --html access.html
@@ -121,9 +122,13 @@ fn print_templates(all: &[Template], profiles: &[Profile], args: &Args) -> Resul
     } else if args.style.csv {
         print_csv(top, args)?;
     } else if args.format == Format::Cutadapt {
-        terminal::print(reads::adapters(top)?)?;
+        reads::print_trimming(top)?;
+    } else if args.format == Format::ReadStructure {
+        reads::print_structures(top)?;
     } else {
-        Output::Coloured.print(table(top, profiles, records(all), args.format)?)?;
+        // Each mate has as many reads, and shares are of those.
+        let mates = all.last().and_then(crate::recipe::mate).unwrap_or(1) as u64;
+        Output::Coloured.print(table(top, profiles, records(all) / mates, args.format)?)?;
     }
     if !rest.is_empty() {
         let (templates, lines) = (counted(rest.len(), "template"), counted(records(rest), "line"));
@@ -174,6 +179,13 @@ fn print_per_line(mining: &Mining, inputs: &[Input], args: &Args) -> Result<()> 
     } else {
         vec![Column::Template]
     };
-    let (listing, scanner) = (Listing::start(args.style, columns)?, mining.scanner(args.format));
-    inputs.iter().try_for_each(|input| listing.print(&scanner, input).map(drop))
+    let listing = Listing::start(args.style, columns)?;
+    let mut scanner = mining.scanner(args.format);
+    for (place, input) in inputs.iter().enumerate() {
+        if mining.is_of_reads() {
+            scanner = mining.scanner_of(place, args.format);
+        }
+        listing.print(&scanner, input)?;
+    }
+    Ok(())
 }

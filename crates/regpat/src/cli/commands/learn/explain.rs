@@ -54,10 +54,7 @@ pub(super) fn notes(learned: &Learned, examples: &Corpus) -> Vec<String> {
 
 /// What `mine` finds, where errors or a mixture make one exact pattern poor.
 fn mined(learned: &Learned, examples: &Corpus) -> Option<String> {
-    let Evidence::Likelihood(fit) = &learned.evidence else { return None };
-    let templates =
-        (fit.verdict == Verdict::Inexact).then(|| sequences::mine(&examples.examples()))?;
-    let found = templates.iter().filter(|template| template.pattern.terminal_count() > 0);
+    let found = learned.mined.iter();
     let text = |template: &Template| {
         let share = 100.0 * template.count as f64 / examples.len() as f64;
         format!("`{}` in {share:.0}%", sequences::draw(template, MAX_BLOCK))

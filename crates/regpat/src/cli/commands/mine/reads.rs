@@ -1,10 +1,10 @@
 //! What `regpat mine` prints for runs of symbols.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::Template;
 use crate::cli::terminal;
-use crate::sequences::{cutadapt_options, draw};
+use crate::sequences::{draw, draw_roles};
+use crate::{Role, Template};
 
 /// The room for a drawing that goes to no terminal.
 const WIDTH: usize = 120;
@@ -33,12 +33,48 @@ pub(super) fn drawing(template: &Template, room: Option<usize>) -> String {
     drawings.into_iter().find(fits).unwrap_or(shortest)
 }
 
-/// One line of options for cutadapt.
-pub(super) fn adapters(templates: &[Template]) -> Result<String> {
-    let options = cutadapt_options(templates);
-    Ok(options
-        .context("there is no adapter to give cutadapt: that takes bases beside an insert")?
-        + "\n")
+/// What the stretches of `template` are for, unless its reads are all insert.
+pub(super) fn roles(template: &Template) -> Option<String> {
+    draw_roles(template).filter(|_| {
+        template.slots.len() > 1
+            || template.pattern.terminal_count() > 0
+            || template.parts().any(|part| part.role != Some(Role::Insert))
+    })
+}
+
+/// Prints one line of options for cutadapt, and says what they do.
+pub(super) fn print_trimming(templates: &[Template]) -> Result<()> {
+    let trimming = crate::trimming(templates)?;
+    terminal::print(trimming.options + "\n")?;
+    let has_tags = templates.iter().any(|template| {
+        let has = |role: Role| template.parts().any(|part| part.role == Some(role));
+        let is_gene = template.reads.as_ref().is_some_and(|reads| !reads.gene.is_empty());
+        (has(Role::Barcode) || has(Role::Umi)) && (has(Role::Insert) || is_gene)
+    });
+    terminal::note(format_args!(
+        "these options keep about {:.0}% of the bases{}",
+        100.0 * trimming.kept,
+        if has_tags {
+            "; barcodes and UMIs beside the insert go too, so extract them first"
+        } else {
+            ""
+        }
+    ));
+    Ok(())
+}
+
+/// Prints one line with the read structure of each mate, and says so if many reads lack theirs.
+pub(super) fn print_structures(templates: &[Template]) -> Result<()> {
+    const NEARLY_ALL: f64 = 0.95;
+    let (structures, share) = crate::read_structures(templates)?;
+    terminal::print(structures + "\n")?;
+    if share < NEARLY_ALL {
+        terminal::note(format_args!(
+            "only {:.0}% of the reads are seen to be built so",
+            100.0 * share
+        ));
+    }
+    Ok(())
 }
 
 /// Says so if there is only the row `*`.
@@ -52,9 +88,10 @@ pub(super) fn note_if_bare(templates: &[Template]) {
                 "no structure can be told from {reads}: it shows in what many share"
             ));
         }
-        [only] if only.pattern.terminal_count() == 0 => {
+        [only] if only.pattern.terminal_count() == 0 && roles(only).is_none() => {
             terminal::note(
-                "the sequences share no block beyond chance and repeats, or only one in under 2.5% of them",
+                "the sequences share no block beyond chance and repeats, or only one in under 2.5% of them; \
+                 `regpat learn` finds a pattern that all match by chance",
             );
         }
         _ => {}

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::{reads, values};
 use crate::cli::terminal::{self, columns, fitted, printable, shortened, width};
 use crate::prose::share;
+use crate::recipe::mate;
 use crate::{Format, Profile, Template};
 
 const ID_WIDTH: usize = 12;
@@ -28,12 +29,15 @@ pub(super) fn table(
     format: Format,
 ) -> Result<String> {
     let are_reads = templates.iter().any(|template| template.reads.is_some());
-    let digits = templates.first().map_or(0, |t| t.count.to_string().len()).max("count".len());
-    let numbers = |count: &str, share: &str, errors: &str| {
+    let are_mates = templates.iter().any(|template| mate(template).is_some());
+    let digits =
+        templates.iter().map(|t| t.count.to_string().len()).fold("count".len(), usize::max);
+    let numbers = |mate: &str, count: &str, share: &str, errors: &str| {
+        let mate = if are_mates { format!("  {mate:>4}") } else { String::new() };
         let errors = if are_reads { format!("{errors:>6}  ") } else { String::new() };
-        format!("  {count:>digits$}  {share:>6}  {errors}")
+        format!("{mate}  {count:>digits$}  {share:>6}  {errors}")
     };
-    let indent = ID_WIDTH + numbers("", "", "").len();
+    let indent = ID_WIDTH + numbers("", "", "", "").len();
     let room = width().map(|width| width.saturating_sub(indent).max(MIN_TEMPLATE_WIDTH));
     let texts: Vec<_> = templates.iter().map(|template| shown(template, format, room)).collect();
     let widest = texts.iter().map(|text| columns(text)).max().unwrap_or_default();
@@ -53,15 +57,20 @@ pub(super) fn table(
     let bold = terminal::if_coloured(anstyle::Style::new().bold());
     let dim = terminal::if_coloured(anstyle::Style::new().dimmed());
     let (text, example) = end("template", if are_reads { "" } else { "example" });
-    let heads = numbers("count", "share", "errors");
+    let heads = numbers("mate", "count", "share", "errors");
     let mut table = format!("{bold}{:ID_WIDTH$}{heads}{text}{example}{bold:#}\n", "id");
     for (at, (template, text)) in templates.iter().zip(texts).enumerate() {
         let Template { id, count, example, .. } = template;
-        let numbers = numbers(&count.to_string(), &share(*count, total), &reads::errors(template));
+        let (mate, share) = (mate(template).unwrap_or(0), share(*count, total));
+        let numbers =
+            numbers(&mate.to_string(), &count.to_string(), &share, &reads::errors(template));
         let example =
             if are_reads { reads::remarks(template) } else { shortened(example, EXAMPLE_WIDTH) };
         let (text, example) = end(&text, &example);
         writeln!(table, "{dim}{id}{dim:#}{numbers}{text}{dim}{example}{dim:#}")?;
+        if let Some(roles) = reads::roles(template) {
+            writeln!(table, "{:indent$}{dim}{roles}{dim:#}", "")?;
+        }
         for line in
             profiles.get(at).into_iter().flat_map(|profile| values::lines(template, profile))
         {
@@ -81,7 +90,7 @@ fn shown(template: &Template, format: Format, room: Option<usize>) -> String {
     const UNPRINTABLE: &str = "[^ -~]";
     if format == Format::Pattern
         && template.reads.is_some()
-        && template.pattern.terminal_count() > 0
+        && (template.pattern.terminal_count() > 0 || template.slots.len() > 1)
     {
         return reads::drawing(template, room);
     } else if format != Format::Regex {

@@ -1,15 +1,17 @@
-//! A layout's reads, piled up terminal by terminal, which vote on the next layout.
+//! A layout's reads, piled up terminal by terminal, from which the next layout is called.
 
 use std::ops::Range;
 
+use regpat_core::Gap;
+
 use crate::align::Cell;
-use crate::model::{Background, Layout, NO_GAP, usual_lengths};
-use crate::search::trial::Trial;
-use crate::search::walk::{Ballot, Column, Direction, Stretch, Walk};
-use crate::tuning::{ERRORS, GAP_TAIL, LEAST_SEEN, MOST, SHORT, WALK};
+use crate::model::{Background, Layout, NO_GAP, gap_before_run, is_run, usual_lengths};
+use crate::search::fit::{Fit, Member};
+use crate::search::walk::{Column, Direction, Stretch, Walk};
+use crate::tuning::{ERRORS, GAP_TAIL, LEAST_CUT, LEAST_SEEN, MOST, RUN, SHORT, WALK};
 
 /// A multiple alignment of the reads, at the terminals only.
-pub(crate) struct Pile<'a> {
+pub(crate) struct Pileup<'a> {
     reads: Vec<&'a [u8]>,
     columns: Vec<Column>,
     background: &'a Background,
@@ -17,56 +19,46 @@ pub(crate) struct Pile<'a> {
     layout: Layout,
 }
 
-impl<'a> Pile<'a> {
-    pub(crate) fn new(trial: &'a Trial) -> Self {
+impl<'a> Pileup<'a> {
+    /// The pileup of some `members` of `fit`.
+    pub(crate) fn new(fit: &'a Fit, members: impl Iterator<Item = &'a Member<'a>> + Clone) -> Self {
         let column = |(index, &symbol): (usize, &u8)| Column {
             symbol,
-            cells: trial.members().map(|member| member.alignment.cells[index]).collect(),
+            cells: members.clone().map(|member| member.alignment.cells[index]).collect(),
         };
-        let columns: Vec<_> =
-            trial.layout.blocks.iter().flatten().enumerate().map(column).collect();
+        let columns: Vec<_> = fit.layout.blocks.iter().flatten().enumerate().map(column).collect();
         let held = columns.iter().flat_map(|c| &c.cells).filter(|cell| cell.span().is_some());
-        let errors: usize = trial.members().map(|member| member.alignment.errors).sum();
+        let errors: usize = members.clone().map(|member| member.alignment.errors).sum();
         let errors = (errors as f64 / held.count().max(1) as f64).clamp(ERRORS.0, ERRORS.1);
-        let reads = trial.members().map(|member| &member.strand[..]).collect();
-        let layout = Layout { errors, ..trial.layout.clone() };
-        Self { reads, columns, background: trial.background, layout }
+        let reads = members.map(|member| &member.strand[..]).collect();
+        let layout = Layout { errors, ..fit.layout.clone() };
+        Self { reads, columns, background: fit.background, layout }
     }
 
-    /// Keeps the terminals whose index `keep` takes.
-    pub(crate) fn retain(&mut self, keep: impl Fn(usize) -> bool) {
-        let mut indices = 0..;
-        self.columns.retain(|_| indices.next().is_some_and(&keep));
+    /// Keeps the terminals that `keep` marks.
+    pub(crate) fn retain(&mut self, keep: &[bool]) {
+        let mut keep = keep.iter();
+        self.columns.retain(|_| keep.next() == Some(&true));
     }
 
     /// Gives each terminal the symbol that most reads have, and drops those that too few agree on.
-    pub(crate) fn vote(&mut self) {
+    pub(crate) fn call(&mut self) {
         let Self { reads, columns, background, layout } = self;
         // What only one strand's reads reach was put on the read, whichever strand that was.
         let least_seen = if layout.both_strands { MOST } else { LEAST_SEEN };
         columns.retain_mut(|column| {
-            let mut ballot = Ballot::new(background);
-            let (mut seen, mut missing) = (0.0, 0.0);
-            let before_start =
-                column.cells.iter().filter(|&&cell| cell == Cell::Skipped(0)).count();
-            for (cell, read) in column.cells.iter().zip(&*reads) {
-                match *cell {
-                    Cell::Read(at) => ballot.cast(read[usize::from(at)]),
-                    Cell::Skipped(_) | Cell::Lost(_) => missing += 1.0,
-                    Cell::Unseen => continue,
-                }
-                seen += 1.0;
-            }
+            let (votes, missing) = column.votes(reads, background);
+            let seen = reads.len() as f64 - column.count(|cell| cell == Cell::Unseen);
             // Bases are often skipped. Of many symbols, one that seems so is likelier another symbol.
-            let skipped =
-                column.cells.iter().filter(|cell| matches!(cell, Cell::Skipped(_))).count();
-            let leeway = if background.size() > 4 { -(skipped as f64) / seen } else { 0.0 };
-            let symbol = ballot.winner_within(leeway, |symbol| background.chance(&[symbol]), 0.0);
+            let skipped = column.count(|cell| matches!(cell, Cell::Skipped(_)));
+            let leeway = if background.size() > 4 { -skipped / seen } else { 0.0 };
+            let symbol = votes.winner(leeway, |symbol| background.chance(&[symbol]), 0.0);
             column.symbol = symbol.unwrap_or(column.symbol);
+            let before_start = column.count(|cell| cell == Cell::Skipped(0));
             symbol.is_some()
                 && seen >= least_seen * reads.len() as f64
-                && missing <= (1.0 - MOST) * seen
-                && before_start as f64 <= (SHORT + 2.0 * layout.errors) * seen
+                && missing as f64 <= (1.0 - MOST) * seen
+                && before_start <= (SHORT + 2.0 * layout.errors) * seen
         });
     }
 
@@ -96,9 +88,7 @@ impl<'a> Pile<'a> {
                 let stretches: Vec<_> =
                     (0..self.reads.len()).map(|r| self.stretch(gap, r)).collect();
                 let found = walk.along(&stretches);
-                let unseen =
-                    |c: &Column| c.cells.iter().filter(|&&cell| cell == Cell::Unseen).count();
-                let cut = found.last().map_or(0, unseen) as f64;
+                let cut = found.last().map_or(0.0, |last| last.count(|cell| cell == Cell::Unseen));
                 self.layout.cut_short |= cut > GAP_TAIL * self.reads.len() as f64;
                 self.columns.splice(gap..gap, found);
             }
@@ -115,17 +105,18 @@ impl<'a> Pile<'a> {
     }
 
     fn walk_along(&self, gap: usize, direction: Direction, reach: usize) -> Walk<'a> {
-        const FEW: usize = 6;
         let behind = &self.columns[match direction {
-            Direction::Rightwards => gap.saturating_sub(FEW)..gap,
-            Direction::Leftwards => gap..self.columns.len().min(gap + FEW),
+            Direction::Rightwards => gap.saturating_sub(RUN)..gap,
+            Direction::Leftwards => gap..self.columns.len().min(gap + RUN),
         }];
         let is_right = |column: &Column, read: usize| match column.cells[read] {
             Cell::Read(at) => self.reads[read][usize::from(at)] == column.symbol,
             cell => cell == Cell::Unseen,
         };
         let in_step = (0..self.reads.len()).map(|read| behind.iter().all(|c| is_right(c, read)));
-        let context = behind.iter().map(|column| column.symbol).collect();
+        let context: Vec<_> = behind.iter().map(|column| column.symbol).collect();
+        // Beyond a run, reads are out of step.
+        let reach = if context.first_chunk().is_some_and(is_run) { 0 } else { reach };
         let (background, errors) = (self.background, self.layout.errors);
         Walk { direction, context, in_step: in_step.collect(), reach, background, errors }
     }
@@ -155,21 +146,13 @@ impl<'a> Pile<'a> {
         (0..self.reads.len()).filter_map(move |read| Some((read, self.stretch(gap, read).text()?)))
     }
 
-    /// The number of gaps, counting those of no length between terminals.
-    pub(crate) fn gap_count(&self) -> usize {
-        self.columns.len() + 1
-    }
-
     /// The layout of the terminals as they lie in the reads. None if there is no terminal.
     pub(crate) fn layout(&self) -> Option<Layout> {
-        let mut layout = Layout { blocks: Vec::new(), gaps: Vec::new(), ..self.layout };
-        for gap in 0..self.gap_count() {
-            let column = self.columns.get(gap);
-            let lengths = (0..self.reads.len()).filter_map(|read| match self.stretch(gap, read) {
-                Stretch::Closed(_, range) | Stretch::Last(_, range) => Some(range.len()),
-                _ => None,
-            });
-            let lengths = usual_lengths(lengths.collect(), layout.errors);
+        let cut = self.columns.last()?.count(|cell| cell == Cell::Unseen);
+        let cut_short = self.layout.cut_short && cut >= LEAST_CUT * self.reads.len() as f64;
+        let mut layout = Layout { blocks: Vec::new(), gaps: Vec::new(), cut_short, ..self.layout };
+        for gap in 0..=self.columns.len() {
+            let (lengths, column) = (self.lengths(gap), self.columns.get(gap));
             match (layout.blocks.last_mut(), column) {
                 (Some(block), Some(column)) if lengths == NO_GAP => block.push(column.symbol),
                 _ => {
@@ -178,6 +161,24 @@ impl<'a> Pile<'a> {
                 }
             }
         }
-        (!layout.blocks.is_empty()).then_some(layout)
+        Some(if self.background.has_strands() { layout.without_ends_of_runs() } else { layout })
+    }
+
+    /// The usual lengths of a gap. A block can slide along a run such as poly-T at no cost, so a gap
+    /// before one is measured to where the run starts.
+    fn lengths(&self, gap: usize) -> Gap {
+        let stretches = (0..self.reads.len()).filter_map(|read| match self.stretch(gap, read) {
+            Stretch::Closed(text, range) | Stretch::Last(text, range) => Some((text, range)),
+            _ => None,
+        });
+        let errors = self.layout.errors;
+        let usual =
+            usual_lengths(stretches.clone().map(|(_, range)| range.len()).collect(), errors);
+        let run = self.columns.get(gap..gap + RUN).filter(|_| self.background.has_strands());
+        let run =
+            run.filter(|run| usual != NO_GAP && run.iter().all(|c| c.symbol == run[0].symbol));
+        let Some(run) = run else { return usual };
+        let into_run = stretches.filter_map(|(text, range)| text.get(range.start..range.end + RUN));
+        gap_before_run(into_run, run[0].symbol, errors)
     }
 }

@@ -1,0 +1,257 @@
+//! The one filter: what many reads share although nobody built it into them.
+//!
+//! All of it would shorten the description, so the description length cannot keep it out.
+//!
+//! | What | How it shows |
+//! |---|---|
+//! | [One value of a slot](is_value) | It lies at a fixed place, where the other reads have their own |
+//! | [A piece of a genome](is_repeat) | It lies anywhere in the reads, and has no start of its own |
+//! | [An abundant insert](without_abundant_inserts) | It is all of its reads, and such reads are few |
+//! | [A conserved base](built_terminals) | What reads have beside it shows that it lies in one variable region |
+
+use std::collections::HashMap;
+
+use regpat_core::Gap;
+
+use crate::align::Cell;
+use crate::model::{Background, Layout, NO_GAP, is_solid};
+use crate::search::description::Description;
+use crate::search::fit::{Fit, Member};
+use crate::search::seed::are_long;
+use crate::tuning::{
+    BARCODE, COPY, LARGE_SHARE, LEAST_PAIRS, LEAST_READS, LINKAGE, LONGEST_ADAPTER, MOST,
+    PRECISION, SAME_LEAD, SEED_REACH, STAGGER,
+};
+
+/// Whether the layout of `fit` is one value of a slot, which only some reads have. `fit` is of junk,
+/// or of what reads have in one gap of a `parent`.
+pub(crate) fn is_value(fit: &Fit, parent: Option<(&Layout, usize)>) -> bool {
+    let Fit { layout, background, .. } = fit;
+    let (terminals, before, after) =
+        (layout.terminal_count(), layout.first_gap(), layout.last_gap());
+    let is_weak = !is_solid(terminals, background.size());
+    let may_be_tag = is_fixed(before) && terminals <= BARCODE;
+    let least_share = match parent {
+        _ if may_be_tag && others_recur(fit) => PRECISION,
+        // A few bases at a read's end may be a bias of the machine, or of where the read was cut.
+        None if is_weak && (is_fixed(before) || is_fixed(after)) => {
+            if terminals > 2 {
+                MOST
+            } else {
+                PRECISION
+            }
+        }
+        None if may_be_tag => LARGE_SHARE,
+        None => 0.0,
+        // It is a gene, or a few conserved bases that lengthen no block.
+        Some(_) if terminals > LONGEST_ADAPTER => PRECISION,
+        Some(_) if is_weak && before != NO_GAP && after != NO_GAP => PRECISION,
+        Some((parent, _)) if !is_weak && is_slight(parent, background) => 0.0,
+        // Any other layout is split only by a linker that many reads have, or an adapter near their end.
+        Some((parent, _)) if parent.both_strands || !background.is_long(terminals) => MOST,
+        Some(_) if is_fixed(before) => LARGE_SHARE,
+        Some((parent, gap))
+            if gap == parent.blocks.len() && !is_wide(after) && !others_recur(fit) =>
+        {
+            0.0
+        }
+        Some(_) => MOST,
+    };
+    fit.share() < least_share
+}
+
+/// Whether `layout` floats and has only short blocks, which several sequences may share by chance.
+fn is_slight(layout: &Layout, background: &Background) -> bool {
+    !is_fixed(layout.first_gap())
+        && !layout.blocks.iter().any(|block| background.is_long(block.len()))
+}
+
+/// Whether a gap has one length, but for a slip or two.
+fn is_fixed(gap: Gap) -> bool {
+    gap.high.is_some_and(|high| high <= gap.low + 2)
+}
+
+/// Whether a gap varies by more than a short read is long.
+fn is_wide(gap: Gap) -> bool {
+    gap.high.is_none_or(|high| high > gap.low + 2 * SEED_REACH)
+}
+
+/// Whether most of the other reads have one of a few k-mers where the layout starts.
+fn others_recur(fit: &Fit) -> bool {
+    /// A k-mer is one of a few if one in so many reads has it.
+    const FEW: usize = 200;
+    let Layout { blocks, gaps, .. } = &fit.layout;
+    let place = gaps[0].low..gaps[0].low + blocks[0].len().min(8);
+    let is_other = |read: &usize| fit.members.binary_search_by_key(read, |own| own.read).is_err();
+    let mut counts = HashMap::<_, usize>::new();
+    for read in (0..fit.reads.len()).filter(is_other) {
+        fit.reads[read].get(place.clone()).inspect(|&kmer| *counts.entry(kmer).or_default() += 1);
+    }
+    let all: usize = counts.values().sum();
+    let chance = |kmer: &[u8]| fit.background.chance(kmer) * all as f64;
+    let recurs = |&(kmer, &count): &(&&[u8], &usize)| {
+        count >= LEAST_READS.max(all / FEW) && count as f64 > 2.0 * chance(kmer)
+    };
+    2 * counts.iter().filter(recurs).map(|(_, count)| count).sum::<usize>() > all
+}
+
+/// `description` without the layouts that have turned out to be pieces of a genome.
+pub(crate) fn without_repeats(description: Description) -> Description {
+    let is_repeat = |index: usize| is_repeat(&description.fits[index], true);
+    let repeats: Vec<_> = (0..description.fits.len()).filter(|&index| is_repeat(index)).collect();
+    if repeats.is_empty() { description } else { description.without(|own| repeats.contains(&own)) }
+}
+
+/// Whether the layout of `fit` is a piece of a genome: a repeat, or a window on a transcript.
+pub(crate) fn is_repeat(fit: &Fit, is_junk: bool) -> bool {
+    let Fit { layout, reads, background, context, .. } = fit;
+    if !background.has_strands() || is_tail(fit) {
+        return false;
+    }
+    let is_rare = 2 * fit.members.len() < if is_junk { context.sample_size } else { reads.len() };
+    let is_tandem = layout.blocks.iter().all(|block| is_periodic(block));
+    let is_loose = is_wide(layout.first_gap()) && is_wide(layout.last_gap());
+    let is_genomic = match are_long(reads) {
+        true if is_loose => is_rare || is_tandem || !is_junk,
+        true => is_junk && is_slight(layout, background) && fit.share() < PRECISION,
+        false => is_rare && (is_tandem || layout.both_strands) && floats(fit),
+    };
+    let is_scattered = layout.blocks.iter().all(|block| !is_solid(block.len(), background.size()));
+    is_genomic
+        || (is_junk && is_rare && is_scattered)
+        || ((is_rare || is_wide(layout.first_gap())) && goes_on(fit))
+}
+
+/// Whether the layout is a run of one base that lasts to the end of most of its reads, as poly-A does,
+/// or the poly-G of a sequencer that has lost its signal. A genome's runs end where they will.
+fn is_tail(fit: &Fit) -> bool {
+    const END: usize = 8;
+    let mut terminals = fit.layout.blocks.iter().flatten();
+    let Some(base) = terminals.next().filter(|&base| terminals.all(|other| other == base)) else {
+        return false;
+    };
+    let lasts = |member: &Member| {
+        member.strand.iter().rev().take(END).filter(|&own| own == base).count() + 1 >= END
+    };
+    fit.share_of_members(lasts) >= PRECISION
+}
+
+/// Whether the layout starts in the first quarter of some reads, and in the last half of others.
+fn floats(fit: &Fit) -> bool {
+    /// Less room than this holds a stagger.
+    const ROOM: usize = 16;
+    let place = |member: &Member| {
+        let start = member.alignment.cells.first()?.span()?.0;
+        let room = member.strand.len().saturating_sub(ROOM.min(fit.layout.terminal_count()));
+        (room > ROOM).then_some(start as f64 / room as f64)
+    };
+    let is_common =
+        |is: fn(f64) -> bool| fit.share_of_members(|member| place(member).is_some_and(is)) > 0.1;
+    is_common(|place| place < 0.25) && is_common(|place| place > 0.5)
+}
+
+/// Whether most of `block` says again what it said up to six bases before, like poly-A or (CA)n.
+fn is_periodic(block: &[u8]) -> bool {
+    (1..=(block.len() / 2).clamp(1, 6)).any(|period| {
+        let changes = block.iter().zip(&block[period..]).filter(|(a, b)| a != b).count();
+        4 * changes <= block.len()
+    })
+}
+
+/// Whether the reads go on agreeing before the longest block, where no barcode lies. Then they are
+/// copies of one longer sequence or two, while an adapter follows any insert.
+fn goes_on(fit: &Fit) -> bool {
+    const LEAD: usize = 6;
+    let Layout { blocks, gaps, .. } = &fit.layout;
+    let longest = (0..blocks.len()).rev().max_by_key(|&block| blocks[block].len()).unwrap_or(0);
+    let first: usize = blocks[..longest].iter().map(Vec::len).sum();
+    let leads = fit.members.iter().filter_map(|member| {
+        member.strand[..member.alignment.cells[first].span()?.0].last_chunk::<LEAD>()
+    });
+    let may_be_tag =
+        |gap: &Gap| gap.high.is_some_and(|high| high <= (gap.low + STAGGER).min(2 * BARCODE));
+    !gaps[..=longest].iter().all(may_be_tag) && collision(leads) > SAME_LEAD
+}
+
+/// `description` without the layouts that are all but the whole of their reads, unless half of the
+/// reads are such copies: those are amplicons.
+pub(crate) fn without_abundant_inserts(description: Description) -> Description {
+    let is_copy = |index: usize| {
+        let is_filled = |member: &Member| {
+            let held = member.alignment.cells.iter().filter(|cell| cell.span().is_some());
+            held.count() as f64 >= COPY * member.strand.len() as f64
+        };
+        let filled = description.members(index).filter(|member| is_filled(member));
+        description.fits[index].layout.terminal_count() > LONGEST_ADAPTER
+            || 2 * filled.count() > description.count(index)
+    };
+    let copies = (0..description.fits.len()).filter(|&index| is_copy(index));
+    let are_few =
+        2 * copies.map(|index| description.count(index)).sum::<usize>() < description.reads.len();
+    description.without(|index| are_few && is_copy(index))
+}
+
+/// For each terminal of `fit`, whether it was built in. In DNA it was not if it is where a few
+/// barcodes, or the variants of a gene, happen to agree; or one of two bases that float, which any
+/// read has.
+pub(crate) fn built_terminals(fit: &Fit) -> Vec<bool> {
+    let Fit { layout: Layout { blocks, gaps, .. }, background, .. } = fit;
+    if !background.has_strands() {
+        return vec![true; fit.layout.terminal_count()];
+    }
+    let varies = |gap: usize| gaps[gap].high != Some(gaps[gap].low);
+    let mut built = Vec::new();
+    for (index, block) in blocks.iter().enumerate() {
+        let (first, last) = (built.len(), built.len() + block.len() - 1);
+        let is_short = !background.is_long(block.len());
+        let floats = block.len() <= 2 && varies(index) && varies(index + 1);
+        let is_chance =
+            floats || (is_short && [2, 4].iter().any(|&k| are_sides_linked(fit, first, last, k)));
+        built.extend(std::iter::repeat_n(!is_chance, block.len()));
+        built[first] &= !has_variants(fit, (first, block[0]), true);
+        built[last] &= !has_variants(fit, (last, block[block.len() - 1]), false);
+    }
+    built
+}
+
+/// Whether two reads that agree on `k` bases before some terminals agree after them more often than
+/// others do.
+fn are_sides_linked(fit: &Fit, first: usize, last: usize, k: usize) -> bool {
+    let sides = fit.members.iter().filter_map(|Member { strand, alignment, .. }| {
+        let (start, end) = (alignment.cells[first].span()?.0, alignment.cells[last].span()?.1);
+        Some((&strand[start.saturating_sub(k)..start], strand.get(end..end + k)?))
+    });
+    let apart = collision(sides.clone().map(|sides| sides.0))
+        * collision(sides.clone().map(|sides| sides.1));
+    is_linked(sides, apart)
+}
+
+/// Whether the reads that have another base for the terminal at a block's edge are alike in the gap
+/// `before` or after it. Errors strike any read.
+fn has_variants(fit: &Fit, (terminal, base): (usize, u8), is_before: bool) -> bool {
+    const K: usize = 4;
+    let beside = fit.members.iter().filter_map(|Member { strand, alignment, .. }| {
+        let Cell::Read(at) = alignment.cells[terminal] else { return None };
+        let (before, after) = strand.split_at(at.into());
+        Some((
+            after[0],
+            if is_before { before.last_chunk::<K>() } else { after[1..].first_chunk() }?,
+        ))
+    });
+    let others = beside.clone().filter(|&(own, _)| own != base).map(|(_, kmer)| kmer);
+    is_linked(others, collision(beside.map(|(_, kmer)| kmer)))
+}
+
+/// Whether two of `values` are equal far more often than the `expected` share of the time.
+fn is_linked<T: Ord>(values: impl Iterator<Item = T> + Clone, expected: f64) -> bool {
+    let pairs = values.clone().count().pow(2) as f64 / 2.0;
+    expected * pairs >= LEAST_PAIRS && collision(values) > LINKAGE * expected
+}
+
+/// The chance that two of `values` are equal.
+fn collision<T: Ord>(values: impl Iterator<Item = T>) -> f64 {
+    let mut values: Vec<_> = values.collect();
+    values.sort_unstable();
+    let pairs = |count: usize| (count * count.saturating_sub(1)) as f64;
+    values.chunk_by(T::eq).map(|same| pairs(same.len())).sum::<f64>() / pairs(values.len()).max(1.0)
+}

@@ -1,0 +1,85 @@
+//! What splits a template, and what is only one value of a slot.
+
+use regpat_sequences::mine;
+
+use crate::{DNA, Dice, LEFT, RIGHT, THIRD, drawings, patterns, reads, words};
+
+#[test]
+fn a_constant_start_does_not_hide_an_adapter() {
+    for longest in [400, 1800] {
+        let reads = reads(DNA, 3000, |s| {
+            let read = "GTCACT".to_owned() + &s.any(20..=longest) + LEFT + RIGHT + &s.fixed(99);
+            s.misread(&read[..120], 0.005, 0.0)
+        });
+        let found: Vec<_> = mine(&reads).iter().map(|t| t.pattern.to_string()).collect();
+        assert_eq!(found[..2], ["GTCACT*".into(), format!("GTCACT*{LEFT}{RIGHT}*")]);
+    }
+}
+
+#[test]
+fn five_amplicons_are_five_whatever_they_share_by_chance() {
+    for shared in ["", "GATTACAGG", "GATTACAGGCTA"] {
+        let mut genes = words(5, 120);
+        let holders = if shared.len() < 12 { 4 } else { 2 };
+        for (index, gene) in genes.iter_mut().enumerate().take(holders) {
+            gene.replace_range(30 + 9 * index..30 + 9 * index + shared.len(), shared);
+        }
+        let reads = reads(DNA, 1000, |s| {
+            let read = s.fixed(4) + s.one_of(&genes).as_str();
+            s.misread(&read, 0.003, 0.0)
+        });
+        let mut expected: Vec<_> = genes.iter().map(|gene| format!("*{gene}")).collect();
+        expected.sort();
+        assert_eq!(patterns(&reads), expected);
+    }
+}
+
+#[test]
+fn more_bisulfite_reads_give_the_same_adapter() {
+    let read = |s: &mut Dice| {
+        s.alphabet = s.one_of(&["AAAGGTTTTT", "AAAAACCTTT"]).as_bytes();
+        let read = s.any(20..=300) + LEFT + RIGHT + &s.fixed(99);
+        s.alphabet = DNA.as_bytes();
+        s.misread(&read[..100], 0.01, 0.0)
+    };
+    for count in [300, 4000] {
+        assert_eq!(patterns(&reads(DNA, count, read)), ["*".into(), format!("*{LEFT}{RIGHT}*")]);
+    }
+}
+
+#[test]
+fn abundant_inserts_do_not_split_a_template() {
+    let (long, short) = (&words(1, 300)[0], &words(1, 22)[0]);
+    let inserts: [&dyn Fn(&mut Dice) -> String; 4] = [
+        // It lies at a fixed place, ends at the next block, or is one of many windows on a transcript.
+        &|s| if s.happens(0.2) { short.clone() + &s.fixed(70) } else { s.fixed(92) },
+        &|s| if s.happens(0.4) { s.any(10..=60) + short } else { s.any(32..=82) },
+        &|s| if s.happens(0.5) { long[s.rng.usize(..40)..][..70].into() } else { s.fixed(70) },
+        &|s| if s.happens(0.7) { long[..150].to_owned() + &s.fixed(90) } else { s.fixed(240) },
+    ];
+    for insert in inserts {
+        let reads = reads(DNA, 1000, |s| s.fixed(8) + LEFT + &insert(s) + THIRD);
+        assert_eq!(patterns(&reads), [format!("*{LEFT}*{THIRD}")]);
+    }
+}
+
+#[test]
+fn a_transcript_in_long_reads_is_no_structure() {
+    let transcript = &words(1, 900)[0];
+    let reads = reads(DNA, 300, |s| {
+        let insert =
+            if s.happens(0.3) { transcript[s.rng.usize(..500)..].into() } else { s.any(400..=900) };
+        s.misread(&insert, 0.03, 0.04)
+    });
+    assert_eq!(patterns(&reads), ["*"], "{:?}", drawings(&reads));
+}
+
+#[test]
+fn a_bias_at_the_end_of_some_reads_is_no_structure() {
+    for (bias, share) in [("T", 0.8), ("CGG", 0.5)] {
+        let reads = reads(DNA, 1000, |s| {
+            s.fixed(40) + &if s.happens(share) { bias.into() } else { s.fixed(bias.len()) }
+        });
+        assert_eq!(patterns(&reads), ["*"]);
+    }
+}
