@@ -126,6 +126,15 @@ fn an_answer_that_its_sample_refutes_has_no_confidence() {
     }
 }
 
+/// A fixed sample cannot grow until a chance sign against the assumptions has faded.
+#[test]
+fn a_clean_sample_of_ample_size_is_proved() {
+    let model = model(3);
+    for seed in 0..100 {
+        assert_eq!(answer(&model, &sample(&model, "*01*22*", seed, 600)).confidence, Some(0.999));
+    }
+}
+
 #[test]
 fn copies_prove_nothing() {
     let (model, target) = (model(4), "*01*2*3*");

@@ -157,6 +157,7 @@ impl<'a> Run<'a> {
     fn check(&mut self, accepted: &Pattern) -> Result<bool, GaveUp> {
         let (matcher, mut holds) = (accepted.matcher(), true);
         let least_power = POWER / (accepted.terminal_count() as f64 + 1.0).powi(3);
+        let proved_on = self.stored();
         let (mut count, max_len) = (self.settings.audit, self.guesser.longest_useful);
         loop {
             let read = self.read(count, max_len, |example| {
@@ -168,7 +169,10 @@ impl<'a> Run<'a> {
             }
             let check = self.guesser.check(accepted);
             debug!(examples = self.stored(), ?check, "check");
-            let is_suspect = check.surprise > UNSURPRISING;
+            // A true breach grows with the audit, and a chance sign does not.
+            let growth = self.stored().min(proved_on.saturating_add(self.settings.audit)) as f64
+                / proved_on as f64;
+            let is_suspect = check.surprise > UNSURPRISING.1.min(UNSURPRISING.0 * growth);
             if check.surprise >= BREACH || is_suspect && read.is_err() {
                 return Err(GaveUp::Limit(check.sign));
             }

@@ -30,8 +30,9 @@ pub(super) const LAST_STEPS: f64 = 64.0;
 /// 0.8 costs 3% more examples, and 0.99 only time.
 pub(super) const TELLING_SHARE: f64 = 0.95;
 
-/// An accepted guess is the answer if no sign against the assumptions is above this many nats.
-pub(super) const UNSURPRISING: f64 = 3.0;
+/// An accepted guess is the answer if no sign against the assumptions is above this many nats, as
+/// one check in twenty is by chance. An audit raises that with the sample, up to the second number.
+pub(super) const UNSURPRISING: (f64, f64) = (3.0, 8.0);
 /// Otherwise the sample grows by this share before the next check,
 pub(super) const CHECK_GROWTH: f64 = 0.25;
 /// and the learner gives up at this many nats: at most about once in 10⁸ checks if the assumptions hold.
