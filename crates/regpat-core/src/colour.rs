@@ -1,4 +1,4 @@
-//! Colour codes, which are no part of a line.
+//! Terminal codes, which are no part of a line.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,7 @@ use memchr::memchr;
 
 const ESCAPE: u8 = 0x1B;
 
-/// `text` without the codes that set a terminal's colours, move its cursor or make a link.
+/// `text` without the codes of ECMA-48, which set a terminal's colours, its title or its cursor.
 ///
 /// Every other byte stays, so the lines of `text` are as many as before. `anstream` would also drop
 /// other control characters and bytes that are not UTF-8, which are data here.
@@ -32,17 +32,21 @@ pub fn without_colour(text: &[u8]) -> Cow<'_, [u8]> {
 /// What follows the code whose escape byte stood before `text`; None if there is no code.
 fn after_code(text: &[u8]) -> Option<&[u8]> {
     match text {
+        // A control sequence: parameters, intermediate bytes and a final one.
         [b'[', rest @ ..] => {
-            let last = rest.iter().position(|byte| !(b'0'..=b'?').contains(byte))?;
-            rest[last].is_ascii_alphabetic().then(|| &rest[last + 1..])
+            let last = rest.iter().position(|byte| !(b' '..=b'?').contains(byte))?;
+            (b'@'..=b'~').contains(&rest[last]).then(|| &rest[last + 1..])
         }
-        [b'(', b'B', rest @ ..] => Some(rest),
-        [b']', b'8', b';', link @ ..] => {
-            match &link[link.iter().position(u8::is_ascii_control)?..] {
+        // A control string, such as a window's title or a link. It ends within its line.
+        [b']' | b'P' | b'X' | b'^' | b'_', string @ ..] => {
+            match &string[string.iter().position(u8::is_ascii_control)?..] {
                 [0x07, rest @ ..] | [ESCAPE, b'\\', rest @ ..] => Some(rest),
                 _ => None,
             }
         }
-        _ => None,
+        _ => {
+            let last = text.iter().position(|byte| !(b' '..=b'/').contains(byte))?;
+            (b'0'..=b'~').contains(&text[last]).then(|| &text[last + 1..])
+        }
     }
 }

@@ -66,7 +66,7 @@ pub use source::{Counts, Examples, Source, Stop};
 pub use spreadsheet::{disarmed, disarmed_text};
 pub use strays::{Strays, Tolerance, ToleranceError};
 pub use syntax::ParseError;
-pub use template::{Template, TemplateId, TemplateIdError};
+pub use template::{Outcomes, Template, TemplateId, TemplateIdError};
 
 /// The last field of a struct of options, which callers leave to `..Default::default()`.
 ///

@@ -1,6 +1,6 @@
 //! A pattern with a slot for each variable.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 use std::str::FromStr;
 
@@ -40,6 +40,23 @@ pub struct Template {
     pub count: u64,
     /// One of its records, the same for any order of them.
     pub example: Vec<u8>,
+    /// What its records told of failures and states, which the pattern may have made variables.
+    pub outcomes: Outcomes,
+    /// Whether it stands as mining gave it, so that it knows a line by the line's words and values.
+    /// Any other template is also tried on the line's bytes, since it may spell a value out.
+    pub is_mined: bool,
+}
+
+/// The outcomes of a template's records, each with its count. A calm record without states has none.
+///
+/// In a wording, `*` stands for a word that has varied, such as a name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcomes {
+    /// The wordings of failures, such as `ERROR cannot reach cache` or `served status: 5xx`.
+    pub failures: BTreeMap<String, u64>,
+    /// The states of records that did not fail, such as `phase: Running`. A record may have several.
+    pub states: BTreeMap<String, u64>,
 }
 
 impl Template {
@@ -56,6 +73,8 @@ impl Template {
             reads: None,
             count: 0,
             example: Vec::new(),
+            outcomes: Outcomes::default(),
+            is_mined: false,
         }
     }
 

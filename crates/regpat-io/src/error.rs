@@ -24,6 +24,12 @@ pub enum Cause {
     /// It is a folder.
     #[error("this is a folder: name the files in it")]
     Folder,
+    /// It is a zip archive that unpacks to more than the limit, which is given in bytes.
+    #[error("this zip archive unpacks to more than the limit of {} GiB", .0 >> 30)]
+    ZipTooLarge(u64),
+    /// It is a file in a zip archive, and is encrypted or packed by a rare method.
+    #[error("it is encrypted, or is packed by another method than deflate: unzip it first")]
+    ZipMethod,
     /// It is in a format that would be misread as text.
     #[error("this is {format}, which regpat reads only through a pipe: {pipe} | regpat ...")]
     Foreign {

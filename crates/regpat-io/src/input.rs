@@ -13,6 +13,7 @@ use crate::listed::{LineList, Listed};
 use crate::pinned::Fingerprint;
 use crate::reader::Reader;
 use crate::record::{Block, Kind};
+use crate::zipped::Member;
 
 /// The path that stands for standard input.
 const STDIN: &str = "-";
@@ -48,6 +49,7 @@ enum State {
     Stream(Bytes<'static>),
     UsedUp,
     Listed(Arc<dyn LineList>),
+    Zipped(Member),
     Pinned(Fingerprint),
     /// From a pinned stream's copy, which the system deletes when it is closed.
     Copied(File),
@@ -73,6 +75,15 @@ impl Input {
     /// Lines in memory, which can be read again and again. They are not unpacked or decoded.
     pub fn of_lines(name: impl Into<PathBuf>, lines: Arc<dyn LineList>) -> Self {
         Self::named(name.into(), Origin::Memory, State::Listed(lines))
+    }
+
+    /// A file at `path` that is read as this input is: from the disk, or else from a zip archive.
+    pub(crate) fn part(&self, path: PathBuf, member: Option<Member>) -> Self {
+        let part = match member {
+            Some(member) => Self::named(path, Origin::Stream, State::Zipped(member)),
+            None => Self::named(path, Origin::File, State::Unopened),
+        };
+        Self { kind: self.kind, progress: self.progress.clone(), stop: self.stop.clone(), ..part }
     }
 
     fn named(path: PathBuf, origin: Origin, state: State) -> Self {
@@ -128,12 +139,23 @@ impl Input {
             && handle().is_some_and(|handle| handle.is_ok_and(|handle| handle == *other))
     }
 
+    /// The file that holds its bytes, if there is one: its own, its archive, or that of standard input.
+    pub fn metadata(&self) -> Option<fs::Metadata> {
+        let metadata = match &*self.state() {
+            State::Zipped(member) => fs::metadata(&member.archive),
+            _ if self.is_stdin() => Handle::stdin().and_then(|stdin| stdin.as_file().metadata()),
+            _ => fs::metadata(self.file()?),
+        };
+        metadata.ok().filter(fs::Metadata::is_file)
+    }
+
     /// The number of stored bytes, if it is known. Of lines in memory, none are stored.
     pub fn size(&self) -> Option<u64> {
         match &*self.state() {
             State::Unopened => regular_size(&fs::metadata(&self.path).ok()?),
             State::Pinned(fingerprint) => Some(fingerprint.length),
             State::Copied(copy) => regular_size(&copy.metadata().ok()?),
+            State::Zipped(member) => Some(member.size),
             State::Empty | State::Listed(_) => Some(0),
             State::Stream(_) | State::UsedUp => None,
         }
@@ -204,11 +226,13 @@ impl Input {
         let mut state = self.state();
         let mut pin = || -> Result<(), Fault> {
             *state = match (&*state, size) {
-                (State::Pinned(_) | State::Copied(_) | State::Empty | State::Listed(_), _) => {
-                    return Ok(());
+                (State::Unopened, Some(size)) => {
+                    State::Pinned(Fingerprint::of(&File::open(&self.path)?, size)?)
                 }
-                (_, Some(size)) => State::Pinned(Fingerprint::of(&File::open(&self.path)?, size)?),
-                (_, None) => copy(self.bytes(&mut state)?)?,
+                (State::Unopened | State::Stream(_) | State::UsedUp, _) => {
+                    copy(self.bytes(&mut state)?)?
+                }
+                _ => return Ok(()),
             };
             Ok(())
         };
@@ -225,7 +249,8 @@ impl Input {
         self.file().filter(|_| self.stop.is_none() && matches!(*self.state(), State::Unopened))
     }
 
-    fn file(&self) -> Option<&Path> {
+    /// Its path, if it is on the disk.
+    pub fn file(&self) -> Option<&Path> {
         (self.origin == Origin::File).then_some(&self.path)
     }
 
@@ -263,6 +288,7 @@ impl Input {
                 copy.rewind()?;
                 Ok(Box::new(copy.try_clone()?))
             }
+            State::Zipped(member) => member.open(),
             State::Listed(lines) => Ok(Box::new(Listed::new(lines.clone()))),
             State::Empty => Ok(Box::new(io::empty())),
             State::Stream(_) | State::UsedUp => match mem::replace(state, State::UsedUp) {

@@ -19,12 +19,14 @@
 
 mod decode;
 mod error;
+mod folder;
 mod input;
 mod listed;
 mod parallel;
 mod pinned;
 mod reader;
 mod record;
+mod zipped;
 
 pub use error::{Cause, Error};
 pub use input::Input;

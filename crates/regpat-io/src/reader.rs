@@ -65,6 +65,11 @@ impl<'i> Reader<'i> {
         self.kind
     }
 
+    /// Whether the input has turned out to end without a line end, as one does that is still written to.
+    pub fn lacks_last_line_end(&self) -> bool {
+        self.lines.lacks_last_end
+    }
+
     /// Puts the next records into `block`, whose memory it uses again, and says whether there were
     /// any.
     ///

@@ -1,4 +1,6 @@
-//! `regpat.diff`
+//! `regpat.diff` and `regpat.why`
+
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use regpat::{DiffOptions, json};
@@ -7,18 +9,20 @@ use crate::convert::{reading, thread_count};
 use crate::error::{guarded, raised};
 use crate::job::Job;
 use crate::page::Page;
-use crate::source::{Source, inputs};
+use crate::source::{Source, files, inputs};
 
+/// With the files that were read.
 #[pyclass(frozen, module = "regpat._native")]
-pub(crate) struct Diff(regpat::Diff);
+pub(crate) struct Diff(regpat::Diff, Vec<PathBuf>);
 
 #[pymethods]
 impl Diff {
+    /// Without `old`, it says why `new` failed.
     #[new]
     fn new(
         py: Python,
-        old: Vec<Source>,
-        new: Source,
+        old: Option<Vec<Source>>,
+        new: Vec<Source>,
         input: Option<&str>,
         field: Option<String>,
         single_lines: bool,
@@ -26,10 +30,18 @@ impl Diff {
         threads: Option<i64>,
     ) -> PyResult<Self> {
         let job = Job::new();
-        let (old, new) = (inputs(old, input, &job)?, inputs(vec![new], input, &job)?.remove(0));
+        let old = old.map(|old| inputs(old, input, &job)).transpose()?;
+        let mut new = inputs(new, input, &job)?;
+        let files = [files(old.as_deref().unwrap_or_default()), files(&new)].concat();
         let (reading, threads) = (reading(field, single_lines)?, thread_count(threads)?);
         let options = DiffOptions { reading, profiles, threads, ..Default::default() };
-        job.run(py, move || regpat::Diff::of(old, new, &options).map(Self).map_err(raised))
+        job.run(py, move || {
+            let diff = match old {
+                Some(old) => regpat::Diff::of(old, new.remove(0), &options),
+                None => regpat::Diff::why(new, &options),
+            };
+            Ok(Self(diff.map_err(raised)?, files))
+        })
     }
 
     fn json(&self, py: Python) -> PyResult<String> {
@@ -41,6 +53,6 @@ impl Diff {
     }
 
     fn page(&self, py: Python) -> PyResult<Page> {
-        py.detach(|| guarded(|| Ok(Page(regpat::Page::of_diff(&self.0)))))
+        py.detach(|| guarded(|| Ok(Page(regpat::Page::of_diff(&self.0), self.1.clone()))))
     }
 }

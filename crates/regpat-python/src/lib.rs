@@ -12,6 +12,7 @@ mod learn;
 mod miner;
 mod page;
 mod pattern;
+mod saving;
 mod scanner;
 mod source;
 mod sweep;
@@ -33,6 +34,7 @@ mod _native {
         miner::Miner,
         page::Page,
         pattern::Pattern,
+        saving::Saving,
         scanner::Scanner,
         sweep::{draw_example, sweep},
         table::Table,

@@ -7,8 +7,9 @@ use regpat::{Input, PageSaving};
 
 use crate::error::raised;
 
+/// With the files that it was made from.
 #[pyclass(frozen, module = "regpat._native")]
-pub(crate) struct Page(pub(crate) regpat::Page);
+pub(crate) struct Page(pub(crate) regpat::Page, pub(crate) Vec<PathBuf>);
 
 #[pymethods]
 impl Page {
@@ -20,7 +21,8 @@ impl Page {
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        py.detach(|| PageSaving::to(path, &[])?.write(self.0.clone())).map_err(raised)
+        let inputs: Vec<_> = self.1.iter().map(Input::new).collect();
+        py.detach(|| PageSaving::to(path, &inputs)?.write(self.0.clone())).map_err(raised)
     }
 
     fn embedded(&self) -> String {

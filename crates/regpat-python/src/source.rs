@@ -40,6 +40,11 @@ pub(crate) fn inputs(sources: Vec<Source>, kind: Option<&str>, job: &Job) -> PyR
     Ok(inputs.map(|input| input.with_kind(kind).with_stop(job.stop.clone())).collect())
 }
 
+/// The paths of those `inputs` that are files.
+pub(crate) fn files(inputs: &[Input]) -> Vec<PathBuf> {
+    inputs.iter().filter_map(Input::file).map(Into::into).collect()
+}
+
 /// Writes the next lines to `text`, until it has a batch. Says whether there may be more.
 pub(crate) fn fill(text: &mut Vec<u8>, items: &Bound<PyIterator>) -> PyResult<bool> {
     for item in items {

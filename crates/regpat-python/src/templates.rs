@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use regpat::templates::write_templates;
-use regpat::{Input, MineOptions, Mining, Profile, Reading, Saving, Template, TemplateSet, json};
+use regpat::{Input, Logs, MineOptions, Mining, Profile, Reading, Template, TemplateSet, json};
 
 use crate::convert::{choice, reading, thread_count};
 use crate::error::{guarded, invalid, raised};
 use crate::job::Job;
 use crate::page::Page;
-use crate::source::{Source, inputs};
+use crate::saving::Saving;
+use crate::source::{Source, files, inputs};
 
 #[pyclass(frozen, module = "regpat._native")]
 #[derive(Default)]
@@ -22,6 +22,10 @@ pub(crate) struct Templates {
     pub(crate) profiles: Vec<Profile>,
     /// The names of the inputs.
     pub(crate) names: Vec<String>,
+    /// The mined files. What is saved is as private as they are.
+    pub(crate) files: Vec<PathBuf>,
+    #[pyo3(get)]
+    pub(crate) skipped: Vec<String>,
     #[pyo3(get)]
     pub(crate) without_field: u64,
     #[pyo3(get)]
@@ -43,14 +47,17 @@ impl Templates {
     ) -> PyResult<Self> {
         let job = Job::new();
         let inputs = inputs(sources, input, &job)?;
+        let (asked, saved) = (reading(field, single_lines)?, known.map(Self::set));
+        let reading = regpat::reading_with(&asked, &saved.unwrap_or_default(), "templates");
         let options = MineOptions {
             per_line: profiles,
-            reading: reading(field, single_lines)?,
+            reading: reading.map_err(raised)?,
             known: known.map(|known| known.all.clone()).unwrap_or_default(),
             threads: thread_count(threads)?,
             ..Default::default()
         };
         job.run(py, move || {
+            let Logs { inputs, skipped, .. } = Logs::of(inputs).map_err(raised)?;
             let mining = Mining::of(&inputs, &options).map_err(raised)?;
             let profiles =
                 profiles.then(|| mining.profiles(&inputs)).transpose().map_err(raised)?;
@@ -60,6 +67,8 @@ impl Templates {
                 is_plain: false,
                 profiles: profiles.unwrap_or_default(),
                 names: inputs.iter().map(Input::to_string).collect(),
+                files: files(&inputs),
+                skipped,
                 without_field: mining.without_field().map_or(0, |lines| lines.count),
                 given_up: mining.given_up(),
             })
@@ -78,6 +87,7 @@ impl Templates {
         job.run(py, move || {
             let names = vec![file.to_string()];
             let set = regpat::read_templates(file).map_err(raised)?;
+            let reading = regpat::reading_with(&reading, &set, &names[0]).map_err(raised)?;
             let (all, is_plain) = (set.templates().to_vec(), set.is_plain());
             Ok(Self { all, reading, is_plain, names, ..Self::default() })
         })
@@ -101,21 +111,12 @@ impl Templates {
 
     /// The text of their file.
     fn file(&self) -> PyResult<Vec<u8>> {
-        let mut text = Vec::new();
-        guarded(|| Ok(write_templates(&self.all, &mut text)?))?;
-        Ok(text)
-    }
-
-    /// Raises what saving there would, after reading these files.
-    #[staticmethod]
-    fn check(path: PathBuf, files: Vec<PathBuf>) -> PyResult<()> {
-        let inputs: Vec<_> = files.into_iter().map(Input::new).collect();
-        guarded(|| Saving::to(path, &inputs).map(drop).map_err(raised))
+        let set = TemplateSet::of_templates(self.all.clone()).with_reading(self.reading.clone());
+        guarded(|| set.to_file(b"").map_err(invalid))
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        let save = || Saving::to(path, &[])?.write(&self.all);
-        py.detach(|| guarded(|| save().map_err(raised)))
+        Saving::new(path, self.files.clone())?.write(py, self)
     }
 
     fn read_structure(&self) -> PyResult<String> {
@@ -132,6 +133,8 @@ impl Templates {
             profiles: self.profiles.iter().take(count).cloned().collect(),
             reading: self.reading.clone(),
             names: self.names.clone(),
+            files: self.files.clone(),
+            skipped: self.skipped.clone(),
             ..*self
         }
     }
@@ -153,7 +156,7 @@ impl Templates {
     fn page(&self, py: Python) -> PyResult<Page> {
         let inputs: Vec<_> = self.names.iter().map(Input::new).collect();
         let page = || regpat::Page::of_templates(&self.all, &self.profiles, &inputs);
-        py.detach(|| guarded(|| Ok(Page(page()))))
+        py.detach(|| guarded(|| Ok(Page(page(), self.files.clone()))))
     }
 }
 
@@ -161,7 +164,7 @@ impl Templates {
     pub(crate) fn set(&self) -> TemplateSet {
         match self.is_plain {
             true => TemplateSet::new(self.all.iter().map(|one| one.pattern.clone()).collect()),
-            false => TemplateSet::of_templates(self.all.clone()),
+            false => TemplateSet::of_templates(self.all.clone()).with_reading(self.reading.clone()),
         }
     }
 }

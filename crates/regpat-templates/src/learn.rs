@@ -1,15 +1,16 @@
 //! One template for lines of one kind.
 
 pub(crate) mod describe;
-mod parts;
 mod sample;
 
 use foldhash::{HashMap, HashSet};
-use regpat_core::{NonExhaustive, Pattern, Tolerance, is_blank};
+use regpat_core::{Matcher, NonExhaustive, Pattern, Tolerance, is_blank};
 
 use crate::learn::sample::{Sample, are_single_values, samples};
+use crate::lex::token::Token;
 use crate::merge::draft;
-use crate::tuning::{MIN_LINES_FOR_STRAYS, STRAY_SHARE};
+use crate::parts::cores;
+use crate::tuning::{LINES_A_THREAD, MIN_LINES_FOR_STRAYS, STRAY_SHARE};
 
 /// One template for `lines`, which come without their line ends. None if all are blank.
 ///
@@ -67,26 +68,42 @@ pub struct Generalization {
     pub without_strays: Option<Pattern>,
 }
 
+/// How many threads are worth starting for so many lines.
+fn threads_for(lines: usize) -> usize {
+    Some(lines / LINES_A_THREAD).filter(|&most| most > 1).map_or(1, |most| cores().get().min(most))
+}
+
 /// The template of `samples`, and the constants that were widened in it.
-fn template(samples: &[&Sample], widens: bool) -> Option<(Pattern, Vec<Vec<u8>>)> {
+fn template<'l>(samples: &[&Sample<'l>], widens: bool) -> Option<(Pattern, Vec<Vec<u8>>)> {
     let first = samples.first()?;
     let mut shared = first.tokens();
-    let mut covered = draft::covered(&shared);
+    let mut covered = covering(&shared);
     // No constant has this byte, so only a variable can take it.
     let filler = (0..=u8::MAX).find(|&byte| memchr::memchr(byte, first.line).is_none());
     for sample in &samples[1..] {
         if !filler.is_some_and(|filler| covered.is_match(&sample.filled(filler))) {
             shared = draft::join(&shared, &sample.tokens());
-            covered = draft::covered(&shared);
+            covered = covering(&shared);
         }
     }
     let mut widened = Vec::new();
     if widens {
         let constant = shared.iter().filter(|token| token.is_variable() && !token.varies);
-        widened.extend(constant.map(|token| token.text.to_vec()).filter(|text| !text.is_empty()));
-        shared = draft::widen(shared);
+        widened.extend(constant.map(|token| token.text().to_vec()).filter(|text| !text.is_empty()));
+        let widen = |token: Token<'l>| {
+            if token.is_variable() { token.into_variable(token.holds) } else { token }
+        };
+        shared = shared.into_iter().map(widen).collect();
     }
-    Some((draft::pattern(&shared).0, widened))
+    Some((draft::pattern(&draft::normalised(shared.into())).0, widened))
+}
+
+/// Matches lines that `tokens` cover now and after any join, and that so need no join of their own.
+fn covering(tokens: &[Token]) -> Matcher {
+    // A join may move the variable of white space to its other side, so that one cannot be relied on.
+    let firm: Vec<_> =
+        tokens.iter().map(|&token| Token { padding_varies: false, ..token }).collect();
+    draft::pattern(&firm).0.matcher()
 }
 
 /// `samples` without at most `most` lines: those that lack what all the others have.

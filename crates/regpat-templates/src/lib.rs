@@ -22,39 +22,59 @@
 //!
 //! | Folder | Step |
 //! |---|---|
-//! | `record` | Lines become records |
-//! | `lex` | Recognisers find a record's values, and say what kind each is |
-//! | `shape` | What is left is its *shape*. Shapes are counted, in bounded memory |
+//! | `record` | Lines lose their envelopes and terminal codes, and become records |
+//! | `value`, `vocabulary` | What each kind of value looks like, and what the known words mean |
+//! | `lex` | Finds a record's values, and cuts the rest into tokens |
+//! | `shape` | What is left without the values is a *shape*. Each shape is read once |
+//! | `outcome` | What a record tells of a failure is kept beside its shape |
 //! | `merge` | Shapes with the same words share a template, and one score decides where differing words are values too |
-//! | `mine` | Each variable gets the narrowest slot that its shapes fit |
+//! | `mine` | Shapes are counted in bounded memory, and each variable gets the narrowest slot that takes them |
 //! | `set` | A shape fits a template or is new. Mining counts in the same way |
+//! | `file` | Templates as text that a person can edit |
 
+mod file;
 mod learn;
+mod level;
 mod lex;
 mod merge;
 mod mine;
+mod outcome;
+mod parts;
+mod pcre;
 mod record;
 mod set;
 mod shape;
 mod text;
 mod tuning;
+mod value;
+mod vocabulary;
 
+pub use file::syntax::TemplateSyntaxError;
+pub use file::update::{NotATemplateFile, update_templates};
+pub use file::{TemplateFileError, is_template_file, parse_templates, write_templates};
 pub use learn::describe::{Description, describe};
 pub use learn::{Generalization, LearnOptions, learn};
-pub use lex::level::Level;
-pub use lex::lexicon::has_alarm;
-pub use lex::tone::Tone;
+pub use level::Level;
 pub use mine::mined::Mined;
 pub use mine::miner::{Miner, mine};
 pub use mine::stored::StoredMinerError;
 pub use mine::stretch::{Stretch, UnlikeMiners};
+pub use outcome::Outcome;
+pub use outcome::counts::find_wording;
+pub use pcre::to_pcre;
+pub use record::entry::Entry;
 pub use record::reading::Reading;
-pub use record::split::Entry;
 pub use regpat_core::{Template, TemplateId};
-pub use set::file::{TemplateFileError, is_template_file, parse_templates, write_templates};
 pub use set::labeler::{Labeler, Labelled};
-pub use set::pcre::to_pcre;
-pub use set::ranked::{TemplateSet, is_catch_all};
-pub use set::syntax::TemplateSyntaxError;
-pub use set::update::{NotATemplateFile, update_templates};
+pub use set::{TemplateSet, is_catch_all};
 pub use text::is_text;
+pub use value::number::Quantity;
+pub use value::secret::without_secrets;
+pub use vocabulary::is_null;
+
+#[inline(always)]
+pub(crate) fn off(name: &str) -> bool {
+    static OFF: std::sync::LazyLock<Option<String>> =
+        std::sync::LazyLock::new(|| std::env::var("OFF").ok());
+    OFF.as_ref().is_some_and(|off| off.split(',').any(|one| one == name))
+}

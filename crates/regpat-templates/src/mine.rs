@@ -1,9 +1,10 @@
 //! Mining: the templates of mixed lines.
 
-mod known;
+mod finish;
 pub(crate) mod mined;
 pub(crate) mod miner;
-mod settle;
 pub(crate) mod slots;
 pub(crate) mod stored;
 pub(crate) mod stretch;
+mod table;
+mod tally;

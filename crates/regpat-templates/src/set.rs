@@ -1,15 +1,147 @@
-//! Sets of templates: labelling lines with them, and keeping them in files.
+//! Sets of templates, and labelling records with them.
 
-pub(crate) mod detail;
-pub(crate) mod file;
-pub(crate) mod filling;
-pub(crate) mod fit;
-pub(crate) mod fitted;
-mod index;
+pub(crate) mod bytewise;
+mod filling;
 pub(crate) mod labeler;
-pub(crate) mod pcre;
-mod pieces;
-pub(crate) mod ranked;
-pub(crate) mod recall;
-pub(crate) mod syntax;
-pub(crate) mod update;
+pub(crate) mod sample;
+pub(crate) mod trie;
+
+use std::cmp::Reverse;
+use std::sync::OnceLock;
+
+use regpat_core::{Pattern, SlotKind, Template};
+
+use crate::level::Level;
+use crate::record::reading::Reading;
+use crate::set::bytewise::Bytewise;
+pub(crate) use crate::set::filling::is_elastic;
+use crate::set::trie::Trie;
+
+/// Templates with their outcomes, prepared for labelling records: a baseline.
+///
+/// A record is known if it fits a template and its slots, and the template has had its
+/// [outcome](crate::Outcome). Of the templates that it fits, it gets the one with most terminal bytes;
+/// one that it fits byte for byte comes before one that it fits but for padding or a unit. Thousands
+/// of templates cost little more than ten.
+///
+/// ```
+/// use regpat_templates::TemplateSet;
+///
+/// let set = TemplateSet::new(vec!["job *".parse()?, "job * failed".parse()?]);
+/// assert_eq!(set.label(b"job 7 failed"), Some(1));
+/// assert_eq!(set.label(b"job 7 started"), Some(0));
+/// assert_eq!(set.label(b"disk full"), None);
+/// # Ok::<(), regpat_core::ParseError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct TemplateSet {
+    templates: Vec<Template>,
+    reading: Reading,
+    is_plain: bool,
+    /// Made when a record is first labelled.
+    search: OnceLock<Search>,
+}
+
+/// The templates by rank, the most specific first, and the two ways to find those that a text fits.
+#[derive(Clone, Debug)]
+struct Search {
+    places: Vec<usize>,
+    trie: Trie,
+    bytewise: Bytewise,
+}
+
+impl TemplateSet {
+    /// Plain patterns, whose variables take anything. They label each line alone, and as it is.
+    ///
+    /// Of patterns with equally many terminals, the first is preferred.
+    pub fn new(patterns: Vec<Pattern>) -> Self {
+        Self::of_plain(patterns.into_iter().map(|pattern| Template::new(pattern, [])).collect())
+    }
+
+    pub(crate) fn of_plain(templates: Vec<Template>) -> Self {
+        let reading = Reading { single_lines: true, ..Reading::default() };
+        Self { is_plain: true, ..Self::of_templates(templates).with_reading(reading) }
+    }
+
+    /// Templates with their slots. Those of reads are kept, and label no text.
+    pub fn of_templates(mut templates: Vec<Template>) -> Self {
+        for template in &mut templates {
+            template.slots.resize_with(template.parts().count(), Default::default);
+        }
+        Self { templates, ..Self::default() }
+    }
+
+    /// This set, for records that are read in this way.
+    #[must_use]
+    pub fn with_reading(self, reading: Reading) -> Self {
+        Self { reading, ..self }
+    }
+
+    /// The templates, in the order given.
+    pub fn templates(&self) -> &[Template] {
+        &self.templates
+    }
+
+    /// How the records were read that the templates stand for.
+    pub fn reading(&self) -> &Reading {
+        &self.reading
+    }
+
+    /// Whether these are [plain patterns](Self::new), as in a file of format 1.
+    pub fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+
+    pub(crate) fn into_templates(self) -> Vec<Template> {
+        self.templates
+    }
+
+    fn search(&self) -> &Search {
+        self.search.get_or_init(|| {
+            let all = &self.templates;
+            let mut places: Vec<_> = (0..all.len()).filter(|&at| all[at].reads.is_none()).collect();
+            // Ties do not go by the order of a file, which changes with the counts.
+            places.sort_by_cached_key(|&at| {
+                let Template { id, pattern, slots, .. } = &all[at];
+                let elastic = slots.iter().filter(|slot| is_elastic(slot.kind)).count();
+                (
+                    Reverse(pattern.terminal_count()),
+                    (!self.is_plain).then_some((slots.len(), elastic, *id)),
+                )
+            });
+            let ranked = || places.iter().map(|&at| &all[at]).enumerate();
+            let is_typed = |template: &Template| {
+                !self.is_plain && template.slots.iter().all(|slot| slot.kind != SlotKind::Any)
+            };
+            let trie =
+                Trie::new(ranked().filter(|(_, template)| template.is_mined || is_typed(template)));
+            let bytewise =
+                Bytewise::new(ranked().filter(|(_, template)| !template.is_mined), self.is_plain);
+            Search { places, trie, bytewise }
+        })
+    }
+}
+
+/// Whether `template` would take any message: it ends in a slot for any text, and has no word but a level.
+///
+/// While such a template is in a set, only a failure can be new.
+///
+/// ```
+/// use regpat_templates::{Template, is_catch_all};
+///
+/// assert!(is_catch_all(&Template::new("*-*-*T*:*:*.*Z *".parse()?, [])));
+/// assert!(!is_catch_all(&Template::new("* started *".parse()?, [])));
+/// # Ok::<(), regpat_core::ParseError>(())
+/// ```
+pub fn is_catch_all(template: &Template) -> bool {
+    let is_open = template
+        .slots
+        .last()
+        .is_some_and(|slot| matches!(slot.kind, SlotKind::Any | SlotKind::Text));
+    let constants = template.pattern.constants().iter();
+    let mut words = constants
+        .flat_map(|text| text.split(|byte| !byte.is_ascii_alphabetic() && byte.is_ascii()));
+    is_open
+        && template.pattern.suffix().is_empty()
+        && words.all(|word| word.len() <= 1 || Level::named(word).is_some())
+}

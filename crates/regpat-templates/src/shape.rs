@@ -1,8 +1,234 @@
-//! A line's shape: what is left of it when its values are masked.
+//! A record's shape: its text with two bytes in the place of each value.
+//!
+//! The first of the two is a NUL and the second a [`Tag`]. A NUL in the text is a value itself, so no
+//! byte of a line is ever taken for a tag.
 
-mod crowd;
-pub(crate) mod masked;
+pub(crate) mod cache;
 pub(crate) mod memo;
-mod reader;
-pub(crate) mod seen;
-pub(crate) mod table;
+
+use std::ops::Range;
+
+use regpat_core::SlotKind;
+
+use crate::level::Level;
+use crate::lex::bytes::{run_end, run_start};
+use crate::lex::holds::Holds;
+use crate::lex::scan::find_values;
+use crate::lex::token::{Kind, Token};
+use crate::tuning::{MAX_READ_BYTES, MAX_SHAPE_BYTES};
+
+pub(crate) const ESCAPE: u8 = 0;
+
+/// What stands at a place in a shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tag {
+    /// One value of this kind.
+    Value(SlotKind),
+    /// Whatever a slot of this kind may have held.
+    Slot(SlotKind),
+    /// No text: the next word gives this level.
+    Level(Level),
+    /// No text: an envelope ends here.
+    Inside,
+}
+
+impl Tag {
+    #[inline]
+    fn to_byte(self) -> u8 {
+        match self {
+            Self::Value(kind) => 0x80 | kind as u8,
+            Self::Slot(kind) => 0xA0 | kind as u8,
+            Self::Level(level) => 0xC0 | level as u8,
+            Self::Inside => 0xE0,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn from_byte(byte: u8) -> Option<Self> {
+        let number = usize::from(byte & 0x1F);
+        match byte & 0xE0 {
+            0x80 => SlotKind::ALL.get(number).copied().map(Self::Value),
+            0xA0 => SlotKind::ALL.get(number).copied().map(Self::Slot),
+            0xC0 => Level::ALL.get(number).copied().map(Self::Level),
+            _ => (byte == 0xE0).then_some(Self::Inside),
+        }
+    }
+}
+
+/// The place of a value in a line, with its tag. It may be empty, as in `name=""`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Value {
+    start: u32,
+    end: u32,
+    pub(crate) tag: Tag,
+}
+
+impl Value {
+    #[inline]
+    pub(crate) fn new(place: Range<usize>, tag: Tag) -> Self {
+        Self { start: place.start as u32, end: place.end as u32, tag }
+    }
+
+    #[inline]
+    pub(crate) fn start(self) -> usize {
+        self.start as usize
+    }
+
+    #[inline]
+    pub(crate) fn end(self) -> usize {
+        self.end as usize
+    }
+}
+
+/// Replaces `values` with those that the shape of `text` masks.
+pub(crate) fn find_masked(text: &[u8], values: &mut Vec<Value>) {
+    find_values(&text[..text.len().min(MAX_READ_BYTES)], values);
+    if is_one_name(text, values) {
+        find_numbers(text, values);
+    }
+    if text.len() + 2 * values.len() <= MAX_SHAPE_BYTES {
+        return;
+    }
+    // What does not fit in a shape is one value.
+    let (mut room, mut end) = (MAX_SHAPE_BYTES, 0);
+    let fits = |value: &&Value| {
+        let rest = room.checked_sub(value.start() - end + 2);
+        rest.inspect(|&rest| (room, end) = (rest, value.end())).is_some()
+    };
+    let count = values.iter().take_while(fits).count();
+    let last = values.get(count).map_or(text.len().min(MAX_READ_BYTES), |next| next.start());
+    let cut = last.min(end + room);
+    if cut < text.len() {
+        let is_whole = !text[cut..].contains(&b'\n');
+        values.truncate(count);
+        values.push(Value::new(
+            cut..text.len(),
+            Tag::Slot(if is_whole { SlotKind::Text } else { SlotKind::Any }),
+        ));
+    }
+}
+
+/// Whether `text` is one name, path or date. Masking that would leave nothing, so it is looked into.
+fn is_one_name(text: &[u8], values: &[Value]) -> bool {
+    let &[value] = values else { return false };
+    let name = text.trim_ascii();
+    name.len() == value.end() - value.start()
+        && match value.tag {
+            Tag::Value(SlotKind::Id | SlotKind::Path | SlotKind::Url) => true,
+            Tag::Value(SlotKind::Address) => name.contains(&b'@'),
+            Tag::Value(SlotKind::Time) => {
+                !name.iter().any(|&b| b == b':' || b.is_ascii_alphabetic())
+            }
+            _ => false,
+        }
+}
+
+/// Replaces `values` with the numbers and the random-looking runs in `text`: the values inside a value.
+pub(crate) fn find_numbers(text: &[u8], values: &mut Vec<Value>) {
+    values.clear();
+    let mut at = 0;
+    while let Some(offset) =
+        text[at..].iter().position(|&byte| byte.is_ascii_digit() || byte == ESCAPE)
+    {
+        let digit = at + offset;
+        let is_symbol = |byte: u8| byte.is_ascii_alphanumeric();
+        let run = run_start(text, at, digit, is_symbol)..run_end(text, digit + 1, is_symbol);
+        let symbols = &text[run.clone()];
+        let is_hex = symbols.iter().all(u8::is_ascii_hexdigit);
+        let numbers = symbols.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty());
+        let is_random = match numbers.count() {
+            1 => run.start == digit && symbols.len() > 3 && is_hex,
+            2 => is_hex,
+            _ => true,
+        };
+        let place =
+            if is_random { run } else { digit..run_end(text, digit + 1, |b| b.is_ascii_digit()) };
+        let is_number = text[place.clone()].iter().all(u8::is_ascii_digit);
+        at = place.end;
+        values.push(Value::new(
+            place,
+            Tag::Value(if is_number { SlotKind::Number } else { SlotKind::Id }),
+        ));
+    }
+}
+
+/// Replaces `shape` with that of `text`, which has these values.
+#[inline]
+pub(crate) fn mask(text: &[u8], values: &[Value], shape: &mut Vec<u8>) {
+    shape.clear();
+    let mut copied = 0;
+    for value in values {
+        shape.extend_from_slice(&text[copied..value.start()]);
+        shape.extend([ESCAPE, value.tag.to_byte()]);
+        copied = value.end();
+    }
+    shape.extend_from_slice(&text[copied..]);
+}
+
+pub(crate) fn shape_of(text: &[u8]) -> Vec<u8> {
+    let (mut values, mut shape) = (Vec::new(), Vec::new());
+    find_masked(text, &mut values);
+    mask(text, &values, &mut shape);
+    shape
+}
+
+/// The shape that stands for all lines that `tokens` cover.
+pub(crate) fn shape_of_tokens(tokens: &[Token]) -> Vec<u8> {
+    let (mut shape, mut is_first_line) = (Vec::new(), true);
+    for token in tokens {
+        is_first_line &= token.text() != b"\n";
+        let level = match token.kind {
+            Kind::Fixed if is_first_line => Some(Level::Error),
+            Kind::Parameter if token.holds.has(Holds::LEVEL) => Some(Level::Info),
+            _ => None,
+        };
+        for tag in
+            token.is_first_inside.then_some(Tag::Inside).into_iter().chain(level.map(Tag::Level))
+        {
+            shape.extend([ESCAPE, tag.to_byte()]);
+        }
+        shape.extend(token.padding());
+        match token.slot_holds() {
+            _ if !token.varies => shape.extend(token.text()),
+            text if text.kind() == SlotKind::Text => {
+                shape.extend([ESCAPE, Tag::Slot(text.kind_in_quotes()).to_byte()])
+            }
+            holds => shape.extend([ESCAPE, Tag::Slot(holds.kind()).to_byte()]),
+        }
+    }
+    shape
+}
+
+/// A place in a shape, in a form that finds it in each of the shape's lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Anchor {
+    /// How many values come before it, and how many bytes lie between the last of them and it.
+    values: u32,
+    offset: u32,
+}
+
+impl Anchor {
+    /// Gives the anchor for the start of a slice of `shape`. The slices must come in their order.
+    pub(crate) fn finder(shape: &[u8]) -> impl FnMut(*const u8) -> Self {
+        let (mut values, mut last_end, mut searched) = (0, 0, 0);
+        move |place| {
+            let at = place.addr() - shape.as_ptr().addr();
+            for escape in (searched..at).filter(|&at| shape[at] == ESCAPE) {
+                (values, last_end) = (values + 1, escape + 2);
+            }
+            searched = searched.max(at);
+            Self { values, offset: (at - last_end) as u32 }
+        }
+    }
+
+    /// The number of the value that ends here, if one does.
+    pub(crate) fn value_before(self) -> Option<usize> {
+        (self.values as usize).checked_sub(1).filter(|_| self.offset == 0)
+    }
+
+    /// Its place in the line that has these values.
+    #[inline]
+    pub(crate) fn in_line(self, values: &[Value]) -> usize {
+        values[..self.values as usize].last().map_or(0, |last| last.end()) + self.offset as usize
+    }
+}

@@ -1,12 +1,10 @@
 //! What holds for any input.
 
-use std::num::NonZeroUsize;
-
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use regpat_core::{Pattern, Tolerance, is_blank, without_colour};
+use regpat_core::{Pattern, Tolerance, is_blank};
 use regpat_templates::*;
 
 /// Pieces that meet every rule of the prior, and that collide often.
@@ -94,7 +92,11 @@ fn pattern() -> impl Strategy<Value = Pattern> {
 }
 
 fn is_empty(line: &[u8]) -> bool {
-    is_blank(&without_colour(line))
+    text_of(line).is_none()
+}
+
+fn text_of(line: &[u8]) -> Option<Vec<u8>> {
+    Reading::default().text(&Entry::of_line(line)).map(Into::into)
 }
 
 proptest! {
@@ -111,7 +113,7 @@ proptest! {
         let mut counts = vec![0; mined.templates().len()];
         for line in lines.iter().filter(|line| !is_empty(line)) {
             let label = mined.labeler().label(line).unwrap();
-            prop_assert!(mined.templates()[label].pattern.is_match(&without_colour(line)), "{:?}", shown);
+            prop_assert!(mined.templates()[label].pattern.is_match(&text_of(line).unwrap()), "{:?}", shown);
             counts[label] += 1;
         }
         for (template, count) in mined.templates().iter().zip(counts) {
@@ -196,11 +198,17 @@ proptest! {
             (Just(lines), Just(twice).prop_shuffle())
         })
     ) {
-        let blocks = shuffled.chunks(3).map(|lines| Ok::<_, ()>(lines.join(&b"\r\n"[..])));
         let mut miner = Miner::new().reading(Reading { single_lines: true, ..Default::default() });
-        miner.add_blocks(blocks, NonZeroUsize::new(3).unwrap()).unwrap();
+        for lines in shuffled.chunks(3) {
+            let mut part = miner.fresh();
+            part.add_block(&lines.join(&b"\r\n"[..]));
+            miner.merge(part);
+        }
         let mut expected = mine(&lines).templates().to_vec();
-        expected.iter_mut().for_each(|template| template.count *= 2);
+        for Template { count, outcomes, .. } in &mut expected {
+            let counts = outcomes.failures.values_mut().chain(outcomes.states.values_mut());
+            counts.chain([count]).for_each(|count| *count *= 2);
+        }
         prop_assert_eq!(miner.finish().templates().to_vec(), expected);
 
         let pattern = |lines| learn(lines, &LearnOptions::default()).map(|learned| learned.pattern);
@@ -282,11 +290,4 @@ fn merged_miners_give_the_templates_of_all_their_lines() {
     other.add_block(b"lap 2\nbell\n");
     one.merge(other);
     assert_eq!(one.finish().templates(), mine(["lap 1", "lap 2", "bell"]).templates());
-}
-
-#[test]
-fn reading_stops_at_the_first_error() {
-    let mut blocks = [Ok("lap 1"), Err("torn"), Ok("lap 2")].into_iter();
-    let result = Miner::new().add_blocks(blocks.by_ref(), NonZeroUsize::new(2).unwrap());
-    assert_eq!((result, blocks.len()), (Err("torn"), 1));
 }

@@ -70,8 +70,8 @@ fn any_damage_to_the_bytes_is_noticed() {
             Stretch::from_bytes(&changed).is_err() && Stretch::from_bytes(&bytes[..at]).is_err()
         );
     }
-    let later = Stretch::from_bytes(b"regpat stretch\0\x02");
-    assert_eq!(later.err(), Some(StoredMinerError::Version(2)));
+    let later = Stretch::from_bytes(b"regpat miner\0\x03");
+    assert_eq!(later.err(), Some(StoredMinerError::Version(3)));
 }
 
 #[test]

@@ -10,7 +10,6 @@ mod rows;
 mod terminal;
 
 use std::ffi::OsString;
-use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -19,7 +18,7 @@ use clap_complete::Shell;
 use regpat_sweep::{Registry, Terminal};
 
 use self::commands::{bound, compare, diff, learn, r#match, mine, sample};
-use self::terminal::Status;
+use self::terminal::{Status, is_closed_pipe};
 
 /// Runs the command line `args`, which starts with the program's name, and gives the exit status.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
@@ -61,12 +60,13 @@ const AFTER_HELP: &str = "\
 Examples:
   regpat learn names.txt
   regpat mine server.log
+  regpat why failed.log
   regpat diff passed.log failed.log
   regpat match 'user * logged in' --extract server.log
   regpat sample '*012*21*' --alphabet 012 --count 2000 | regpat learn
 
-Exit status: 2 for an error; 1 if `match` finds nothing, `diff` finds something or `learn` has no
-pattern; otherwise 0.";
+Exit status: 2 for an error; 1 if `match` finds nothing, `diff` or `why` finds something or
+`learn` has no pattern; otherwise 0.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -74,6 +74,7 @@ enum Command {
     Mine(mine::Args),
     Match(r#match::Args),
     Diff(diff::Args),
+    Why(diff::WhyArgs),
     Sample(sample::Args),
     Compare(compare::Args),
     Bound(bound::Args),
@@ -95,6 +96,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Learn(args) => return learn::run(&args),
         Command::Match(args) => return r#match::run(args),
         Command::Diff(args) => return diff::run(args),
+        Command::Why(args) => return diff::why(&args),
         Command::Sweep(args) => {
             if regpat_sweep::run(args, &Registry::default())? != ExitCode::SUCCESS {
                 return Ok(Status::Failure);
@@ -111,8 +113,4 @@ fn dispatch(command: Command) -> Result<Status> {
         }
     }
     Ok(Status::Success)
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe)
 }

@@ -1,5 +1,7 @@
 //! Writing a file without destroying anything.
 
+mod access;
+
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -17,6 +19,8 @@ const MAX_LINKS: usize = 40;
 pub(crate) struct Destination {
     path: PathBuf,
     target: Target,
+    /// The permissions of a new file.
+    mode: u32,
 }
 
 #[derive(Debug)]
@@ -38,13 +42,13 @@ impl Destination {
         check: impl FnOnce(Option<&Path>) -> Result<(), SaveError>,
     ) -> Result<Self, Error> {
         match Target::of(&path, inputs).and_then(|target| check(target.old()).map(|()| target)) {
-            Ok(target) => Ok(Self { path, target }),
+            Ok(target) => Ok(Self { path, target, mode: access::shared_by(inputs) }),
             Err(cause) => Err(Error::Save { path, cause }),
         }
     }
 
     /// Writes what `content` makes of the file that is replaced, which may have changed since the
-    /// check.
+    /// check. Another writer waits until this one has done.
     pub(crate) fn write(
         &self,
         content: impl FnOnce(Option<&Path>) -> Result<Vec<u8>, SaveError>,
@@ -52,8 +56,9 @@ impl Destination {
         let write = |content: Vec<u8>| match &self.target {
             Target::Standard(handle) => handle.as_file().write_all(&content),
             Target::Stream => append_to(&self.path)?.write_all(&content),
-            Target::File(path) => replace(path, &content),
+            Target::File(path) => replace(path, &content, self.mode),
         };
+        let _lock = if let Target::File(path) = &self.target { lock(folder(path)) } else { None };
         let written = content(self.target.old()).and_then(|content| Ok(write(content)?));
         written.map_err(|cause| Error::Save { path: self.path.clone(), cause })
     }
@@ -98,9 +103,22 @@ impl Target {
     }
 }
 
-fn replace(path: &Path, text: &[u8]) -> io::Result<()> {
-    let mut draft = tempfile::Builder::new().make_in(folder(path), |at| File::create_new(at))?;
-    if let Ok(old) = fs::metadata(path) {
+/// The folder is locked, since the file itself is replaced. Where it cannot be, as on Windows, the
+/// last writer wins.
+fn lock(folder: &Path) -> Option<File> {
+    File::open(folder).ok().filter(|folder| folder.lock().is_ok())
+}
+
+fn replace(path: &Path, text: &[u8], mode: u32) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    let mode = if old.is_some() { access::PRIVATE } else { mode };
+    let mut draft =
+        tempfile::Builder::new().make_in(folder(path), |at| access::create(at, mode))?;
+    if let Some(old) = old {
+        // Only the file itself keeps an owner that this user may not give a new one.
+        if access::give_owner(draft.as_file(), &old).is_err() {
+            return fs::write(path, text);
+        }
         draft.as_file().set_permissions(old.permissions())?;
     }
     draft.as_file_mut().write_all(text)?;

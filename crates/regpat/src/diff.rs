@@ -1,46 +1,53 @@
-//! What is new, gone or different in a log.
+//! What is new, gone or different in a log, and why it failed.
 //!
-//! The logs are mined together, and then read again: the old ones into a [`baseline`], and the new
-//! one into [`marks`]. [`findings`] and [`values`] compare the two, and [`rank`] puts the likeliest cause first.
+//! The old logs become a [`baseline`]. A [`survey`] of the new one counts its records and notes the
+//! news, whose [`lines`] are then read with their neighbours. Each line gets a [`score`], lines that
+//! stand together become [`events`], and the counts give the changes of [`frequency`]. The [`brief`]
+//! chooses what fits on a screen. `why` is the same with an empty baseline.
 
 mod baseline;
+mod brief;
+mod counts;
 mod events;
-mod evidence;
 mod finding;
-mod findings;
+#[cfg(test)]
+mod fit;
 mod frequency;
+mod lines;
 mod markdown;
-mod marks;
-mod rank;
+mod reads;
 mod result;
+mod runs;
+mod score;
+mod signs;
 mod statistics;
+mod survey;
 mod tuning;
-mod values;
-mod watch;
+mod unfinished;
 
 use std::num::NonZeroUsize;
 
-use regpat_core::{NonExhaustive, Template, is_blank};
-use regpat_io::{Block, Input};
-use regpat_templates::{Reading, is_template_file};
+use regpat_core::{NonExhaustive, Template};
+use regpat_io::Input;
+use regpat_templates::{Reading, TemplateSet};
 
 use self::baseline::Baseline;
-use self::evidence::Evidence;
 pub use self::finding::{Change, Finding, NewValue, Quote};
-use self::frequency::Counts;
-use self::marks::Marks;
+use self::frequency::Comparison;
+use self::lines::Lines;
 pub use self::result::{Diff, Side};
-use self::watch::Watch;
+use self::runs::Runs;
+use self::score::{WEIGHTS, score};
+use self::survey::Survey;
 use crate::error::Error;
-use crate::format::Format;
-use crate::mining::{MineOptions, Mining};
 use crate::profile::Profile;
-use crate::template_file::read_templates;
+use crate::scan::{MatchOptions, Scanner};
 
-/// How to find the [`Diff::of`] some logs.
+/// How to find the [`Diff::of`] some logs, or [`Diff::why`] one failed.
 #[derive(Clone, Debug, Default)]
 pub struct DiffOptions {
-    /// How text is read: one field alone, or each line as a record of its own.
+    /// How text is read: one field alone, or each line as a record of its own. A file of templates
+    /// adds how its own log was read.
     pub reading: Reading,
     /// Also find the new log's [`profiles`](Diff::profiles), which a [`Page`](crate::Page) shows.
     pub profiles: bool,
@@ -52,6 +59,7 @@ pub struct DiffOptions {
 
 impl Diff {
     /// Compares the log `new` with the `old` ones, each of which may also be a file of templates.
+    /// A folder or a zip archive is one log.
     ///
     /// Memory does not follow the number of lines. A stream is [pinned](Input::pin).
     ///
@@ -62,88 +70,53 @@ impl Diff {
         if old.is_empty() {
             return Err(Error::NoBaseline);
         }
-        let names: Vec<_> = old.iter().map(Input::to_string).collect();
-        // A file of templates is read at once. Each `None` stands for the next log.
-        let (mut logs, mut saved) = (Vec::new(), Vec::<Option<Vec<Template>>>::new());
-        for input in old {
-            if is_template_file(first_block(&input)?.text()) {
-                saved.push(Some(read_templates(input)?.templates().to_vec()));
-            } else {
-                saved.push(None);
-                logs.push(input);
-            }
-        }
-        if is_template_file(first_block(&new)?.text()) {
-            return Err(Error::TemplatesAsNew(new.to_string()));
-        }
-        logs.push(new);
-        let DiffOptions { reading, threads, .. } = options.clone();
-        let known = saved.iter().flatten().flatten().cloned().collect();
-        let mine = MineOptions { per_line: true, reading, known, threads, ..Default::default() };
-        let mining = Mining::of(&logs, &mine)?;
-        let (templates, scanner) = (mining.templates(), mining.scanner(Format::Pattern));
+        let runs = Runs::open(old, vec![new], options)?;
+        reads::compare(&runs, options)?.map_or_else(|| compare(&runs, options, &WEIGHTS), Ok)
+    }
 
-        let mut unread = logs.iter();
-        let mut next_log =
-            || unread.next().expect("there is a log for each `None`, and the new one");
-        let (mut baseline, mut counts) = (Baseline::empty(templates), Vec::new());
-        for saved in &saved {
-            let one = match saved {
-                Some(saved) => Baseline::of_saved(saved, templates),
-                None => Baseline::read(next_log(), &scanner, templates)?,
-            };
-            counts.push(one.counts());
-            baseline = baseline.merged(one, true);
-        }
-        let new = next_log();
-        let watches: Vec<_> = baseline.0.iter().zip(templates).map(Watch::all).collect();
-        let marks = Marks::read(new, &scanner, &baseline, &watches)?;
-        let counts = Counts { old: counts, new: marks.counts.clone() };
-        let (have_order, watches) = (!mining.is_of_reads(), &watches[..]);
-        let evidence = Evidence {
-            templates,
-            counts: &counts,
-            baseline: &baseline,
-            watches,
-            marks: &marks,
-            have_order,
-        };
-        let mut findings = evidence.changed_templates();
-        findings.extend(evidence.changed_values(&findings));
-        rank::rank(&mut findings);
-
-        let profiles =
-            options.profiles.then(|| Profile::all(templates, &scanner, std::slice::from_ref(new)));
-        Ok(Self {
-            findings,
-            templates: templates.to_vec(),
-            old: names
-                .into_iter()
-                .zip(counts.old)
-                .map(|(name, counts)| Side { name, counts })
-                .collect(),
-            new: Side { name: new.to_string(), counts: counts.new },
-            profiles: profiles.transpose()?,
-        })
+    /// Finds the failures in `logs`, with the likeliest cause first: what `regpat why` does. It has
+    /// no findings if nothing failed.
+    ///
+    /// ```
+    /// use regpat::{Diff, Input};
+    ///
+    /// let log = Input::stream("build", &b"linking\ncart.c:9: error: no `tax_rate`\n"[..]);
+    /// let why = Diff::why(vec![log], &Default::default())?;
+    /// assert_eq!(why.findings[0].example().unwrap().line, Some(2));
+    /// # Ok::<(), regpat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If an input cannot be read, is blank or is not text.
+    pub fn why(logs: Vec<Input>, options: &DiffOptions) -> Result<Self, Error> {
+        compare(&Runs::open(Vec::new(), logs, options)?, options, &WEIGHTS)
     }
 }
 
-/// The first records of `input` that are not blank, if they are text.
-fn first_block(input: &Input) -> Result<Block, Error> {
-    input.pin()?;
-    let is_filled = |block: &Result<Block, _>| !block.as_ref().is_ok_and(|b| is_blank(b.text()));
-    match input.open()?.find(is_filled).transpose()? {
-        None => Err(Error::NothingToCompare(input.to_string())),
-        Some(block) if is_binary(block.text()) => Err(Error::Binary(input.to_string())),
-        Some(block) => Ok(block),
+fn compare(runs: &Runs, options: &DiffOptions, weights: &[f32]) -> Result<Diff, Error> {
+    let baseline = Baseline::of(runs)?;
+    let survey = Survey::of(runs, &baseline.set)?;
+    let known = baseline.set.templates();
+    let comparison = Comparison { templates: known, old: &baseline.counts, new: &survey.counts };
+    let shifts = comparison.shifts();
+    let mut lines = Lines::read(runs, &baseline.set, &survey, &shifts)?;
+    score(&mut lines.all, weights);
+
+    let templates: Vec<_> = known.iter().chain(survey.unknown.templates()).cloned().collect();
+    let mut diff = Diff::empty(runs, templates, &baseline.counts, &survey.counts, survey.records);
+    let mut findings = events::findings(&lines, &survey, &diff);
+    findings.extend(shifts.iter().map(|shift| shift.finding(&lines)));
+    findings.extend(comparison.gone());
+    diff.findings = brief::arranged(findings);
+    if options.profiles && !runs.old.is_empty() {
+        diff.profiles = Some(profiles(&diff.templates, runs)?);
     }
+    Ok(diff)
 }
 
-/// A log may have a run of zeros where a machine crashed, but few other control characters.
-fn is_binary(start: &[u8]) -> bool {
-    let start = &start[..start.len().min(8 << 10)];
-    let count = |test: fn(u8) -> bool| start.iter().filter(|&&byte| test(byte)).count();
-    let zeros = count(|byte| byte == 0);
-    zeros == start.len() - 1
-        || zeros > 0 && 50 * count(|byte| matches!(byte, 1..=6 | 14..=26)) > start.len() - zeros
+fn profiles(templates: &[Template], runs: &Runs) -> Result<Vec<Profile>, Error> {
+    let set = TemplateSet::of_templates(templates.to_vec()).with_reading(runs.reading.clone());
+    let options = MatchOptions { threads: Some(runs.threads), ..Default::default() };
+    Ok(Profile::all(templates, &Scanner::of_mined(&set, &options), runs.new_logs())?)
 }

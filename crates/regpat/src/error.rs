@@ -40,12 +40,28 @@ pub enum Error {
     /// A [`Diff`](crate::Diff) was given no old log.
     #[error("there is nothing to compare with: name an old log, and then the new one")]
     NoBaseline,
+    /// The folder or the zip archive of this name holds no text.
+    #[error("{0}: there is no text in it")]
+    NoLogs(String),
     /// The log of this name, which was to be compared, is blank.
     #[error("{0}: there is nothing to compare: it is empty or blank")]
     NothingToCompare(String),
     /// The file of this name, which was to be compared, is not text.
     #[error("{0}: this is a binary file, not a log")]
     Binary(String),
+    /// The logs of a [`Diff`](crate::Diff) are the files of these two folders, as a shell lists them.
+    #[error("these are the files of two folders: to compare those, name them alone, as `{0} {1}`")]
+    TwoFolders(String, String),
+    /// Templates were saved for one field, and are used for another.
+    #[error("{input}: its templates are of the field `{saved}`, and not of `{asked}`")]
+    OtherField {
+        /// The file's name.
+        input: String,
+        /// The field that it gives.
+        saved: String,
+        /// The field that was asked for, or that another file gives.
+        asked: String,
+    },
     /// The file of this name, which was to be the new log, holds templates.
     #[error(
         "{0}: this is a file of templates, which can only stand for an old log; the new log comes last"

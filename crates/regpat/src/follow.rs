@@ -4,6 +4,7 @@ mod watcher;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread::ScopedJoinHandle;
 use std::time::{Duration, Instant};
 use std::{panic, thread};
 
@@ -12,7 +13,7 @@ use regpat_io::{Block, Input};
 use regpat_templates::{Mined, Reading};
 
 pub use self::watcher::Alert;
-use self::watcher::{Snapshot, Watcher};
+use self::watcher::Watcher;
 use crate::error::Error;
 use crate::mining::MineOptions;
 use crate::records::whole_records;
@@ -21,16 +22,17 @@ use crate::template_file::Saving;
 /// How long a line waits for its stack trace, and a record that looks new for others like it.
 /// Twice this, and the mining, stay within a tenth of a second.
 const PATIENCE: Duration = Duration::from_millis(20);
-/// The least time between two minings of all records, for saving or for catching up.
+/// The least time between two savings, each of which mines all records.
 const LEAST_REST: Duration = Duration::from_millis(500);
-/// After such a mining, its thread rests this many times as long as it took.
+/// After a saving, its thread rests this many times as long as it took.
 const REST_FACTOR: u32 = 4;
 
 /// Mines `input` as it arrives, and calls `alert` on each record of a kind that is new: what
 /// `regpat mine --follow` does. It ends with the input, or soon after `stop` is set.
 ///
 /// The templates that it then gives are those that [`Mining`](crate::Mining) would. `saving` gets
-/// them too, and the templates so far about once a second.
+/// them too, and the templates so far about once a second. If one of those savings fails, the alerts
+/// go on, and its [warning](Saving::warning_by) is given.
 ///
 /// ```
 /// let log = regpat::Input::stream("log", &b"job 1 done\njob 2 done\ndisk 0 full\n"[..]);
@@ -43,7 +45,7 @@ const REST_FACTOR: u32 = 4;
 ///
 /// # Errors
 ///
-/// Those of reading, of saving and of `alert`; and if the input holds sequences.
+/// Those of reading, of the last saving and of `alert`; and if the input holds sequences.
 pub fn follow<E: From<Error>>(
     input: Input,
     options: &MineOptions,
@@ -55,7 +57,7 @@ pub fn follow<E: From<Error>>(
     let mut watcher = Watcher::new(options);
     let (mut has_begun, mut is_saved, mut stopped) = (false, true, None);
     let outcome = thread::scope(|scope| {
-        let (mut mining, mut rest_until) = (None, Instant::now());
+        let (mut saver, mut rest_until, mut was_failing) = (None, Instant::now(), false);
         // The lines that are held back for a trace still come after a stop.
         while stopped.is_none_or(|since: Instant| since.elapsed() < 2 * PATIENCE) {
             match blocks.recv_timeout(PATIENCE / 4) {
@@ -69,39 +71,31 @@ pub fn follow<E: From<Error>>(
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
-            if watcher.waited() >= PATIENCE {
+            if watcher.is_due(PATIENCE) {
                 watcher.judge().iter().try_for_each(&mut alert)?;
             }
-            let saving = saving.filter(|saving| saving.is_file() && !is_saved);
-            if let Some(done) =
-                mining.take_if(|mining: &mut thread::ScopedJoinHandle<_>| mining.is_finished())
-            {
-                let snapshot: Result<Snapshot, Error> =
-                    done.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
-                let snapshot = snapshot?;
-                rest_until = Instant::now() + LEAST_REST.max(REST_FACTOR * snapshot.cost);
-                watcher.catch_up(snapshot);
-            } else if mining.is_none()
-                && Instant::now() >= rest_until
-                && (saving.is_some() || watcher.is_behind())
-            {
-                let job = watcher.snapshot();
-                mining = Some(scope.spawn(move || save(job(), saving)));
-                is_saved = true;
-            }
             stopped = stopped.or(stop.load(Ordering::Relaxed).then(Instant::now));
+            let Some(saving) = saving.filter(|saving| saving.is_file()) else { continue };
+            if let Some(done) = saver.take_if(|saver: &mut ScopedJoinHandle<_>| saver.is_finished())
+            {
+                let (saved, cost): (Result<(), Error>, Duration) =
+                    done.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
+                saved.as_ref().err().filter(|_| !was_failing).inspect(|error| saving.warn(error));
+                (was_failing, is_saved) = (saved.is_err(), is_saved && saved.is_ok());
+                rest_until = Instant::now() + LEAST_REST.max(REST_FACTOR * cost);
+            } else if saver.is_none() && !is_saved && Instant::now() >= rest_until {
+                let (miner, start) = (watcher.all.clone(), Instant::now());
+                let save = move || (saving.write(miner.finish().templates()), start.elapsed());
+                (saver, is_saved) = (Some(scope.spawn(save)), true);
+            }
         }
         Ok(())
     });
     // What came before a fault is told and saved too.
     let told = watcher.judge().iter().try_for_each(&mut alert);
-    let mined = watcher.finish();
+    let mined = watcher.all.finish();
     saving.filter(|_| has_begun).map(|saving| saving.write(mined.templates())).transpose()?;
     outcome.and(told).map(|()| mined)
-}
-
-fn save(snapshot: Snapshot, saving: Option<&Saving>) -> Result<Snapshot, Error> {
-    saving.map(|saving| saving.write(snapshot.mined.templates())).transpose().map(|_| snapshot)
 }
 
 /// The blocks of `input`, from a thread that may be left waiting for a line that never comes.

@@ -68,12 +68,13 @@ pub fn templates_with_values(all: &[Template], profiles: &[Profile], format: For
     list
 }
 
-/// What `regpat diff` found.
+/// What `regpat diff` or `regpat why` found.
 pub fn diff(diff: &Diff) -> Value {
     let side = |side: &Side| json!({ "file": side.name, "records": side.records() });
     json!({
         "old": diff.old.iter().map(side).collect::<Value>(),
         "new": side(&diff.new),
+        "skipped": diff.skipped,
         "findings": diff.findings.iter().map(|one| finding(one, &diff.templates)).collect::<Value>(),
     })
 }
@@ -156,11 +157,13 @@ fn finding(finding: &Finding, all: &[Template]) -> Value {
     let texts = |texts: &[Vec<u8>]| texts.iter().map(|text| json!(Text(text))).collect::<Value>();
     let mut object = json!({
         "kind": finding.change.name(),
+        "file": finding.file,
         "shown": finding.shown,
         "ids": templates().map(|template| template.id.to_string()).collect::<Value>(),
         "lines": finding.lines().collect::<Value>(),
         "templates": templates().map(|template| template.pattern.to_string()).collect::<Value>(),
-        "example": finding.excerpt(1).into_iter().flatten().next().map(|quote| Text(&quote.text)),
+        "example": finding.example().map(|quote| Text(&quote.text)),
+        "step": finding.step.as_ref().map(|step| json!({ "line": step.line, "text": Text(&step.text) })),
         "failure": finding.is_failure(),
         "old_count": finding.old_count,
         "new_count": finding.new_count,
@@ -218,6 +221,9 @@ impl Serialize for Row<'_> {
         if self.is_of_templates {
             row.serialize_entry("id", &self.label.map(Label::id))?;
             row.serialize_entry("template", &self.label.map(Label::text).map(Text))?;
+        }
+        if self.is_new() {
+            row.serialize_entry("new", &true)?;
         }
         if self.continues {
             row.serialize_entry("continues", &true)?;

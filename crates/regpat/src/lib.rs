@@ -26,6 +26,7 @@
 //! | `regpat mine --format read-structure`, `cutadapt` | [`read_structures`], [`trimming`] |
 //! | `regpat mine --follow` | [`follow`] |
 //! | `regpat diff` | [`Diff`] |
+//! | `regpat why` | [`Diff::why`] |
 //! | `regpat sample` | [`Sampling`] |
 //! | `regpat compare` | [`Relation`] |
 //! | `--csv` | [`Table`], with typed columns |
@@ -37,7 +38,6 @@
 //! The default feature `cli` builds the `regpat` command. A program can do without it:
 //! `regpat = { version = "0.2", default-features = false }`.
 
-mod alarm;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod compare;
@@ -49,6 +49,7 @@ mod follow;
 mod format;
 pub mod json;
 mod learn;
+mod logs;
 mod mining;
 mod page;
 mod profile;
@@ -68,6 +69,7 @@ pub use error::{Error, SaveError};
 pub use follow::{Alert, follow};
 pub use format::Format;
 pub use learn::{Evidence, LearnError, LearnOptions, Learned, Method, learn, learn_with};
+pub use logs::Logs;
 pub use mining::{MateError, MineOptions, Mining, WithoutField};
 pub use page::{Page, PageSaving};
 pub use profile::{Profile, Quantiles, Values};
@@ -81,7 +83,7 @@ pub use regpat_templates::{Level, Mined, Miner, Reading, TemplateSet, mine};
 pub use sample::{SampleError, SampleOptions, Sampling};
 pub use scan::{Label, MatchOptions, Placement, Row, Scanner};
 pub use table::{Cells, Column, Table, Texts};
-pub use template_file::{Saving, read_templates};
+pub use template_file::{Saving, read_templates, reading_with};
 pub use {
     regpat_io as io, regpat_learners as learners, regpat_sampling as sampling,
     regpat_sequences as sequences, regpat_templates as templates,

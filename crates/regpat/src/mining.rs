@@ -1,8 +1,8 @@
 //! The templates of some files.
 
 mod mates;
-mod reads;
-mod text;
+pub(crate) mod reads;
+pub(crate) mod text;
 
 use std::num::NonZeroUsize;
 
@@ -90,13 +90,7 @@ impl Mining {
             };
         let mining =
             Self { found, reading: reading.clone(), without_field, threads: Some(threads) };
-        match reading.field.as_ref().filter(|_| mining.without_field.is_some()) {
-            Some(field) if mining.templates().iter().all(|template| template.count == 0) => {
-                Err(Error::NoField(field.clone()))
-            }
-            _ if mining.templates().is_empty() => Err(Error::empty(inputs)),
-            _ => Ok(mining),
-        }
+        if mining.templates().is_empty() { Err(Error::empty(inputs)) } else { Ok(mining) }
     }
 
     /// The templates, most frequent first. Of mates, those of each stand together.
@@ -145,7 +139,7 @@ impl Mining {
     pub fn scanner_of(&self, place: usize, format: Format) -> Scanner<'_> {
         let options = self.match_options(format);
         match &self.found {
-            Found::Text(mined) => Scanner::of_mined(mined, &options),
+            Found::Text(mined) => Scanner::of_mined(mined.set(), &options),
             Found::Reads(library) => Scanner::of_reads(library.templates_of(place), &options),
         }
     }

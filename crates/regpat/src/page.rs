@@ -56,19 +56,20 @@ impl Page {
     /// The page of `diff`: its findings, and then all its templates.
     pub fn of_diff(diff: &Diff) -> Self {
         let entry = |(at, template)| {
-            let counts = [diff.new.counts[at], diff.old_count(at)].map(grouped);
+            let counts = [diff.new_count(at), diff.old_count(at)].map(grouped);
             Entry::new(template, diff.profiles.as_ref().map(|all| &all[at]), counts)
         };
         let body = html! {
             p.soft { (diff.verdict()) ": " (diff.sides(|name| printable(name.as_bytes()))) "." }
-            (findings::list(&diff.findings))
-            section.compared {
+            (findings::list(diff))
+            @if !diff.old.is_empty() { section.compared {
                 h2 { "All templates" }
                 p.soft { (legend(&diff.templates)) " Places and values are those of the new log." }
                 (templates::list(["now", "before"], diff.templates.iter().enumerate().map(entry)))
-            }
+            }}
         };
-        Self::new(&format!("What changed in {}", file_name(&diff.new.name)), body)
+        let what = if diff.old.is_empty() { "failed" } else { "changed" };
+        Self::new(&format!("What {what} in {}", file_name(&diff.new.name)), body)
     }
 
     /// Its text.

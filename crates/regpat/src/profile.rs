@@ -9,8 +9,9 @@ use std::borrow::Borrow;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use regpat_core::{SlotKind, Template};
+use regpat_core::{SlotKind, Template, without_colour};
 use regpat_io::{Error, Input};
+use regpat_templates::without_secrets;
 use xxhash_rust::xxh3::xxh3_64;
 
 use self::counter::Counter;
@@ -36,7 +37,7 @@ pub struct Profile {
     pub first: Option<u64>,
     /// Its records in each of at most 64 equal stretches of the inputs' lines.
     pub timeline: Vec<u64>,
-    /// The starts of a few different records, as if drawn at random.
+    /// The starts of a few different records, as if drawn at random, with `***` for each secret.
     pub examples: Vec<Vec<u8>>,
 }
 
@@ -107,7 +108,9 @@ impl Draft {
         if self.examples.len() < EXAMPLES
             || self.examples.last_key_value().is_some_and(|(&last, _)| hash < last)
         {
-            self.examples.entry(hash).or_insert_with(|| start_of(row.record.text));
+            self.examples
+                .entry(hash)
+                .or_insert_with(|| start_of(&without_secrets(&without_colour(row.record.text))));
             self.keep_few_examples();
         }
     }

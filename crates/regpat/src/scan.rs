@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use regpat_core::{Pattern, Template};
 use regpat_io::{Block, Error, Input, Kind, Reader};
-use regpat_templates::{Mined, TemplateSet};
+use regpat_templates::TemplateSet;
 
 use self::engine::{Engine, Rule, Worker};
 pub use self::options::MatchOptions;
@@ -30,7 +30,7 @@ const PATIENCE: Duration = Duration::from_millis(250);
 /// Applies a pattern or templates to files: what `regpat match` does.
 ///
 /// A record is *found* if it matches or has a template; with [`MatchOptions::invert`], if it does
-/// not. A blank line has no template, and is not new. Sequences match in any case, and colour
+/// not match or is new. A blank line has no template, and is not new. Sequences match in any case, and colour
 /// codes are no part of a line. With templates, a line and its stack trace are one record, with a
 /// row for each line.
 ///
@@ -73,8 +73,9 @@ impl<'m> Scanner<'m> {
         Self::new(Rule::Reads(templates), options)
     }
 
-    pub(crate) fn of_mined(mined: &'m Mined, options: &MatchOptions) -> Self {
-        Self::new(Rule::Mined(mined), options)
+    /// For the very records that gave `set`, so each fits one of its templates.
+    pub(crate) fn of_mined(set: &'m TemplateSet, options: &MatchOptions) -> Self {
+        Self::new(Rule::Mined(set), options)
     }
 
     fn new(rule: Rule<'m>, options: &MatchOptions) -> Self {

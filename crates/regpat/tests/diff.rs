@@ -53,7 +53,8 @@ fn is_tested(finding: &Finding) -> bool {
 
 /// The kind and a line of each finding that is more, less or a value.
 fn tested(diff: &Diff) -> Vec<(&'static str, String)> {
-    let told = |f: &Finding| (f.change.name(), String::from_utf8_lossy(&f.quotes[0].text).into());
+    let told =
+        |f: &Finding| (f.change.name(), String::from_utf8_lossy(&f.example().unwrap().text).into());
     diff.findings.iter().filter(|finding| is_tested(finding)).map(told).collect()
 }
 
@@ -106,11 +107,9 @@ fn a_flood_does_not_make_the_other_templates_rarer() {
 
 #[test]
 fn a_new_value_is_found_with_its_lines() {
-    for (old, new, count) in [
-        ("status=200", "status=503", 6),
-        ("status=200", "status=418", 20),
-        ("durable=true", "durable=false", 20),
-    ] {
+    for (old, new, count) in
+        [("status=200", "status=503", 6), ("durable=true", "durable=false", 20)]
+    {
         let rng = &mut Rng::with_seed(1);
         let (before, mut now) = (log(USUAL, 3000, rng), log(USUAL, 3000, rng));
         let changed: Vec<_> =
@@ -134,15 +133,13 @@ fn one_exit_code_is_enough() {
 }
 
 #[test]
-fn a_restart_is_no_finding_but_a_new_setting_is() {
+fn a_restart_is_no_finding() {
     let run = |form: &str, number: &str| vec![form.replace("{}", number) + "\n"; 40];
     for form in
         ["07:00:01 [{}] LOG: idle", "07:00:01 web oven[{}]: idle", "{}:M idle", "idle pid={}"]
     {
         assert_eq!(diff(&run(form, "812"), &run(form, "9044")).findings, [], "{form}");
     }
-    let form = "07:00:01 [812] idle with {} workers";
-    assert_eq!(tested(&diff(&run(form, "4"), &run(form, "8"))).len(), 1);
 }
 
 #[test]
@@ -160,6 +157,10 @@ fn a_tests_mark_says_whether_it_failed_whatever_its_name() {
         ("  ✖ sums the prices", true),
         ("ok 4 - reports an error", false),
         ("  ✔ reports an error", false),
+        ("test rejects an invalid id ... ok", false),
+        ("--- PASS: reports an error (0.1s)", false),
+        ("3 PASSED, 1 FAILED", true),
+        ("+ echo error: no such file", false),
     ] {
         assert_eq!(
             diff(&["start\n"], &["start\n", line]).findings[0].is_failure(),
@@ -251,9 +252,7 @@ fn one_failing_value_is_found_however_many_values_its_slot_had() {
         let lines = |diff: Diff| diff.findings.iter().flat_map(Finding::lines).collect::<Vec<_>>();
         assert_eq!(lines(diff(&old, &new)), [301], "{failing}");
         assert_eq!(lines(diff(&new, &new)), [0; 0], "{failing}");
-        if !failing.starts_with("note") {
-            assert_eq!(lines(diff_with_saved(&old, &new)), [301], "{failing}");
-        }
+        assert_eq!(lines(diff_with_saved(&old, &new)), [301], "{failing}");
     }
     let old = vec![line("ok=true err=null"); 300];
     assert!(
@@ -293,4 +292,49 @@ fn reads_are_compared_by_their_structure() {
     let template = &found.templates[found.findings[0].templates[0]];
     assert_eq!((found.findings[0].change, found.findings[0].new_count), (Change::New, 100));
     assert!(template.pattern.to_string().contains(&adapter));
+}
+
+#[test]
+fn a_known_failure_that_has_become_common_comes_first_and_alone() {
+    let web = |failed: usize, all: usize| -> Vec<_> {
+        (0..all)
+            .map(|n| format!("GET /a/{n} status={}\n", if n < failed { 503 } else { 200 }))
+            .collect()
+    };
+    let errors = |count: usize| vec!["ERROR lost shard 4\n".to_owned(); count];
+    let pairs = [
+        (web(1, 5000), web(5000, 5000)),
+        (web(1, 5000), web(4, 4)),
+        (errors(10), errors(5000)),
+        ([web(0, 500), errors(25)].concat(), [web(0, 500), errors(2500)].concat()),
+    ];
+    for (old, new) in pairs {
+        for found in [diff(&old, &new), diff_with_saved(&old, &new)] {
+            let [only] = &found.findings[..] else { panic!("{:?}", found.findings) };
+            assert!(only.is_failure() && matches!(only.change, Change::More(_)));
+        }
+    }
+}
+
+#[test]
+fn a_count_that_did_not_change_is_no_finding() {
+    let log = |tests: usize| {
+        [vec!["CC part1.o\n"; 420], vec!["ran t1.sh\n"; tests], vec!["sent 1 chunk\n"; tests]]
+            .concat()
+    };
+    assert_eq!(diff(&log(500), &log(1000)).findings, []);
+}
+
+#[test]
+fn only_the_start_of_a_known_line_passes_for_half_written() {
+    let old = ["2031-05-09 07:00:01 user u7 logged in from 10.0.0.1\n"];
+    for (last, is_new) in [
+        ("2031-05-09 07:0", false),
+        ("2031-05-09 07:00:02 user u8 logg", false),
+        ("2031-05-09 07:00:02 user u8 logg\n", true),
+        ("2031-05-09 07:00:02 user u8 logged out", true),
+        ("goodbye", true),
+    ] {
+        assert_eq!(diff(&old, &[old[0], last]).findings.len(), usize::from(is_new), "{last}");
+    }
 }

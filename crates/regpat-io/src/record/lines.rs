@@ -26,12 +26,15 @@ pub(crate) struct Lines<R> {
     read_size: usize,
     next_line: u64,
     ended: bool,
+    /// Whether the text has ended in the middle of a line.
+    pub(crate) lacks_last_end: bool,
 }
 
 impl<R: Read> Lines<R> {
     pub(crate) fn new(text: R) -> Self {
         let (ahead, carried) = Default::default();
-        Self { text, ahead, carried, read_size: FIRST_READ_SIZE, next_line: 1, ended: false }
+        let (read_size, next_line) = (FIRST_READ_SIZE, 1);
+        Self { text, ahead, carried, read_size, next_line, ended: false, lacks_last_end: false }
     }
 
     /// Reads ahead until `judge` answers, or has seen all that it will. It gets the text's first
@@ -122,6 +125,7 @@ impl<R: Read> Lines<R> {
             text.resize(filled + self.read_size, 0);
         }
         text.truncate(filled);
+        self.lacks_last_end |= filled > 0;
         text.extend((filled > 0).then_some(b'\n'));
         Ok(())
     }

@@ -1,8 +1,8 @@
 """Learns regular patterns and log templates from examples.
 
 `learn` gives one pattern for strings of one kind, `mine` the templates of mixed lines or reads,
-and `diff` what changed between logs. `Miner` mines a stream or the parts of a large log, and
-`sweep` tests learners on made-up examples.
+`diff` what changed between logs, and `why` what made one fail. `Miner` mines a stream or the parts
+of a large log, and `sweep` tests learners on made-up examples.
 
 >>> import regpat
 >>> regpat.learn(["scan_0012.tiff", "scan_0140.tiff", "scan_0907.tiff"]).pattern
@@ -18,7 +18,7 @@ Wherever a function takes `lines`, they are one of these:
 - a column of pandas, polars or pyarrow.
 """
 
-from regpat._diff import Diff, Finding, Side, diff
+from regpat._diff import Diff, Finding, Side, Step, diff, why
 from regpat._learn import Learned, Mined, NoPatternError, Place, Rival, Strays, learn
 from regpat._miner import Miner
 from regpat._native import VERSION, Error
@@ -47,6 +47,7 @@ __all__ = [
     "Rival",
     "Side",
     "Slot",
+    "Step",
     "Strays",
     "Table",
     "Template",
@@ -56,6 +57,7 @@ __all__ = [
     "learn",
     "mine",
     "sweep",
+    "why",
 ]
 
 # Pickles and tracebacks then give the public names, which stay when the private modules change.

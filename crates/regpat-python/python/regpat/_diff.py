@@ -5,7 +5,7 @@ from typing import Literal
 
 from regpat import _json, _native
 from regpat._pattern import Pattern
-from regpat._sources import FilePath, Kind, Lines, Source, file, files, sources
+from regpat._sources import FilePath, Kind, Lines, Source, file, files, sources, warn_of_skipped
 from regpat._templates import Templates
 
 
@@ -15,6 +15,14 @@ class Side:
 
     file: str
     records: int
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """The command that a shell or a CI showed last before a failure."""
+
+    line: int
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +49,13 @@ class Finding:
     """For `value`, as the rest: the slot that has new values."""
     old_values: tuple[str, ...] = field(default=(), repr=False)
     new_values: tuple[str, ...] = field(default=(), repr=False)
+    file: str | None = field(default=None, repr=False)
+    """The file that its lines are in."""
+    step: Step | None = field(default=None, repr=False)
 
 
 class Diff:
-    """What `diff` found. It is true if there is any finding, and shows as a page in a notebook."""
+    """What `diff` or `why` found. It is true if there is any finding, and shows as a page in a notebook."""
 
     old: tuple[Side, ...]
     new: Side
@@ -56,6 +67,12 @@ class Diff:
         self.old = tuple(_json.build(Side, side) for side in found["old"])
         self.new = _json.build(Side, found["new"])
         self.findings = tuple(_json.build(Finding, finding) for finding in found["findings"])
+        warn_of_skipped(found["skipped"], stacklevel=5)
+
+    @property
+    def failed(self) -> bool:
+        """Whether any finding tells of a failure."""
+        return any(finding.failure for finding in self.findings)
 
     def markdown(self, *, all: bool = False) -> str:
         """A report, as for a CI job's summary: of the findings that matter most, or of `all`."""
@@ -97,7 +114,8 @@ def diff(
 
     Args:
         old: The old log, the paths of several, templates, or the path of their file.
-        new: The new log. Here and in `old`, an iterable is copied to a temporary file.
+        new: The new log. Here and in `old`, a folder or a zip archive is one log, and an iterable
+            is copied to a temporary file.
         field: Read only this field of JSON or key=value lines. Dots go into objects.
         single_lines: Take each line for a record of its own, also the lines of a stack trace.
         values: Also find the new log's values and their places, for the page.
@@ -115,10 +133,42 @@ def diff(
     news = sources(new, "<new>")
     if len(news) > 1:
         raise _native.Error("there can be several old logs, but only one new log")
+    return _find(olds, news, field, single_lines, values, html, input, threads)
+
+
+def why(
+    lines: Lines,
+    *,
+    field: str | None = None,
+    single_lines: bool = False,
+    html: FilePath | None = None,
+    input: Kind | None = None,
+    threads: int | None = None,
+) -> Diff:
+    """Find the lines that say why a build or a program failed, as `regpat why` does.
+
+    The result is false if no line tells of a failure. The arguments are those of `diff`.
+
+    >>> why(["linking", "cart.c:9: error: no `tax_rate`"]).findings[0].example
+    'cart.c:9: error: no `tax_rate`'
+    """
+    return _find(None, sources(lines), field, single_lines, False, html, input, threads)
+
+
+def _find(
+    old: list[Source] | None,
+    new: list[Source],
+    field: str | None,
+    single_lines: bool,
+    values: bool,
+    html: FilePath | None,
+    input: Kind | None,
+    threads: int | None,
+) -> Diff:
     if html is not None:
-        _native.Page.check(file(html), files(olds + news))
+        _native.Page.check(file(html), files((old or []) + new))
     profiles = values or html is not None
-    found = Diff(_native.Diff(olds, news[0], input, field, single_lines, profiles, threads))
+    found = Diff(_native.Diff(old, new, input, field, single_lines, profiles, threads))
     if html is not None:
         found.save_html(html)
     return found

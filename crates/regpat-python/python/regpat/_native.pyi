@@ -66,6 +66,11 @@ class Page:
     def embedded(self) -> str: ...
 
 @final
+class Saving:
+    def __new__(cls, path: str, files: list[str]) -> Saving: ...
+    def write(self, templates: Templates) -> None: ...
+
+@final
 class Pattern:
     def __new__(cls, text: str | bytes) -> Pattern: ...
     @staticmethod
@@ -108,8 +113,8 @@ class Templates:
     ) -> Templates: ...
     @staticmethod
     def load(path: str, field: str | None, single_lines: bool) -> Templates: ...
-    @staticmethod
-    def check(path: str, files: list[str]) -> None: ...
+    @property
+    def skipped(self) -> list[str]: ...
     @property
     def without_field(self) -> int: ...
     @property
@@ -163,8 +168,8 @@ class Miner:
 class Diff:
     def __new__(
         cls,
-        old: list[Source],
-        new: Source,
+        old: list[Source] | None,
+        new: list[Source],
         input: str | None,
         field: str | None,
         single_lines: bool,

@@ -3,6 +3,7 @@
 import io
 import itertools
 import os
+import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, Protocol, TypeAlias
 
@@ -71,6 +72,12 @@ def stored(lines: Lines) -> list[Source]:
 def files(given: list[Source]) -> list[str]:
     """The paths among them."""
     return [source for source in given if isinstance(source, str)]
+
+
+def warn_of_skipped(names: list[str], stacklevel: int) -> None:
+    """Name the files of a folder or a zip archive that were not read."""
+    if names:
+        warnings.warn(f"skipped, since they are not text: {', '.join(names)}", stacklevel=stacklevel)
 
 
 def file(path: FilePath) -> str:

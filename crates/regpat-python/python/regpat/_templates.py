@@ -11,7 +11,7 @@ from typing import Any, AnyStr, Generic, overload
 from regpat import _json, _native
 from regpat._pattern import Format, Pattern
 from regpat._slots import Slot
-from regpat._sources import FilePath, Kind, Lines, file, files, sources, stored
+from regpat._sources import FilePath, Kind, Lines, file, files, sources, stored, warn_of_skipped
 from regpat._table import Table
 
 _SHOWN_TEMPLATES = 10
@@ -66,7 +66,7 @@ class Templates(Sequence[Template]):
     """
 
     without_field: int
-    """The number of lines that were not mined, since they lack the field."""
+    """The number of records that were mined whole, since they lack the field."""
     given_up: int
     """The number of records whose rarest words were taken for values, only to save memory."""
 
@@ -88,7 +88,7 @@ class Templates(Sequence[Template]):
     ) -> "Templates":
         """Read a file that `save`, `regpat mine --save` or a person wrote.
 
-        The file does not say how its lines were read, so give the options that `mine` had.
+        The file remembers `field` and `single_lines`, unless version 0.2 or earlier wrote it.
         """
         return cls(_native.Templates.load(file(path), field, single_lines), format)
 
@@ -259,21 +259,21 @@ def mine(
     if save is not None and html is not None and os.path.abspath(save) == os.path.abspath(html):
         raise _native.Error("html and save name one file")
     given = sources(lines)
-    if save is not None:
-        _native.Templates.check(file(save), files(given))
+    saving = None if save is None else _native.Saving(file(save), files(given))
     if html is not None:
         _native.Page.check(file(html), files(given))
     profiles = values or html is not None
     native = _native.Templates.mine(
         given, input, known(templates), field, single_lines, profiles, threads
     )
-    if save is not None:
-        native.save(file(save))
+    if saving is not None:
+        saving.write(native)
     if html is not None:
         native.page().save(file(html))
     if native.without_field:
-        lacking = f"lines without the field `{field}` were not mined: {native.without_field:,}"
+        lacking = f"records without the field were mined whole: {native.without_field:,}"
         warnings.warn(lacking, stacklevel=2)
+    warn_of_skipped(native.skipped, stacklevel=3)
     if native.given_up:
         lost = f"to save memory, {native.given_up:,} lines had rare words taken for values"
         warnings.warn(lost, stacklevel=2)

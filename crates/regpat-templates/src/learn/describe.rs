@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use regpat_core::{LengthCounts, Pattern, Slot, SlotKind, Template, is_blank};
 
-use crate::learn::parts::in_parts;
-use crate::lex::scan::kind_of;
-use crate::lex::token::Kinds;
+use crate::learn::threads_for;
+use crate::lex::holds::Holds;
 use crate::mine::slots::template_of;
-use crate::set::filling::Strictness;
-use crate::set::fit::Subject;
+use crate::parts::in_parts;
+use crate::set::bytewise::fill_slots;
 use crate::shape::memo::Memo;
+use crate::value::recognise::kind_of;
 
 /// What the lines that match `pattern` have in each of its variables.
 ///
@@ -24,10 +24,10 @@ use crate::shape::memo::Memo;
 pub fn describe(pattern: &Pattern, lines: &[impl AsRef<[u8]>]) -> Vec<Description> {
     // Where a line's values stand in the variables, they are taken whole.
     let template =
-        template_of(pattern.clone(), &vec![Kinds::of(SlotKind::Text); pattern.variable_count()]);
+        template_of(pattern.clone(), &vec![Holds::of(SlotKind::Text); pattern.variable_count()]);
     let lines: Vec<_> = lines.iter().map(AsRef::as_ref).filter(|line| !is_blank(line)).collect();
     let mut all = vec![Tally::default(); pattern.variable_count()];
-    for part in in_parts(&lines, |lines| tallies(&template, lines)) {
+    for part in in_parts(&lines, threads_for(lines.len()), |lines| tallies(&template, lines)) {
         all.iter_mut().zip(part).for_each(|(all, part)| all.merge(&part));
     }
     all.into_iter().zip(template.slots).map(|(tally, slot)| tally.finish(slot)).collect()
@@ -38,7 +38,7 @@ fn tallies(template: &Template, lines: &[&[u8]]) -> Vec<Tally> {
     let mut tallies = vec![Tally::default(); pattern.variable_count()];
     let mut memo: Memo<Vec<(Range<usize>, SlotKind)>> = Memo::default();
     let is_run = pattern.terminals().all(|byte| byte.is_ascii_alphanumeric());
-    let (mut spans, mut whole, mut filled) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut spans, mut whole) = (Vec::new(), Vec::new());
     for line in lines {
         if !matcher.fill_spans(line, &mut spans) {
             continue;
@@ -50,23 +50,17 @@ fn tallies(template: &Template, lines: &[&[u8]]) -> Vec<Tally> {
             }
             continue;
         }
-        let found = memo.get(line, |_, values, found| {
-            filled.clear();
-            filled.extend(values.iter().filter(|value| !value.range().is_empty()));
-            let is_whole =
-                Subject::of_line(line, &filled).fits(template, Strictness::Exact, &mut whole);
-            let kind = |place: &Range<usize>| {
-                let at = filled.partition_point(|value| value.start() < place.start);
-                let value = filled.get(at).filter(|value| value.range() == *place);
-                value.map_or_else(|| kind_of(&line[place.clone()]), |value| value.kind)
-            };
-            let spans = if is_whole { &whole } else { &spans };
-            found.clear();
-            found.extend(spans.iter().map(|place| (place.clone(), kind(place))));
+        let known = memo.get(line, |known| {
+            let spans = if fill_slots(template, line, &mut whole) { &whole } else { &spans };
+            known.found.clear();
+            known
+                .found
+                .extend(spans.iter().map(|place| (place.clone(), kind_of(&line[place.clone()]))));
+            false
         });
         tallies
             .iter_mut()
-            .zip(found)
+            .zip(&known.found)
             .for_each(|(tally, (place, kind))| tally.add(&line[place.clone()], *kind));
     }
     tallies
@@ -124,7 +118,7 @@ impl fmt::Display for Description {
 
 #[derive(Clone, Default)]
 struct Tally {
-    holds: Kinds,
+    holds: Holds,
     classes: u8,
     lengths: LengthCounts,
 }
@@ -132,7 +126,7 @@ struct Tally {
 impl Tally {
     fn add(&mut self, value: &[u8], kind: SlotKind) {
         self.holds =
-            self.holds | Kinds::of(if kind == SlotKind::Quoted { SlotKind::Text } else { kind });
+            self.holds | Holds::of(if kind == SlotKind::Quoted { SlotKind::Text } else { kind });
         self.lengths.add(value.len(), 1);
         if self.classes & OTHER == 0 {
             self.classes |= classes(value);

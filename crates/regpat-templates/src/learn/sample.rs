@@ -2,16 +2,17 @@
 
 use foldhash::HashMap;
 
-use crate::learn::parts::in_parts;
-use crate::lex::id::find_numbers;
-use crate::lex::path::has_extension;
-use crate::lex::scan::{find_values, kind_of};
+use regpat_core::SlotKind;
+
+use crate::learn::threads_for;
+use crate::lex::scan::find_values;
 use crate::lex::script::{Class, class_at};
 use crate::lex::token::{Kind, Token};
 use crate::lex::tokenize::tokenize;
-use crate::lex::value::Value;
-use crate::shape::masked::Shape;
+use crate::parts::in_parts;
 use crate::shape::memo::Memo;
+use crate::shape::{Anchor, Value, find_numbers, mask};
+use crate::value::recognise::kind_of;
 
 /// The lines of one shape.
 pub(super) struct Sample<'l> {
@@ -26,7 +27,7 @@ pub(super) struct Sample<'l> {
 
 /// The samples of `lines`, in the order of their shapes.
 pub(super) fn samples<'l>(lines: &[&'l [u8]], is_one_value: bool) -> Vec<Sample<'l>> {
-    let parts = in_parts(lines, |lines| by_shape(lines, is_one_value));
+    let parts = in_parts(lines, threads_for(lines.len()), |lines| by_shape(lines, is_one_value));
     let mut all: Vec<_> = parts.into_iter().flatten().collect();
     all.sort_by(|a, b| a.0.cmp(&b.0));
     all.dedup_by(|(shape, next), (first_shape, first)| {
@@ -39,32 +40,25 @@ pub(super) fn samples<'l>(lines: &[&'l [u8]], is_one_value: bool) -> Vec<Sample<
     all.into_iter().map(|(_, sample)| sample).collect()
 }
 
-fn by_shape<'l>(lines: &[&'l [u8]], is_one_value: bool) -> Vec<(Shape, Sample<'l>)> {
-    let mut places: HashMap<Shape, usize> = HashMap::default();
-    let mut samples = Vec::new();
-    let mut memo: Memo<(usize, Vec<Value>)> =
-        Memo::with(if is_one_value { find_numbers } else { find_values });
+fn by_shape<'l>(lines: &[&'l [u8]], is_one_value: bool) -> Vec<(Vec<u8>, Sample<'l>)> {
+    let (mut places, mut samples) = (HashMap::<Vec<u8>, usize>::default(), Vec::new());
+    let (mut memo, mut shape) = (Memo::<usize>::default(), Vec::new());
+    let find = if is_one_value { find_numbers } else { find_values };
     for &line in lines {
-        let (place, values) = memo.get(line, |shape, values, found| {
-            found.0 = places.get(shape).copied().unwrap_or_else(|| {
-                let varies = vec![false; values.len()];
-                samples.push(Sample {
-                    line,
-                    values: values.to_vec(),
-                    varies,
-                    count: 0,
-                    is_one_value,
-                });
-                places.insert(shape.clone(), samples.len() - 1);
-                samples.len() - 1
+        let known = memo.get(line, |known| {
+            find(line, &mut known.values);
+            mask(line, &known.values, &mut shape);
+            known.found = places.get(&shape).copied().unwrap_or_else(|| {
+                let (values, varies) = (known.values.clone(), vec![false; known.values.len()]);
+                samples
+                    .push((shape.clone(), Sample { line, values, varies, count: 0, is_one_value }));
+                *places.entry(shape.clone()).or_insert(samples.len() - 1)
             });
-            values.clone_into(&mut found.1);
+            true
         });
-        samples[*place].add(line, values, 1);
+        samples[known.found].1.add(line, &known.values, 1);
     }
-    let mut shapes: Vec<_> = places.into_iter().collect();
-    shapes.sort_unstable_by_key(|&(_, place)| place);
-    shapes.into_iter().map(|(shape, _)| shape).zip(samples).collect()
+    samples
 }
 
 impl<'l> Sample<'l> {
@@ -72,22 +66,38 @@ impl<'l> Sample<'l> {
     fn add(&mut self, line: &[u8], values: &[Value], count: usize) {
         self.count += count;
         for ((varies, own), value) in self.varies.iter_mut().zip(&self.values).zip(values) {
-            *varies = *varies || self.line[own.range()] != line[value.range()];
+            *varies =
+                *varies || self.line[own.start()..own.end()] != line[value.start()..value.end()];
         }
     }
 
-    /// The tokens that the lines share.
+    /// The tokens that the lines share. A value that never varies is spelled out.
     pub(super) fn tokens(&self) -> Vec<Token<'l>> {
-        let mut varying = self.values.iter().zip(&self.varies).peekable();
-        let mut at = 0;
-        let mut tokens = Vec::new();
-        for token in tokenize(self.line, &self.values) {
-            let place = at..at + token.text.len();
-            at = place.end;
-            match varying.next_if(|(value, _)| value.range() == place) {
-                Some((_, true)) => tokens.push(Token::variable(token.kind, token.holds)),
-                None if self.is_one_value => tokens.extend(parts(token)),
-                _ => tokens.push(token),
+        let (mut shape, mut tokens) = (Vec::new(), Vec::new());
+        mask(self.line, &self.values, &mut shape);
+        let mut anchor = Anchor::finder(&shape);
+        for token in tokenize(&shape).all {
+            let (start, end) =
+                (anchor(token.padding().as_ptr()), anchor(token.text().as_ptr_range().end));
+            let spelling = &self.line[start.in_line(&self.values)..end.in_line(&self.values)];
+            let varies = token.varies && end.value_before().is_some_and(|value| self.varies[value]);
+            let Token {
+                padding, kind, padding_varies, is_first_inside, holds, words, hash, ..
+            } = token;
+            let token = Token {
+                spelling,
+                varies,
+                padding,
+                kind,
+                padding_varies,
+                is_first_inside,
+                holds,
+                words,
+                hash,
+            };
+            match self.is_one_value && token.is_content() && !token.is_variable() {
+                true => tokens.extend(parts(token)),
+                false => tokens.push(token),
             }
         }
         tokens
@@ -95,8 +105,11 @@ impl<'l> Sample<'l> {
 
     /// The words, spaces and marks of the lines, each once.
     pub(super) fn constants(&self) -> Vec<&'l [u8]> {
-        let tokens = self.tokens().into_iter().filter(|token| !token.is_variable());
-        let mut constants: Vec<_> = tokens.map(|token| token.text).collect();
+        let tokens = self
+            .tokens()
+            .into_iter()
+            .filter(|token| !token.is_variable() && token.kind != Kind::End);
+        let mut constants: Vec<_> = tokens.map(|token| token.text()).collect();
         constants.sort_unstable();
         constants.dedup();
         constants
@@ -115,13 +128,17 @@ impl<'l> Sample<'l> {
     }
 }
 
-/// A token inside a value, cut at its marks.
-fn parts(token: Token<'_>) -> impl Iterator<Item = Token<'_>> {
-    let parts = token.text.chunk_by(|a, b| !a.is_ascii_punctuation() && !b.is_ascii_punctuation());
-    parts.map(move |part| match part {
-        _ if token.is_variable() && part.len() == token.text.len() || !token.is_content() => token,
-        [mark] if mark.is_ascii_punctuation() => Token::constant(Kind::Mark, part),
-        _ => Token::constant(Kind::Word, part),
+/// A word inside a value, cut at its marks.
+fn parts(word: Token<'_>) -> impl Iterator<Item = Token<'_>> {
+    let parts = word.text().chunk_by(|a, b| !a.is_ascii_punctuation() && !b.is_ascii_punctuation());
+    let padded = word.padding().len() + parts.clone().next().map_or(0, <[u8]>::len);
+    parts.enumerate().map(move |(number, part)| {
+        let kind = if part[0].is_ascii_punctuation() { Kind::Mark } else { Kind::Word };
+        if number == 0 {
+            Token::new(kind, &word.spelling[..padded], word.padding().len())
+        } else {
+            Token::new(kind, part, 0)
+        }
     })
 }
 
@@ -131,15 +148,21 @@ pub(super) fn are_single_values(lines: &[&[u8]]) -> bool {
 }
 
 fn is_single_value(line: &[u8]) -> bool {
-    use regpat_core::SlotKind::{Address, Path, Time, Url};
     let mut at = 0;
     while let Some(byte) = line.get(at) {
         // In a script without spaces, a sentence would pass for a name.
         let (class, width) = class_at(line, at);
         if !matches!(class, Class::Letter | Class::Numeral) && !b"-./\\@+~#:".contains(byte) {
-            let has_space = line.contains(&b' ');
-            let is_file = has_extension(line) && (line.starts_with(b"/") || !has_space);
-            return is_file || matches!(kind_of(line), Address | Path | Time | Url);
+            let extension =
+                line.rsplit(|&byte| byte == b'.').next().filter(|end| end.len() < line.len());
+            let is_file = extension
+                .is_some_and(|end| kind_of(&[b"name.", end].concat()) == SlotKind::Path)
+                && (line.starts_with(b"/") || !line.contains(&b' '));
+            return is_file
+                || matches!(
+                    kind_of(line),
+                    SlotKind::Address | SlotKind::Path | SlotKind::Time | SlotKind::Url
+                );
         }
         at += width;
     }

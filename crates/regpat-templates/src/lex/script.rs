@@ -1,63 +1,7 @@
 //! The classes of characters, in any script. No other module knows which scripts lack spaces.
 
-use crate::lex::bytes::{DIGIT, LETTER, SLASH, UNDER, is, run_end};
-use crate::tuning::MAX_NAME_LENGTH;
-
-/// The marks that part fields, where there are no spaces.
-pub(crate) const SEPARATORS: &[u8] = b"\",;|";
-
-/// The class and the end of the word, the run of spaces or the mark that starts at `at`.
-#[inline(always)]
-pub(crate) fn piece_at(text: &[u8], at: usize) -> (Class, usize) {
-    let (class, width) = class_at(text, at);
-    let mut end = at + width;
-    if class == Class::Letter {
-        end = run_end(text, end, LETTER | DIGIT | UNDER);
-    }
-    while end < text.len() && matches!(class, Class::Letter | Class::Numeral | Class::Space) {
-        let (next, width) = class_at(text, end);
-        if next != class && !(class == Class::Letter && is_inside_word(text, end)) {
-            break;
-        }
-        end += width;
-    }
-    (class, end)
-}
-
-/// As [`piece_at`], but underscores part the words of a text that [is a name](is_name).
-#[inline(always)]
-pub(crate) fn part_at(text: &[u8], at: usize, is_name: bool) -> (Class, usize) {
-    let (class, end) = piece_at(text, at);
-    match is_name.then(|| text[at..end].iter().position(|&byte| byte == b'_')).flatten() {
-        Some(0) => (Class::Mark, at + 1),
-        Some(length) => (class, at + length),
-        None => (class, end),
-    }
-}
-
-/// Whether a whole `text` is one name, such as a file's, and no sentence, path or row of fields.
-pub(crate) fn is_name(text: &[u8]) -> bool {
-    let text = text.trim_ascii();
-    text.len() <= MAX_NAME_LENGTH
-        && !text
-            .iter()
-            .any(|byte| byte.is_ascii_whitespace() || SEPARATORS.contains(byte) || is(*byte, SLASH))
-}
-
-/// Whether the mark at `at` belongs to the word before it, as in `isn't`, `read-only` and `c++`.
-fn is_inside_word(text: &[u8], at: usize) -> bool {
-    match text[at - 1..] {
-        [_, b'-' | b'\'', ..] => class_at(text, at + 1).0 == Class::Letter,
-        [_, b'+', b'+', ..] | [b'+', b'+', ..] => true,
-        _ => false,
-    }
-}
-
-/// Whether `text` starts with a letter of a script without spaces.
-#[inline]
-pub(crate) fn is_unspaced(text: &[u8]) -> bool {
-    !text.first().is_some_and(u8::is_ascii) && class_at(text, 0).0 == Class::Unspaced
-}
+use crate::lex::bytes::{is_in_word, run_end};
+use crate::tuning::MAX_DATE_LENGTH;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Class {
@@ -66,19 +10,60 @@ pub(crate) enum Class {
     Unspaced,
     /// A digit outside ASCII.
     Numeral,
-    Space,
-    /// An LF, which parts the lines of a record.
-    Break,
     Mark,
+}
+
+/// The class and the end of the word or the mark that starts at `at`. An escape such as `\"` is one mark.
+#[inline(always)]
+pub(crate) fn piece_at(text: &[u8], at: usize) -> (Class, usize) {
+    let (class, width) = class_at(text, at);
+    let mut end = at + width;
+    match class {
+        Class::Mark if matches!(text[at..], [b'\\', b'"' | b'\\' | b'n' | b't', ..]) => end += 1,
+        Class::Letter => loop {
+            end = run_end(text, end, is_in_word);
+            end += match text[end - 1..] {
+                // As in `isn't`, `read-only` and `c++`.
+                [_, b'-' | b'\'', ..] if class_at(text, end + 1).0 == Class::Letter => 1,
+                [_, b'+', b'+', ..] => 2,
+                [_, 0x80..=0xFF, ..] if let (Class::Letter, width) = class_at(text, end) => width,
+                _ => break,
+            };
+        },
+        Class::Numeral => {
+            while let (Class::Numeral, width) = class_at(text, end) {
+                end += width;
+            }
+        }
+        _ => {}
+    }
+    (class, end)
+}
+
+/// The start of the short word in any script that ends at `end`, not before `floor`.
+pub(crate) fn word_start(text: &[u8], floor: usize, end: usize) -> usize {
+    let mut start = end;
+    while start > floor.max(end.saturating_sub(MAX_DATE_LENGTH)) {
+        let before = text[floor..start].iter().rposition(|byte| byte & 0xC0 != 0x80).unwrap_or(0);
+        if class_at(text, floor + before).0 == Class::Mark {
+            break;
+        }
+        start = floor + before;
+    }
+    start
+}
+
+/// Whether `text` starts with a letter of a script without spaces.
+#[inline]
+pub(crate) fn is_unspaced(text: &[u8]) -> bool {
+    !text.first().is_some_and(u8::is_ascii) && class_at(text, 0).0 == Class::Unspaced
 }
 
 /// The class and width of the character at `at`. A byte that is not UTF-8 is a letter.
 #[inline(always)]
 pub(crate) fn class_at(text: &[u8], at: usize) -> (Class, usize) {
     match text.get(at) {
-        Some(byte) if byte.is_ascii_alphanumeric() || *byte == b'_' => (Class::Letter, 1),
-        Some(b'\n') => (Class::Break, 1),
-        Some(byte) if byte.is_ascii_whitespace() => (Class::Space, 1),
+        Some(&byte) if is_in_word(byte) => (Class::Letter, 1),
         None | Some(..0x80) => (Class::Mark, 1),
         Some(_) => class_outside_ascii(&text[at..text.len().min(at + 4)]),
     }

@@ -1,196 +1,222 @@
-//! The pieces that lines and templates are made of.
-
-use std::ops::BitOr;
+//! The pieces that shapes and templates are made of.
 
 use regpat_core::SlotKind;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::lex::lexicon::{Key, Sense, key, sense};
+use crate::lex::holds::Holds;
 use crate::lex::script::is_unspaced;
+use crate::tuning::MAX_SLOT_WORDS;
+use crate::vocabulary::Meaning;
 
 /// The marks that join words and values into one compound.
 pub(crate) const JOINERS: &[u8] = b"-.:";
-pub(crate) const QUOTES: &[u8] = b"\"'`";
 
-/// A piece of a line, or of a template for several lines.
+/// A word, a value or a mark, with the white space before it: of one line, or of all lines of a template.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Token<'t> {
+    /// The white space, and then the text. Where lines differ, it has what they share.
+    pub(crate) spelling: &'t [u8],
+    pub(crate) padding: u32,
     pub(crate) kind: Kind,
-    /// What every line has here. For a space that varies, the part that they share.
-    pub(crate) text: &'t [u8],
-    /// Whether the lines differ here.
+    /// Whether the lines differ in the text, and in the white space.
     pub(crate) varies: bool,
-    /// What the lines have here, for the slot that this is or may become part of.
-    pub(crate) holds: Kinds,
-    pub(crate) sense: Sense,
-    /// Whether this word is never a value, for where it stands: a key, an error's level.
-    pub(crate) is_fixed: bool,
-    /// A hash of the text but for its number, so that `eth0` and `eth1` are one word.
-    pub(crate) word: u64,
+    pub(crate) padding_varies: bool,
+    /// Whether an envelope ends before it.
+    pub(crate) is_first_inside: bool,
+    /// What the lines have here, and the most words that one of them has.
+    pub(crate) holds: Holds,
+    pub(crate) words: u8,
+    /// A hash of the text without its digits, so that `eth0` and `eth1` are one word.
+    pub(crate) hash: u64,
 }
 
 /// The part that a token plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
-    /// Tells one template from another.
+    /// A word that tells one template from another.
     Word,
-    /// A word that is likely a value, as after `=`. It tells nothing, but stays until it varies.
-    Loose,
-    /// The unit after a number. Like `Loose`, but it joins the number when it varies.
+    /// The key of a field. It never becomes a value, but may come and go with its field.
+    Key,
+    /// What no slot takes: the level of an error, the class of an exception, an LF.
+    Fixed,
+    /// A word that is probably a value, as after `=`. It tells no templates apart, and stays until it varies.
+    Parameter,
+    /// The unit after a number. It is like a parameter, but joins the number when it varies.
     Unit,
-    /// A value.
+    /// One value.
     Value,
-    /// A value of any number of tokens.
+    /// A value that may be several tokens with spaces between them.
     Span,
-    /// A run of whitespace.
-    Space,
-    /// Any other character.
     Mark,
+    /// The end of the text. It carries the white space there.
+    End,
 }
 
 impl<'t> Token<'t> {
-    /// A word, a space or a mark.
+    /// The token that `spelling` is, after so many bytes of white space.
     #[inline(always)]
-    pub(crate) fn constant(kind: Kind, text: &'t [u8]) -> Self {
-        let (sense, word) = match kind {
-            Kind::Word => (sense(text), hash_word(text)),
-            _ => (
-                Sense::Unknown,
-                text.iter().take(4).fold(1, |hash, &byte| hash << 8 | u64::from(byte)),
-            ),
+    pub(crate) fn new(kind: Kind, spelling: &'t [u8], padding: usize) -> Self {
+        let text = &spelling[padding..];
+        let (holds, hash) = match (kind, text) {
+            (Kind::Word, _) => (Holds::BARE_WORD, hash_word(text)),
+            (_, b"\"") => (Holds::QUOTE, u64::from(b'"')),
+            _ => (Holds::SEVERAL, text.iter().fold(0, |hash, &byte| hash << 8 | u64::from(byte))),
         };
-        let holds = match kind {
-            Kind::Word if sense == Sense::Alarm => Kinds::of(SlotKind::Text),
-            Kind::Word => Kinds::of(SlotKind::Word),
-            Kind::Space => Kinds::SPACE,
-            _ => Kinds::MARKS,
-        };
-        Self { kind, text, varies: false, holds, sense, is_fixed: false, word }
-    }
-
-    /// A value that all lines share.
-    pub(crate) fn value(kind: SlotKind, text: &'t [u8]) -> Self {
-        let is_long = matches!(kind, SlotKind::Phrase | SlotKind::Values);
+        let (padding, words) = (padding as u32, u8::from(kind == Kind::Word));
+        let (varies, padding_varies, is_first_inside) = Default::default();
         Self {
-            text,
-            varies: false,
-            ..Self::variable(if is_long { Kind::Span } else { Kind::Value }, Kinds::of(kind))
-        }
-    }
-
-    /// A value or a span in which the lines differ.
-    pub(crate) fn variable(kind: Kind, holds: Kinds) -> Self {
-        Self {
+            spelling,
+            padding,
             kind,
-            text: b"",
-            varies: true,
+            varies,
+            padding_varies,
+            is_first_inside,
             holds,
-            sense: Sense::Unknown,
-            is_fixed: false,
-            word: 0,
+            words,
+            hash,
         }
+    }
+
+    /// This token as a variable that holds this, with the white space before it kept.
+    #[inline]
+    pub(crate) fn into_variable(self, holds: Holds) -> Self {
+        let kind = if holds.has(Holds::SPACE) { Kind::Span } else { Kind::Value };
+        Self { kind, varies: true, holds, hash: 0, ..self }
+    }
+
+    /// This token as the variable that stands for all that a slot of this kind may have held.
+    pub(crate) fn into_slot(self, kind: SlotKind) -> Self {
+        let holds = Holds::held_by(kind);
+        let words = if holds.has(Holds::BARE_WORD) { MAX_SLOT_WORDS } else { 0 };
+        Self { words, ..self.into_variable(holds) }
     }
 
     /// This word, never to be taken for a value, or for a word with other digits.
-    pub(crate) fn fixed(self) -> Self {
-        Self { kind: Kind::Word, is_fixed: true, word: xxh3_64(self.text), ..self }
+    pub(crate) fn into_fixed(self) -> Self {
+        let (holds, hash) = (Holds::of(SlotKind::Any), self.exact_hash());
+        Self { kind: Kind::Fixed, holds, hash, ..self }
     }
 
-    /// The same as comparing the texts, which the C library does slowly if they are short or empty.
+    /// This token, spelled as `other` is.
+    pub(crate) fn spelled_as(self, other: &Self) -> Self {
+        Self { spelling: other.spelling, padding: other.padding, ..self }
+    }
+
+    /// What the slot must take that this variable becomes. Too many words for a phrase are text.
+    pub(crate) fn slot_holds(&self) -> Holds {
+        if self.words > MAX_SLOT_WORDS {
+            self.holds | Holds::of(SlotKind::Text)
+        } else {
+            self.holds
+        }
+    }
+
+    /// This token without the white space before it.
+    pub(crate) fn unpadded(self) -> Self {
+        Self { spelling: self.text(), padding: 0, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn text(&self) -> &'t [u8] {
+        &self.spelling[self.padding as usize..]
+    }
+
+    #[inline]
+    pub(crate) fn padding(&self) -> &'t [u8] {
+        &self.spelling[..self.padding as usize]
+    }
+
+    /// Whether some line has white space before it.
+    #[inline]
+    pub(crate) fn is_spaced(&self) -> bool {
+        self.padding > 0 || self.padding_varies
+    }
+
+    pub(crate) fn is_after_tab(&self) -> bool {
+        self.padding().first() == Some(&b'\t')
+    }
+
+    /// A hash of its text, with any digits. That of the end is 0.
+    #[inline]
+    pub(crate) fn exact_hash(&self) -> u64 {
+        if self.varies || self.hash & HAS_DIGITS != 0 {
+            xxh3_64(self.text()) & !HAS_DIGITS
+        } else {
+            self.hash
+        }
+    }
+
+    /// The same as comparing the texts, which the C library does slowly if they are short.
     #[inline]
     pub(crate) fn has_text_of(&self, other: &Self) -> bool {
-        self.text.iter().eq(other.text)
+        self.hash == other.hash
+            && (self.hash & HAS_DIGITS == 0 && self.hash != 0 || self.text() == other.text())
     }
 
+    #[inline]
     pub(crate) fn is_variable(&self) -> bool {
         matches!(self.kind, Kind::Value | Kind::Span)
     }
 
-    /// Whether this is more than a separator.
+    /// Whether it tells one template from another.
+    #[inline]
+    pub(crate) fn is_word(&self) -> bool {
+        matches!(self.kind, Kind::Word | Kind::Key | Kind::Fixed)
+    }
+
+    /// Whether it is more than a separator.
+    #[inline]
     pub(crate) fn is_content(&self) -> bool {
-        !matches!(self.kind, Kind::Space | Kind::Mark)
+        !matches!(self.kind, Kind::Mark | Kind::End)
     }
 
     #[inline]
     pub(crate) fn is_mark(&self, marks: &[u8]) -> bool {
-        self.kind == Kind::Mark
-            && matches!(self.text, [mark] if marks.iter().fold(false, |any, one| any | (one == mark)))
+        self.kind == Kind::Mark && marks.iter().any(|&mark| u64::from(mark) == self.hash)
+    }
+
+    /// Whether it is one of these marks, and touches both the token before it and `next`.
+    #[inline]
+    pub(crate) fn joins(&self, marks: &[u8], next: &Self) -> bool {
+        self.is_mark(marks) && !self.is_spaced() && !next.is_spaced()
+    }
+
+    /// Whether it is a quote of any sort, also an escaped one.
+    #[inline]
+    pub(crate) fn is_quote(&self) -> bool {
+        self.is_mark(b"\"'`") || self.kind == Kind::Mark && self.text() == b"\\\""
     }
 
     /// Whether this and `close` are a pair of quotes or of square brackets.
     pub(crate) fn is_closed_by(&self, close: &Self) -> bool {
-        self.is_mark(QUOTES) && self.text == close.text || self.is_mark(b"[") && close.is_mark(b"]")
-    }
-
-    pub(crate) fn is_message_key(&self) -> bool {
-        key(self.text) == Key::Message
-    }
-
-    pub(crate) fn is_numbered(&self) -> bool {
-        self.text.iter().any(u8::is_ascii_digit)
-    }
-
-    pub(crate) fn is_tab(&self) -> bool {
-        self.text.first() == Some(&b'\t')
+        self.is_quote() && self.hash == close.hash || self.is_mark(b"[") && close.is_mark(b"]")
     }
 
     /// Whether this is one character of a script without spaces.
+    #[inline]
     pub(crate) fn is_unspaced(&self) -> bool {
-        self.kind == Kind::Word && is_unspaced(self.text)
-    }
-}
-
-fn hash_word(text: &[u8]) -> u64 {
-    if !text.iter().any(u8::is_ascii_digit) {
-        return xxh3_64(text);
-    }
-    let parts = text.split(u8::is_ascii_digit).filter(|part| !part.is_empty());
-    parts.fold(1, |hash: u64, part| hash.rotate_left(7) ^ xxh3_64(part))
-}
-
-/// The kinds of things that stood at a place, as a set.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Kinds(u32);
-
-impl Kinds {
-    /// Marks, several values in a row, or nothing at all.
-    pub(crate) const MARKS: Self = Self::of(SlotKind::Values);
-    pub(crate) const SPACE: Self = Self::of(SlotKind::Space);
-    /// A unit, as a word of its own.
-    pub(crate) const UNIT: Self = Self(1 << 31);
-
-    pub(crate) const fn of(kind: SlotKind) -> Self {
-        Self(1 << kind as u32)
+        self.kind == Kind::Word && is_unspaced(self.text())
     }
 
-    /// The narrowest kind of slot that takes all of them.
-    pub(crate) fn kind(self) -> SlotKind {
-        use SlotKind::*;
-        let has = |kind| self.0 & Self::of(kind).0 != 0;
-        let only =
-            |kinds: &[SlotKind]| kinds.iter().fold(self.0, |rest, &kind| rest & !Self::of(kind).0);
-        let is_spread = has(Space) || has(Values);
-        match SlotKind::ALL.iter().find(|&&kind| has(kind) && only(&[kind, Null]) == 0) {
-            Some(&kind) => kind,
-            None if has(Any) => Any,
-            None if has(Text) => Text,
-            None if has(Phrase) || has(Word) && has(Space) => Phrase,
-            None if only(&[Number, Quantity, Space, Null, Values]) == Self::UNIT.0 => Quantity,
-            None if has(Quoted) && !is_spread => Quoted,
-            None if has(Word) => Word,
-            None if is_spread || self.0 & Self::UNIT.0 != 0 => Values,
-            None if only(&[Number, Quantity, Null]) == 0 => Quantity,
-            None if only(&[Number, Quantity, Id, Null]) == 0 => Id,
-            None if only(&[Path, Url, Null]) == 0 => Url,
-            None => Value,
+    /// What the vocabulary knows of it, if it is a word of any sort.
+    #[inline]
+    pub(crate) fn meaning(&self) -> Meaning {
+        if self.varies || !self.is_content() {
+            Meaning::default()
+        } else {
+            Meaning::of(self.text())
         }
     }
 }
 
-impl BitOr for Kinds {
-    type Output = Self;
+/// Is set in the hash of a word whose digits that hash leaves out.
+const HAS_DIGITS: u64 = 1 << 63;
 
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+#[inline]
+fn hash_word(text: &[u8]) -> u64 {
+    if !text.iter().any(u8::is_ascii_digit) {
+        return xxh3_64(text) & !HAS_DIGITS;
     }
+    let parts = text.split(u8::is_ascii_digit).filter(|part| !part.is_empty());
+    parts.fold(1, |hash: u64, part| hash.rotate_left(7) ^ xxh3_64(part)) | HAS_DIGITS
 }

@@ -1,157 +1,193 @@
-//! Cuts the text between a line's values into words, spaces and marks.
+//! Cuts a shape into tokens, and says what part each plays. Merging and fitting read nothing else.
 
 use regpat_core::SlotKind;
 
-use crate::lex::level::{Level, find_level};
-use crate::lex::lexicon::{Sense, introduces_name, is_exception, spelled_kind};
-use crate::lex::script::{Class, is_name, part_at};
-use crate::lex::token::{Kind, Kinds, QUOTES, Token};
-use crate::lex::value::Value;
+use crate::level::{Level, in_header};
+use crate::lex::bytes::run_end;
+use crate::lex::holds::Holds;
+use crate::lex::scan::class_length;
+use crate::lex::script::{Class, piece_at};
+use crate::lex::token::{Kind, Token};
+use crate::shape::{ESCAPE, Tag};
+use crate::value::recognise::spelled_kind;
+use crate::vocabulary::{Meaning, Role};
 
-/// The tokens of `text`, which has these values. Their texts spell it.
-pub(crate) fn tokenize<'t>(text: &'t [u8], values: &[Value]) -> Vec<Token<'t>> {
-    let level = find_level(text);
-    let level_start = level.as_ref().map_or(usize::MAX, |(_, place)| place.start);
-    let mut tokens = Vec::with_capacity(most_tokens(text));
-    let (mut at, mut level_token, is_name) = (0, None, is_name(text));
-    for value in values.iter().map(Some).chain([None]) {
-        let between = &text[..value.map_or(text.len(), |value| value.start())];
-        while at < between.len() {
-            let (class, end) = part_at(between, at, is_name);
-            if (at..end).contains(&level_start) {
-                level_token = Some(tokens.len());
-            }
-            let token = tokens.push_mut(token(class, &text[at..end]));
-            if token.sense == Sense::Alarm && introduces_name(&text[..at]) {
-                (token.sense, token.holds) = (Sense::Unknown, Kinds::of(SlotKind::Word));
-            }
-            at = end;
+/// The tokens of a shape. The last is its end.
+#[derive(Clone, Debug)]
+pub(crate) struct Tokens<'t> {
+    pub(crate) all: Vec<Token<'t>>,
+    pub(crate) level: Option<Level>,
+    /// The place of the first token of the message: after the envelope, and after a level in the header.
+    pub(crate) message: usize,
+}
+
+/// Adds the words and marks of `text`, which holds no values, to `tokens`. Gives the white space at its end.
+///
+/// In a line that is one name, such as a file's, `_` parts words.
+#[inline]
+pub(crate) fn cut<'t>(text: &'t [u8], is_name: bool, tokens: &mut Vec<Token<'t>>) -> usize {
+    let mut start = 0;
+    loop {
+        let at = run_end(text, start, |byte| byte.is_ascii_whitespace() && byte != b'\n');
+        if at == text.len() {
+            return at - start;
         }
-        if let Some(value) = value {
-            tokens.push(Token::value(value.kind, &text[value.range()]));
-            at = value.end();
-        }
+        let (class, end) = match piece_at(text, at) {
+            _ if is_name && text[at] == b'_' => (Class::Mark, at + 1),
+            (class, end) if is_name => (class, run_end(&text[..end], at, |byte| byte != b'_')),
+            piece => piece,
+        };
+        let kind = if class == Class::Mark { Kind::Mark } else { Kind::Word };
+        let token = Token::new(kind, &text[start..end], at - start);
+        let value = match class {
+            Class::Letter => spelled_kind(&text[at..end]),
+            class => (class == Class::Numeral).then_some(SlotKind::Number),
+        };
+        tokens.push(match value {
+            Some(kind) => Token { words: 0, ..token.into_variable(Holds::of(kind)) },
+            None if text[at] == b'\n' => token.into_fixed(),
+            None => token,
+        });
+        start = end;
     }
-    let has_pairs = memchr::memchr_iter(b'=', text).nth(1).is_some();
-    let mut is_cause = false;
-    for at in 0..tokens.len() {
-        if tokens[at].kind != Kind::Word {
+}
+
+/// Whether `text` is one name, such as a file's, and no sentence, path or row of fields.
+pub(crate) fn is_name(text: &[u8]) -> bool {
+    !text.trim_ascii().iter().any(|byte| byte.is_ascii_whitespace() || b"\",;|/\\".contains(byte))
+}
+
+pub(crate) fn tokenize(shape: &[u8]) -> Tokens<'_> {
+    let mut all: Vec<Token> = Vec::with_capacity(shape.len() / 3 + 2);
+    let (is_name, mut start, mut padding) = (is_name(shape), 0, 0);
+    let (mut insides, mut level) = (Vec::new(), None);
+    for at in memchr::memchr_iter(ESCAPE, shape).chain([shape.len()]) {
+        padding = cut(&shape[start..at], is_name, &mut all);
+        let Some(tag) = shape.get(at + 1).and_then(|&byte| Tag::from_byte(byte)) else { break };
+        let token = Token::new(Kind::Value, &shape[at - padding..at + 2], padding);
+        match tag {
+            Tag::Value(SlotKind::Values) => all
+                .push(token.into_variable(
+                    Holds::held_by(SlotKind::Values).but(Holds::of(SlotKind::Word)),
+                )),
+            Tag::Value(kind) => all.push(token.into_variable(Holds::of(kind))),
+            Tag::Slot(kind) => all.push(token.into_slot(kind)),
+            Tag::Inside => insides.push(all.len()),
+            Tag::Level(keyed) => level = level.or(Some((keyed, all.len()))),
+        }
+        start = at + 2;
+    }
+    all.push(Token::new(Kind::End, &shape[shape.len() - padding..], padding));
+
+    insides.iter().for_each(|&at| all[at].is_first_inside = true);
+    let inside = insides.last().copied().unwrap_or(0);
+    let header = in_header(&all, inside);
+    // A priority in the envelope gives way to what the line says itself.
+    let level = level.filter(|&(_, at)| at >= inside).or(header).or(level);
+    let message = header.filter(|_| header == level).map_or(inside, |(_, at)| at);
+    assign_parts(&mut all, shape, inside, level);
+    Tokens { all, level: level.map(|(level, _)| level), message }
+}
+
+/// Gives each word the kind that its place calls for. The line itself starts at the token `inside`.
+fn assign_parts(tokens: &mut [Token], shape: &[u8], inside: usize, level: Option<(Level, usize)>) {
+    let has_pairs = memchr::memchr_iter(b'=', shape).nth(1).is_some();
+    let mut class_end = shape.as_ptr();
+    for at in 0..tokens.len() - 1 {
+        let (before, [token, after @ ..]) = tokens.split_at_mut(at) else { break };
+        if token.text() == b"\n" {
+            let line = &shape[token.text().as_ptr_range().end.addr() - shape.as_ptr().addr()..];
+            class_end = line[class_length(line)..].as_ptr();
+        }
+        if token.kind != Kind::Word {
             continue;
         }
-        let (before, rest) = tokens.split_at_mut(at);
-        let Some((word, after)) = rest.split_first_mut() else { break };
-        match level {
-            // So far only an LF is fixed.
-            _ if word.is_fixed => is_cause = true,
-            Some((Level::Error | Level::Fatal, _)) if level_token == Some(at) => {
-                *word = word.fixed()
-            }
-            Some(_) if level_token == Some(at) => {
-                (word.kind, word.sense) = (Kind::Loose, Sense::Level)
-            }
-            _ if is_cause && (is_exception(word.text) || is_class(before, after)) => {
-                *word = word.fixed()
-            }
-            _ if is_key(after, has_pairs) => word.is_fixed = true,
-            _ => word.kind = kind_in_context(before, word, after),
-        }
-        if word.kind == Kind::Unit {
-            word.holds = Kinds::UNIT;
-        }
-    }
-    tokens
-}
-
-/// About how many tokens `text` has. Tokens take most of the memory of mining, so they get no spare room.
-fn most_tokens(text: &[u8]) -> usize {
-    let is_letter = |byte: u8| byte.is_ascii_alphanumeric() | (byte == b'_');
-    let goes_on = |(&a, &b): (&u8, &u8)| {
-        is_letter(a) & is_letter(b) | (a == b' ') & (b == b' ') | (b & 0xC0 == 0x80)
-    };
-    text.len() + 1
-        - text.iter().zip(text.get(1..).unwrap_or_default()).filter(|&pair| goes_on(pair)).count()
-}
-
-#[inline(always)]
-fn token(class: Class, text: &[u8]) -> Token<'_> {
-    match class {
-        Class::Letter | Class::Unspaced => match spelled_kind(text) {
-            Some(kind) => Token::value(kind, text),
-            None => Token::constant(Kind::Word, text),
-        },
-        Class::Numeral => Token::value(SlotKind::Number, text),
-        Class::Space => Token::constant(Kind::Space, text),
-        Class::Break => Token::constant(Kind::Mark, text).fixed(),
-        Class::Mark => Token::constant(Kind::Mark, text),
-    }
-}
-
-/// Whether the word between these tokens ends the name of a class that its line starts with.
-fn is_class(before: &[Token], after: &[Token]) -> bool {
-    let ends = after.first().is_none_or(|next| next.is_mark(b":") || next.text == b"\n");
-    let mut earlier = before.iter().rev().skip_while(|token| {
-        token.is_mark(b".$\\") || token.kind == Kind::Word && token.text != b"\n"
-    });
-    ends && earlier.next().is_some_and(|token| {
-        token.text == b"\n" || earlier.nth(1).is_some_and(|word| word.text == b"by")
-    })
-}
-
-/// Whether the word before these tokens is a key of JSON, or one of several with an equals sign.
-fn is_key(after: &[Token], has_pairs: bool) -> bool {
-    match after {
-        [quote, colon, ..] if quote.is_mark(b"\"") => colon.is_mark(b":"),
-        [sign, ..] => has_pairs && sign.is_mark(b"="),
-        [] => false,
+        *token = match level.filter(|&(_, place)| place == at) {
+            Some((Level::Error | Level::Fatal, _)) => token.into_fixed(),
+            Some(_) => Token { kind: Kind::Parameter, holds: token.holds | Holds::LEVEL, ..*token },
+            None if token.text().as_ptr() < class_end => token.into_fixed(),
+            None if at < inside => Token { kind: Kind::Parameter, ..*token },
+            None => match part(before, token, after, has_pairs) {
+                Kind::Key => Token { kind: Kind::Key, holds: Holds::SEVERAL, words: 0, ..*token },
+                Kind::Unit => Token { kind: Kind::Unit, holds: Holds::UNIT, words: 0, ..*token },
+                Kind::Value => token.into_variable(token.holds),
+                kind => Token { kind, ..*token },
+            },
+        };
     }
 }
 
 /// What a word is, given the tokens around it.
-fn kind_in_context(before: &[Token], word: &Token, after: &[Token]) -> Kind {
-    let is_before = |marks| after.first().is_some_and(|token| token.is_mark(marks));
-    let is_capitals = || word.text.iter().all(u8::is_ascii_uppercase);
-    match (word.sense, before) {
-        (Sense::Unit, [.., number, space]) if number.is_variable() && space.kind == Kind::Space => {
+#[inline]
+fn part(before: &[Token], word: &Token, after: &[Token], has_pairs: bool) -> Kind {
+    let touches = |marks| after[0].is_mark(marks) && !after[0].is_spaced();
+    if touches(b"\"") && after[1].is_mark(b":") || has_pairs && touches(b"=") {
+        return Kind::Key;
+    }
+    match before.last() {
+        Some(number)
+            if number.is_variable() && word.is_spaced() && word.meaning().is(Role::Unit) =>
+        {
             Kind::Unit
         }
-        _ if word.is_unspaced() || is_before(b"(=") => Kind::Word,
-        (Sense::Level, _) if is_capitals() => Kind::Loose,
-        (Sense::Level, [.., open]) if open.is_mark(b"[<") && is_before(b"]>") => Kind::Loose,
-        (Sense::Unknown, _) if is_labelled(before, after) => Kind::Loose,
-        _ => match key(before, is_before(QUOTES)) {
-            None => Kind::Word,
-            Some(key) if key.is_message_key() => Kind::Word,
-            Some(key) if key.sense == Sense::Naming => Kind::Value,
-            Some(_) => Kind::Loose,
-        },
+        Some(mark) if mark.kind == Kind::Mark && !word.is_unspaced() && !touches(b"(=") => {
+            match key(before, word, after[0].is_quote() && !after[0].is_spaced())
+                .map(|key| Meaning::of_key(key.text()))
+            {
+                Some(key) if key.is(Role::MessageKey) => Kind::Word,
+                Some(key) if key.is(Role::Naming) => Kind::Value,
+                Some(_) => Kind::Parameter,
+                None if is_labelled(before, word, after) || is_quoted_name(before, word, after) => {
+                    Kind::Parameter
+                }
+                None => Kind::Word,
+            }
+        }
+        _ => Kind::Word,
     }
 }
 
-/// The key that the next word is the whole value of: `key=word`, `key="word"` or `"key": "word"`.
-fn key<'a, 't>(before: &'a [Token<'t>], is_closed: bool) -> Option<&'a Token<'t>> {
-    let rest = match before {
-        [.., key, sign] if sign.is_mark(b"=") => return Some(key),
-        [rest @ .., quote] if is_closed && quote.is_mark(QUOTES) => rest,
-        _ => return None,
+/// The key that `word` is the whole value of: `key=word`, `key="word"` or `"key": "word"`.
+fn key<'a, 't>(before: &'a [Token<'t>], word: &Token, is_closed: bool) -> Option<&'a Token<'t>> {
+    match before {
+        _ if word.is_spaced() => None,
+        [.., key, sign] if sign.is_mark(b"=") => Some(key),
+        [.., quote] if !is_closed || !quote.is_quote() => None,
+        [.., key, sign, _] if sign.is_mark(b"=") => Some(key),
+        [.., key, quote, sign, _] if sign.is_mark(b":") && quote.is_quote() => Some(key),
+        _ => None,
+    }
+}
+
+/// Whether a word stands alone in quotes inside a sentence: `using factory "raw"`.
+fn is_quoted_name(before: &[Token], word: &Token, after: &[Token]) -> bool {
+    let [earlier @ .., open] = before else { return false };
+    let introduction = match earlier {
+        [.., comma, word, colon] if comma.is_mark(b",") && colon.is_mark(b":") => word,
+        [.., word, hyphen] if hyphen.joins(b"-/", open) => word,
+        [.., word] => word,
+        [] => return false,
     };
-    let mut rest = rest.iter().rev().filter(|token| token.kind != Kind::Space);
-    let sign = rest.next()?;
-    let is_assigned = sign.is_mark(b"=") || sign.is_mark(b":") && rest.next()?.is_mark(QUOTES);
-    rest.next().filter(|_| is_assigned)
+    !crate::off("quotedname")
+        && open.is_quote()
+        && open.is_closed_by(&after[0])
+        && !word.is_spaced()
+        && !after[0].is_spaced()
+        && (introduction.kind == Kind::Word || introduction.is_quote() && !open.is_spaced())
 }
 
 /// Whether a word is all that follows a label: `key:word`, or `key: word` in a list of such.
-fn is_labelled(before: &[Token], after: &[Token]) -> bool {
+fn is_labelled(before: &[Token], word: &Token, after: &[Token]) -> bool {
+    let [earlier @ .., key, colon] = before else { return false };
     let is_comma = |token: &Token| token.is_mark(b",;");
-    let is_spaced = before.last().is_some_and(|token| token.kind == Kind::Space);
-    let [earlier @ .., key, colon] = &before[..before.len() - usize::from(is_spaced)] else {
-        return false;
+    let ends = match after[0] {
+        end if end.kind == Kind::End => !word.is_spaced() || earlier.last().is_some_and(is_comma),
+        next => is_comma(&next) || !word.is_spaced() && next.is_spaced(),
     };
     key.kind == Kind::Word
         && colon.is_mark(b":")
-        && !earlier.last().is_some_and(|token| token.is_mark(b":"))
-        && match after.first() {
-            Some(next) => is_comma(next) || !is_spaced && next.kind == Kind::Space,
-            None => !is_spaced || earlier.iter().rev().take(2).any(is_comma),
-        }
+        && !colon.is_spaced()
+        && !earlier.last().is_some_and(|token| token.joins(b":", key))
+        && ends
+        && word.meaning() == Meaning::default()
 }

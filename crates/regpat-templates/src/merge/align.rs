@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::lex::lexicon::Sense;
+use crate::lex::holds::Holds;
 use crate::lex::token::{Kind, Token};
 use crate::tuning::{FEW_CELLS, MAX_CELLS};
 
@@ -48,10 +48,10 @@ fn same_words(
         return Vec::new();
     }
     let words = |tokens: &[Token], within: Range<usize>| -> Vec<_> {
-        within.filter(|&at| tokens[at].kind == Kind::Word).collect()
+        within.filter(|&at| tokens[at].is_word()).collect()
     };
     let (in_a, in_b) = (words(a, in_a), words(b, in_b));
-    let is_same = |&(&i, &j): &(&usize, &usize)| a[i].word == b[j].word;
+    let is_same = |&(&i, &j): &(&usize, &usize)| a[i].hash == b[j].hash;
     let head = in_a.iter().zip(&in_b).take_while(is_same).count();
     let tail = in_a[head..].iter().rev().zip(in_b[head..].iter().rev()).take_while(is_same).count();
     let ends = |words: Vec<usize>| [&words[..head], &words[words.len() - tail..]].concat();
@@ -96,25 +96,27 @@ fn heaviest(
 /// What pairing `a[i]` with `b[j]` is worth; 0 if they cannot pair.
 fn worth(a: &[Token], b: &[Token], i: usize, j: usize) -> u32 {
     let (x, y) = (&a[i], &b[j]);
-    let anchored = |i: usize, j: usize| u32::from(a.get(i).zip(b.get(j)).is_some_and(is_anchor));
-    match x.kind {
-        // The spaces to keep are those beside what else is kept.
-        Kind::Space if y.kind == Kind::Space => {
-            1 + 4 * (anchored(i.wrapping_sub(1), j.wrapping_sub(1)) + anchored(i + 1, j + 1))
-        }
-        Kind::Word if is_alike((x, y)) && x.is_fixed => 64,
+    let is_after_anchor = || i > 0 && j > 0 && is_anchor((&a[i - 1], &b[j - 1]));
+    let pair = match x.kind {
+        Kind::Key | Kind::Fixed if is_alike((x, y)) => 64,
         Kind::Word if is_alike((x, y)) => 32,
-        _ if x.sense == Sense::Level && y.sense == Sense::Level => 32,
-        Kind::Mark | Kind::Loose if is_alike((x, y)) => 8,
+        _ if x.holds.has(Holds::LEVEL) && y.holds.has(Holds::LEVEL) => 32,
+        Kind::Mark | Kind::Parameter if is_alike((x, y)) => 8,
         _ if is_alike((x, y)) => 2,
-        _ => u32::from(x.is_content() && y.is_content()),
+        _ => u32::from([x, y].iter().all(|token| token.is_content() && token.kind != Kind::Key)),
+    };
+    // Of equal choices, the one is best that keeps the white space, and that follows what else is kept.
+    if pair == 0 {
+        0
+    } else {
+        4 * pair + 2 * u32::from(x.is_spaced() == y.is_spaced()) + u32::from(is_after_anchor())
     }
 }
 
 fn is_alike((a, b): (&Token, &Token)) -> bool {
-    a.kind == b.kind && (a.is_variable() || a.kind == Kind::Space || a.has_text_of(b))
+    a.kind == b.kind && (a.is_variable() || a.varies == b.varies && a.has_text_of(b))
 }
 
 fn is_anchor((a, b): (&Token, &Token)) -> bool {
-    matches!(a.kind, Kind::Word | Kind::Mark) && is_alike((a, b))
+    (a.is_word() || !a.is_content()) && is_alike((a, b))
 }

@@ -3,11 +3,13 @@
 //! A few hosts or threads recur with many values, just as events do. What gives them away is that
 //! they take each other's place in front of messages of every kind.
 
+use std::borrow::Cow;
+
 use foldhash::{HashMap, HashSet};
 use regpat_core::SlotKind;
 
-use crate::lex::token::{Kind, Kinds, Token};
-use crate::merge::group::Group;
+use crate::lex::holds::Holds;
+use crate::lex::token::{Kind, Token};
 use crate::merge::outline::{Cut, Outline};
 use crate::merge::score::Member;
 use crate::merge::wording::wording;
@@ -37,45 +39,50 @@ impl Header {
         }
     }
 
-    /// Makes variables of the words of known fields, and says whether there were any.
+    /// The fields that gave way before enough layouts, if there are any.
+    pub(super) fn fields(&self) -> Option<Fields> {
+        let known = self
+            .0
+            .iter()
+            .filter(|(_, layouts)| layouts.len() >= HEADER_LAYOUTS && !crate::off("header"));
+        let all: HashSet<Field> = known.map(|(&field, _)| field).collect();
+        let starts = all.iter().map(|&(before, _)| before).collect();
+        (!all.is_empty()).then_some(Fields { all, starts })
+    }
+}
+
+/// The known fields of a header, and the hashes of the words before them.
+pub(super) struct Fields {
+    all: HashSet<Field>,
+    starts: HashSet<u64>,
+}
+
+impl Fields {
+    /// Makes variables of the words of these fields in `tokens`, and says whether that changed any.
     ///
     /// A name that was known by its looks there, such as `web-1`, may be a plain word another time.
-    pub(super) fn loosen<'g, 't: 'g>(
-        &self,
-        groups: impl Iterator<Item = &'g mut Group<'t>>,
-    ) -> bool {
-        let known = self.0.iter().filter(|(_, layouts)| layouts.len() >= HEADER_LAYOUTS);
-        let known: HashSet<Field> = known.map(|(&field, _)| field).collect();
-        let starts: HashSet<u64> = known.iter().map(|&(before, _)| before).collect();
-        let mut any = false;
-        for group in groups.filter(|_| !known.is_empty()) {
-            let (outline, tokens) = (group.outline(), group.tokens());
-            let mut changes = Vec::new();
-            let is_in_header =
-                |run: &&Cut| starts.contains(&outline.before(**run)) && outline.after(**run).0 > 0;
-            let runs = outline.runs().iter().filter(is_in_header);
-            for (run, hole) in runs.flat_map(|&run| outline.holes(run).map(move |hole| (run, hole)))
-            {
+    pub(super) fn loosen(&self, tokens: &mut Cow<[Token]>, outline: &Outline) -> bool {
+        let is_in_header =
+            |run: &&Cut| self.starts.contains(&outline.before(**run)) && outline.after(**run).0 > 0;
+        let mut changes = Vec::new();
+        for &run in outline.runs().iter().filter(is_in_header) {
+            for hole in outline.holes(run) {
                 let is_field =
-                    known.contains(&(outline.before(run), wording(&tokens[hole.clone()])));
+                    self.all.contains(&(outline.before(run), wording(&tokens[hole.clone()])));
                 changes.extend(hole.filter(|&at| match tokens[at].kind {
                     Kind::Word => is_field,
                     kind => {
                         kind == Kind::Value
+                            && !crate::off("headerids")
                             && matches!(tokens[at].holds.kind(), SlotKind::Id | SlotKind::Address)
                     }
                 }));
             }
-            any |= changes.iter().any(|&at| tokens[at].kind == Kind::Word);
-            if !changes.is_empty() {
-                group.change(|tokens| {
-                    for at in changes {
-                        let holds = tokens[at].holds | Kinds::of(SlotKind::Word);
-                        tokens[at] = Token::variable(Kind::Value, holds);
-                    }
-                });
-            }
         }
-        any
+        for &at in &changes {
+            tokens.to_mut()[at] =
+                Token { words: 1, ..tokens[at].into_variable(tokens[at].holds | Holds::BARE_WORD) };
+        }
+        !changes.is_empty()
     }
 }

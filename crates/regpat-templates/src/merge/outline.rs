@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::lex::token::{JOINERS, Kind, QUOTES, Token};
+use crate::lex::token::{JOINERS, Kind, Token};
 use crate::merge::wording::mix;
 use crate::tuning::MAX_PARTS;
 
@@ -51,24 +51,24 @@ impl Outline {
         let mut parts: Vec<Part> = Vec::with_capacity(MAX_PARTS.min(tokens.len() / 2) + 1);
         let (mut near, mut before) = (0, 0);
         for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.is_content()) {
-            let word = (token.kind == Kind::Word).then_some(token.word);
+            let word = token.is_word().then_some(token.hash);
             let (is_joined, is_near) =
                 parts.last().map_or((false, false), |last| match &tokens[last.tokens.end..at] {
+                    [] if token.is_spaced() => (false, !token.is_after_tab()),
                     [] => (!tokens[at - 1].is_unspaced() && !token.is_unspaced(), true),
-                    [gap] if gap.is_mark(JOINERS) => (true, true),
-                    [gap] => (false, gap.kind == Kind::Space && !gap.is_tab()),
+                    [gap] if gap.joins(JOINERS, token) => (true, true),
                     _ => (false, false),
                 });
             if let Some(last) = parts.last_mut().filter(|_| word.is_none() && is_joined) {
                 last.tokens.end = at + 1;
                 continue;
             }
-            let is_fixed = token.is_fixed;
+            let is_fixed = matches!(token.kind, Kind::Key | Kind::Fixed);
             let part = Part { tokens: at..at + 1, word, is_fixed, is_joined, before, after: 0 };
             if parts.len() == MAX_PARTS {
-                let words = tokens[at..].iter().filter(|token| token.kind == Kind::Word);
-                let word = Some(words.map(|token| token.word).fold(0, mix));
-                parts.push(Part { tokens: at..tokens.len(), word, is_fixed: true, ..part });
+                let words = tokens[at..].iter().filter(|token| token.is_word());
+                let word = Some(words.map(|token| token.hash).fold(0, mix));
+                parts.push(Part { tokens: at..tokens.len() - 1, word, is_fixed: true, ..part });
                 break;
             }
             near |= u64::from(is_near) << parts.len();
@@ -84,20 +84,24 @@ impl Outline {
         let mut outline = Self { parts, runs: Vec::new(), near };
         let longer = outline
             .compounds()
-            .chain(outline.enclosures(tokens))
-            .chain(outline.assignments(tokens))
+            .filter(|_| !crate::off("compounds"))
+            .chain(outline.enclosures(tokens).filter(|_| !crate::off("enclosures")))
+            .chain(outline.assignments(tokens).filter(|_| !crate::off("assignments")))
             .filter(|(first, last)| first < last);
-        let mut runs = Vec::with_capacity(outline.len() + outline.len() / 4);
-        (0..outline.len() as u8).map(|at| (at, at)).chain(longer).for_each(|(first, last)| {
-            let taken = (u64::MAX >> (63 - last)) & (u64::MAX << first);
-            runs.extend((taken & fixed == 0).then_some(Cut::Run(taken)));
-        });
+        let mut runs = Vec::with_capacity(outline.parts.len() + outline.parts.len() / 4);
+        (0..outline.parts.len() as u8).map(|at| (at, at)).chain(longer).for_each(
+            |(first, last)| {
+                let taken = (u64::MAX >> (63 - last)) & (u64::MAX << first);
+                runs.extend((taken & fixed == 0).then_some(Cut::Run(taken)));
+            },
+        );
         outline.runs = runs;
         outline
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.parts.len()
+    /// Whether `cut` takes a word, and not only values.
+    pub(super) fn takes_word(&self, cut: Cut) -> bool {
+        self.parts_in_holes(cut).flatten().any(|part| self.parts[part].word.is_some())
     }
 
     /// The hash of each word, with the bit of its part, or no bit if no cut may take it.
@@ -118,8 +122,12 @@ impl Outline {
 
     /// A hash of what `cut` leaves: the other words, each hole's place among the values, and the marks around it.
     pub(super) fn key(&self, tokens: &[Token], cut: Cut) -> u64 {
-        let mark = |at: usize| {
-            tokens.get(at).filter(|token| token.kind == Kind::Mark).map_or(0, |token| token.word)
+        // The mark at `at`, if it touches the hole that starts or ends at `edge`.
+        let mark = |at: usize, edge: usize| {
+            let mark = tokens
+                .get(at)
+                .filter(|token| token.kind == Kind::Mark && !tokens[edge].is_spaced());
+            mark.map_or(0, |mark| mark.hash)
         };
         let is_value = |part: &&Part| part.word.is_none();
         let (mut key, mut from) = (self.before(cut), cut.taken().trailing_zeros() as usize);
@@ -129,7 +137,7 @@ impl Outline {
             let after = self.parts[hole.end..].iter().take_while(is_value).count();
             from = hole.end;
             let Range { start, end } = self.tokens(hole);
-            let marks = mix(mix(0, mark(start.wrapping_sub(1))), mark(end));
+            let marks = mix(mix(0, mark(start.wrapping_sub(1), start)), mark(end, end));
             key = mix(key, marks ^ (before << 8 | after) as u64);
         }
         mix(mix(key, 0), self.parts[from - 1].after)
@@ -190,7 +198,7 @@ impl Outline {
         let mut open = None;
         self.parts.iter().zip(0..).filter_map(move |(part, number)| {
             let before = tokens[..part.tokens.start].last();
-            if let Some(mark) = before.filter(|mark| mark.is_mark(QUOTES) || mark.is_mark(b"[")) {
+            if let Some(mark) = before.filter(|mark| mark.is_quote() || mark.is_mark(b"[")) {
                 open = Some((mark, number));
             }
             let after = tokens.get(part.tokens.end)?;
@@ -206,11 +214,17 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
-    use crate::shape::masked::Shape;
+    use crate::lex::tokenize::tokenize;
+    use crate::shape::shape_of;
 
     /// What `cut` leaves, spelled out: the words, and each hole with the marks and values beside it.
     fn left(outline: &Outline, tokens: &[Token], cut: Cut) -> String {
-        let mark = |at: usize| tokens.get(at).filter(|t| t.kind == Kind::Mark).map(|t| t.text);
+        let mark = |at: usize, edge: usize| {
+            tokens
+                .get(at)
+                .filter(|t| t.kind == Kind::Mark && !tokens[edge].is_spaced())
+                .map(|t| t.text())
+        };
         let is_taken = |at: usize| cut.taken() >> at & 1 == 1;
         let runs_on = |at: usize| {
             let is_near = matches!(cut, Cut::Run(_)) || outline.near >> at & 1 == 1;
@@ -218,8 +232,9 @@ mod tests {
         };
         let spell = |(at, part): (usize, &Part)| match part.word {
             _ if is_taken(at) => {
-                let open = (!runs_on(at)).then(|| mark(part.tokens.start.wrapping_sub(1)));
-                let close = (!runs_on(at + 1)).then(|| mark(part.tokens.end));
+                let open = (!runs_on(at))
+                    .then(|| mark(part.tokens.start.wrapping_sub(1), part.tokens.start));
+                let close = (!runs_on(at + 1)).then(|| mark(part.tokens.end, part.tokens.end));
                 let edge = |edge: Option<_>| edge.map(|m| format!("H{m:?}")).unwrap_or_default();
                 edge(open) + &edge(close)
             }
@@ -240,8 +255,8 @@ mod tests {
         for _ in 0..2000 {
             let pieces = ["ada ", "bo ", "7 ", "[ada bo] ", "ada:bo ", "bo, "];
             let line: String = (0..4).map(|_| *pieces.choose(rng).unwrap()).collect();
-            let shape = Shape::of_line(line.as_bytes());
-            let tokens = shape.tokens();
+            let shape = shape_of(line.as_bytes());
+            let tokens = tokenize(&shape).all;
             let outline = Outline::new(&tokens);
             let words = outline.words().fold(0, |all, (_, bit)| all | bit) & rng.random::<u64>();
             for &cut in outline.runs().iter().chain((words != 0).then_some(&Cut::Rare(words))) {

@@ -1,45 +1,59 @@
-//! The hashes by which templates meet.
+//! The hashes by which templates with the same words meet.
 
-use crate::lex::lexicon::Sense;
+use crate::lex::holds::Holds;
 use crate::lex::token::{Kind, Token};
-use crate::tuning::MAX_ITEM_WORDS;
+use crate::tuning::{LEADING_KEYS, MAX_ITEM_WORDS};
 
 /// A hash of a template's words, in which a list counts as one of its items.
 ///
 /// A template without words has only its other constants to tell it by. One word may be no more than
 /// the header's, so its marks count too: else every short message would share one wide slot.
 pub(super) fn wording(tokens: &[Token]) -> u64 {
-    let mut words = Vec::with_capacity(tokens.len() / 2 + 1);
-    for token in tokens.iter().filter(|token| token.kind == Kind::Word) {
+    let mut words = Vec::with_capacity(tokens.len());
+    for token in tokens.iter().filter(|token| token.is_word()) {
         let last = words.len();
         let recent = &words[last.saturating_sub(MAX_ITEM_WORDS)..];
-        let recurs = recent.iter().fold(false, |any, &word| any | (word == token.word));
-        words.push(token.word);
+        let recurs = recent.iter().fold(false, |any, &word| any | (word == token.hash));
+        words.push(token.hash);
         let repeats = |&length: &usize| {
             let (earlier, item) = words.split_at(words.len() - length);
-            words[last - length] == token.word && earlier.ends_with(item)
+            words[last - length] == token.hash && earlier.ends_with(item)
         };
-        if recurs && let Some(item) = (1..=MAX_ITEM_WORDS.min(words.len() / 2)).find(repeats) {
+        if recurs
+            && !crate::off("lists")
+            && let Some(item) = (1..=MAX_ITEM_WORDS.min(words.len() / 2)).find(repeats)
+        {
             words.truncate(words.len() - item);
         }
     }
-    if words.is_empty() {
-        let constants = tokens.iter().filter(|token| !token.varies && token.kind != Kind::Space);
-        words.extend(constants.map(|token| token.word));
-    }
-    if words.len() == 1 && tokens.len() > 1 {
-        let tells = |token: &&Token| {
-            token.kind == Kind::Mark && !token.is_mark(b",") || token.sense == Sense::Level
-        };
-        words.extend(
-            tokens
-                .iter()
-                .filter(tells)
-                .map(|token| if token.kind == Kind::Mark { token.word } else { 0 }),
-        );
-        words.dedup();
+    let constants = tokens.iter().filter(|token| !token.varies && token.kind != Kind::End);
+    match words.len() {
+        0 => words.extend(
+            constants.map(|token| if token.holds.has(Holds::LEVEL) { 0 } else { token.hash }),
+        ),
+        1 if tokens.len() > 1 && !crate::off("oneword") => {
+            let marks = constants.filter(|token| token.kind == Kind::Mark && !token.is_mark(b","));
+            words.extend(marks.map(|mark| mark.hash));
+            words.dedup();
+        }
+        _ => {}
     }
     words.into_iter().fold(0, mix)
+}
+
+/// A hash of a template's words that are no keys. Without any, its first keys tell it.
+pub(super) fn wording_without_keys(tokens: &[Token]) -> u64 {
+    let hashes = |is_key| {
+        tokens
+            .iter()
+            .filter(move |token| token.is_word() && (token.kind == Kind::Key) == is_key)
+            .map(|token| token.hash)
+    };
+    match (hashes(false).next(), hashes(true).next()) {
+        (_, None) => wording(tokens),
+        (None, _) => hashes(true).take(LEADING_KEYS).fold(1, mix),
+        _ => hashes(false).fold(1, mix),
+    }
 }
 
 /// Extends a hash. It has no seed, so that ties break the same way in every run.

@@ -2,9 +2,8 @@
 
 use regpat_core::Template;
 
-use crate::record::reading::Reading;
+use crate::set::TemplateSet;
 use crate::set::labeler::Labeler;
-use crate::set::ranked::TemplateSet;
 
 /// The templates of some records.
 #[derive(Clone, Debug)]
@@ -12,7 +11,6 @@ pub struct Mined {
     pub(super) set: TemplateSet,
     pub(super) given_up: u64,
     pub(super) without_field: u64,
-    pub(super) reading: Reading,
 }
 
 impl Mined {
@@ -26,7 +24,7 @@ impl Mined {
         self.given_up
     }
 
-    /// How many lines were not mined, since they lack the [field](Reading::field) or it is blank.
+    /// How many records were mined whole, since they lack the [field](crate::Reading::field) or it is blank.
     pub fn without_field(&self) -> u64 {
         self.without_field
     }
@@ -36,8 +34,13 @@ impl Mined {
         &self.set
     }
 
+    /// The templates, prepared for labelling.
+    pub fn into_set(self) -> TemplateSet {
+        self.set
+    }
+
     /// Labels records, reading them as the miner did. Each thread takes its own labeler.
     pub fn labeler(&self) -> Labeler<'_> {
-        self.set().labeler(&self.reading)
+        self.set.labeler(self.set.reading())
     }
 }

@@ -1,19 +1,23 @@
 //! Counts the shapes of a stream of records.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::{panic, thread};
 
-use regpat_core::{Template, is_blank, without_colour};
+use regpat_core::Template;
 
-use crate::mine::known::Known;
+use crate::mine::finish::finish;
 use crate::mine::mined::Mined;
-use crate::mine::settle::settle;
+use crate::mine::table::{drain, shrink};
+use crate::mine::tally::Tally;
+use crate::outcome::counts;
+use crate::parts::cores;
+use crate::record::entry::Entry;
+use crate::record::reader::Reader;
 use crate::record::reading::Reading;
-use crate::record::split::Entry;
-use crate::set::ranked::TemplateSet;
-use crate::shape::masked::Shape;
-use crate::shape::table::Table;
+use crate::set::TemplateSet;
+use crate::set::labeler::Cache;
+use crate::tuning::{SHAPE_BUDGET, SPILLS};
 
 /// The templates of `lines`, which come without their line ends. Blank lines are skipped.
 ///
@@ -34,22 +38,37 @@ pub fn mine(lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Mined {
 /// ```
 /// use regpat_templates::Miner;
 ///
-/// let blocks = ["job 1 started\njob 2 started\n", "job 1 failed\r\n"].map(std::io::Result::Ok);
 /// let mut miner = Miner::new();
-/// miner.add_blocks(blocks.into_iter(), std::thread::available_parallelism()?)?;
+/// miner.add_block(b"job 1 started\njob 2 started\njob 1 failed\r\n");
 /// let mined = miner.finish();
 ///
 /// let label = mined.labeler().label(b"job 2 started").unwrap();
 /// assert_eq!(mined.templates()[label].pattern.to_string(), "job * started");
-/// # Ok::<(), std::io::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Miner {
-    pub(super) reading: Reading,
-    pub(super) table: Table,
-    /// How many lines lacked the field.
+    pub(super) reader: Reader<Tally>,
+    /// If floods have been folded, the weight at which they next are.
+    limit: Option<usize>,
+    /// How many records lacked the field.
     pub(super) without_field: u64,
     pub(super) known: Option<Known>,
+}
+
+/// The templates that a miner started from.
+#[derive(Clone, Debug)]
+pub(super) struct Known {
+    pub(super) set: Arc<TemplateSet>,
+    /// Made at the first record.
+    cache: Option<Cache>,
+    /// The records that fit them, by the template's place.
+    pub(super) tallies: BTreeMap<usize, Tally>,
+}
+
+impl Known {
+    pub(super) fn new(set: Arc<TemplateSet>) -> Self {
+        Self { set, cache: None, tallies: BTreeMap::new() }
+    }
 }
 
 impl Miner {
@@ -60,8 +79,10 @@ impl Miner {
 
     /// This miner, reading text in this way from now on.
     #[must_use]
-    pub fn reading(self, reading: Reading) -> Self {
-        Self { reading, ..self }
+    pub fn reading(mut self, reading: Reading) -> Self {
+        self.reader.reading = reading;
+        self.known.iter_mut().for_each(|known| known.cache = None);
+        self
     }
 
     /// This miner, starting from known templates. Call this before adding lines.
@@ -97,61 +118,26 @@ impl Miner {
     /// Adds one record.
     #[inline]
     pub fn add_entry(&mut self, record: &Entry) {
-        match self.reading.text(record) {
-            Some(text) if self.known.as_mut().is_some_and(|known| known.takes(&text)) => {}
-            Some(text) => self.table.add(&text),
-            None => self.without_field += u64::from(!is_blank(&without_colour(record.text()))),
+        if let Some(Known { set, cache, tallies }) = &mut self.known {
+            let cache = cache.get_or_insert_with(|| Cache::new(set, &self.reader.reading));
+            let Some(found) = cache.label(set, record) else { return };
+            if let Some(place) = found.fits {
+                self.without_field += u64::from(found.lacks_field);
+                return tallies.entry(place).or_default().add(&found.text, found.outcome);
+            }
+        }
+        if let Some(read) = self.reader.read(record, |_, _, _| ()) {
+            read.row.item.add(&read.text, read.outcome);
+            self.without_field += u64::from(read.lacks_field);
+            self.keep_within_budget();
         }
     }
 
     /// Adds the records of a block of whole lines. LF ends a line, and CRs before it are no part of it.
+    ///
+    /// For a log in several blocks, each must be [whole records](Reading::whole_entries).
     pub fn add_block(&mut self, block: &[u8]) {
-        self.reading.entries(&without_colour(block)).for_each(|record| self.add_entry(&record));
-    }
-
-    /// Adds [blocks of lines](Self::add_block) on `threads` threads, which take turns to read.
-    ///
-    /// Each block is [whole records](Reading::whole_entries). Blocks of 64 KiB to 1 MiB work best.
-    ///
-    /// # Errors
-    ///
-    /// The first error among the blocks. No block is read after it.
-    pub fn add_blocks<B: AsRef<[u8]>, E: Send>(
-        &mut self,
-        blocks: impl Iterator<Item = Result<B, E>> + Send,
-        threads: NonZeroUsize,
-    ) -> Result<(), E> {
-        let blocks = Mutex::new(Some(blocks));
-        let next = || {
-            let mut blocks = blocks.lock().ok()?;
-            let block = blocks.as_mut()?.next();
-            if !matches!(block, Some(Ok(_))) {
-                *blocks = None;
-            }
-            block
-        };
-        let empty = self.fresh();
-        let shared = Mutex::new(std::mem::take(self));
-        let work = || {
-            let mut miner = empty.fresh();
-            while let Some(block) = next() {
-                miner.add_block(block?.as_ref());
-                miner.spill_into(&shared);
-            }
-            shared.lock().unwrap_or_else(PoisonError::into_inner).merge(miner);
-            Ok(())
-        };
-        let outcome = thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-            let others: Vec<_> = (1..threads.get()).map_while(spawn).collect();
-            work()?;
-            others.into_iter().try_for_each(|other| {
-                other.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
-            })
-        });
-        *self = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
-        outcome
+        self.reader.reading.entries(block).for_each(|record| self.add_entry(&record));
     }
 
     /// Moves the records to `shared` if they take much memory.
@@ -159,7 +145,7 @@ impl Miner {
     /// Threads with a [`fresh`](Self::fresh) miner each call this between blocks, so that only one
     /// miner grows large, and [`merge`](Self::merge) theirs at the end.
     pub fn spill_into(&mut self, shared: &Mutex<Self>) {
-        if self.table.is_heavy() {
+        if self.reader.shapes.weight > SHAPE_BUDGET / SPILLS {
             shared.lock().unwrap_or_else(PoisonError::into_inner).take(self);
         }
     }
@@ -169,7 +155,7 @@ impl Miner {
         self.take(&mut other);
     }
 
-    /// How many lines so far were not mined, since they lack the [field](Reading::field).
+    /// How many records so far were mined whole, since they lack the [field](Reading::field).
     pub fn without_field(&self) -> u64 {
         self.without_field
     }
@@ -179,38 +165,75 @@ impl Miner {
         self.clone().finish()
     }
 
-    /// Finds the templates.
+    /// Finds the templates, on all cores.
     pub fn finish(self) -> Mined {
-        let (shapes, masked) = self.table.finish();
-        let given_up = shapes.iter().map(|(_, seen)| seen.given_up).sum();
-        let known = self
-            .known
-            .unwrap_or_else(|| Known::new(Arc::new(TemplateSet::of_templates(Vec::new()))));
-        let set = settle(shapes, &masked, &known.set, known.seen);
-        Mined { set, given_up, without_field: self.without_field, reading: self.reading }
+        self.finish_on(cores())
+    }
+
+    /// Finds the templates, on at most this many threads.
+    pub fn finish_on(mut self, threads: NonZeroUsize) -> Mined {
+        let rows = drain(&mut self.reader.shapes);
+        let given_up = rows.iter().map(|(_, tally)| tally.given_up).sum();
+        let mut known = Vec::new();
+        if let Some(Known { set, mut tallies, .. }) = self.known {
+            for (place, template) in set.templates().iter().enumerate() {
+                // The counts are those of the new records, and every outcome stays known.
+                let (mut tally, mut old) =
+                    (tallies.remove(&place).unwrap_or_default(), template.outcomes.clone());
+                old.failures
+                    .values_mut()
+                    .chain(old.states.values_mut())
+                    .for_each(|count| *count = 0);
+                counts::merge(&mut tally.outcomes, old);
+                known.push((template.clone(), tally));
+            }
+        }
+        let set = TemplateSet::of_templates(finish(rows, known, threads))
+            .with_reading(self.reader.reading);
+        Mined { set, given_up, without_field: self.without_field }
     }
 
     /// A miner that reads as this one does, and has seen no lines.
     #[must_use]
     pub fn fresh(&self) -> Self {
         let known = self.known.as_ref().map(|known| Known::new(known.set.clone()));
-        Self { reading: self.reading.clone(), known, ..Self::default() }
+        Self { reader: Reader::new(self.reader.reading.clone()), known, ..Self::default() }
     }
 
     /// Takes over the records of `other`, which is left empty.
     fn take(&mut self, other: &mut Self) {
-        self.table.take(&mut other.table);
+        if self.reader.shapes.weight < other.reader.shapes.weight {
+            std::mem::swap(&mut self.reader.shapes, &mut other.reader.shapes);
+        }
+        for row in other.reader.shapes.drain() {
+            self.reader.shapes.item(&row.shape).merge(row.item);
+        }
         self.without_field += std::mem::take(&mut other.without_field);
         if let Some(theirs) = &mut other.known {
             let ours = self.known.get_or_insert_with(|| Known::new(theirs.set.clone()));
-            for (template, seen) in std::mem::take(&mut theirs.seen) {
-                match Arc::ptr_eq(&ours.set, &theirs.set)
-                    || ours.set.templates().get(template) == theirs.set.templates().get(template)
-                {
-                    true => ours.seen.entry(template).or_default().merge(seen),
-                    false => self.table.insert(Shape::of_line(&seen.example), seen),
+            for (place, tally) in std::mem::take(&mut theirs.tallies) {
+                let is_same = Arc::ptr_eq(&ours.set, &theirs.set)
+                    || ours.set.templates().get(place) == theirs.set.templates().get(place);
+                match is_same {
+                    true => ours.tallies.entry(place).or_default().merge(tally),
+                    false => self
+                        .reader
+                        .shapes
+                        .item(&crate::shape::shape_of(&tally.example))
+                        .merge(tally),
                 }
             }
+        }
+        self.keep_within_budget();
+    }
+
+    #[inline]
+    pub(super) fn keep_within_budget(&mut self) {
+        let shapes = &mut self.reader.shapes;
+        if shapes.weight > self.limit.unwrap_or(SHAPE_BUDGET) {
+            shrink(shapes);
+            // A flood goes on, and a small table takes it fastest.
+            self.limit = Some((4 * shapes.weight).clamp(SHAPE_BUDGET / SPILLS, SHAPE_BUDGET));
         }
     }
 }

@@ -1,28 +1,32 @@
 //! A miner as bytes, so that it can be kept, or sent to another machine and merged there.
 
+mod version_1;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use regpat_core::SlotKind;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::lex::value::Value;
-use crate::mine::known::Known;
-use crate::mine::miner::Miner;
+use crate::file::write_templates;
+use crate::mine::miner::{Known, Miner};
+use crate::mine::stretch::Stretch;
+use crate::mine::tally::Tally;
 use crate::record::reading::Reading;
-use crate::set::file::write_templates;
-use crate::set::ranked::TemplateSet;
-use crate::shape::masked::Shape;
-use crate::shape::seen::Seen;
+use crate::set::TemplateSet;
+use crate::shape::{ESCAPE, Tag};
+use crate::tuning::MAX_DISTINCT_LINES;
+use crate::value::secret::without_secrets;
 
-/// What the bytes start with. The version follows, in one byte, and then [`Stored`] as postcard writes it.
+/// What the bytes start with. The version follows in one byte, then [`Stored`] as postcard writes it,
+/// and last a hash of all that.
 const MAGIC: &[u8] = b"regpat miner\0";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 /// No miner has seen more records, so sums of counts that were read cannot overflow.
 const MAX_RECORDS: u64 = 1 << 52;
 
 impl Miner {
-    /// All that the miner knows, in a format that has a version.
+    /// All that the miner knows, in a format that has a version and shows any damage.
     ///
     /// ```
     /// use regpat_templates::Miner;
@@ -35,27 +39,7 @@ impl Miner {
     /// # Ok::<(), regpat_templates::StoredMinerError>(())
     /// ```
     pub fn to_bytes(&self) -> Vec<u8> {
-        let place = |value: &Value| (value.start(), value.kind.name().into(), value.is_crowd);
-        let mut rows: Vec<_> = self.table.rows().collect();
-        rows.sort_unstable_by_key(|&(shape, _)| shape);
-        let row = |(shape, seen): (&Shape, &Seen)| {
-            (shape.text().to_vec(), shape.values().iter().map(place).collect(), seen.clone())
-        };
-        let known = self.known.as_ref().map(|known| {
-            let mut file = Vec::new();
-            // Writing to memory cannot fail.
-            let _ = write_templates(known.set.templates(), &mut file);
-            (file, known.seen.clone())
-        });
-        let Reading { field, single_lines, .. } = self.reading.clone();
-        let stored = Stored {
-            field,
-            single_lines,
-            without_field: self.without_field,
-            known,
-            rows: rows.into_iter().map(row).collect(),
-        };
-        postcard::to_extend(&stored, [MAGIC, &[VERSION]].concat()).unwrap_or_default()
+        Stored::new(self, Some(b""), b"").to_bytes()
     }
 
     /// The miner that gave these [bytes](Self::to_bytes).
@@ -64,14 +48,33 @@ impl Miner {
     ///
     /// If they are not a miner's, are damaged, or have a later version.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, StoredMinerError> {
-        match bytes.strip_prefix(MAGIC) {
-            Some([VERSION, rest @ ..]) => match postcard::take_from_bytes::<Stored>(rest) {
-                Ok((stored, [])) => stored.into_miner().ok_or(StoredMinerError::Damaged),
-                _ => Err(StoredMinerError::Damaged),
-            },
-            Some(&[version, ..]) => Err(StoredMinerError::Version(version)),
-            _ => Err(StoredMinerError::Foreign),
-        }
+        Stretch::from_bytes(bytes).map(Stretch::into_miner)
+    }
+}
+
+impl Stretch {
+    /// All that it knows, in the format of a [miner](Miner::to_bytes).
+    pub fn to_bytes(&mut self) -> Vec<u8> {
+        self.mine_whole_records();
+        Stored::new(&self.miner, self.head.as_deref(), &self.tail).to_bytes()
+    }
+
+    /// The stretch that gave these [bytes](Self::to_bytes).
+    ///
+    /// # Errors
+    ///
+    /// If they are not a miner's, are damaged, or have a later version.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, StoredMinerError> {
+        let stretch = match bytes.strip_prefix(MAGIC) {
+            Some([VERSION, body @ ..]) => is_whole(bytes)
+                .then(|| postcard::from_bytes(body).ok())
+                .flatten()
+                .and_then(Stored::into_stretch),
+            Some([1, body @ ..]) => version_1::miner(body).map(Stretch::new),
+            Some(&[version, ..]) => return Err(StoredMinerError::Version(version)),
+            _ => version_1::stretch(bytes)?,
+        };
+        stretch.ok_or(StoredMinerError::Damaged)
     }
 }
 
@@ -83,7 +86,7 @@ pub enum StoredMinerError {
     #[error("these bytes are not a stored miner")]
     Foreign,
     /// They have this version, which is not known.
-    #[error("the stored miner has version {0}, and this regpat reads version {VERSION}")]
+    #[error("the stored miner has version {0}, and this regpat reads up to version {VERSION}")]
     Version(u8),
     /// They are cut short, or contradict themselves.
     #[error("the stored miner is damaged")]
@@ -95,52 +98,114 @@ struct Stored {
     field: Option<String>,
     single_lines: bool,
     without_field: u64,
-    /// A template file, and the records of some of its templates.
-    known: Option<(Vec<u8>, BTreeMap<usize, Seen>)>,
-    rows: Vec<(Vec<u8>, Vec<StoredValue>, Seen)>,
+    /// A template file, and the records of its templates.
+    known: Option<(Vec<u8>, BTreeMap<usize, StoredTally>)>,
+    rows: Vec<(Vec<u8>, StoredTally)>,
+    /// The lines at the two ends of a stretch.
+    head: Option<Vec<u8>>,
+    tail: Vec<u8>,
 }
 
-/// A value's place in its shape, its kind, and whether it is a crowd's.
-type StoredValue = (usize, String, bool);
+#[derive(Serialize, Deserialize)]
+struct StoredTally {
+    records: Records,
+    failures: BTreeMap<String, u64>,
+    states: BTreeMap<String, u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Records {
+    count: u64,
+    given_up: u64,
+    example: Vec<u8>,
+    lines: Vec<u32>,
+}
 
 impl Stored {
-    fn into_miner(self) -> Option<Miner> {
-        let Self { field, single_lines, without_field, known, rows } = self;
-        let mut all = rows
+    fn new(miner: &Miner, head: Option<&[u8]>, tail: &[u8]) -> Self {
+        let mut rows: Vec<_> = miner
+            .reader
+            .shapes
+            .rows
             .iter()
-            .map(|(.., seen)| seen)
-            .chain(known.iter().flat_map(|(_, seen)| seen.values()));
-        let total = all.try_fold(without_field, |total, seen| {
-            total.checked_add(seen.count).filter(|_| seen.is_sound())
+            .map(|row| (row.shape.to_vec(), (&row.item).into()))
+            .collect();
+        rows.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let known = miner.known.as_ref().map(|known| {
+            let mut file = Vec::new();
+            // Writing to memory cannot fail.
+            let _ = write_templates(known.set.templates(), &mut file);
+            (file, known.tallies.iter().map(|(&place, tally)| (place, tally.into())).collect())
         });
-        total.filter(|&total| total <= MAX_RECORDS)?;
+        let Reading { field, single_lines, .. } = miner.reader.reading.clone();
+        let (head, tail) =
+            (head.map(|head| without_secrets(head).into()), without_secrets(tail).into());
+        Self { field, single_lines, without_field: miner.without_field, known, rows, head, tail }
+    }
 
+    fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = postcard::to_extend(self, [MAGIC, &[VERSION]].concat()).unwrap_or_default();
+        bytes.extend(xxh3_64(&bytes).to_le_bytes());
+        bytes
+    }
+
+    fn into_stretch(self) -> Option<Stretch> {
+        let Self { field, single_lines, without_field, known, rows, head, tail } = self;
         let mut miner = Miner::new().reading(Reading { field, single_lines, ..Default::default() });
+        let mut room = MAX_RECORDS.checked_sub(without_field)?;
         miner.without_field = without_field;
-        if let Some((file, seen)) = known {
-            let set = TemplateSet::parse(&file).ok().filter(|set| !set.is_plain())?;
-            seen.keys().all(|&template| template < set.templates().len()).then_some(())?;
-            miner.known = Some(Known { seen, ..Known::new(Arc::new(set)) });
+        if let Some((file, tallies)) = known {
+            let mut known = Known::new(Arc::new(TemplateSet::parse(&file).ok()?));
+            for (place, tally) in tallies {
+                known.set.templates().get(place)?;
+                known.tallies.insert(place, tally.checked(&mut room)?);
+            }
+            miner.known = Some(known);
         }
-        for (text, values, seen) in rows {
-            miner.table.insert(shape(&text, &values)?, seen);
+        for (shape, tally) in rows {
+            let has_tag =
+                |at: usize| shape.get(at + 1).is_some_and(|&tag| Tag::from_byte(tag).is_some());
+            memchr::memchr_iter(ESCAPE, &shape).all(has_tag).then_some(())?;
+            miner.reader.shapes.item(&shape).merge(tally.checked(&mut room)?);
         }
-        Some(miner)
+        miner.keep_within_budget();
+        let mut stretch = Stretch::new(miner);
+        (stretch.head, stretch.tail) = (head, tail);
+        Some(stretch)
     }
 }
 
-fn shape(text: &[u8], stored: &[StoredValue]) -> Option<Shape> {
-    let mut values: Vec<Value> = Vec::new();
-    for (at, kind, is_crowd) in stored {
-        let kind = *SlotKind::ALL.iter().find(|known| known.name() == kind)?;
-        let is_placed = *at < text.len().min(Value::REACH)
-            && values.last().is_none_or(|last| last.end() <= *at);
-        values.push(
-            is_placed
-                .then(|| if *is_crowd { Value::crowd } else { Value::new }(*at..at + 1, kind))?,
-        );
+impl From<&Tally> for StoredTally {
+    fn from(Tally { count, given_up, example, lines, outcomes }: &Tally) -> Self {
+        let records = Records {
+            count: *count,
+            given_up: *given_up,
+            example: without_secrets(example).into(),
+            lines: lines.clone(),
+        };
+        Self { records, failures: outcomes.failures.clone(), states: outcomes.states.clone() }
     }
-    let mut shape = Shape::default();
-    shape.mask(text, &values);
-    Some(shape)
+}
+
+impl StoredTally {
+    /// None if no records could have given it, or they are more than there is `room` for.
+    fn checked(self, room: &mut u64) -> Option<Tally> {
+        let Self { records: Records { count, given_up, example, lines }, failures, states } = self;
+        *room = [count]
+            .iter()
+            .chain(failures.values())
+            .chain(states.values())
+            .try_fold(*room, |room, &count| room.checked_sub(count))?;
+        let is_sound = count >= given_up.max(1) && (1..=MAX_DISTINCT_LINES).contains(&lines.len());
+        let mut tally = Tally { count, given_up, example, lines, ..Tally::default() };
+        (tally.outcomes.failures, tally.outcomes.states) = (failures, states);
+        is_sound.then_some(tally)
+    }
+}
+
+/// Whether `bytes` end in the hash of the rest.
+fn is_whole(bytes: &[u8]) -> bool {
+    bytes
+        .split_last_chunk()
+        .is_some_and(|(hashed, &hash)| xxh3_64(hashed) == u64::from_le_bytes(hash))
 }

@@ -1,20 +1,13 @@
 //! Mines a log that is cut anywhere, even inside a stack trace.
 
 use memchr::{memchr, memchr_iter};
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::mine::mined::Mined;
 use crate::mine::miner::Miner;
-use crate::mine::stored::StoredMinerError;
 use crate::record::reading::Reading;
 use crate::record::split::last_sure_start;
 use crate::tuning::MAX_RECORD_BYTES;
 
-/// What the bytes start with. The version follows in one byte, then [`Stored`] as postcard writes it,
-/// and last a hash of all that.
-const MAGIC: &[u8] = b"regpat stretch\0";
-const VERSION: u8 = 1;
 /// Single lines are gathered into blocks of this size, since a block is split into records faster.
 const BLOCK: usize = 32 << 10;
 
@@ -37,10 +30,10 @@ const BLOCK: usize = 32 << 10;
 #[derive(Clone, Debug)]
 pub struct Stretch {
     /// The lines before the first that surely starts a record. Until one is found, they are the tail.
-    head: Option<Vec<u8>>,
-    miner: Miner,
+    pub(super) head: Option<Vec<u8>>,
+    pub(super) miner: Miner,
     /// The lines that later ones may continue, and those that wait for a block to fill.
-    tail: Vec<u8>,
+    pub(super) tail: Vec<u8>,
     /// The length at which the tail is next looked at.
     due: usize,
 }
@@ -51,17 +44,10 @@ pub struct Stretch {
 #[non_exhaustive]
 pub struct UnlikeMiners;
 
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    head: Option<Vec<u8>>,
-    miner: Vec<u8>,
-    tail: Vec<u8>,
-}
-
 impl Stretch {
     /// A stretch without lines, whose records go to `miner`.
     pub fn new(miner: Miner) -> Self {
-        let head = (!miner.reading.joins_lines()).then(Vec::new);
+        let head = (!miner.reader.reading.joins_lines()).then(Vec::new);
         Self { head, miner, tail: Vec::new(), due: BLOCK }
     }
 
@@ -73,7 +59,7 @@ impl Stretch {
 
     /// How it reads text.
     pub fn reading(&self) -> &Reading {
-        &self.miner.reading
+        &self.miner.reader.reading
     }
 
     /// Adds the next lines. The last needs no LF.
@@ -112,43 +98,18 @@ impl Stretch {
     }
 
     /// Finds the templates, as if the stretch were the whole log.
-    pub fn finish(mut self) -> Mined {
+    pub fn finish(self) -> Mined {
+        self.into_miner().finish()
+    }
+
+    /// Its miner, with the records at both ends too.
+    pub(super) fn into_miner(mut self) -> Miner {
         self.miner.add_block(&self.head.unwrap_or_default());
         self.miner.add_block(&self.tail);
-        self.miner.finish()
+        self.miner
     }
 
-    /// All that it knows, in a format that has a version and shows any damage.
-    pub fn to_bytes(&mut self) -> Vec<u8> {
-        self.mine_whole_records();
-        let (head, miner, tail) = (self.head.clone(), self.miner.to_bytes(), self.tail.clone());
-        let start = [MAGIC, &[VERSION]].concat();
-        // Writing to memory cannot fail.
-        let mut bytes =
-            postcard::to_extend(&Stored { head, miner, tail }, start).unwrap_or_default();
-        bytes.extend(xxh3_64(&bytes).to_le_bytes());
-        bytes
-    }
-
-    /// The stretch that gave these [bytes](Self::to_bytes).
-    ///
-    /// # Errors
-    ///
-    /// If they are not a stretch's, are damaged, or have a later version.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, StoredMinerError> {
-        let body = match bytes.strip_prefix(MAGIC) {
-            Some([VERSION, body @ ..]) => body,
-            Some(&[version, ..]) => return Err(StoredMinerError::Version(version)),
-            _ => return Err(StoredMinerError::Foreign),
-        };
-        let is_whole = (bytes.split_last_chunk())
-            .is_some_and(|(hashed, &hash)| xxh3_64(hashed) == u64::from_le_bytes(hash));
-        let stored = is_whole.then(|| postcard::from_bytes(body).ok()).flatten();
-        let Stored { head, miner, tail } = stored.ok_or(StoredMinerError::Damaged)?;
-        Ok(Self { head, miner: Miner::from_bytes(&miner)?, tail, due: BLOCK })
-    }
-
-    fn mine_whole_records(&mut self) {
+    pub(super) fn mine_whole_records(&mut self) {
         if self.head.is_none() {
             // Lines that never show where a record starts must not fill the memory.
             let guess = || {

@@ -2,8 +2,8 @@
 
 use memchr::memchr_iter;
 
-use crate::lex::lexicon::is_exception;
 use crate::tuning::{LEVEL_WITHIN_WORDS, STAMP_WITHIN_BYTES};
+use crate::vocabulary::is_exception;
 
 /// What a line looks like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +66,27 @@ pub(super) fn starts_with_class(line: &[u8]) -> bool {
 pub(super) fn has_tag(line: &[u8]) -> bool {
     let is_tag = |word: &[u8]| matches!(word, [name @ .., b':'] if name.len() > 2 && name.iter().all(u8::is_ascii_uppercase));
     line.split(|&byte| byte == b' ').take(LEVEL_WITHIN_WORDS).any(is_tag)
+}
+
+/// Whether `line` is the header that .NET's console logger writes above a message: `info: Shop.Cart[0]`.
+pub(super) fn is_dotnet_header(line: &[u8]) -> bool {
+    let mut fields = line.trim_ascii_end().rsplit(|&byte| byte == b' ');
+    matches!(fields.next(), Some([.., b'0'..=b'9', b']']))
+        && matches!(
+            fields.next(),
+            Some(b"trce:" | b"dbug:" | b"info:" | b"warn:" | b"fail:" | b"crit:")
+        )
+}
+
+/// Whether `line` opens a JSON object that is printed over several lines, of which `next` is the second.
+pub(super) fn opens_object(line: &[u8], next: &[u8]) -> bool {
+    line.trim_ascii_end().ends_with(b"{")
+        && indent(next) > indent(line)
+        && next[indent(next)..].starts_with(b"\"")
+}
+
+pub(super) fn indent(line: &[u8]) -> usize {
+    line.len() - line.trim_ascii_start().len()
 }
 
 fn indented(line: &[u8]) -> Layout {
@@ -152,7 +173,7 @@ fn unmarked(line: &[u8]) -> Layout {
     };
     if is_exception(name) && matches!(rest, [] | [b':', ..] | [b' ', b'(' | b'[', ..]) {
         Layout::Exception
-    } else if line.starts_with(b"{\"") || memchr_iter(b':', header).any(is_clock) {
+    } else if matches!(line, b"{" | [b'{', b'"', ..]) || memchr_iter(b':', header).any(is_clock) {
         Layout::Stamped
     } else {
         Layout::Plain

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use regpat_core::{NonExhaustive, is_blank, without_colour, without_line_end};
+use regpat_core::{NonExhaustive, is_blank};
 
-use crate::lex::field::field;
-use crate::record::split::{Entry, entries, whole_entries};
+use crate::lex::fields::field;
+use crate::record::entry::Entry;
+use crate::record::split::{entries, whole_entries};
 
 /// How text is read, for mining and for labelling alike. The default suits any log.
 ///
@@ -18,7 +19,8 @@ use crate::record::split::{Entry, entries, whole_entries};
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reading {
-    /// Read only this field of JSON or key=value lines. Dots go into objects.
+    /// Read only this field of JSON or key=value lines. Dots go into objects. A record that lacks
+    /// it is read whole.
     pub field: Option<String>,
     /// Take each line for a record, also the lines of a stack trace.
     pub single_lines: bool,
@@ -41,46 +43,35 @@ impl Reading {
         if self.joins_lines() { whole_entries(block) } else { block.len() }
     }
 
-    /// The text of `record` that a template covers. None if it is blank, or lacks the field.
+    /// The text of `record` that a template covers. None if it is blank.
     ///
-    /// It has no colour codes. Of a stack trace it has the first line and, after an LF each, the first
-    /// and the last line that name an exception.
+    /// It is the first line as a terminal would show it. Of a stack trace it also has, after an LF
+    /// each, the first and the last line that name an exception.
     #[inline]
     pub fn text<'t>(&self, record: &Entry<'t>) -> Option<Cow<'t, [u8]>> {
-        let text = match &self.field {
-            None => digest(record),
-            Some(name) => {
-                let line = without_colour(record.first_line());
-                let value = field(&line, name)?;
-                let record =
-                    entries(&value, !self.single_lines).find(|record| !is_blank(record.text()))?;
-                Cow::Owned(digest(&record).into_owned())
-            }
-        };
+        let text = self.field_text(record).map_or_else(|| record.covered.clone(), Cow::Owned);
         (!is_blank(&text)).then_some(text)
+    }
+
+    /// This reading, with what `other` asks for where it asks for nothing.
+    #[must_use]
+    pub fn or(&self, other: &Self) -> Self {
+        let field = self.field.clone().or_else(|| other.field.clone());
+        Self { field, single_lines: self.single_lines || other.single_lines, ..Self::default() }
     }
 
     /// Whether a record may have several lines.
     pub fn joins_lines(&self) -> bool {
-        !self.single_lines && self.field.is_none()
+        !self.single_lines
     }
-}
 
-#[inline(always)]
-fn digest<'t>(record: &Entry<'t>) -> Cow<'t, [u8]> {
-    let line = record.first_line();
-    let mut text = if record.may_have_colour { without_colour(line) } else { line.into() };
-    if let Cow::Owned(plain) = &mut text {
-        // A code may have stood between a CR and the line's end.
-        plain.truncate(without_line_end(plain).len());
+    /// The text of the field, if one is asked for and `record` has it filled.
+    #[inline]
+    pub(crate) fn field_text(&self, record: &Entry) -> Option<Vec<u8>> {
+        let name = self.field.as_ref()?;
+        // The field may be Docker's own.
+        let value = field(&record.covered, name).or_else(|| field(record.first_line(), name))?;
+        let inner = self.entries(&value).find(|inner| !is_blank(&inner.covered))?;
+        Some(inner.covered.into_owned())
     }
-    let [first, last] = record.causes();
-    if !first.is_empty() {
-        for cause in
-            [first, last].into_iter().take(if last.is_empty() || last == first { 1 } else { 2 })
-        {
-            text.to_mut().extend([b"\n", without_colour(cause).trim_ascii()].concat());
-        }
-    }
-    text
 }

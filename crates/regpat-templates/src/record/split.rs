@@ -3,78 +3,32 @@
 use std::collections::VecDeque;
 
 use memchr::memrchr;
-use regpat_core::{lines, without_colour};
+use regpat_core::lines;
 
-use crate::lex::level::{Level, find_level};
-use crate::record::layout::{Layout, has_tag, starts_with_class};
-use crate::shape::masked::Shape;
+use crate::record::entry::Entry;
+use crate::record::layout::{
+    Layout, has_tag, indent, is_dotnet_header, opens_object, starts_with_class,
+};
+use crate::record::line::Line;
 use crate::tuning::{MAX_MESSAGE_LINES, MAX_RECORD_BYTES};
 
-/// A line, with the lines that continue it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry<'t> {
-    first: &'t [u8],
-    text: &'t [u8],
-    line_count: usize,
-    /// The first and the last of the lines that name an exception, or say why it was thrown.
-    causes: [&'t [u8]; 2],
-    /// False if it is known to have no colour codes.
-    pub(super) may_have_colour: bool,
-}
-
-impl<'t> Entry<'t> {
-    /// The record of one line, which comes without its line end.
-    #[inline]
-    pub fn of_line(line: &'t [u8]) -> Self {
-        Self { first: line, text: line, line_count: 1, causes: [b""; 2], may_have_colour: true }
-    }
-
-    /// Its first line.
-    pub fn first_line(&self) -> &'t [u8] {
-        self.first
-    }
-
-    /// All of its lines as they are, but for the last line's end.
-    pub fn text(&self) -> &'t [u8] {
-        self.text
-    }
-
-    /// How many lines it has.
-    pub fn line_count(&self) -> usize {
-        self.line_count
-    }
-
-    /// Its level, if its first line gives one: under a key, as a word in the header, or as a letter.
-    ///
-    /// ```
-    /// use regpat_templates::{Level, Entry};
-    ///
-    /// assert_eq!(Entry::of_line(b"07:00:01 [warn] disk is filling").level(), Some(Level::Warn));
-    /// assert_eq!(Entry::of_line(br#"{"msg":"lost","level":"error"}"#).level(), Some(Level::Error));
-    /// assert_eq!(Entry::of_line(b"no error was found").level(), None);
-    /// ```
-    pub fn level(&self) -> Option<Level> {
-        find_level(Shape::of_line(&without_colour(self.first)).text()).map(|(level, _)| level)
-    }
-
-    pub(super) fn causes(&self) -> [&'t [u8]; 2] {
-        self.causes
-    }
-}
+/// The most blank lines inside a trace.
+const MAX_BLANKS: usize = 2;
+/// The most lines after a record that decide where it ends.
+const LOOKAHEAD: usize = MAX_BLANKS + MAX_MESSAGE_LINES + 1;
 
 /// The records of `text`, which is whole lines. A blank line outside a trace is a record of its own.
 #[inline]
 pub(super) fn entries(text: &[u8], joins_lines: bool) -> impl Iterator<Item = Entry<'_>> {
-    let is_coloured = memchr::memchr(0x1B, text).is_some();
-    let lines = lines(text).map(move |line| {
-        let layout = match (joins_lines, is_coloured) {
-            (false, _) => Layout::Usual,
-            (true, false) => Layout::at_a_glance(line),
-            (true, true) => Layout::of(&without_colour(line)),
-        };
-        (line, layout)
-    });
-    Splitter { text, lines, ahead: VecDeque::new(), usual: 0, is_coloured, joins_lines }
+    Splitter {
+        text,
+        lines: lines(text),
+        ahead: VecDeque::new(),
+        usual: 0,
+        joins_lines,
+        depth: 0,
+        source: 0,
+    }
 }
 
 /// The length of the start of `text` whose records are whole, whatever lines come after `text`.
@@ -85,37 +39,41 @@ pub(super) fn whole_entries(text: &[u8]) -> usize {
     // A record is whole once the lines that it looked ahead to are there.
     let mut unsure: usize = lines(text).count().saturating_sub(LOOKAHEAD);
     let last = entries(text, true).find(|record| {
-        let is_last = record.line_count > unsure;
-        unsure = unsure.saturating_sub(record.line_count);
+        let is_last = record.line_count() > unsure;
+        unsure = unsure.saturating_sub(record.line_count());
         is_last
     });
-    last.map_or(0, |record| offset(text, record.text))
+    last.map_or(0, |record| offset(text, record.text()))
 }
 
 /// The last place in `text` where a record starts, whatever lines come before and after `text`.
 pub(crate) fn last_sure_start(text: &[u8]) -> Option<usize> {
     // A stamped line starts a record, and so does a plain one that enough others stand around.
-    let (mut end, mut starts) = (text.len(), Vec::new());
+    let (mut end, mut plain, mut is_stamped) = (text.len(), 0, false);
     while end > 0 {
         let start = memrchr(b'\n', &text[..end - 1]).map_or(0, |at| at + 1);
-        let line = lines(&text[start..end]).next().unwrap_or_default();
-        match Layout::of(&without_colour(line)) {
-            Layout::Stamped => return Some(start),
-            Layout::Plain if starts.len() > MAX_MESSAGE_LINES + 1 => return Some(end),
-            Layout::Plain => starts.push(start),
-            _ => starts.clear(),
+        let line = Line::new(lines(&text[start..end]).next().unwrap_or_default());
+        let layout = Layout::of(line.inner());
+        plain = if layout == Layout::Plain && !line.is_partial { plain + 1 } else { 0 };
+        if is_stamped && !line.is_partial || plain > MAX_MESSAGE_LINES + 2 {
+            return Some(end);
         }
-        end = start;
+        (end, is_stamped) = (start, layout == Layout::Stamped);
     }
     None
 }
 
-/// The most blank lines inside a trace.
-const MAX_BLANKS: usize = 2;
-/// The most lines after a record that decide where it ends.
-const LOOKAHEAD: usize = MAX_BLANKS + MAX_MESSAGE_LINES + 1;
-
-type Line<'t> = (&'t [u8], Layout);
+/// Whether `line` is of a kind that is never a whole record: a frame in an envelope, the brace of an
+/// object that is printed over several lines, or the header of a message of .NET.
+pub(crate) fn is_continued(line: &[u8]) -> bool {
+    let (unwrapped, inner) = (Line::new(line), |line: &Line| line.inner().to_vec());
+    let is_wrapped = unwrapped.depth > 0 || unwrapped.shown != line;
+    let inner = inner(&unwrapped);
+    inner == b"{"
+        || is_dotnet_header(&inner)
+        || is_wrapped
+            && matches!(Layout::of(&inner), Layout::Frame | Layout::Location | Layout::Traceback)
+}
 
 struct Splitter<'t, L> {
     text: &'t [u8],
@@ -123,8 +81,10 @@ struct Splitter<'t, L> {
     ahead: VecDeque<Line<'t>>,
     /// How many of the last lines that were read are usual.
     usual: usize,
-    is_coloured: bool,
     joins_lines: bool,
+    /// The most envelopes that a line of the current record may have, and the program that they name.
+    depth: u8,
+    source: u32,
 }
 
 /// What the lines of a record so far let follow.
@@ -140,31 +100,65 @@ enum State {
     Traceback,
 }
 
-impl<'t, L: Iterator<Item = Line<'t>>> Iterator for Splitter<'t, L> {
+impl<'t, L: Iterator<Item = &'t [u8]>> Iterator for Splitter<'t, L> {
     type Item = Entry<'t>;
 
     #[inline]
     fn next(&mut self) -> Option<Entry<'t>> {
-        let may_have_colour = self.is_coloured;
         if !self.joins_lines {
-            return Some(Entry { may_have_colour, ..Entry::of_line(self.lines.next()?.0) });
+            return self.lines.next().map(Entry::of_line);
         }
         while self.ahead.len() < LOOKAHEAD && self.read() {}
         let is_alone = self.usual >= self.ahead.len();
-        let layout = if is_alone { Layout::Usual } else { self.peek(0)? };
-        let mut record = Entry { may_have_colour, ..Entry::of_line(self.ahead.pop_front()?.0) };
-        if !is_alone && layout != Layout::Blank {
-            self.continue_record(&mut record, layout);
+        let mut first = self.ahead.pop_front()?;
+        if is_alone || first.layout == Layout::Blank {
+            return Some(Entry::new(first));
+        }
+        (self.depth, self.source, first.layout) =
+            (first.depth, first.source, Layout::of(first.inner()));
+        let mut record = Entry::new(first.clone());
+        match self.peek(0) {
+            Some(Layout::Indented) if opens_object(first.inner(), self.ahead[0].inner()) => {
+                self.continue_object(&mut record, indent(first.inner()));
+            }
+            _ => self.continue_trace(&mut record, &first),
         }
         Some(record)
     }
 }
 
-impl<'t, L: Iterator<Item = Line<'t>>> Splitter<'t, L> {
-    fn continue_record(&mut self, record: &mut Entry<'t>, first: Layout) {
-        let (mut state, mut last) = (next_state(State::Message, first), first);
-        let mut is_logged = None;
-        while record.text.len() < MAX_RECORD_BYTES {
+impl<'t, L: Iterator<Item = &'t [u8]>> Splitter<'t, L> {
+    /// Adds the lines of a JSON object, up to the brace that is indented as its first line is.
+    fn continue_object(&mut self, record: &mut Entry<'t>, outer: usize) {
+        while record.text().len() < MAX_RECORD_BYTES
+            && self.peek(0).is_some_and(|next| next != Layout::Stamped)
+        {
+            let inner = self.ahead[0].inner();
+            let is_last = indent(inner) <= outer;
+            if is_last && !inner.trim_ascii_start().starts_with(b"}") {
+                break;
+            }
+            let line = self.take(record);
+            record.cover(b"", line.inner());
+            if is_last {
+                break;
+            }
+        }
+    }
+
+    fn continue_trace(&mut self, record: &mut Entry<'t>, first: &Line) {
+        let (mut state, mut last) = (next_state(State::Message, first.layout), first.layout);
+        let (mut is_logged, mut causes, mut lists_causes) = (None, [None, None], false);
+        let is_dotnet = is_dotnet_header(first.inner());
+        // Its message is indented under it, after any scopes.
+        while is_dotnet && self.peek(0) == Some(Layout::Indented) {
+            let line = self.take(record);
+            if !line.inner().trim_ascii_start().starts_with(b"=> ") {
+                record.cover(b"\n", line.inner());
+                break;
+            }
+        }
+        while record.text().len() < MAX_RECORD_BYTES {
             let blanks =
                 (0..MAX_BLANKS).take_while(|&at| self.peek(at) == Some(Layout::Blank)).count();
             let Some(layout) = self.peek(blanks) else { break };
@@ -193,9 +187,7 @@ impl<'t, L: Iterator<Item = Line<'t>>> Splitter<'t, L> {
                     (1, true)
                 }
                 (Layout::Plain | Layout::Exception, _)
-                    if is_near
-                        && last == Layout::Panic
-                        && without_colour(record.first).ends_with(b":") =>
+                    if is_near && last == Layout::Panic && first.inner().ends_with(b":") =>
                 {
                     (1, true)
                 }
@@ -203,8 +195,8 @@ impl<'t, L: Iterator<Item = Line<'t>>> Splitter<'t, L> {
                 (Layout::Indented | Layout::Location, State::Message)
                     if is_near
                         && !self.is_exception()
-                        && first == Layout::Stamped
-                        && *is_logged.get_or_insert_with(|| self.is_logged(record)) =>
+                        && (is_dotnet || self.is_stamped(first, 0))
+                        && *is_logged.get_or_insert_with(|| self.is_logged(first)) =>
                 {
                     (1, false)
                 }
@@ -223,62 +215,85 @@ impl<'t, L: Iterator<Item = Line<'t>>> Splitter<'t, L> {
                 }
                 _ => break,
             };
-            if is_cause {
-                record.causes[usize::from(!record.causes[0].is_empty())] = self.ahead[blanks].0;
+            for number in 0..blanks + count {
+                let line = self.take(record);
+                // Under a frame stands its source code, which tells of nothing that happened.
+                let is_code = last == Layout::Frame && line.layout == Layout::Indented;
+                if matches!(
+                    line.layout,
+                    Layout::Plain | Layout::Indented | Layout::Exception | Layout::Cause
+                ) && !is_code
+                    && (count == 1 || is_cause)
+                {
+                    record.note(line.inner(), lists_causes);
+                }
+                last = line.layout;
+                if last == Layout::Outline {
+                    lists_causes = line.inner().starts_with(b"Caused by:");
+                }
+                if is_cause && number == blanks {
+                    let place = usize::from(causes[0].is_some());
+                    causes[place] = Some(line);
+                }
             }
-            let line = self.ahead[blanks + count - 1].0;
-            last = self.ahead[blanks + count - 1].1;
-            self.ahead.drain(..blanks + count);
             state = match (state, is_cause) {
                 (State::Traceback, true) => State::Trace,
                 _ => next_state(state, last),
             };
-            record.line_count += blanks + count;
-            record.text =
-                &self.text[offset(self.text, record.first)..offset(self.text, line) + line.len()];
+        }
+        let [cause, root] = causes.each_ref().map(|line| line.as_ref().map(Line::inner));
+        for cause in cause.into_iter().chain(root.filter(|_| root != cause)) {
+            record.cover(b"\n", cause);
         }
     }
 
-    /// Whether a logger wrote `record`, so that the indented line after it is no output of a build.
-    fn is_logged(&self, record: &Entry) -> bool {
-        record.level().is_some()
-            || without_colour(self.ahead[0].0).starts_with(b"\t")
-                && has_tag(&without_colour(record.first))
+    /// Moves the next line into `record`.
+    fn take(&mut self, record: &mut Entry<'t>) -> Line<'t> {
+        let line = self.ahead.pop_front().expect("the line was looked at");
+        let end = offset(self.text, line.written) + line.written.len();
+        record.extend(&self.text[offset(self.text, record.text())..end], line.count);
+        self.depth = line.depth;
+        line
+    }
+
+    /// Whether `first` has a time or a header of its own, which the line at `at` lacks.
+    fn is_stamped(&self, first: &Line, at: usize) -> bool {
+        first.layout == Layout::Stamped || first.depth > self.ahead[at].depth
+    }
+
+    /// Whether a logger wrote `first`, so that the indented line after it is no output of a build.
+    fn is_logged(&self, first: &Line) -> bool {
+        Entry::new(first.clone()).level().is_some()
+            || self.ahead[0].inner().starts_with(b"\t") && has_tag(first.inner())
     }
 
     /// Whether the next line names an exception, however it is indented, and a frame follows it.
     fn is_exception(&mut self) -> bool {
         self.peek(1) == Some(Layout::Frame)
-            && Layout::of(without_colour(self.ahead[0].0).trim_ascii()) == Layout::Exception
+            && Layout::of(self.ahead[0].inner().trim_ascii()) == Layout::Exception
     }
 
     /// Whether the next line is a call whose location follows it.
     fn is_call(&mut self) -> bool {
-        let line = without_colour(self.ahead[0].0);
+        let line = self.ahead[0].inner();
         let is_name =
             line.ends_with(b")") || line.starts_with(b"created by ") || !line.contains(&b' ');
         is_name && self.peek(1) == Some(Layout::Location)
     }
 
     /// How many lines from `at` on are an exception and its message, if frames follow them.
-    fn message_length(&mut self, at: usize, first: Layout, last: Layout) -> Option<usize> {
-        let (line, layout) = self.ahead[at];
+    fn message_length(&mut self, at: usize, first: &Line, last: Layout) -> Option<usize> {
+        let has_frame = self.peek(at + 1) == Some(Layout::Frame);
+        let (line, depth) = (self.ahead[at].inner(), self.ahead[at].depth);
         let goes_on = at == 0
-            && (first == Layout::Stamped || matches!(last, Layout::Exception | Layout::Cause));
-        let most = match layout {
-            _ if goes_on || Layout::of(without_colour(line).trim_ascii()) == Layout::Exception => {
-                MAX_MESSAGE_LINES
-            }
-            Layout::Plain
-                if self.peek(at + 1) == Some(Layout::Frame)
-                    && starts_with_class(&without_colour(line)) =>
-            {
-                1
-            }
+            && (self.is_stamped(first, 0) || matches!(last, Layout::Exception | Layout::Cause));
+        let most = match self.ahead[at].layout {
+            _ if goes_on || Layout::of(line.trim_ascii()) == Layout::Exception => MAX_MESSAGE_LINES,
+            Layout::Plain if has_frame && starts_with_class(line) => 1,
             _ => return None,
         };
         for count in 1..=most {
-            match self.peek(at + count)? {
+            match self.peek(at + count).filter(|_| self.ahead[at + count].depth == depth)? {
                 Layout::Frame | Layout::Heading | Layout::Cause => return Some(count),
                 Layout::Plain | Layout::Indented | Layout::Blank => {}
                 _ => return None,
@@ -287,20 +302,31 @@ impl<'t, L: Iterator<Item = Line<'t>>> Splitter<'t, L> {
         None
     }
 
+    /// The layout of the line at `at`. One with an envelope that the record lacks starts another record.
     fn peek(&mut self, at: usize) -> Option<Layout> {
         while self.ahead.len() <= at && self.read() {}
-        let (line, layout) = self.ahead.get_mut(at)?;
-        if *layout == Layout::Usual {
-            *layout = Layout::of(line);
+        let line = self.ahead.get_mut(at)?;
+        if line.layout == Layout::Usual {
+            line.layout = Layout::of(line.inner());
         }
-        Some(*layout)
+        let is_foreign = line.depth > self.depth || line.source != 0 && line.source != self.source;
+        Some(if is_foreign { Layout::Stamped } else { line.layout })
     }
 
     /// Reads one more line ahead, and says whether there was one.
     #[inline]
     fn read(&mut self) -> bool {
-        let Some(line) = self.lines.next() else { return false };
-        self.usual = if line.1 == Layout::Usual { self.usual + 1 } else { 0 };
+        let Some(written) = self.lines.next() else { return false };
+        let mut line = Line::new(written);
+        while line.is_partial
+            && line.written.len() < MAX_RECORD_BYTES
+            && let Some(rest) = self.lines.next()
+        {
+            let start = offset(self.text, line.written);
+            line.append(&self.text[start..offset(self.text, rest) + rest.len()], &Line::new(rest));
+        }
+        line.layout = Layout::at_a_glance(line.inner());
+        self.usual = if line.layout == Layout::Usual { self.usual + 1 } else { 0 };
         self.ahead.push_back(line);
         true
     }

@@ -1,32 +1,44 @@
-//! Gives records their templates and values.
+//! Gives records their templates and values, and says which are new.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use regpat_core::{is_blank, without_colour};
+use regpat_core::{SlotKind, Template, lines};
 
+use crate::level::Level;
+use crate::lex::token::Token;
+use crate::lex::tokenize::tokenize;
+use crate::outcome::Outcome;
+use crate::outcome::counts::find_wording;
+use crate::outcome::wording::has_failure;
+use crate::record::entry::Entry;
+use crate::record::reader::{Read, Reader};
 use crate::record::reading::Reading;
-use crate::record::split::Entry;
-use crate::set::ranked::TemplateSet;
-use crate::set::recall::Recall;
+use crate::set::TemplateSet;
+use crate::set::sample::Sample;
+use crate::set::trie::Room;
+use crate::shape::Anchor;
+use crate::tuning::CACHE_BUDGET;
+use crate::vocabulary::is_null;
 
 impl TemplateSet {
     /// The place in [`templates`](Self::templates) of the template for `line`; None if the line is new.
     ///
     /// For many lines, a [`labeler`](Self::labeler) is several times as fast.
     pub fn label(&self, line: &[u8]) -> Option<usize> {
-        let line = if self.is_plain() { Cow::Borrowed(line) } else { without_colour(line) };
-        Recall::default().label(self, &line).0.map(|fit| self.place(fit))
+        self.labeler(&Reading::default()).label(line)
     }
 
-    /// Prepares to label many records, which are read in this way. Each thread takes its own labeler.
+    /// Prepares to label many records. They are read in this way, or where it says nothing, in the
+    /// set's [own](Self::reading). Each thread takes its own labeler.
     pub fn labeler(&self, reading: &Reading) -> Labeler<'_> {
-        let single_lines = reading.single_lines || self.is_plain();
-        Labeler {
-            set: self,
-            reading: Reading { single_lines, ..reading.clone() },
-            recall: Recall::default(),
-        }
+        Labeler { set: self, cache: Cache::new(self, reading) }
+    }
+
+    /// The place of the best template that `tokens` fit.
+    pub(crate) fn fit(&self, tokens: &[Token], room: &mut Room) -> Option<usize> {
+        let search = self.search();
+        Some(search.places[search.trie.best(tokens, room)?.0])
     }
 }
 
@@ -45,20 +57,30 @@ impl TemplateSet {
 #[derive(Clone, Debug)]
 pub struct Labeler<'s> {
     set: &'s TemplateSet,
-    reading: Reading,
-    recall: Recall,
+    cache: Cache,
 }
 
 /// What a [`Labeler`] found in a record.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Labelled<'a> {
-    /// The place of its template in the set; None if the record is new.
+    /// The place of its template in the set. A record that is new has none, unless the template is a
+    /// person's and has a slot for any text or a number where the news is.
     pub template: Option<usize>,
+    /// The place of the template that it fits, even if its outcome is new.
+    pub fits: Option<usize>,
+    /// Whether it fits no template, or has an outcome that the template has not had.
+    pub is_new: bool,
+    /// What it says of how things went.
+    pub outcome: &'a Outcome,
+    /// Its level, if it gives one.
+    pub level: Option<Level>,
     /// [The text](Reading::text) that the template covers.
     pub text: Cow<'a, [u8]>,
     /// Where `text` has the value of each slot.
     pub spans: &'a [Range<usize>],
+    /// Whether it was read whole, since it lacks the [field](Reading::field).
+    pub lacks_field: bool,
 }
 
 impl Labelled<'_> {
@@ -74,19 +96,143 @@ impl Labeler<'_> {
         self.read(&Entry::of_line(line))?.template
     }
 
-    /// The template and the values of `record`. None if it is blank, or lacks the field.
+    /// The template, the values and the outcome of `record`. None if it is blank.
     #[inline]
     pub fn read<'a>(&'a mut self, record: &Entry<'a>) -> Option<Labelled<'a>> {
-        let text = match self.set.is_plain() && self.reading.field.is_none() {
-            true => Cow::Borrowed(Some(record.first_line()).filter(|line| !is_blank(line))?),
-            false => self.reading.text(record)?,
-        };
-        let (fit, spans) = self.recall.label(self.set, &text);
-        Some(Labelled { template: fit.map(|fit| self.set.place(fit)), text, spans })
+        self.cache.label(self.set, record)
     }
 
     /// How it reads text. Its [`entries`](Reading::entries) are the ones to label.
     pub fn reading(&self) -> &Reading {
-        &self.reading
+        &self.cache.reader.reading
     }
+}
+
+/// What was found for recent shapes, with one set.
+#[derive(Clone, Debug)]
+pub(crate) struct Cache {
+    reader: Reader<Fit>,
+    room: Room,
+    spans: Vec<Range<usize>>,
+    bytewise_spans: Vec<Range<usize>>,
+}
+
+/// The rank of the template that a shape fits, and where it has the values.
+#[derive(Clone, Debug, Default)]
+struct Fit {
+    rank: Option<usize>,
+    level: Option<Level>,
+    spans: Box<[Range<Anchor>]>,
+}
+
+impl Cache {
+    pub(crate) fn new(set: &TemplateSet, reading: &Reading) -> Self {
+        let reader = Reader::new(reading.or(&set.reading));
+        Self { reader, room: Room::default(), spans: Vec::new(), bytewise_spans: Vec::new() }
+    }
+
+    #[inline]
+    pub(crate) fn label<'a>(
+        &'a mut self,
+        set: &TemplateSet,
+        record: &Entry<'a>,
+    ) -> Option<Labelled<'a>> {
+        let (Self { reader, room, spans, bytewise_spans }, search) = (self, set.search());
+        if reader.shapes.weight > CACHE_BUDGET {
+            reader.shapes.drain();
+        }
+        let Read { mut text, row, values, outcome, lacks_field } =
+            reader.read(record, |shape, tokens, fit| {
+                fit.level = tokens.level;
+                if let Some((rank, slots)) = search.trie.best(&tokens.all, room) {
+                    (fit.rank, fit.spans) = (Some(rank), anchors(shape, &tokens.all, &slots));
+                }
+            })?;
+        let level = row.item.level;
+        spans.clear();
+        spans.extend(
+            row.item.spans.iter().map(|span| span.start.in_line(values)..span.end.in_line(values)),
+        );
+        let (mut rank, template) =
+            (row.item.rank, |rank: usize| &set.templates[search.places[rank]]);
+        if !search.bytewise.is_empty() && (rank.is_none() || search.bytewise.may_be_better) {
+            // A person may write a template for the first line, whatever follows it and as it stands in the file.
+            let first = lines(&text)
+                .next()
+                .filter(|first| first.len() < text.len())
+                .map(|first| first.to_vec().into());
+            let written = Some(record.first_line().into())
+                .filter(|line| *line != text && *line != first.clone().unwrap_or_default());
+            for form in [Some(text.clone()), first, written].into_iter().flatten() {
+                if let Some(better) = search.bytewise.best(
+                    &form,
+                    rank.unwrap_or(usize::MAX),
+                    template,
+                    bytewise_spans,
+                ) {
+                    (rank, text) = (Some(better), form);
+                    std::mem::swap(spans, bytewise_spans);
+                }
+            }
+        }
+        // A line stays known when a narrower template comes to take it.
+        let mut others = || {
+            search
+                .trie
+                .all(&tokenize(&row.shape).all, room)
+                .into_iter()
+                .any(|rank| knows(template(rank), outcome))
+        };
+        let is_new = !rank
+            .is_some_and(|rank| outcome.is_plain() || knows(template(rank), outcome) || others());
+        let keeps_label = |&rank: &usize| {
+            !is_new || !template(rank).is_mined && takes_values(template(rank), &text, spans)
+        };
+        let place = |rank| search.places[rank];
+        let (template, fits) = (rank.filter(keeps_label).map(place), rank.map(place));
+        Some(Labelled { template, fits, is_new, outcome, level, text, spans, lacks_field })
+    }
+}
+
+/// Whether `template` has had this outcome. One that was not mined has not listed all that it had, so it
+/// knows any state, and any failure if it tells of one itself.
+#[inline]
+fn knows(template: &Template, outcome: &Outcome) -> bool {
+    match outcome.failure() {
+        Some(failure) => {
+            find_wording(&template.outcomes.failures, failure).is_some()
+                || !template.is_mined && Sample::of(template).has_failed()
+        }
+        None => {
+            !template.is_mined
+                || outcome
+                    .states()
+                    .all(|state| find_wording(&template.outcomes.states, state).is_some())
+        }
+    }
+}
+
+/// Whether no slot for words has a word of failure, and none that held only nulls has anything else.
+fn takes_values(template: &Template, text: &[u8], spans: &[Range<usize>]) -> bool {
+    template.slots.iter().zip(spans).all(|(slot, span)| match slot.kind {
+        SlotKind::Text | SlotKind::Quoted | SlotKind::Json | SlotKind::Any => true,
+        SlotKind::Null => is_null(&text[span.clone()]),
+        _ => !has_failure(&text[span.clone()]),
+    })
+}
+
+/// Where `shape` has the values of slots that took these of its tokens.
+fn anchors(shape: &[u8], tokens: &[Token], slots: &[Range<usize>]) -> Box<[Range<Anchor>]> {
+    let mut anchor = Anchor::finder(shape);
+    let place = |slot: &Range<usize>| {
+        let inside = match &tokens[slot.clone()] {
+            [open, value, close] if open.is_mark(b"\"") && close.is_mark(b"\"") => {
+                std::slice::from_ref(value)
+            }
+            all => all,
+        };
+        let start = inside.first().unwrap_or(&tokens[slot.start]).text().as_ptr();
+        anchor(start)..anchor(inside.last().map_or(start, |last| last.text().as_ptr_range().end))
+    };
+    slots.iter().map(place).collect()
 }

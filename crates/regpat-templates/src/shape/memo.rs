@@ -6,140 +6,99 @@
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::lex::bytes::with_zeros;
-use crate::lex::value::Value;
-use crate::shape::masked::{Shape, find_masked};
-use crate::tuning::{MEMO_LINES, MEMO_REST, MEMO_TRIAL};
+use crate::shape::Value;
+use crate::tuning::MEMO_LINES;
 
-/// A table of lines, each with a `T` that depends only on its shape and the places of its values.
-#[derive(Clone, Debug)]
+/// A table of lines, each with its values and a `T`.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Memo<T> {
-    lex: Lexer,
     /// A line's place is given by its key. The table grows with the lines that it did not know.
     places: Vec<Place>,
-    entries: Vec<Line<T>>,
-    /// The lines that were looked up in this trial, and those of them that were known.
-    tried: usize,
-    known: usize,
-    /// For how many more lines the table rests, since it knew too few.
-    rest: usize,
-    /// What was found for the last line, if it got no entry.
-    last: T,
+    /// The first is for a line that is not kept.
+    lines: Vec<Line<T>>,
+    misses: usize,
     zeroed: Vec<u8>,
-    shape: Shape,
-    values: Vec<Value>,
 }
 
 /// It is small, so that a line which is not known touches little memory.
 #[derive(Clone, Copy, Debug, Default)]
 struct Place {
-    /// The number of its entry, from 1, and some bits of that entry's key.
-    entry: u16,
+    /// The number of its line, and some bits of that line's key.
+    line: u16,
     tag: u16,
-    /// Those bits of the last key that led here and was not known. A line gets an entry only when it
+    /// Those bits of the last key that led here and was not known. A line is kept only when it
     /// comes again, so lines that never do cost little and drive none out.
-    caller: u16,
+    last_miss: u16,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Line<T> {
+pub(crate) struct Line<T> {
     /// A hash of the line with zeros for its digits. It is too wide for two lines to share by chance.
     key: u128,
     /// The digits outside the values, as in `eth0`, with their places.
-    digits: Vec<(usize, u8)>,
-    found: T,
-}
-
-/// Replaces the values with those of a line.
-type Lexer = fn(&[u8], &mut Vec<Value>);
-
-impl<T: Default> Default for Memo<T> {
-    fn default() -> Self {
-        Self::with(find_masked)
-    }
+    digits: Vec<(u32, u8)>,
+    pub(crate) values: Vec<Value>,
+    pub(crate) found: T,
 }
 
 impl<T: Default> Memo<T> {
-    /// A memo of the shapes that `lex` gives, which must not tell one digit from another.
-    pub(crate) fn with(lex: Lexer) -> Self {
-        let (places, entries, last, zeroed, shape, values) = Default::default();
-        Self { lex, places, entries, tried: 0, known: 0, rest: 0, last, zeroed, shape, values }
-    }
-
-    /// What is found for `line`. If that is not known, `find` writes it, given its shape and values.
+    /// The entry for `text`. If that is not known, `read` fills it in and says whether its shape has digits.
     #[inline]
-    pub(crate) fn get(&mut self, line: &[u8], find: impl FnOnce(&Shape, &[Value], &mut T)) -> &T {
-        let mut admitted = None;
-        if self.rest > 0 {
-            self.rest -= 1;
-        } else {
-            self.review();
-            let key = xxh3_128(with_zeros(line, &mut self.zeroed));
-            let (size, tag) = (self.places.len(), (key >> 64) as u16);
-            let place = &mut self.places[key as usize & (size - 1)];
-            let entry = usize::from(place.entry).wrapping_sub(1);
-            if place.tag == tag
-                && self.entries.get(entry).is_some_and(|entry| entry.knows(key, line))
-            {
-                self.known += 1;
-                return &self.entries[entry].found;
-            }
-            if std::mem::replace(&mut place.caller, tag) == tag {
-                if place.entry == 0 {
-                    self.entries.push(Line::default());
-                    place.entry = self.entries.len() as u16;
-                }
-                place.tag = tag;
-                admitted = Some((usize::from(place.entry) - 1, key));
-            }
+    pub(crate) fn get(
+        &mut self,
+        text: &[u8],
+        read: impl FnOnce(&mut Line<T>) -> bool,
+    ) -> &mut Line<T> {
+        if self.places.len() < MEMO_LINES && 8 * self.misses >= self.places.len() {
+            self.places.resize((16 * self.places.len()).clamp(128, MEMO_LINES), Place::default());
+            self.clear();
         }
-        (self.lex)(line, &mut self.values);
-        self.shape.mask(line, &self.values);
-        let found = admitted.map_or(&mut self.last, |(entry, key)| {
-            let entry = &mut self.entries[entry];
-            entry.key = key;
-            entry.note_digits(line, &self.shape, &self.values);
-            &mut entry.found
-        });
-        find(&self.shape, &self.values, found);
-        found
+        let key = xxh3_128(with_zeros(text, &mut self.zeroed));
+        let (size, tag) = (self.places.len(), (key >> 64) as u16);
+        let place = &mut self.places[key as usize & (size - 1)];
+        if place.tag == tag
+            && place.line > 0
+            && self.lines[usize::from(place.line)].knows(key, text)
+        {
+            return &mut self.lines[usize::from(place.line)];
+        }
+        self.misses += 1;
+        let is_kept = std::mem::replace(&mut place.last_miss, tag) == tag;
+        if is_kept {
+            if place.line == 0 {
+                place.line = self.lines.len() as u16;
+                self.lines.push(Line::default());
+            }
+            place.tag = tag;
+        }
+        let line = &mut self.lines[if is_kept { usize::from(place.line) } else { 0 }];
+        line.key = key;
+        line.digits.clear();
+        if read(line) && is_kept {
+            line.note_digits(text);
+        }
+        line
     }
 
     /// Forgets every line.
     pub(crate) fn clear(&mut self) {
         self.places.fill(Place::default());
-        self.entries.clear();
-    }
-
-    /// Counts a line, grows the table if it is too small, and lets it rest if it is of no use.
-    #[inline]
-    fn review(&mut self) {
-        let size = self.places.len();
-        if size < MEMO_LINES && 8 * (self.tried - self.known) >= size {
-            self.places.resize((16 * size).clamp(128, MEMO_LINES), Place::default());
-            self.clear();
-        }
-        if self.tried == MEMO_TRIAL {
-            self.rest = if 4 * self.known < self.tried { MEMO_REST } else { 0 };
-            (self.tried, self.known) = (0, 0);
-        }
-        self.tried += 1;
+        self.lines.resize_with(1, Line::default);
     }
 }
 
 impl<T> Line<T> {
     #[inline]
-    fn knows(&self, key: u128, line: &[u8]) -> bool {
-        self.key == key && self.digits.iter().all(|&(at, digit)| line.get(at) == Some(&digit))
+    fn knows(&self, key: u128, text: &[u8]) -> bool {
+        self.key == key
+            && self.digits.iter().all(|&(at, digit)| text.get(at as usize) == Some(&digit))
     }
 
-    fn note_digits(&mut self, line: &[u8], shape: &Shape, values: &[Value]) {
-        self.digits.clear();
-        if shape.text().iter().fold(false, |any, byte| any | byte.is_ascii_digit()) {
-            let starts = [0].into_iter().chain(values.iter().map(|value| value.end()));
-            let ends = values.iter().map(|value| value.start()).chain([line.len()]);
-            let places = starts.zip(ends).flat_map(|(start, end)| start..end);
-            self.digits
-                .extend(places.map(|at| (at, line[at])).filter(|(_, byte)| byte.is_ascii_digit()));
-        }
+    fn note_digits(&mut self, text: &[u8]) {
+        let starts = [0].into_iter().chain(self.values.iter().map(|value| value.end()));
+        let ends = self.values.iter().map(|value| value.start()).chain([text.len()]);
+        let places = starts.zip(ends).flat_map(|(start, end)| start..end);
+        self.digits
+            .extend(places.filter(|&at| text[at].is_ascii_digit()).map(|at| (at as u32, text[at])));
     }
 }

@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
 
 use crate::cli::terminal;
-use crate::{Input, Kind, Reading, TemplateSet};
+use crate::{Input, Kind, Logs, Reading, TemplateSet, reading_with};
 
 #[derive(Args)]
 pub(crate) struct Files {
-    /// The files to read, plain or compressed; none, or `-`, is standard input
+    /// The files to read, plain or compressed, or folders or zips of them; none, or `-`, is standard input
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(crate) paths: Vec<PathBuf>,
     /// What the files hold [default: by their first records, or their extension]
@@ -19,7 +19,15 @@ pub(crate) struct Files {
 }
 
 impl Files {
+    /// With the files of each folder and zip archive in its place.
     pub(crate) fn inputs(&self) -> Result<Vec<Input>> {
+        let Logs { inputs, skipped, .. } = Logs::of(self.named()?)?;
+        terminal::note_skipped(&skipped);
+        inputs.iter().try_for_each(ensure_not_output)?;
+        Ok(inputs)
+    }
+
+    pub(crate) fn named(&self) -> Result<Vec<Input>> {
         let stdin = self.paths.is_empty().then(|| "-".into());
         let paths = self.paths.iter().chain(&stdin);
         let inputs: Vec<_> = paths.map(|path| Input::new(path).with_kind(self.kind)).collect();
@@ -59,9 +67,15 @@ impl ReadingArgs {
     }
 }
 
-/// The templates of the file at `path`. A note names any that leave nothing to be new.
-pub(crate) fn templates(inputs: &[Input], path: &Path) -> Result<TemplateSet> {
+/// The templates of the file at `path`, whose own reading is added to `reading`. A note names any
+/// that leave little to be new.
+pub(crate) fn templates(
+    inputs: &[Input],
+    path: &Path,
+    reading: &mut Reading,
+) -> Result<TemplateSet> {
     let set = crate::read_templates(beside(inputs, path)?)?;
+    *reading = reading_with(reading, &set, &path.to_string_lossy())?;
     terminal::note_catch_alls(set.templates());
     Ok(set)
 }

@@ -19,8 +19,8 @@ use crate::{Input, Template};
 
 /// Fewer bytes are read before a progress bar could be.
 const WORTH_A_BAR: u64 = 16 << 20;
-/// The most templates that get a note for taking any message.
-const MAX_CATCH_ALLS: usize = 10;
+/// The most notes of one sort.
+const MAX_NOTES: usize = 10;
 
 /// How the command ends.
 #[derive(Clone, Copy)]
@@ -107,13 +107,25 @@ pub(crate) fn note(text: impl Display) {
 
 /// Names the templates that would take every line, or every message after a header.
 pub(crate) fn note_catch_alls(templates: &[Template]) {
-    for template in templates.iter().filter(|template| is_catch_all(template)).take(MAX_CATCH_ALLS)
-    {
+    for template in templates.iter().filter(|template| is_catch_all(template)).take(MAX_NOTES) {
         note(format_args!(
-            "the template {} takes any message, so little or nothing can be new; delete it, or mine its log again",
+            "the template {} takes any message, so only a failure can be new; delete it, or mine its log again",
             quoted(template.pattern.to_string())
         ));
     }
+}
+
+/// Names the files of a folder or a zip archive that are not read.
+pub(crate) fn note_skipped(names: &[String]) {
+    let (named, rest) = names.split_at(names.len().min(MAX_NOTES));
+    named.iter().for_each(|name| note(format_args!("{name}: skipped, since it is not text")));
+    if !rest.is_empty() {
+        note(format_args!("skipped {} too", counted(rest.len(), "such file")));
+    }
+}
+
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 pub(crate) fn error(text: impl Display) {

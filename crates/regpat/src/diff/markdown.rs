@@ -4,23 +4,30 @@ use std::fmt::Write as _;
 
 use super::finding::{Finding, Quote};
 use super::result::Diff;
-use crate::prose::printable;
+use crate::prose::{counted, printable};
 
-/// The most lines that are quoted of a finding.
+/// The most lines that are quoted of a finding, if all are shown.
 const EXCERPT: usize = 12;
+/// GitHub takes a summary of 1 MiB, and a job may write more into it.
+const MAX_BYTES: usize = 900 << 10;
 
 impl Diff {
-    /// The findings that are [`shown`](Finding::shown), or `all` of them, as Markdown.
+    /// The findings that are [`shown`](Finding::shown), or `all` of them, as Markdown. It stays
+    /// under 1 MiB, and counts the findings that do not fit.
     pub fn markdown(&self, all: bool) -> String {
         let mut text = format!("### {}\n\n{}.\n", self.verdict(), self.sides(code));
-        for (finding, number) in self.findings.iter().filter(|f| all || f.shown).zip(1..) {
-            let summary = match finding.value {
-                Some(_) => code(&finding.summary()),
-                None => finding.summary(),
-            };
-            let lines = lines(finding);
+        for (at, finding) in self.findings.iter().filter(|f| all || f.shown).enumerate() {
+            if text.len() > MAX_BYTES {
+                let rest = counted(self.findings.len() - at, "more finding");
+                return text + &format!("\nThere is no room for {rest}.\n");
+            }
+            let excerpt = if all { finding.excerpt(EXCERPT) } else { finding.brief() };
+            let heading = self.heading(finding, &excerpt);
+            // Only backquotes hold a log's text.
+            let heading = if heading.contains('`') { code(&heading) } else { heading };
+            let lines = lines(finding, &excerpt);
             let fence = "`".repeat(backquotes(&lines).max(2) + 1);
-            let _ = write!(text, "\n**{number}. {}**: {summary}\n\n", finding.change.name());
+            let _ = write!(text, "\n**{}. {}**: {heading}\n\n", at + 1, self.label(finding));
             let _ = writeln!(text, "{fence}text\n{lines}{fence}");
         }
         if let Some(rest) = self.not_shown().filter(|_| !all) {
@@ -30,13 +37,13 @@ impl Diff {
     }
 }
 
-fn lines(finding: &Finding) -> String {
-    let width = finding.lines().last().map_or(3, |line| line.to_string().len());
-    let line = |quote: Option<&Quote>| match quote {
-        Some(quote) => format!("{:>width$}  {}\n", quote.place(), quote.shown()),
+fn lines(finding: &Finding, excerpt: &[Option<&Quote>]) -> String {
+    let width = finding.quotes.last().map_or(0, |quote| quote.place().len());
+    let line = |quote: &Option<&Quote>| match quote {
+        Some(quote) => format!("{:>width$}{} {}\n", quote.place(), quote.mark(), quote.shown()),
         None => format!("{:>width$}\n", "⋮"),
     };
-    finding.excerpt(EXCERPT).into_iter().map(line).collect()
+    excerpt.iter().map(line).collect()
 }
 
 fn code(text: &str) -> String {

@@ -17,6 +17,20 @@ impl Pair {
     pub(super) fn swapped(self) -> Self {
         Self { old: self.new, new: self.old }
     }
+
+    /// By what factor it has grown beside `others`. What never came counts as one.
+    pub(super) fn beside(self, others: Self) -> f64 {
+        (self.new as f64 / others.new as f64) / (self.old.max(1) as f64 / others.old.max(1) as f64)
+    }
+}
+
+impl std::ops::Sub for Pair {
+    type Output = Self;
+
+    /// A person may have edited the counts of a saved file, so a part can exceed its whole.
+    fn sub(self, part: Self) -> Self {
+        Self { old: self.old.saturating_sub(part.old), new: self.new.saturating_sub(part.new) }
+    }
 }
 
 /// The chance that the new log gets `these.new` or more of these records, if they and the `others`

@@ -1,52 +1,56 @@
 //! The numbers that decide what is a finding, and what is shown.
 
-/// The share of the findings of kind more or less that may be chance, on average; and likewise of
-/// the new values. Two samples of one log then give a finding in about one run of fifty.
+/// The share of the findings of kind more or less that may be chance, on average.
 pub(super) const FALSE_DISCOVERY_RATE: f64 = 0.01;
-/// A value that tells of a failure is always reported. With a greater chance than this it is no
-/// change of its slot, but a new kind of record, like the one line of a new template.
-pub(super) const CHANCE_OF_WORSE: f64 = 0.035;
+/// A new value is always reported. With a greater chance than this it is no change of its slot, but
+/// a new kind of record, like the one line of a new template.
+pub(super) const CHANCE_OF_A_VALUE: f64 = 0.035;
 /// A smaller factor is no finding however sure it is, since real logs drift that much by the hour.
 pub(super) const LEAST_FACTOR: f64 = 1.25;
 /// A template with fewer records says too little of how long a log is.
 pub(super) const LEAST_FOR_SCALE: u64 = 20;
 
-/// A slot had few values if it had at most this many: HTTP's usual statuses fit.
-pub(super) const FEW_VALUES: usize = 16;
-/// A slot that has more new values than this is one of names, and those are no news.
-pub(super) const MAX_NEW_VALUES: usize = 8;
-/// A slot's values are settled once it has had this many records for each.
-pub(super) const RECORDS_A_VALUE: u64 = 5;
+// The next four were chosen on labelled build logs, where any nearby values score alike.
 
-// The next three were chosen on labelled build logs, where any nearby values score alike.
-
+/// A line may well be the cause if its score is at most this far below the best.
+pub(super) const LIKELY: f32 = 2.5;
 /// The most known lines between two new ones of one event.
 pub(super) const MAX_GAP: u64 = 1;
 /// The most other lines between two lines of one failure.
-pub(super) const MAX_GAP_IN_FAILURE: u64 = 4;
-/// How far after its last word of failure new lines still explain a failure.
-pub(super) const AFTERMATH: u64 = 40;
-/// The most templates that are still there, between two gone ones of one finding.
-pub(super) const MAX_GAP_IN_GONE: usize = 3;
+pub(super) const MAX_GAP_IN_FAILURE: u64 = 3;
+/// How far after its last likely line new lines still belong to a failure.
+pub(super) const AFTERMATH: u64 = 10;
+/// The lines of context on each side of a failure.
+pub(super) const CONTEXT: u64 = 1;
 
-/// The most findings in the short report, which with their lines fill about two screens.
+/// The rows of a terminal.
+pub(super) const SCREEN: usize = 24;
+/// The most lines with the same words on the first screen.
+pub(super) const MAX_OF_A_KIND: usize = 3;
+/// What each further line of a finding loses against those of others, in thousandths of a score.
+pub(super) const DISCOUNT: i32 = 80;
+/// The most findings in the short report.
 pub(super) const MAX_SHOWN: usize = 10;
-/// The most kinds of record in its findings that neither sound like trouble nor were tested. A long
-/// stretch of calm lines is a step's ordinary output, and an excerpt says little of it.
-pub(super) const MAX_MINOR_KINDS: usize = 10;
-/// Beside a failure, other news is shown only if it is no more than this many findings.
-pub(super) const MAX_BESIDE_FAILURE: usize = 2;
-/// The most findings of gone templates that may be gone by chance.
-pub(super) const MAX_GONE_SHOWN: usize = 2;
+/// The lines that it shows of a finding after the first screen.
+pub(super) const FEW_LINES: usize = 3;
+/// The most new lines that it shows if nothing has failed.
+pub(super) const MAX_CALM_LINES: usize = 20;
 
 // These bound the memory, whatever the logs' lengths.
 
-/// The most lines that are kept, besides the first of each template and value: some 20 MB.
-pub(super) const MAX_MARKS: usize = 50_000;
-pub(super) const MAX_MARKS_OF_A_KIND: usize = 10_000;
-/// The lines of a new template that are kept with their neighbours.
-pub(super) const WITH_NEIGHBOURS: usize = 200;
-/// The neighbours on each side.
-pub(super) const NEAR: usize = 1 + MAX_GAP_IN_FAILURE as usize;
+/// The most records that are noted, in all and of one kind.
+pub(super) const MAX_NOTES: usize = 50_000;
+pub(super) const MAX_NOTES_OF_A_KIND: u32 = 10_000;
+/// The most kinds whose notes are counted. Past it, a repeat may pass for a first.
+pub(super) const MAX_KINDS: usize = 1 << 20;
+/// The failures that are read with their neighbours: the first of each kind, and of those the last.
+pub(super) const WITH_NEIGHBOURS: u32 = 50;
+pub(super) const MAX_NEAR_FAILURES: usize = 2000;
+/// The neighbours on each side, and the last lines of a file with a failure.
+pub(super) const NEAR: u64 = 20;
+pub(super) const TAIL: u64 = 60;
+/// The lines that are kept at each end of a record, until so many are kept in all.
+pub(super) const RECORD_ENDS: usize = 200;
+pub(super) const MAX_LINES: usize = 200_000;
 /// The lines that are kept of a template that may be more or less frequent.
 pub(super) const FIRST_LINES: usize = 3;

@@ -20,9 +20,9 @@ const HEAD: usize = 1 << 20;
 
 /// The templates of some reads.
 #[derive(Debug)]
-pub(super) struct Library {
+pub(crate) struct Library {
     /// Those of one mate stand together, the most frequent first.
-    pub(super) templates: Vec<Template>,
+    pub(crate) templates: Vec<Template>,
     /// Which mate each input is, from 1. Empty unless they are mates.
     mates: Vec<usize>,
 }
@@ -62,6 +62,15 @@ pub(super) fn mine(
     if let Some(lanes) = mates::lanes(inputs)? {
         return mine_mates(inputs, &lanes, known, threads).map(Some);
     }
+    mine_as_one(inputs, known, threads)
+}
+
+/// As [`mine`], for inputs that are no mates, whatever their reads are called.
+pub(crate) fn mine_as_one(
+    inputs: &[Input],
+    known: &[Template],
+    threads: NonZeroUsize,
+) -> Result<Option<Library>, Error> {
     let Some(sample) = sample(inputs, known.is_empty(), threads)? else { return Ok(None) };
     let templates = count(inputs.iter(), sample.fit_beside(known), known, threads)?;
     Ok(Some(Library { templates, mates: Vec::new() }))

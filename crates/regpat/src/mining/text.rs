@@ -3,14 +3,14 @@
 use std::num::NonZeroUsize;
 use std::sync::{Mutex, PoisonError};
 
-use regpat_core::{Template, is_blank, without_colour};
-use regpat_io::{Block, Input, Reader, Record};
-use regpat_templates::{Entry, Mined, Miner, Reading};
+use regpat_core::Template;
+use regpat_io::{Block, Input, Reader};
+use regpat_templates::{Mined, Miner, Reading};
 
 use crate::error::Error;
-use crate::records::whole_records;
+use crate::records::{numbered, whole_records};
 
-/// The lines that were not mined, since they lack the [field](Reading::field).
+/// The records that were mined whole, since they lack the [field](Reading::field).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct WithoutField {
@@ -23,7 +23,7 @@ pub struct WithoutField {
 }
 
 /// The templates of `inputs`, beside the `known` ones.
-pub(super) fn mine(
+pub(crate) fn mine(
     inputs: &[Input],
     reading: &Reading,
     known: &[Template],
@@ -39,8 +39,13 @@ pub(super) fn mine(
         let line = add(reader, reading, threads, &empty, &miner)?;
         first = first.or(line.map(|line| (input.to_string(), line)));
     }
-    let mined = miner.into_inner().unwrap_or_else(PoisonError::into_inner).finish();
+    let mined = miner.into_inner().unwrap_or_else(PoisonError::into_inner).finish_on(threads);
     let count = mined.without_field();
+    if let Some(field) = reading.field.as_ref().filter(|_| count > 0)
+        && count == mined.templates().iter().map(|template| template.count).sum::<u64>()
+    {
+        return Err(Error::NoField(field.clone()));
+    }
     Ok((mined, first.map(|(input, line)| WithoutField { count, input, line })))
 }
 
@@ -52,17 +57,14 @@ fn add(
     empty: &Miner,
     shared: &Mutex<Miner>,
 ) -> Result<Option<u64>, Error> {
-    let lacks_field = |record: &Record| {
-        reading.text(&Entry::of_line(record.text)).is_none()
-            && !is_blank(&without_colour(record.text))
-    };
     let work = |miner: &mut Miner, block: &Block| {
-        let before = miner.without_field();
-        miner.add_block(block.text());
-        let first =
-            (miner.without_field() > before).then(|| block.records().find(lacks_field)).flatten();
+        let (before, mut first) = (miner.without_field(), None);
+        for (line, record) in numbered(reading, block) {
+            miner.add_entry(&record);
+            first = first.or((miner.without_field() > before).then_some(line));
+        }
         miner.spill_into(shared);
-        Ok::<_, Error>(first.map(|record| record.line))
+        Ok::<_, Error>(first)
     };
     let mut first = None;
     let note = |line| {

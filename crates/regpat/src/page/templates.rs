@@ -4,6 +4,7 @@ use std::fmt::Write as _;
 
 use maud::{Markup, PreEscaped, html};
 use regpat_core::{Lengths, Slot, SlotKind, Template};
+use regpat_templates::without_secrets;
 
 use crate::profile::{Profile, Values};
 use crate::prose::{escaped, grouped, printable, shown_value};
@@ -63,8 +64,8 @@ fn row(&Entry { template, profile, ref counts }: &Entry) -> Markup {
             div.more {
                 @if let Some(profile) = profile.filter(|p| p.first.is_some() && !p.slots.is_empty()) {
                     h3 { "Values" }
-                    dl { @for (slot, values) in template.slots.iter().zip(&profile.slots) {
-                        @if slot.kind != SlotKind::Space { dt { code { (label(slot)) } } dd { (held(slot, values)) } }
+                    dl { @for ((slot, values), before) in template.slots.iter().zip(&profile.slots).zip(template.pattern.constants()) {
+                        @if slot.kind != SlotKind::Space { dt { code { (label(slot)) } } dd { (held(slot, values, before)) } }
                     }}
                 }
                 h3 { "Examples" }
@@ -124,12 +125,13 @@ fn remarks(template: &Template) -> String {
     mate + &errors.unwrap_or_default() + strands + cut + &roles.unwrap_or_default()
 }
 
-/// What a slot held.
-fn held(slot: &Slot, values: &Values) -> Markup {
+/// What a slot held. The constant `before` it says whether that is secret.
+fn held(slot: &Slot, values: &Values, before: &[u8]) -> Markup {
+    let is_secret = !without_secrets(&[before, b"x"].concat()).ends_with(b"x");
     html! {
-        @if let Some(spread) = values.spread() { (spread) } @else {
+        @if is_secret { span.soft { "secrets, which are not shown" } } @else if let Some(spread) = values.spread() { (spread) } @else {
             @for (value, count) in values.telling() {
-                span.value { code { mark { (shown_value(value, VALUE_WIDTH)) } } span.soft { " ×" (grouped(*count)) } }
+                span.value { code { mark { (shown_value(&without_secrets(value), VALUE_WIDTH)) } } span.soft { " ×" (grouped(*count)) } }
             }
             span.soft { (values.rest()) }
         }

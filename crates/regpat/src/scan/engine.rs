@@ -3,7 +3,7 @@
 use regpat_core::{Pattern, Template};
 use regpat_io::{Block, Error, Input, Kind};
 use regpat_sequences::{Labeler, TolerantMatcher, TolerantOptions};
-use regpat_templates::{Mined, TemplateSet};
+use regpat_templates::TemplateSet;
 
 use super::case::Case;
 use super::labelled::{Labelled, Selection};
@@ -19,7 +19,7 @@ pub(super) enum Rule<'m> {
     Pattern(Pattern),
     Text(Box<TemplateSet>),
     /// The templates of text that these very records gave.
-    Mined(&'m Mined),
+    Mined(&'m TemplateSet),
     Reads(Vec<Template>),
 }
 
@@ -61,7 +61,7 @@ impl Rule<'_> {
         match self {
             Self::Pattern(_) | Self::Reads(_) => None,
             Self::Text(set) => Some(set),
-            Self::Mined(mined) => Some(mined.set()),
+            Self::Mined(set) => Some(set),
         }
     }
 }
@@ -84,9 +84,10 @@ impl Engine {
                 Finder::Text(ignores_case.then(|| (text::folded(set).into(), case))),
                 set.templates(),
             ),
-            Rule::Mined(mined) => (Finder::Text(None), mined.templates()),
+            Rule::Mined(set) => (Finder::Text(None), set.templates()),
             Rule::Reads(templates) => {
-                let labeler = TolerantLabeler::Reads(Labeler::new(templates.clone()).into());
+                let junk = templates.iter().position(|one| one.pattern.terminal_count() == 0);
+                let labeler = TolerantLabeler::Reads(Labeler::new(templates.clone()).into(), junk);
                 (Finder::Tolerant(labeler), &templates[..])
             }
         };
@@ -101,16 +102,16 @@ impl Engine {
     }
 
     pub(super) fn worker<'s>(&'s self, rule: &'s Rule, options: &MatchOptions) -> Worker<'s> {
+        let was_mined = matches!(rule, Rule::Mined(_));
         let job = match &self.finder {
             Finder::Exact(search) => Job::Exact(search, Vec::new()),
             Finder::Tolerant(labeler) => Job::Tolerant(labeler.clone()),
             Finder::Text(folded) => {
                 let set = rule.set().expect("only a rule with a set has this finder");
                 let folded = folded.as_ref().map(|(set, case)| (&**set, *case));
-                Job::Text(TextLabeler::new(set, folded, &options.reading).into())
+                Job::Text(TextLabeler::new(set, folded, &options.reading, was_mined).into())
             }
         };
-        let was_mined = matches!(rule, Rule::Mined(_));
         Worker { engine: self, job, labelled: Labelled::default(), was_mined }
     }
 }
@@ -145,8 +146,7 @@ impl Worker<'_> {
         let Engine { labels, selection, .. } = self.engine;
         let Job::Exact(search, plain) = &mut self.job else {
             let rows = self.labelled.rows(input, block, labels, selection);
-            let unmined =
-                rows.iter().find(|row| self.was_mined && row.is_new() && !row.lacks_field);
+            let unmined = rows.iter().find(|row| self.was_mined && row.is_new());
             return unmined.map(|row| input.changed_at(row.record.line)).map_or(Ok(rows), Err);
         };
         let (mut rows, label) = (Vec::new(), labels.first().filter(|_| !selection.invert));

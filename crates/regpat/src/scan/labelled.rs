@@ -21,8 +21,8 @@ pub(super) struct Found {
     pub(super) more_lines: usize,
     pub(super) template: Option<usize>,
     pub(super) placement: Option<Placement>,
-    /// Whether it is blank, and so can neither have a template nor be new.
-    pub(super) is_blank: bool,
+    /// Whether the templates do not know it, or the pattern does not match it.
+    pub(super) is_new: bool,
     pub(super) lacks_field: bool,
     /// The place in `texts` of what was matched, unless that is the first line as it stands.
     text: Option<Range<usize>>,
@@ -81,7 +81,7 @@ impl Labelled {
                 let mut row = Row::bare(input, record);
                 row.label = found.template.map(|template| &labels[template]);
                 (row.is_of_templates, row.continues) = (selection.is_of_templates, number > 0);
-                (row.is_blank, row.lacks_field) = (found.is_blank, found.lacks_field);
+                (row.is_new, row.lacks_field) = (found.is_new, found.lacks_field);
                 if number == 0 {
                     row.text = found.text.clone().map_or(record.text, |text| &self.texts[text]);
                     row.spans = Spans::Known(&self.spans[found.spans.clone()]);
@@ -98,7 +98,8 @@ impl Selection {
     fn finds(&self, found: &Found) -> bool {
         match &self.only {
             Some(only) => found.template.is_some_and(|template| only[template]),
-            None => !found.is_blank && found.template.is_some() != self.invert,
+            None if self.invert => found.is_new,
+            None => found.template.is_some(),
         }
     }
 }

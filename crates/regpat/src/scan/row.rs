@@ -27,11 +27,10 @@ pub struct Row<'a> {
     pub text: &'a [u8],
     /// Whether it continues the row above, as a frame does. It then has that row's label, and no values.
     pub continues: bool,
-    /// Whether it has no label since it lacks the field that was asked for.
+    /// Whether it was read whole, since it lacks the field that was asked for.
     pub lacks_field: bool,
     pub(super) spans: Spans<'a>,
-    /// Whether it is blank but for colour codes, and stands alone.
-    pub(super) is_blank: bool,
+    pub(super) is_new: bool,
     /// Whether it was matched against templates, and not one pattern.
     pub(crate) is_of_templates: bool,
 }
@@ -75,7 +74,7 @@ impl<'a> Row<'a> {
             continues: false,
             lacks_field: false,
             spans: Spans::Known(&[]),
-            is_blank: false,
+            is_new: false,
             is_of_templates: false,
         }
     }
@@ -112,9 +111,9 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// Whether it was matched against templates, has none, and is not blank.
+    /// Whether it was matched against templates, and they do not [know](crate::TemplateSet) it.
     pub fn is_new(&self) -> bool {
-        self.is_of_templates && self.label.is_none() && !self.is_blank
+        self.is_of_templates && self.is_new
     }
 
     /// The level that the line gives, if it starts a record. It is worked out at each call.

@@ -1,8 +1,6 @@
 //! Labels records with templates of text. A stack trace is one record, of many lines.
 
-use std::borrow::Cow;
-
-use regpat_core::{Template, is_blank, without_colour};
+use regpat_core::Template;
 use regpat_io::Block;
 use regpat_templates::{Entry, Labeler, Reading, TemplateSet};
 
@@ -12,11 +10,10 @@ use super::labelled::Labelled;
 /// One thread's labelers.
 pub(super) struct TextLabeler<'s> {
     reading: Reading,
-    /// Plain patterns see a line as it is, with its colour codes.
-    is_plain: bool,
-    /// Values are known by their case too, so a text is first tried as it is, if there are slots.
-    as_is: Option<Labeler<'s>>,
-    /// With whether a text must be folded for it.
+    /// Whether these very records were mined, so that only one that fits nothing is new.
+    was_mined: bool,
+    as_is: Labeler<'s>,
+    /// Values are known by their case too, so this is tried second. With whether a text must be folded for it.
     folded: Option<(Labeler<'s>, Case)>,
 }
 
@@ -40,41 +37,37 @@ impl<'s> TextLabeler<'s> {
         set: &'s TemplateSet,
         folded: Option<(&'s TemplateSet, Case)>,
         reading: &Reading,
+        was_mined: bool,
     ) -> Self {
         let as_is = set.labeler(reading);
         let folded = folded.map(|(set, case)| (set.labeler(&Reading::default()), case));
         let reading = as_is.reading().clone();
-        let is_plain = set.is_plain();
-        Self {
-            reading,
-            is_plain,
-            as_is: Some(as_is).filter(|_| folded.is_none() || !is_plain),
-            folded,
-        }
+        Self { reading, was_mined, as_is, folded }
     }
 
     pub(super) fn label(&mut self, block: &Block, all: &mut Labelled) {
-        let plain = if self.is_plain { block.text().into() } else { without_colour(block.text()) };
-        let has_colour = plain.len() < block.text().len();
-        for entry in self.reading.entries(&plain) {
-            let (mut template, text, mut spans) = match self.as_is.as_mut().map(|l| l.read(&entry))
-            {
-                Some(Some(found)) => (found.template, Some(found.text), found.spans),
-                Some(None) => (None, None, &[][..]),
-                None => (None, self.reading.text(&entry), &[][..]),
+        for entry in self.reading.entries(block.text()) {
+            let more_lines = entry.line_count() - 1;
+            let Some(read) = self.as_is.read(&entry) else {
+                all.push(None, &[]).more_lines = more_lines;
+                continue;
+            };
+            let (mut template, mut is_new, mut spans) = match self.was_mined {
+                true => (read.fits, read.fits.is_none(), read.spans),
+                false => (read.template, read.is_new, read.spans),
             };
             let seen;
-            if let (None, Some(text), Some((labeler, case))) = (template, &text, &mut self.folded) {
-                seen = case.apply(text);
+            if let (None, Some((labeler, case))) = (read.fits, &mut self.folded) {
+                seen = case.apply(&read.text);
                 if let Some(found) = labeler.read(&Entry::of_line(&seen)) {
-                    (template, spans) = (found.template, found.spans);
+                    (template, is_new, spans) = (found.template, found.is_new, found.spans);
                 }
             }
-            let changed = text.as_ref().filter(|text| has_colour || matches!(text, Cow::Owned(_)));
-            let found = all.push(changed.map(|text| &text[..]), spans);
-            (found.template, found.more_lines) = (template, entry.line_count() - 1);
-            found.is_blank = text.is_none() && is_blank(&without_colour(entry.text()));
-            found.lacks_field = text.is_none() && !found.is_blank;
+            let changed = Some(&*read.text)
+                .filter(|&text| !(entry.line_count() == 1 && std::ptr::eq(text, entry.text())));
+            let found = all.push(changed, if template.is_some() { spans } else { &[] });
+            (found.template, found.is_new) = (template, is_new);
+            (found.more_lines, found.lacks_field) = (more_lines, read.lacks_field);
         }
     }
 }

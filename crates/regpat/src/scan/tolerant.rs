@@ -13,21 +13,24 @@ use super::row::Placement;
 pub(super) enum TolerantLabeler {
     /// With the case of the texts that it sees.
     Pattern(Box<TolerantMatcher>, Case),
-    Reads(Box<Labeler>),
+    /// With the place of the template that has no constants, if there is one.
+    Reads(Box<Labeler>, Option<usize>),
 }
 
 impl TolerantLabeler {
     pub(super) fn label(&mut self, block: &Block, all: &mut Labelled) {
         let case = if let Self::Pattern(_, case) = self { *case } else { Case::Kept };
+        // Any read fits the row of the junk, so none is known by it.
+        let junk = if let Self::Reads(_, junk) = self { *junk } else { None };
         for (text, seen) in lines(block.text()).zip(lines(&case.apply(block.text()))) {
             let (fit, is_blank) = match self {
                 Self::Pattern(matcher, _) => (matcher.find(seen).map(|fit| (0, fit)), false),
-                Self::Reads(labeler) => {
+                Self::Reads(labeler, _) => {
                     (labeler.label(seen).map(|l| (l.index, l.found)), is_blank(seen))
                 }
             };
             let Some((template, fit)) = fit else {
-                all.push(None, &[]).is_blank = is_blank;
+                all.push(None, &[]).is_new = !is_blank;
                 continue;
             };
             // The values are cut from the text as it was written, but for spaces around a read.
@@ -37,6 +40,7 @@ impl TolerantLabeler {
                 false => all.push((own.len() < text.len()).then_some(own), fit.spans()),
             };
             found.template = Some(template);
+            found.is_new = junk == Some(template);
             found.placement = Some(Placement { errors: fit.errors, reversed: fit.reversed });
         }
     }

@@ -1,5 +1,5 @@
 use regpat_io::{Input, Kind};
-use regpat_templates::TemplateSet;
+use regpat_templates::{Reading, TemplateSet};
 
 use crate::error::Error;
 
@@ -17,6 +17,24 @@ pub fn read_templates(file: Input) -> Result<TemplateSet, Error> {
         Ok(templates) if templates.templates().is_empty() => Err(Error::NoTemplates(input)),
         Ok(templates) => Ok(templates),
         Err(cause) => Err(Error::TemplateFile { input, cause }),
+    }
+}
+
+/// The reading that was `asked` for, with that of the templates that were `saved` in the file `name`.
+///
+/// # Errors
+///
+/// If the two name different fields.
+pub fn reading_with(asked: &Reading, saved: &TemplateSet, name: &str) -> Result<Reading, Error> {
+    match (&asked.field, &saved.reading().field) {
+        (Some(asked), Some(saved)) if asked != saved => Err(Error::OtherField {
+            input: name.into(),
+            saved: saved.clone(),
+            asked: asked.clone(),
+        }),
+        // Plain patterns see each line alone, and the templates that are added to them need not.
+        _ if saved.is_plain() => Ok(asked.clone()),
+        _ => Ok(asked.or(saved.reading())),
     }
 }
 

@@ -32,7 +32,12 @@ fn a_long_report_is_cut_short_and_says_so() {
         .map(|all| folder.run(&[&["diff", "old", "new"], all].concat(), "").out);
     assert_eq!(short.matches("  new  ").count(), 10);
     let rest = long.matches("  new  ").count() - 10;
-    assert!(short.ends_with(&format!("\nNot shown: {rest} new. --all shows them.\n")), "{short}");
+    assert!(
+        short.ends_with(&format!(
+            "\nNot shown: {rest} new, with {rest} failures. --all shows them.\n"
+        )),
+        "{short}"
+    );
 }
 
 #[test]

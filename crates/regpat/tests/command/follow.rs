@@ -51,3 +51,25 @@ fn a_live_stream_is_answered_and_saved_until_ctrl_c() {
     assert!(output.nth(1).unwrap().contains("job * done"));
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn the_alerts_outlive_a_saving_that_fails() {
+    let folder = Folder::new();
+    let place = folder.0.path().join("place");
+    std::fs::create_dir(&place).unwrap();
+    let mut child = folder.command(&["mine", "--follow", "--save", "place/known"]).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    let mut output = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut notes = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let mut tell = |line: &str| {
+        writeln!(input, "{line}").unwrap();
+        assert_eq!(output.next().unwrap(), line);
+    };
+    tell("job 1 done");
+    std::fs::rename(&place, folder.0.path().join("moved")).unwrap();
+    tell("the bell rang");
+    assert!(notes.next().unwrap().contains("cannot save"));
+    tell("disk 2 failed");
+    drop(input);
+    assert_eq!(child.wait().unwrap().code(), Some(2));
+}

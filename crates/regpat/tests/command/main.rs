@@ -13,6 +13,7 @@ mod reads;
 #[cfg(target_os = "linux")]
 mod system;
 mod templates;
+mod why;
 
 use std::ffi::OsStr;
 use std::fs;

@@ -38,7 +38,7 @@ fn greps_flags_work_as_in_grep() {
 #[test]
 fn a_file_that_cannot_be_read_does_not_stop_the_others() {
     let folder = Folder::new().with("a", LOG).with("cut.fq", "@a\nAC\n");
-    for bad in ["missing", ".", "cut.fq"] {
+    for bad in ["missing", "cut.fq"] {
         for (flag, out) in [("-n", "6\tjob 17 started\n6\tjob 17 started\n"), ("-c", "2\n")] {
             let run = folder.run(&["match", flag, "* 17 *", "a", bad, "a"], "");
             assert_eq!(run.out, out);

@@ -60,8 +60,8 @@ fn a_coloured_log_gives_what_the_plain_one_gives() {
 fn lines_without_the_field_are_counted_and_named() {
     let log = "{\"msg\":\"lap 1\"}\nstarting\n{\"n\":1,\"msg\":\"lap 2\"}\n{\"n\":2}\n";
     let run = regpat(&["mine", "--field", "msg", "--per-line"], log);
-    let out = run.says("2 lines without the field `msg` were not mined, from line 2").ok();
-    assert_eq!(out, "lap *\n(no field)\nlap *\n(no field)\n");
+    let out = run.says("2 records without the field `msg` were mined whole, from line 2").ok();
+    assert_eq!(out, "lap *\nstarting\nlap *\n{\"n\":*}\n");
     regpat(&["mine", "--field", "text"], log).fails("no line has the field `text`");
 }
 
@@ -78,6 +78,6 @@ fn the_table_shows_the_commonest_and_a_regular_expression_that_can_be_copied() {
     let table =
         regpat(&["mine", "--top", "1"], LOG).says("not shown: 1 template with 2 lines").ok();
     assert!(table.lines().count() == 2 && table.contains(" 71.4%  user "), "{table}");
-    let table = regpat(&["mine", "--format", "regex"], "lap\t1 \0 done\n").ok();
+    let table = regpat(&["mine", "--format", "regex"], "lap\t1 \x01 done\n").ok();
     assert!(table.contains(" ^lap[^ -~].* [^ -~] done$ "), "{table}");
 }

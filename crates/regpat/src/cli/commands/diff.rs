@@ -1,4 +1,4 @@
-//! `regpat diff`
+//! `regpat diff` and `regpat why`
 
 use std::fmt::Write as _;
 use std::num::NonZeroUsize;
@@ -11,12 +11,9 @@ use clap::{ValueHint, value_parser};
 use crate::cli::input::{Files, ReadingArgs};
 use crate::cli::rows::print_json;
 use crate::cli::terminal::{self, Output, Status, fitted, if_coloured, printable};
-use crate::{Change, Diff, DiffOptions, Finding, Input, Kind, Page, PageSaving, json};
+use crate::{Diff, DiffOptions, Finding, Input, Kind, Page, PageSaving, json};
 
-/// The most lines that are quoted of a finding: in the short report, of one that is gone, and
-/// with `--all`.
-const EXCERPT: usize = 8;
-const EXCERPT_OF_GONE: usize = 3;
+/// The most lines that are quoted of a finding with `--all`.
 const LONG_EXCERPT: usize = 100;
 
 /// Say what is new, gone or different in a log, with the likeliest cause first
@@ -29,15 +26,50 @@ const LONG_EXCERPT: usize = 100;
 Examples:
   regpat diff passed.log failed.log
   regpat diff monday.log.gz tuesday.log.gz today.log --html changes.html
-  regpat diff known.txt build.log --markdown >> \"$GITHUB_STEP_SUMMARY\""
+  regpat diff known.txt build.log --fail-on failure --markdown >> \"$GITHUB_STEP_SUMMARY\""
 )]
 pub(crate) struct Args {
-    /// The old logs, or files that `mine --save` wrote; and last the new log. `-` is standard input
-    #[arg(value_name = "FILE", required = true, num_args = 1.., value_hint = ValueHint::FilePath)]
+    /// The old logs, or files that `mine --save` wrote; and last the new log. A folder or a zip is one log, and `-` is standard input
+    #[arg(value_name = "FILE", required = true, num_args = 1.., value_hint = ValueHint::AnyPath)]
     paths: Vec<PathBuf>,
     /// What the files hold [default: by their first records, or their extension]
     #[arg(long = "input", value_name = "KIND", ignore_case = true)]
     kind: Option<Kind>,
+    /// Which findings give the status 1
+    #[arg(long, value_enum, default_value_t, value_name = "WHICH", ignore_case = true)]
+    fail_on: FailOn,
+    #[command(flatten)]
+    report: Report,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum FailOn {
+    /// Any finding
+    #[default]
+    Any,
+    /// A failure that is new, or has become more frequent
+    Failure,
+}
+
+/// Show the lines that say why a build or a program failed, the likeliest cause first
+///
+/// The status is 0 if no line tells of a failure, 1 if one does, and 2 for an error.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  regpat why build.log
+  regpat why logs.zip --markdown >> \"$GITHUB_STEP_SUMMARY\"
+  make 2>&1 | regpat why")]
+pub(crate) struct WhyArgs {
+    #[command(flatten)]
+    files: Files,
+    #[command(flatten)]
+    report: Report,
+}
+
+/// How logs are read, and how the findings are given.
+#[derive(clap::Args)]
+struct Report {
     #[command(flatten)]
     reading: ReadingArgs,
     /// Print every finding, not only the few that matter most
@@ -49,7 +81,7 @@ pub(crate) struct Args {
     /// Print Markdown, as for a CI job's summary
     #[arg(long)]
     markdown: bool,
-    /// Also write a page with the findings and all templates
+    /// Also write a page with the findings
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     html: Option<PathBuf>,
     /// The number of threads [default: one a core]
@@ -58,27 +90,52 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Status> {
-    let mut inputs = Files { paths: args.paths, kind: args.kind }.inputs()?;
-    let stdins = inputs.iter().filter(|input| Input::is_stdin(input)).count();
-    ensure!(stdins < 2, "standard input cannot be read twice: name a file for one of them");
-    let page = args.html.as_ref().map(|path| PageSaving::to(path, &inputs)).transpose()?;
-    let new = inputs.pop().expect("clap asks for a file");
-    let options = DiffOptions {
-        reading: args.reading.reading(),
-        profiles: page.is_some(),
-        threads: args.threads.and_then(|threads| NonZeroUsize::new(threads.into())),
-        ..Default::default()
-    };
-    let diff = Diff::of(inputs, new, &options)?;
-    page.map(|page| page.write(Page::of_diff(&diff))).transpose()?;
-    if args.json {
-        print_json(&json::diff(&diff))?;
-    } else if args.markdown {
-        terminal::print(diff.markdown(args.all))?;
-    } else {
-        Output::Coloured.print(report(&diff, args.all)?)?;
+    let inputs = Files { paths: args.paths, kind: args.kind }.named()?;
+    args.report.give(inputs, args.fail_on, |mut old, options| {
+        let new = old.pop().expect("clap asks for a file");
+        Diff::of(old, new, options)
+    })
+}
+
+pub(crate) fn why(args: &WhyArgs) -> Result<Status> {
+    args.report.give(args.files.named()?, FailOn::Failure, Diff::why)
+}
+
+impl Report {
+    fn give(
+        &self,
+        inputs: Vec<Input>,
+        fail_on: FailOn,
+        find: impl FnOnce(Vec<Input>, &DiffOptions) -> Result<Diff, crate::Error>,
+    ) -> Result<Status> {
+        let stdins = inputs.iter().filter(|input| Input::is_stdin(input)).count();
+        ensure!(stdins < 2, "standard input cannot be read twice: name a file for one of them");
+        let page = self.html.as_ref().map(|path| PageSaving::to(path, &inputs)).transpose()?;
+        let options = DiffOptions {
+            reading: self.reading.reading(),
+            profiles: page.is_some(),
+            threads: self.threads.and_then(|threads| NonZeroUsize::new(threads.into())),
+            ..Default::default()
+        };
+        let diff = find(inputs, &options)?;
+        terminal::note_skipped(&diff.skipped);
+        page.map(|page| page.write(Page::of_diff(&diff))).transpose()?;
+        let printed = if self.json {
+            print_json(&json::diff(&diff))
+        } else if self.markdown {
+            terminal::print(diff.markdown(self.all))
+        } else {
+            Output::Coloured.print(report(&diff, self.all)?)
+        };
+        // The status is the answer, whether or not anyone reads the report.
+        printed
+            .or_else(|error| if terminal::is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
+        let fails = match fail_on {
+            FailOn::Any => !diff.findings.is_empty(),
+            FailOn::Failure => diff.has_failure(),
+        };
+        Ok(if fails { Status::Failure } else { Status::Success })
     }
-    Ok(if diff.findings.is_empty() { Status::Success } else { Status::Failure })
 }
 
 fn report(diff: &Diff, all: bool) -> Result<String> {
@@ -90,18 +147,19 @@ fn report(diff: &Diff, all: bool) -> Result<String> {
         shown().flat_map(Finding::lines).max().map_or(0, |line| line.to_string().len()).max(5);
     let room = terminal::width().map(|width| width.saturating_sub(digits + 2).max(20));
     for finding in shown() {
+        let excerpt = if all { finding.excerpt(LONG_EXCERPT) } else { finding.brief() };
         let colour = if finding.is_failure() { AnsiColor::Red } else { AnsiColor::Cyan };
-        let (kind, colour) = (finding.change.name(), if_coloured(colour.on_default().bold()));
-        writeln!(text, "\n{colour}{kind:>digits$}{colour:#}  {bold}{}{bold:#}", finding.summary())?;
-        let most = match finding.change {
-            _ if all => LONG_EXCERPT,
-            Change::Gone => EXCERPT_OF_GONE,
-            _ => EXCERPT,
-        };
-        for quote in finding.excerpt(most) {
-            let place = quote.map_or("⋮".into(), |quote| quote.place());
-            let line = quote.map(|quote| format!("  {}", fitted(&quote.shown(), room)));
-            writeln!(text, "{dim}{place:>digits$}{dim:#}{}", line.unwrap_or_default())?;
+        let (label, colour) = (diff.label(finding), if_coloured(colour.on_default().bold()));
+        let heading = diff.heading(finding, &excerpt);
+        writeln!(text, "\n{colour}{label:>digits$}{colour:#}  {bold}{heading}{bold:#}")?;
+        for quote in excerpt {
+            let Some(quote) = quote else {
+                writeln!(text, "{dim}{:>digits$}{dim:#}", "⋮")?;
+                continue;
+            };
+            let (place, mark, line) = (quote.place(), quote.mark(), fitted(&quote.shown(), room));
+            let style = if quote.is_context { dim } else { Style::new() };
+            writeln!(text, "{dim}{place:>digits$}{mark}{dim:#} {style}{line}{style:#}")?;
         }
     }
     if let Some(rest) = diff.not_shown().filter(|_| !all) {

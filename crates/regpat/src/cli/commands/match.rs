@@ -60,7 +60,7 @@ pub(crate) struct Args {
     /// Label each line with the most specific template of a file that `mine --save` wrote
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     templates: Option<PathBuf>,
-    /// Take only the lines that no template fits
+    /// Take only the lines that no template fits, or that tell of a failure or a state that theirs has not had
     #[arg(long, requires = "templates")]
     new: bool,
     /// Take only the lines of the template with this id; with --extract --csv, columns get its slots' names
@@ -87,8 +87,12 @@ pub(crate) fn run(mut args: Args) -> Result<Status> {
         args.files.paths.splice(..0, args.pattern.take().map(PathBuf::from));
     }
     let inputs = args.files.inputs()?;
-    let reading = args.reading.reading();
-    let set = args.templates.as_ref().map(|path| input::templates(&inputs, path)).transpose()?;
+    let mut reading = args.reading.reading();
+    let set = args
+        .templates
+        .as_ref()
+        .map(|path| input::templates(&inputs, path, &mut reading))
+        .transpose()?;
     ensure!(
         set.is_some() || reading == Reading::default(),
         "--field and --single-lines need --templates"

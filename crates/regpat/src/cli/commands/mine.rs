@@ -72,11 +72,14 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<()> {
     let inputs = args.files.inputs()?;
     let saving = args.save.as_ref().map(|path| Saving::to(path, &inputs)).transpose()?;
-    let known = args.templates.as_ref().map(|path| input::templates(&inputs, path)).transpose()?;
-    let known = known.map(|set| set.templates().to_vec()).unwrap_or_default();
+    let mut reading = args.reading.reading();
+    let known = args.templates.as_ref().map(|path| input::templates(&inputs, path, &mut reading));
+    let warn = |error: &crate::Error| note(format_args!("{error}; the alerts go on"));
+    let saving = saving.map(|saving| saving.reading(reading.clone()).warning_by(warn));
+    let known = known.transpose()?.map(|set| set.templates().to_vec()).unwrap_or_default();
     let options = MineOptions {
         per_line: args.per_line || args.values || args.html.is_some(),
-        reading: args.reading.reading(),
+        reading,
         known,
         threads: args.threads.and_then(|threads| NonZeroUsize::new(threads.into())),
         ..Default::default()
@@ -98,7 +101,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let mining = Mining::of(&inputs, &options);
     progress.finish_and_clear();
     let mining = mining?;
-    print_notes(&mining, args);
+    print_notes(&mining, &options, args);
     saving.map(|saving| saving.write(mining.templates())).transpose()?;
     let profiles =
         if args.values || page.is_some() { mining.profiles(&inputs)? } else { Vec::new() };
@@ -138,11 +141,11 @@ fn print_templates(all: &[Template], profiles: &[Profile], args: &Args) -> Resul
 }
 
 /// Says what was left out or given up.
-fn print_notes(mining: &Mining, args: &Args) {
-    if let (Some(missing), Some(field)) = (mining.without_field(), args.reading.reading().field) {
+fn print_notes(mining: &Mining, options: &MineOptions, args: &Args) {
+    if let (Some(missing), Some(field)) = (mining.without_field(), &options.reading.field) {
         note(format_args!(
-            "{} without the field {} not mined, from line {} of {} on",
-            counted(missing.count, "line"),
+            "{} without the field {} mined whole, from line {} of {} on",
+            counted(missing.count, "record"),
             quoted(field) + if missing.count == 1 { " was" } else { " were" },
             missing.line,
             missing.input

@@ -1,0 +1,69 @@
+//! Compiles the grammar of values into tables, so that a run starts without compiling it.
+
+use std::collections::HashMap;
+use std::error::Error;
+use std::{env, fs};
+
+use regex_automata::dfa::{Automaton, StartKind, dense};
+use regex_automata::nfa::thompson;
+use regex_automata::util::{start, syntax};
+use regex_automata::{Anchored, MatchKind};
+
+#[path = "src/value/grammar.rs"]
+mod grammar;
+#[path = "src/vocabulary"]
+mod vocabulary {
+    #[allow(dead_code, reason = "the grammar needs only some of the lists")]
+    pub(crate) mod words;
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=src/value/grammar.rs");
+    println!("cargo::rerun-if-changed=src/vocabulary/words.rs");
+    let out = env::var("OUT_DIR")?;
+    fs::write(format!("{out}/values.rs"), table(&grammar::rules())?)?;
+    fs::write(format!("{out}/dates.rs"), table(&[("Time", grammar::time_in_words())])?)?;
+    Ok(())
+}
+
+/// The source of an `Automaton` for `rules`. Its state 0 is the dead one.
+fn table(rules: &[(&str, String)]) -> Result<String, Box<dyn Error>> {
+    let expressions: Vec<_> = rules.iter().map(|(_, expression)| expression).collect();
+    let dfa = dense::Builder::new()
+        .syntax(syntax::Config::new().unicode(false).utf8(false))
+        .thompson(thompson::Config::new().utf8(false))
+        .configure(dense::Config::new().match_kind(MatchKind::All).start_kind(StartKind::Anchored))
+        .build_many(&expressions)?;
+    let classes: Vec<_> = (0..=u8::MAX).map(|byte| dfa.byte_classes().get(byte)).collect();
+    let bytes =
+        (0..=u8::MAX).filter(|&byte| !classes[..byte.into()].contains(&classes[byte as usize]));
+    let bytes: Vec<_> = bytes.collect();
+
+    let start = |before| start::Config::new().anchored(Anchored::Yes).look_behind(Some(before));
+    let starts = [dfa.start_state(&start(b' '))?, dfa.start_state(&start(b'a'))?];
+    let (mut states, mut numbers) = (vec![None], HashMap::new());
+    let mut number = |state, states: &mut Vec<_>| match dfa.is_dead_state(state) {
+        true => 0,
+        false => *numbers.entry(state).or_insert_with(|| {
+            states.push(Some(state));
+            states.len() - 1
+        }),
+    };
+    let starts = starts.map(|state| number(state, &mut states));
+    let (mut next, mut kinds) = (Vec::new(), Vec::new());
+    while let Some(&state) = states.get(kinds.len()) {
+        let after =
+            |&byte| state.map_or(0, |state| number(dfa.next_state(state, byte), &mut states));
+        next.extend(bytes.iter().map(after));
+        let first_rule = state.filter(|&state| dfa.is_match_state(state)).and_then(|state| {
+            (0..dfa.match_len(state)).map(|at| dfa.match_pattern(state, at).as_usize()).min()
+        });
+        kinds.push(
+            first_rule.map_or("None".into(), |rule| format!("Some(SlotKind::{})", rules[rule].0)),
+        );
+    }
+    let (width, kinds) = (bytes.len(), kinds.join(","));
+    Ok(format!(
+        "Automaton {{ classes: {classes:?}, width: {width}, starts: {starts:?}, next: &{next:?}, kinds: &[{kinds}] }}"
+    ))
+}

@@ -1,0 +1,90 @@
+//! Where templates meet that are alike but for some holes. It lasts from round to round.
+
+use foldhash::HashMap;
+
+use crate::lex::token::Token;
+use crate::merge::Group;
+use crate::merge::outline::{Cut, Outline};
+use crate::tuning::MAX_RARITIES;
+
+#[derive(Default)]
+pub(super) struct Index {
+    /// For each word, how many templates held it before any were merged, and the last of them.
+    holders: HashMap<u64, (u32, usize)>,
+    /// For each key, the last of its entries. Each entry leads to the one before it.
+    last: HashMap<u64, u32>,
+    entries: Vec<Entry>,
+    /// The keys that have gained a template, or whose merge had to wait.
+    pub(super) pending: Vec<u64>,
+}
+
+struct Entry {
+    group: u32,
+    cut: Cut,
+    earlier: Option<u32>,
+}
+
+impl Index {
+    pub(super) fn new(groups: &[Group]) -> Self {
+        let mut index = Self::default();
+        for (number, group) in groups.iter().enumerate() {
+            for word in group.tokens.iter().filter(|token| token.is_word()) {
+                let (count, last) = index.holders.entry(word.hash).or_insert((1, number));
+                *count += u32::from(std::mem::replace(last, number) != number);
+            }
+        }
+        index
+    }
+
+    /// Files the cuts that are worth trying in a template: each value, word and likely run of them, and
+    /// its rarest words together.
+    pub(super) fn insert(&mut self, group: usize, outline: &Outline, tokens: &[Token]) {
+        let holders =
+            |(word, bit)| (self.holders.get(&word).map_or(u32::MAX, |&(count, _)| count), bit);
+        let mut words: Vec<(u32, u64)> = outline.words().map(holders).collect();
+        // What a cut leaves must be in another template too, so it takes every word that no other has.
+        if words.contains(&(1, 0)) {
+            return;
+        }
+        words.retain(|&(_, bit)| bit != 0);
+        words.sort_unstable();
+        let own = words
+            .iter()
+            .take_while(|(holders, _)| *holders == 1)
+            .fold(0, |all, (_, bit)| all | bit);
+        let runs = outline.runs().iter().copied().filter(|run| own & !run.taken() == 0);
+        let rarest = words.chunk_by(|a, b| a.0 == b.0).scan(0, |taken, equally_rare| {
+            *taken = equally_rare.iter().fold(*taken, |taken, (_, bit)| taken | bit);
+            Some(*taken)
+        });
+        let rarest =
+            rarest.filter(|taken: &u64| taken.count_ones() > 1).take(MAX_RARITIES).map(Cut::Rare);
+        for cut in runs.chain(rarest) {
+            let (key, number) = (outline.key(tokens, cut), self.entries.len() as u32);
+            let last = self.last.entry(key).or_insert(number);
+            let earlier = Some(*last).filter(|&last| last != number);
+            if earlier.is_none_or(|earlier| self.entries[earlier as usize].group != group as u32) {
+                *last = number;
+                self.entries.push(Entry { group: group as u32, cut, earlier });
+                self.pending.extend(earlier.and(Some(key)));
+            }
+        }
+    }
+
+    /// The pending keys, each once and in order.
+    pub(super) fn take_pending(&mut self) -> Vec<u64> {
+        let mut keys = std::mem::take(&mut self.pending);
+        keys.sort_unstable();
+        keys.dedup();
+        keys
+    }
+
+    /// The places of the templates in which a cut leaves `key`, with those cuts. The latest comes first.
+    pub(super) fn cuts(&self, key: u64) -> impl Iterator<Item = (usize, Cut)> {
+        let entry = |number: Option<u32>| Some(&self.entries[number? as usize]);
+        let entries = std::iter::successors(entry(self.last.get(&key).copied()), move |last| {
+            entry(last.earlier)
+        });
+        entries.map(|entry| (entry.group as usize, entry.cut))
+    }
+}

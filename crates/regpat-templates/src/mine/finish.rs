@@ -1,0 +1,182 @@
+//! From shapes to templates with counts.
+//!
+//! Each shape is counted under the template that a saved file would give it. So labelling gives the
+//! counts that mining gave.
+
+use std::cmp::Reverse;
+use std::num::NonZeroUsize;
+
+use foldhash::HashMap;
+use regpat_core::{Pattern, SlotKind, Template};
+
+use crate::lex::holds::Holds;
+use crate::lex::token::Token;
+use crate::lex::tokenize::tokenize;
+use crate::merge::{draft, merge};
+use crate::mine::slots::template_of;
+use crate::mine::table::Rows;
+use crate::mine::tally::Tally;
+use crate::outcome::counts;
+use crate::parts::in_parts;
+use crate::set::TemplateSet;
+use crate::set::bytewise::is_literal;
+use crate::set::sample::{Sample, template_tokens};
+use crate::set::trie::Room;
+use crate::tuning::{MAX_DISTINCT_LINES, SHAPES_A_THREAD};
+use crate::value::secret::without_secrets;
+
+/// A template in the making.
+#[derive(Default)]
+struct Draft {
+    holds: Vec<Holds>,
+    shapes: Vec<usize>,
+    /// The places of the known templates that it takes the place of.
+    known: Vec<usize>,
+}
+
+/// The `known` templates with their records, and those that `rows` need beside them, most frequent first.
+pub(super) fn finish(
+    rows: Rows,
+    known: Vec<(Template, Tally)>,
+    threads: NonZeroUsize,
+) -> Vec<Template> {
+    let (shapes, tallies): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+    let threads = threads.get().min(shapes.len() / SHAPES_A_THREAD);
+    let tokens = in_parts(&shapes, threads, |part| {
+        part.iter().map(|shape| tokenize(shape).all).collect::<Vec<_>>()
+    });
+    let tokens: Vec<_> = tokens.into_iter().flatten().collect();
+
+    // Known templates are merged with the new shapes, as shapes that stand for their lines.
+    let may_widen = |template: &Template| {
+        !shapes.is_empty()
+            && template.reads.is_none()
+            && (template.is_mined || !is_literal(template))
+    };
+    let open = known.iter().enumerate().filter(|(_, (template, _))| may_widen(template));
+    let open: Vec<_> =
+        open.filter_map(|(at, (template, _))| Some((at, Sample::of(template).shape()?))).collect();
+    let open_tokens: Vec<_> = open.iter().map(|(_, shape)| template_tokens(shape)).collect();
+    let open_lines = open.iter().map(|&(at, _)| {
+        (known[at].0.count as usize).max(known[at].1.lines.len()).clamp(1, MAX_DISTINCT_LINES)
+    });
+    let lines = tallies.iter().map(|tally| tally.lines.len()).chain(open_lines);
+    let groups = merge(tokens.iter().chain(&open_tokens).map(Vec::as_slice).zip(lines));
+
+    let mut drafts: HashMap<Pattern, Draft> = HashMap::default();
+    for group in groups.iter().filter(|group| group.shapes.iter().any(|&at| at < shapes.len())) {
+        let (pattern, holds) = draft::pattern(&group.tokens);
+        let draft = drafts.entry(pattern).or_default();
+        draft.widen(holds);
+        draft.shapes.extend(group.shapes.iter().filter(|&&at| at < shapes.len()));
+        draft.known.extend(
+            group.shapes.iter().filter_map(|at| Some(open[at.checked_sub(shapes.len())?].0)),
+        );
+    }
+    let mut own = vec![0; shapes.len()];
+    for (place, draft) in drafts.values().enumerate() {
+        draft.shapes.iter().for_each(|&shape| own[shape] = place);
+    }
+    let (templates, mut counted): (Vec<_>, Vec<_>) =
+        replace_known(drafts, known).into_iter().unzip();
+    let set = TemplateSet::of_templates(templates);
+    let members: Vec<_> = tokens.iter().zip(own).collect();
+    let places = in_parts(&members, threads, |part| {
+        let mut room = Room::default();
+        part.iter()
+            .map(|&(tokens, own)| best_template(&set, tokens, own, &mut room))
+            .collect::<Vec<_>>()
+    });
+    for (place, tally) in places.into_iter().flatten().zip(tallies) {
+        counted[place].get_or_insert_default().merge(tally);
+    }
+    let with_records = |(mut template, tally): (Template, Option<Tally>)| {
+        let Tally { count, example, outcomes, .. } = tally?;
+        (template.count, template.example, template.outcomes) =
+            (count, without_secrets(&example).into(), outcomes);
+        counts::settle(&mut template.outcomes);
+        Some(template)
+    };
+    let mut templates: Vec<_> =
+        set.into_templates().into_iter().zip(counted).filter_map(with_records).collect();
+    templates.sort_by(|a, b| (Reverse(a.count), &a.pattern).cmp(&(Reverse(b.count), &b.pattern)));
+    templates
+}
+
+/// The place in `set` of the best template for `tokens`, which were merged into the one at `own`.
+fn best_template(set: &TemplateSet, tokens: &[Token], own: usize, room: &mut Room) -> usize {
+    let constant =
+        |token: &Token| if token.varies { token.padding().len() } else { token.spelling.len() };
+    let Template { pattern, slots, .. } = &set.templates()[own];
+    // None is better than one that has all of the shape's constants, and no more slots than it needs.
+    if pattern.terminal_count() == tokens.iter().map(constant).sum::<usize>()
+        && slots.len() == tokens.iter().filter(|token| token.varies).count()
+    {
+        return own;
+    }
+    let best = set.fit(tokens, room);
+    debug_assert!(best.is_some(), "{pattern} does not take {tokens:?}");
+    best.unwrap_or(own)
+}
+
+impl Draft {
+    fn widen(&mut self, holds: impl IntoIterator<Item = Holds>) {
+        for (at, more) in holds.into_iter().enumerate() {
+            match self.holds.get_mut(at) {
+                Some(holds) => *holds = *holds | more,
+                None => self.holds.push(more),
+            }
+        }
+    }
+}
+
+/// The templates of `drafts` in their order, and then the known ones that none replaces. Those that are or replace a known
+/// one have its records, and are kept even if those are none.
+fn replace_known(
+    mut drafts: HashMap<Pattern, Draft>,
+    known: Vec<(Template, Tally)>,
+) -> Vec<(Template, Option<Tally>)> {
+    let replaced: foldhash::HashSet<_> =
+        drafts.values().flat_map(|draft| draft.known.clone()).collect();
+    // A known template with a draft's pattern becomes one with it, which takes what either did.
+    for (at, (old, _)) in known
+        .iter()
+        .enumerate()
+        .filter(|(at, (old, _))| old.reads.is_none() && !replaced.contains(at))
+    {
+        if let Some(draft) = drafts.get_mut(&old.pattern) {
+            let kinds = old
+                .slots
+                .iter()
+                .map(|slot| if slot.kind == SlotKind::Null { SlotKind::Word } else { slot.kind });
+            draft.widen(kinds.map(Holds::held_by));
+            draft.known.push(at);
+        }
+    }
+    let mut known: Vec<_> = known.into_iter().map(Some).collect();
+    let mut all = Vec::new();
+    for (pattern, draft) in drafts {
+        let (mut template, mut records) = (template_of(pattern, &draft.holds), None);
+        template.is_mined = true;
+        for (old, tally) in draft.known.iter().filter_map(|&at| known[at].take()) {
+            inherit(&mut template, &old);
+            records.get_or_insert_with(Tally::default).merge(tally);
+        }
+        all.push((template, records));
+    }
+    all.extend(known.into_iter().flatten().map(|(template, tally)| (template, Some(tally))));
+    all
+}
+
+/// Lets `template` answer to the ids of `old`, and keep the names of its slots if it has its pattern.
+fn inherit(template: &mut Template, old: &Template) {
+    if template.id == old.id {
+        let slots = template.slots.iter_mut().zip(&old.slots);
+        slots.for_each(|(slot, old)| slot.name.clone_from(&old.name));
+    }
+    let ids = [&old.id].into_iter().chain(&old.former_ids).filter(|&&id| id != template.id);
+    template.former_ids.extend(ids);
+    template.former_ids.sort_unstable();
+    template.former_ids.dedup();
+    template.is_mined &= old.is_mined;
+}

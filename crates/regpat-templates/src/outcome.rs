@@ -1,0 +1,82 @@
+//! A record's outcome: calm, or the wording of its failure.
+//!
+//! Templates generalise, and what tells of a failure must not be generalised away. So it is kept
+//! beside them. A shape's [`signs`] say where to look, each value is judged by its key's [`test`], and
+//! a template [counts](counts) the outcomes of its records.
+
+pub(crate) mod counts;
+pub(crate) mod signs;
+mod test;
+pub(crate) mod wording;
+
+use std::ops::Range;
+
+use regpat_core::Outcomes;
+
+use crate::outcome::counts::find_wording;
+use crate::outcome::test::{Class, Test};
+
+/// What a record says of how things went.
+///
+/// ```
+/// let mined = regpat_templates::mine(["served /a status=200"]);
+/// let record = regpat_templates::Entry::of_line(b"served /b status=503");
+/// let mut labeler = mined.labeler();
+/// assert_eq!(labeler.read(&record).unwrap().outcome.failure(), Some("served status: 5xx"));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Outcome {
+    /// Empty if the record is calm.
+    failure: String,
+    /// Each ends in an LF.
+    states: String,
+    /// The places of the numbers that were judged, and what each was found to be.
+    numbers: Vec<(Range<usize>, Test, Class)>,
+    /// The key and the place of the first value that fails.
+    failing: Option<(String, Range<usize>)>,
+    /// The place of each state's value.
+    state_places: Vec<Range<usize>>,
+}
+
+/// Neither a failure nor a state.
+pub(crate) static PLAIN: Outcome = Outcome {
+    failure: String::new(),
+    states: String::new(),
+    numbers: Vec::new(),
+    failing: None,
+    state_places: Vec::new(),
+};
+
+impl Outcome {
+    /// The wording of its failure: its level, its words without their values, and its failing values.
+    pub fn failure(&self) -> Option<&str> {
+        (!self.failure.is_empty()).then_some(&self.failure)
+    }
+
+    /// If it is calm, its states, such as `phase: Running`, `cached: false` and `status: 4xx`.
+    pub fn states(&self) -> impl Iterator<Item = &str> {
+        self.states.split_terminator('\n').filter(|_| self.failure.is_empty())
+    }
+
+    /// The value by which it differs from the `known` outcomes, if one does: its key, which may be
+    /// empty, and its place in the text that the record has when it is read whole.
+    pub fn new_value(&self, known: &Outcomes) -> Option<(&str, Range<usize>)> {
+        let mut states = self.states().zip(&self.state_places);
+        match states.find(|(state, _)| find_wording(&known.states, state).is_none()) {
+            Some((state, place)) => Some((state.split_once(": ")?.0, place.clone())),
+            None => self.failing.as_ref().map(|(key, place)| (&key[..], place.clone())),
+        }
+    }
+
+    /// Whether it has neither a failure nor a state.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.failure.is_empty() && self.states.is_empty()
+    }
+
+    /// Whether `text` has this outcome too, given that it differs from the judged line only in digits.
+    #[inline]
+    pub(crate) fn holds_for(&self, text: &[u8]) -> bool {
+        self.numbers.iter().all(|(place, test, class)| test.class(&text[place.clone()]) == *class)
+    }
+}

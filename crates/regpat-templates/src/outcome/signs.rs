@@ -1,0 +1,237 @@
+//! What a shape says of the outcome of its lines, and which of their values must be judged.
+
+use std::ops::Range;
+
+use regpat_core::SlotKind;
+
+use crate::level::Level;
+use crate::lex::holds::Holds;
+use crate::lex::token::{Kind, Token};
+use crate::lex::tokenize::{Tokens, tokenize};
+use crate::outcome::Outcome;
+use crate::outcome::test::Test;
+use crate::outcome::wording::{is_cross, is_failure, negates, push_all, push_words};
+use crate::shape::{Anchor, Value};
+use crate::vocabulary::words::PASSES;
+use crate::vocabulary::{Meaning, Role};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Signs {
+    /// Whether its level or its words tell of a failure, whatever the values are.
+    has_failed: bool,
+    watches: Vec<Watch>,
+    /// Its level and its words, once a failure has needed them.
+    message: Option<String>,
+}
+
+/// A value that may tell of a failure.
+#[derive(Clone, Debug)]
+struct Watch {
+    place: Range<Anchor>,
+    key: Box<[u8]>,
+    test: Test,
+}
+
+impl Signs {
+    pub(crate) fn of(shape: &[u8], tokens: &Tokens) -> Self {
+        let (mut has_failed, all) = (tokens.level >= Some(Level::Error), &tokens.all[..]);
+        let is_method = |word: &Token| {
+            word.text().get(1).is_some_and(u8::is_ascii_uppercase)
+                && word.meaning().is(Role::Method)
+        };
+        let method = all.iter().position(is_method);
+        let (mut watches, mut anchor, mut before_method) = (Vec::new(), Anchor::finder(shape), 0);
+        for (at, token) in all.iter().enumerate() {
+            if !token.is_content() {
+                has_failed |= is_cross(token.text());
+                continue;
+            }
+            let is_number = token.holds == Holds::of(SlotKind::Number);
+            let follows_path = || {
+                let before = all[..at].iter().rfind(|token| token.is_content());
+                before.is_some_and(|path| path.varies && path.holds == Holds::of(SlotKind::Path))
+                    && all.get(at + 1).is_none_or(|next| !next.is_word() && next.kind != Kind::Unit)
+            };
+            let is_request =
+                is_number && (method.is_some() || follows_path()) && key_of(all, at).is_none();
+            let watch = watch(all, at).or(is_request.then_some((&b"status"[..], Test::Request)));
+            if let Some((key, test)) = watch {
+                let Range { start, end } = token.text().as_ptr_range();
+                watches.push(Watch { place: anchor(start)..anchor(end), key: key.into(), test });
+                before_method += usize::from(Some(at) < method);
+            } else if !token.varies {
+                has_failed |= says_failure(all, at);
+            }
+        }
+        if has_failed && tokens.level < Some(Level::Error) && has_passed(all) {
+            has_failed = false;
+        }
+        // A status follows its request, in most logs.
+        watches.rotate_left(before_method);
+        Self { has_failed, watches, message: None }
+    }
+
+    /// Whether all lines of the shape tell of a failure.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
+    /// Makes `outcome` that of `text`, which has this shape and these values, and of its `asides`.
+    #[inline]
+    pub(crate) fn judge(
+        &mut self,
+        shape: &[u8],
+        text: &[u8],
+        values: &[Value],
+        asides: &[u8],
+        outcome: &mut Outcome,
+    ) {
+        outcome.failure.clear();
+        outcome.states.clear();
+        outcome.numbers.clear();
+        outcome.state_places.clear();
+        outcome.failing = None;
+        let mut has_status = false;
+        for Watch { place, key, test } in &self.watches {
+            if !(has_status && *test == Test::Request) {
+                let place = place.start.in_line(values)..place.end.in_line(values);
+                has_status |= outcome.judge(*test, key, text, place, 0);
+            }
+        }
+        if self.has_failed || !outcome.failure.is_empty() || !asides.is_empty() {
+            let message = self.message.get_or_insert_with(|| message(&tokenize(shape)));
+            if !outcome.failure.is_empty() && !message.is_empty() {
+                outcome.failure.insert(0, ' ');
+            }
+            outcome.failure.insert_str(0, message);
+            if !asides.is_empty() {
+                push_words(asides, &mut outcome.failure);
+            }
+        }
+    }
+}
+
+/// Whether a test runner has marked the line as that of a test that passed, whose name may say anything.
+fn has_passed(tokens: &[Token]) -> bool {
+    let is_word = |token: &&Token| token.is_word();
+    // TAP starts with `ok` and a number, and other runners end with dots and `ok`.
+    let is_ok = |pair: &[Token], at: usize, edge: Option<&Token>| {
+        pair[at].text() == b"ok" && edge.is_some_and(|edge| std::ptr::eq(edge, &pair[at]))
+    };
+    let is_marked = tokens.windows(2).any(|pair| {
+        is_ok(pair, 0, tokens.iter().find(is_word)) && pair[1].varies
+            || is_ok(pair, 1, tokens.iter().rfind(is_word)) && pair[0].text().ends_with(b".")
+    }) || tokens
+        .iter()
+        .any(|token| PASSES.split(' ').any(|mark| mark.as_bytes() == token.text()));
+    is_marked
+        && !tokens.iter().any(|token| is_cross(token.text()) || token.text().starts_with(b"FAIL"))
+}
+
+/// The level of an error, and the words of the message. A thread's name in brackets is none of them.
+fn message(Tokens { all, level, message }: &Tokens) -> String {
+    let is_enclosed = |at: usize| at > 0 && all[at - 1].is_mark(b"[") && all[at + 1].is_mark(b"]");
+    let first_line = all.iter().position(|token| token.text() == b"\n").unwrap_or(all.len());
+    let is_in_wording = |&at: &usize| match all[at].kind {
+        Kind::Fixed => at > first_line,
+        Kind::Word if at >= *message && !is_enclosed(at) => true,
+        _ => !all[at].varies && says_failure(all, at),
+    };
+    let level = level
+        .filter(|&level| level >= Level::Error)
+        .map(|level| format!("{level:?}").to_uppercase());
+    let words: Vec<_> = (0..all.len()).filter(is_in_wording).map(|at| all[at].text()).collect();
+    let mut wording = level.unwrap_or_default();
+    push_all(&words, &mut wording);
+    wording
+}
+
+/// The key and the test of the token at `at`, if it is a value that may tell of a failure.
+fn watch<'t>(tokens: &[Token<'t>], at: usize) -> Option<(&'t [u8], Test)> {
+    let (token, next) = (&tokens[at], tokens.get(at + 1)?);
+    let is_number = token.holds == Holds::of(SlotKind::Number);
+    let may_be_words = [SlotKind::Word, SlotKind::Quoted, SlotKind::Json]
+        .map(Holds::of)
+        .iter()
+        .any(|&words| token.holds.has(words));
+    if let Some(key) = key_of(tokens, at) {
+        let test = Test::of_key(key.text())?;
+        let is_watched = test != Test::Words
+            && (token.varies || key.kind == Kind::Key || token.kind == Kind::Parameter)
+            || token.varies && may_be_words;
+        return is_watched.then_some((key.text(), test));
+    } else if is_count(tokens, at) {
+        return Some((next.text(), Test::Present));
+    } else if !is_number || next.kind == Kind::Unit {
+        return (token.varies && may_be_words).then_some((b"", Test::Words));
+    }
+    // As in `exit code 137`, `exited with 1` and `returned 503`.
+    let words = tokens[..at]
+        .iter()
+        .rev()
+        .filter(|token| !token.is_mark(b"("))
+        .take(3)
+        .take_while(|token| token.is_word());
+    let mut keys =
+        words.filter(|word| word.text() != b"with").map(|word| (word.text(), word.meaning()));
+    let (key, meaning) = keys.next()?;
+    match keys.next().filter(|(_, earlier)| meaning.is(Role::StateKey) && earlier.is(Role::ExitKey))
+    {
+        Some(_) => Some((key, Test::Present)),
+        None if meaning.is(Role::ExitKey) => Some((key, Test::Present)),
+        None => meaning.is(Role::StateKey).then_some((key, Test::State)),
+    }
+}
+
+/// The key that the token at `at` is the whole value of. After a colon, a sentence may start instead.
+fn key_of<'a, 't>(tokens: &'a [Token<'t>], at: usize) -> Option<&'a Token<'t>> {
+    let is_quote = |token: &&Token| token.is_quote();
+    let mut before = tokens[..at].iter().rev().skip_while(is_quote);
+    let sign = before.next().filter(|sign| sign.is_mark(b"=:") && tokens[at].is_content())?;
+    let key = before
+        .find(|token| !is_quote(token) && !token.is_mark(b":"))
+        .filter(|key| key.is_word() && key.kind != Kind::Fixed)?;
+    let goes_on = matches!(&tokens[at + 1..], [word, after, ..] if word.kind == Kind::Word && !after.is_mark(b"=:"));
+    (key.kind == Kind::Key && tokens[at].kind != Kind::Word
+        || sign.is_mark(b"=") && tokens[at].kind != Kind::Word
+        || !goes_on && key.kind != Kind::Key)
+        .then_some(key)
+}
+
+/// Whether the token at `at` counts failures: `3 errors`, `5 passed, 0 failed`; but not `job 0 failed`.
+fn is_count(tokens: &[Token], at: usize) -> bool {
+    let follows_word = tokens[..at].last().is_some_and(Token::is_word);
+    matches!(&tokens[at..], [number, word, ..] if number.holds == Holds::of(SlotKind::Number)
+        && word.kind == Kind::Word
+        && word.meaning().is(Role::Failure)
+        && (word.text().ends_with(b"s") || !follows_word))
+}
+
+/// Whether the constant token at `at` tells of a failure by itself, and not by a value beside it.
+fn says_failure(tokens: &[Token], at: usize) -> bool {
+    let (token, before) = (&tokens[at], tokens[..at].last());
+    if !token.is_content() {
+        return is_cross(token.text());
+    }
+    // As TAP marks a test that failed.
+    let is_not_ok = token.text() == b"ok" && before.is_some_and(|not| not.text() == b"not");
+    let is_judged_by_value = || {
+        let value = (at + 2..tokens.len().min(at + 6)).find(|&value| tokens[value].is_content());
+        let key = value.and_then(|value| Some((key_of(tokens, value)?, value)));
+        key.is_some_and(|(key, value)| {
+            std::ptr::eq(key, token)
+                && (watch(tokens, value).is_some()
+                    || tokens[value].holds != Holds::BARE_WORD
+                        && Meaning::of(token.text()).is(Role::Refusal)
+                        && Test::of_key(token.text()) == Some(Test::Words))
+        })
+    };
+    is_not_ok
+        || token.kind != Kind::Key
+            && is_failure(token.text())
+            && !before.is_some_and(|before| {
+                negates(before.text()) || before.is_mark(b"-") && !token.is_spaced()
+            })
+            && !(at > 0 && is_count(tokens, at - 1) && key_of(tokens, at - 1).is_none())
+            && !is_judged_by_value()
+}

@@ -1,0 +1,183 @@
+//! How a value tells of a failure, which depends on its key.
+
+use std::ops::Range;
+
+use crate::lex::fields::{members, nested_end};
+use crate::outcome::Outcome;
+use crate::outcome::wording::{has_failure, has_part, push_all, push_words};
+use crate::tuning::{MAX_JSON_DEPTH, MAX_STATE_LENGTH};
+use crate::vocabulary::{Meaning, Role, is_null};
+
+/// What makes a value a failing one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Test {
+    /// Being there at all, as under `err`; and so any count of failures, or exit status, but 0.
+    Present,
+    /// Being `false`, as under `ok`.
+    False,
+    /// Being a bad state, a 5xx or a small number, as under `status`.
+    State,
+    /// Being a 5xx, where it is the first status of HTTP in the line of a request.
+    Request,
+    /// Having a word of failure.
+    Words,
+}
+
+/// What a number is to its test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Class {
+    NoStatus,
+    Success,
+    ClientError,
+    ServerError,
+    NonZero,
+}
+
+impl Test {
+    /// The test for the values of `key`. None if they say nothing, whatever they are.
+    pub(super) fn of_key(key: &[u8]) -> Option<Self> {
+        let end = Meaning::of_key_end(key);
+        // A timeout under a key is a setting.
+        let is_refusal =
+            end.is(Role::Refusal) && !key.ends_with(b"imeout") && !key.ends_with(b"IMEOUT");
+        Some(match end {
+            _ if end.is(Role::SecretKey) => return None,
+            _ if is_refusal || end.is(Role::ExitKey) => Self::Present,
+            _ if has_part(key, |_, meaning| meaning.is(Role::Failure)) => Self::Present,
+            _ if end.is(Role::SuccessKey) => Self::False,
+            _ if end.is(Role::StateKey) => Self::State,
+            _ if end.is(Role::Naming) => return None,
+            _ => Self::Words,
+        })
+    }
+
+    #[inline]
+    pub(super) fn class(self, number: &[u8]) -> Class {
+        let is_zero = || number.iter().all(|byte| b"0.-+x".contains(byte));
+        match (self, number) {
+            (Self::Present, _) if !is_zero() => Class::NonZero,
+            (Self::Present | Self::False | Self::Words, _) => Class::Success,
+            // The codes of RFC 9110 and its registry, and those of nginx and Cloudflare.
+            (_, [b'1' | b'2' | b'3', b'0', _]) => Class::Success,
+            (_, [b'4', b'0'..=b'3' | b'9', _] | b"444" | b"451") => Class::ClientError,
+            (_, [b'5', b'0' | b'2', _] | b"510" | b"511" | b"598" | b"599") => Class::ServerError,
+            (Self::State, [_] | [_, _] | [b'1' | b'2' | b'-', _, _]) if !is_zero() => {
+                Class::NonZero
+            }
+            _ => Class::NoStatus,
+        }
+    }
+}
+
+impl Outcome {
+    /// Judges the value at `place` in `text`, which stands under `key`, inside `depth` objects. Says
+    /// whether it is a status of HTTP.
+    pub(super) fn judge(
+        &mut self,
+        test: Test,
+        key: &[u8],
+        text: &[u8],
+        place: Range<usize>,
+        depth: usize,
+    ) -> bool {
+        let value = &text[place.clone()];
+        let is_number = matches!(value, [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..])
+            && value
+                .iter()
+                .skip(1)
+                .all(|&byte| byte.is_ascii_hexdigit() || byte == b'.' || byte == b'x');
+        if is_number && test != Test::Words {
+            let class = test.class(value);
+            self.numbers.push((place.clone(), test, class));
+            match class {
+                Class::NonZero => self.fail(key, place, b"nonzero"),
+                Class::ServerError => self.fail_as(key, place, " 5xx"),
+                Class::ClientError => self.state(key, place, "4xx"),
+                Class::Success | Class::NoStatus => {}
+            }
+            return class != Class::NoStatus;
+        }
+        let meaning = Meaning::of(value);
+        let is_false = value.eq_ignore_ascii_case(b"false");
+        let is_bad_state = || {
+            has_part(value, |_, meaning| {
+                meaning.is_any(&[Role::Failure, Role::Refusal, Role::Doubt])
+            })
+        };
+        let is_name = value.len() <= MAX_STATE_LENGTH
+            && value.iter().all(|&b| b.is_ascii_alphabetic() || b == b'_');
+        match test {
+            _ if is_number || is_null(value) => {}
+            _ if depth < MAX_JSON_DEPTH && self.judge_members(test, key, text, &place, depth) => {}
+            Test::Present
+                if is_false
+                    || meaning.is(Role::SuccessKey)
+                    || value.eq_ignore_ascii_case(b"no") => {}
+            Test::Present => self.fail(key, place, value),
+            Test::False if is_false => self.fail_as(key, place, " false"),
+            Test::State if is_name && !value.ends_with(b"NO_ERROR") && is_bad_state() => {
+                self.fail(key, place, value)
+            }
+            _ if has_failure(value) => self.fail(key, place, value),
+            _ if !key.is_empty()
+                && (meaning.is(Role::Boolean) || test == Test::State && is_name) =>
+            {
+                self.state(key, place, &String::from_utf8_lossy(value));
+            }
+            _ => {}
+        }
+        false
+    }
+
+    /// Judges the members of the object at `place`, or of the objects in the list there. Says whether
+    /// there are any.
+    fn judge_members(
+        &mut self,
+        test: Test,
+        key: &[u8],
+        text: &[u8],
+        place: &Range<usize>,
+        depth: usize,
+    ) -> bool {
+        let (text, mut has_any) = (&text[..place.end], false);
+        let mut open = place.start + usize::from(text[place.start] == b'[');
+        while text.get(open) == Some(&b'{') {
+            for member in members(text, open) {
+                let name = &text[member.key.clone()];
+                // Whatever an error holds is part of it.
+                let (test, name) = match Test::of_key(name) {
+                    Some(Test::Words)
+                        if test == Test::Present
+                            && !text[member.value.clone()].iter().all(u8::is_ascii_digit) =>
+                    {
+                        (Some(test), key)
+                    }
+                    own => (own, name),
+                };
+                test.map(|test| self.judge(test, name, text, member.value, depth + 1));
+                has_any = true;
+            }
+            let end = nested_end(text, open);
+            open = end + text[end..].iter().take_while(|byte| b", ".contains(byte)).count();
+        }
+        has_any
+    }
+
+    fn fail(&mut self, key: &[u8], place: Range<usize>, words: &[u8]) {
+        self.fail_as(key, place, "");
+        push_words(words, &mut self.failure);
+    }
+
+    fn fail_as(&mut self, key: &[u8], place: Range<usize>, class: &str) {
+        self.failing.get_or_insert_with(|| (String::from_utf8_lossy(key).into(), place));
+        push_all(&[&[key, b":"].concat()], &mut self.failure);
+        self.failure.push_str(class);
+    }
+
+    fn state(&mut self, key: &[u8], place: Range<usize>, state: &str) {
+        let mut wording = String::new();
+        push_all(&[&[key, b":"].concat()], &mut wording);
+        self.states.extend([&wording, " ", state, "\n"]);
+        self.state_places.push(place);
+    }
+}

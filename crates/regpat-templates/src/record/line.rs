@@ -1,0 +1,105 @@
+//! One line, as a terminal would show it and as its program wrote it.
+
+use std::borrow::Cow;
+
+use memchr::memchr3;
+use regpat_core::{is_blank, without_colour, without_line_end};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::lex::fields::{Form, members};
+use crate::record::envelope::Envelope;
+use crate::record::layout::Layout;
+
+const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
+
+#[derive(Clone, Debug)]
+pub(super) struct Line<'t> {
+    /// As it stands in the file. That is `count` lines if a runtime has cut it into pieces.
+    pub(super) written: &'t [u8],
+    pub(super) count: u32,
+    pub(super) is_partial: bool,
+    /// Out of Docker's JSON, and without terminal codes, NULs and earlier redraws.
+    pub(super) shown: Cow<'t, [u8]>,
+    /// Where `shown` goes on after its envelopes, how many those are, and a hash of the programs
+    /// that they name, or 0.
+    pub(super) inside: u32,
+    pub(super) depth: u8,
+    pub(super) source: u32,
+    pub(super) layout: Layout,
+}
+
+impl<'t> Line<'t> {
+    #[inline]
+    pub(super) fn new(written: &'t [u8]) -> Self {
+        let (shown, is_partial) = match out_of_docker(written) {
+            Some(inner) => (
+                displayed(without_line_end(&inner)).into_owned().into(),
+                !inner.ends_with(b"\n") && inner.len() >= DOCKER_PIECE,
+            ),
+            None => (displayed(written), false),
+        };
+        let mut line = Self {
+            written,
+            count: 1,
+            is_partial,
+            shown,
+            inside: 0,
+            depth: 0,
+            source: 0,
+            layout: Layout::Usual,
+        };
+        while let Some(envelope) = Envelope::at(&line.shown, line.inside as usize) {
+            if !envelope.source.is_empty() {
+                line.source ^= xxh3_64(&line.shown[envelope.source]) as u32;
+            }
+            (line.inside, line.depth) = (envelope.end as u32, line.depth.saturating_add(1));
+            line.is_partial |= envelope.is_partial;
+        }
+        line
+    }
+
+    /// What its program wrote.
+    #[inline]
+    pub(super) fn inner(&self) -> &[u8] {
+        &self.shown[self.inside as usize..]
+    }
+
+    /// Adds the next piece of a line that a runtime has cut. `written` is now all of its pieces.
+    pub(super) fn append(&mut self, written: &'t [u8], piece: &Self) {
+        let (inside, shown) = (self.inside as usize, self.shown.to_mut());
+        // The CRI marks a whole line with F.
+        if let [.., b' ', tag @ b'P', b' '] = &mut shown[..inside] {
+            *tag = b'F';
+        }
+        shown.extend(piece.inner());
+        (self.written, self.count, self.is_partial) = (written, self.count + 1, piece.is_partial);
+    }
+}
+
+/// Docker cuts a line into pieces of this many bytes.
+const DOCKER_PIECE: usize = 16 << 10;
+
+/// The text that Docker's `json-file` driver has wrapped in `line`, if it has.
+#[inline]
+fn out_of_docker(line: &[u8]) -> Option<Cow<'_, [u8]>> {
+    (line.starts_with(b"{\"log\"") || line.starts_with(b"{\"stream\"")).then_some(())?;
+    let member = |key: &[u8]| members(line, 0).find(|member| line[member.key.clone()] == *key);
+    Some(member(b"stream").and(member(b"log")).filter(|log| log.form == Form::Quoted)?.text(line))
+}
+
+/// `line` without terminal codes, a byte order mark and NULs, such as the hole that rotation leaves
+/// in a log. Of a line that was redrawn after CRs, it has the envelope and the last drawing.
+#[inline]
+fn displayed(line: &[u8]) -> Cow<'_, [u8]> {
+    if memchr3(0x1B, b'\r', 0, line).is_none() && !line.starts_with(BYTE_ORDER_MARK) {
+        return line.into();
+    }
+    let mut plain = without_colour(line).into_owned();
+    plain.retain(|&byte| byte != 0);
+    let plain = plain.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&plain);
+    let last = plain.rsplit(|&byte| byte == b'\r').find(|drawing| !is_blank(drawing));
+    let last = last.unwrap_or_default();
+    let is_bare = last.as_ptr() != plain.as_ptr() && Envelope::at(last, 0).is_none();
+    let envelope = Envelope::at(plain, 0).filter(|_| is_bare).map_or(0, |envelope| envelope.end);
+    [&plain[..envelope], last].concat().into()
+}

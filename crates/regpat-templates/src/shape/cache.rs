@@ -1,0 +1,110 @@
+//! The shapes of the records that were read, so that each shape is cut into tokens once.
+
+use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::lex::tokenize::{Tokens, tokenize};
+use crate::outcome::Outcome;
+use crate::outcome::signs::Signs;
+use crate::shape::memo::{Line, Memo};
+use crate::shape::{Value, find_masked, mask};
+
+/// Shapes, each with a `T`.
+#[derive(Clone, Debug)]
+pub(crate) struct Shapes<T> {
+    pub(crate) rows: Vec<Row<T>>,
+    /// The place of each row, by a hash of its shape.
+    places: HashMap<u128, usize>,
+    /// For recent lines, the place of their row and their outcome.
+    memo: Memo<(usize, Outcome)>,
+    /// About the bytes that the rows take, here and while they are merged.
+    pub(crate) weight: usize,
+    /// Room to work in.
+    shape: Vec<u8>,
+    with_asides: Outcome,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Row<T> {
+    pub(crate) shape: Box<[u8]>,
+    /// None until a line of this shape is read.
+    signs: Option<Signs>,
+    pub(crate) item: T,
+}
+
+impl<T> Default for Shapes<T> {
+    fn default() -> Self {
+        let (rows, places, memo, weight, shape, with_asides) = Default::default();
+        Self { rows, places, memo, weight, shape, with_asides }
+    }
+}
+
+impl<T: Default> Shapes<T> {
+    /// The row of the shape of `text`, with the text's values and its outcome. That is also judged by
+    /// the record's `asides`. `prepare` sees the shape and the tokens of a row at its first line.
+    #[inline]
+    pub(crate) fn read(
+        &mut self,
+        text: &[u8],
+        asides: &[u8],
+        prepare: impl FnOnce(&[u8], &Tokens, &mut T),
+    ) -> (&mut Row<T>, &[Value], &Outcome) {
+        let Self { rows, places, memo, weight, shape, with_asides } = self;
+        let mut is_fresh = false;
+        let Line { values, found: (place, outcome), .. } = memo.get(text, |line| {
+            find_masked(text, &mut line.values);
+            mask(text, &line.values, shape);
+            (is_fresh, line.found.0) = (true, place(shape, rows, places, weight));
+            shape.iter().fold(false, |any, byte| any | byte.is_ascii_digit())
+        });
+        let row = &mut rows[*place];
+        let signs = row.signs.get_or_insert_with(|| {
+            let tokens = tokenize(&row.shape);
+            prepare(&row.shape, &tokens, &mut row.item);
+            Signs::of(&row.shape, &tokens)
+        });
+        if is_fresh || !outcome.holds_for(text) {
+            signs.judge(&row.shape, text, values, b"", outcome);
+        }
+        if asides.is_empty() {
+            return (row, values, outcome);
+        }
+        signs.judge(&row.shape, text, values, asides, with_asides);
+        (row, values, with_asides)
+    }
+
+    /// The item of `shape`.
+    pub(crate) fn item(&mut self, shape: &[u8]) -> &mut T {
+        let place = place(shape, &mut self.rows, &mut self.places, &mut self.weight);
+        &mut self.rows[place].item
+    }
+
+    /// Takes all rows out.
+    pub(crate) fn drain(&mut self) -> Vec<Row<T>> {
+        self.memo.clear();
+        self.places.clear();
+        self.weight = 0;
+        std::mem::take(&mut self.rows)
+    }
+}
+
+/// The place of the row of `shape`, which is added if it is new.
+#[inline]
+fn place<T: Default>(
+    shape: &[u8],
+    rows: &mut Vec<Row<T>>,
+    places: &mut HashMap<u128, usize>,
+    weight: &mut usize,
+) -> usize {
+    *places.entry(xxh3_128(shape)).or_insert_with(|| {
+        *weight += weight_of(shape);
+        rows.push(Row { shape: shape.into(), signs: None, item: T::default() });
+        rows.len() - 1
+    })
+}
+
+pub(crate) fn weight_of(shape: &[u8]) -> usize {
+    /// What a row takes beside its shape.
+    const ROW: usize = 160;
+    ROW + shape.len()
+}

@@ -1,0 +1,7 @@
+//! The kinds of value: their [`grammar`], how they are [recognised](recognise), and their [`number`]s.
+
+mod automaton;
+pub(crate) mod grammar;
+pub(crate) mod number;
+pub(crate) mod recognise;
+pub(crate) mod secret;

@@ -1,0 +1,155 @@
+//! Fits `weights.txt` to failed builds whose causes people have marked:
+//!
+//! ```text
+//! BUILDS=folder cargo test -p regpat --release --lib fit -- --ignored --nocapture
+//! ```
+//!
+//! Each file in the folder holds one project's builds as a JSON object. A build has its `text`, the
+//! first and the last line of its `cause`, and the name of another as its `baseline`, or null. Each
+//! is used alone and against that baseline. The model is a softmax over the lines of one log, with a
+//! quadratic penalty. Before it writes, it prints how the report does on projects that were left out.
+
+use std::io::Cursor;
+use std::ops::RangeInclusive;
+
+use regpat_io::{Input, Kind};
+use serde_json::Value;
+
+use super::baseline::Baseline;
+use super::lines::Lines;
+use super::runs::Runs;
+use super::score::{DISTANCES, INPUTS, inputs};
+use super::survey::Survey;
+use super::tuning::SCREEN;
+use super::{DiffOptions, compare};
+
+const PENALTY: f32 = 0.01;
+const STEPS: usize = 150;
+const FOLDS: usize = 4;
+/// A reader starts at the top of a message, so its later lines count for less.
+const FIRST_LINES: u64 = 8;
+const LATER_SHARE: f32 = 0.25;
+/// The most other lines of one log that stand for the rest.
+const MAX_OTHERS: usize = 250;
+
+const HEADER: &str = "\
+# Made by fit.rs from LogChunks, by Carolin Brandt, Annibale Panichella, Andy Zaidman and Moritz Beller (MSR 2020).
+# For each sign: its weight in the line itself, and that of its share in the 2 lines before, the 2 after and the 17 around.
+";
+const SIGNS: &str = "failure exit-status tally error-level error failed exception warning doubt \
+    expectation success advice test location red indented command caret quotation colon change short \
+    sentence continuation after-blank repeat common new new-failure first-failure";
+
+struct Build {
+    project: usize,
+    runs: Runs,
+    cause: RangeInclusive<u64>,
+    /// For each line: its inputs, its share of the cause, and the logarithm of the lines that it stands for.
+    rows: Vec<(Vec<f32>, f32, f32)>,
+}
+
+#[test]
+#[ignore = "it needs labelled builds, and rewrites weights.txt"]
+fn fit() {
+    let projects = Input::new(std::env::var("BUILDS").unwrap()).parts().unwrap().unwrap();
+    let builds: Vec<_> = projects.into_iter().enumerate().flat_map(builds_of).collect();
+    let mut seen = [Vec::new(), Vec::new()];
+    for fold in 0..FOLDS {
+        let weights = fitted(builds.iter().filter(|build| build.project % FOLDS != fold).collect());
+        for build in builds.iter().filter(|build| build.project % FOLDS == fold) {
+            seen[build.runs.old.len()].push(share_on_screen(build, &weights));
+        }
+    }
+    for (way, shares) in ["alone", "against another log"].into_iter().zip(seen) {
+        let count = shares.len() as f32;
+        let any = shares.iter().filter(|&&share| share > 0.0).count() as f32 / count;
+        let whole = shares.iter().sum::<f32>() / count;
+        println!(
+            "{way}: the screen has some of the cause in {any:.3}, and {whole:.3} of its lines"
+        );
+        assert!(any > 0.5);
+    }
+    let weights = fitted(builds.iter().collect());
+    let (signs, distances) = weights.split_at(INPUTS - DISTANCES.len());
+    let rows =
+        SIGNS.split(' ').zip(signs.chunks(4)).chain(DISTANCES.into_iter().zip(distances.chunks(1)));
+    let row = |(name, weights): (&str, &[f32])| {
+        format!("{name:22}{}\n", weights.iter().map(|w| format!("{w:7.2}")).collect::<String>())
+    };
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/diff/weights.txt");
+    std::fs::write(path, HEADER.to_owned() + &rows.map(row).collect::<String>()).unwrap();
+}
+
+fn builds_of((project, file): (usize, Input)) -> Vec<Build> {
+    let blocks = file.with_kind(Kind::Lines).open().unwrap();
+    let text: Vec<_> = blocks.flat_map(|block| block.unwrap().text().to_vec()).collect();
+    let all: Value = serde_json::from_slice(&text).unwrap();
+    let log = |build: &Value| {
+        Input::stream("log", Cursor::new(build["text"].as_str().unwrap().to_owned()))
+    };
+    let mut builds = Vec::new();
+    for build in all.as_object().unwrap().values() {
+        let cause = build["cause"][0].as_u64().unwrap()..=build["cause"][1].as_u64().unwrap();
+        let against = build["baseline"].as_str().map(|name| vec![log(&all[name])]);
+        for old in [Some(Vec::new()), against].into_iter().flatten() {
+            let runs = Runs::open(old, vec![log(build)], &DiffOptions::default()).unwrap();
+            builds.push(Build { project, rows: rows(&runs, &cause), runs, cause: cause.clone() });
+        }
+    }
+    builds
+}
+
+/// None if the cause is not among the lines that are scored.
+fn rows(runs: &Runs, cause: &RangeInclusive<u64>) -> Vec<(Vec<f32>, f32, f32)> {
+    let baseline = Baseline::of(runs).unwrap().set;
+    let lines =
+        Lines::read(runs, &baseline, &Survey::of(runs, &baseline).unwrap(), &[]).unwrap().all;
+    let mut values = vec![vec![0.0; INPUTS]; lines.len()];
+    inputs(&lines, |line, input, value| values[line][input] += value);
+    let (marked, mut others): (Vec<_>, Vec<_>) =
+        lines.iter().zip(values).partition(|(line, _)| cause.contains(&line.place.1));
+    let stand_for = (others.len() as f32 / MAX_OTHERS as f32).max(1.0).ln();
+    fastrand::Rng::with_seed(1).shuffle(&mut others);
+    others.truncate(if marked.is_empty() { 0 } else { MAX_OTHERS });
+    let share = |number: u64| if number < FIRST_LINES { 1.0 } else { LATER_SHARE };
+    let total: f32 = (0..marked.len() as u64).map(share).sum();
+    let marked =
+        marked.into_iter().zip(0..).map(|((_, values), n)| (values, share(n) / total, 0.0));
+    marked.chain(others.into_iter().map(|(_, values)| (values, 0.0, stand_for))).collect()
+}
+
+/// The weights with the least cross-entropy, by Adam's method.
+fn fitted(builds: Vec<&Build>) -> Vec<f32> {
+    let [mut weights, mut mean, mut square] = [(); 3].map(|()| vec![0.0f32; INPUTS]);
+    for step in 0..STEPS {
+        let mut slope: Vec<_> = weights.iter().map(|weight| PENALTY * weight).collect();
+        for Build { rows, .. } in &builds {
+            let score =
+                |values: &[f32]| values.iter().zip(&weights).map(|(a, b)| a * b).sum::<f32>();
+            let odds: Vec<_> =
+                rows.iter().map(|(values, _, more)| (score(values) + more).exp()).collect();
+            let total: f32 = odds.iter().sum();
+            for ((values, share, _), odds) in rows.iter().zip(odds) {
+                let error = (odds / total - share) / builds.len() as f32;
+                slope.iter_mut().zip(values).for_each(|(slope, value)| *slope += error * value);
+            }
+        }
+        let rate = 0.05 * (1.0 - step as f32 / STEPS as f32);
+        for (at, slope) in slope.into_iter().enumerate() {
+            mean[at] = 0.9 * mean[at] + 0.1 * slope;
+            square[at] = 0.99 * square[at] + 0.01 * slope * slope;
+            weights[at] -= rate * mean[at] / (square[at].sqrt() + 1e-6);
+        }
+    }
+    weights
+}
+
+/// How much of the start of the cause the first screen of the report shows.
+fn share_on_screen(build: &Build, weights: &[f32]) -> f32 {
+    let diff = compare(&build.runs, &DiffOptions::default(), weights).unwrap();
+    let shown = diff.findings.iter().filter(|finding| finding.shown);
+    let rows = shown.flat_map(|finding| [None, None].into_iter().chain(finding.brief()));
+    let lines = rows.take(SCREEN - 1).filter_map(|quote| quote?.line);
+    let wanted = build.cause.clone().count().min(FIRST_LINES as usize);
+    lines.filter(|line| build.cause.contains(line)).take(wanted).count() as f32 / wanted as f32
+}

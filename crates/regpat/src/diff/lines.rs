@@ -1,0 +1,250 @@
+//! The second reading of the new run: the lines that were noted, and those near a failure.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use regpat_core::{Template, is_blank, lines};
+use regpat_io::{Block, Input};
+use regpat_templates::{Entry, Labeler, Labelled, Level, Reading, TemplateSet, without_secrets};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::counts::Place;
+use super::finding::{NewValue, Quote};
+use super::frequency::Shift;
+use super::runs::Runs;
+use super::signs::Signs;
+use super::survey::{Survey, is_news, kind_of};
+use super::tuning::{MAX_LINES, MAX_NEAR_FAILURES, NEAR, RECORD_ENDS, TAIL, WITH_NEIGHBOURS};
+use super::unfinished::is_cut_short;
+use crate::error::Error;
+use crate::prose::start_of;
+use crate::records::{numbered, whole_records};
+
+pub(super) struct Lines {
+    /// In order. None is blank.
+    pub(super) all: Vec<Line>,
+    /// The line of the command that each noted record follows.
+    steps: HashMap<Place, u64>,
+    /// The names of the files.
+    pub(super) files: Vec<String>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Line {
+    pub(super) place: Place,
+    /// It rises by one from a line to the next that is not blank, and by more across a gap.
+    pub(super) position: u64,
+    /// How many lines of its file follow it.
+    pub(super) to_end: u64,
+    pub(super) text: Vec<u8>,
+    /// Lines with the same words have the same kind.
+    pub(super) kind: u64,
+    pub(super) signs: Signs,
+    pub(super) score: f32,
+    /// Whether it continues the record of the line above.
+    pub(super) continues: bool,
+    pub(super) record: Verdict,
+}
+
+/// What the baseline says of a record.
+#[derive(Clone, Default)]
+pub(super) struct Verdict {
+    pub(super) is_new: bool,
+    pub(super) has_failed: bool,
+    /// Whether it calls itself mild, and is calm.
+    pub(super) is_routine: bool,
+    /// Whether it only shows a script.
+    pub(super) is_echo: bool,
+    /// If it is news: its template, and a hash of its failure.
+    pub(super) news: Option<(usize, u64)>,
+    /// If it has a known template: the value that makes it new.
+    pub(super) value: Option<Box<NewValue>>,
+}
+
+/// Reads the wanted records.
+struct Reader<'r> {
+    runs: &'r Runs,
+    known: &'r [Template],
+    labeler: Labeler<'r>,
+    unknown: Labeler<'r>,
+    all: Vec<Line>,
+    position: u64,
+}
+
+impl Lines {
+    pub(super) fn read(
+        runs: &Runs,
+        baseline: &TemplateSet,
+        survey: &Survey,
+        shifts: &[Shift],
+    ) -> Result<Self, Error> {
+        let (known, labeler) = (baseline.templates(), baseline.labeler(&runs.reading));
+        let (reading, unknown) = (labeler.reading().clone(), survey.unknown.labeler(&runs.reading));
+        let mut reader = Reader { runs, known, labeler, unknown, all: Vec::new(), position: 0 };
+        for (file, ranges) in wanted(survey, shifts) {
+            let (mut ranges, mut next, end) = (&ranges[..], 0, survey.ends[file]);
+            let mut blocks = whole_records(&runs.new_logs()[file], reading.clone(), None)?;
+            let (mut block, mut last) = (Block::default(), Vec::new());
+            while !ranges.is_empty() && blocks.fill(&mut block)? {
+                let first = block.records().next().map_or(0, |first| first.line);
+                if first + memchr::memchr_iter(b'\n', block.text()).count() as u64
+                    <= ranges[0].start
+                {
+                    continue;
+                }
+                for (line, record) in numbered(&reading, &block) {
+                    let after = line + record.line_count() as u64;
+                    if ranges.first().is_some_and(|range| range.start < after) {
+                        reader.position += if line == next { 0 } else { (line - next).max(1) };
+                        reader.add(&record, (file, line), end);
+                        next = after;
+                    }
+                    if line == end {
+                        last = reading.text(&record).unwrap_or_default().into();
+                    }
+                    ranges = &ranges[ranges.partition_point(|range| range.end <= after)..];
+                }
+            }
+            // The last line of a log that is still written to may be the start of a known one.
+            if let Some(line) = reader.all.last_mut().filter(|line| line.place == (file, end))
+                && !line.record.has_failed
+                && line.record.value.is_none()
+                && !blocks.fill(&mut block)?
+                && blocks.lacks_last_line_end()
+                && known.iter().any(|template| is_cut_short(&last, template))
+            {
+                line.record = Verdict::default();
+            }
+            reader.position += NEAR;
+        }
+        let steps = survey.notes.iter().filter_map(|note| Some((note.place, note.step?))).collect();
+        Ok(Self { steps, ..Self::new(reader.all, runs.new_logs()) })
+    }
+
+    pub(super) fn new(all: Vec<Line>, logs: &[Input]) -> Self {
+        let files = logs.iter().map(ToString::to_string).collect();
+        Self { all, steps: HashMap::default(), files }
+    }
+
+    pub(super) fn at(&self, place: Place) -> Option<&Line> {
+        Some(&self.all[self.all.binary_search_by_key(&place, |line| line.place).ok()?])
+    }
+
+    /// The command that `line` follows, if it starts a record that was noted.
+    pub(super) fn step_of(&self, line: &Line) -> Option<Quote> {
+        let step = self.at((line.place.0, *self.steps.get(&line.place)?))?;
+        Some(Quote { text: Entry::of_line(&step.text).inner().into(), ..step.quote(true) })
+    }
+}
+
+/// The lines to read of each file: rising ranges that do not overlap.
+fn wanted(survey: &Survey, shifts: &[Shift]) -> BTreeMap<usize, Vec<Range<u64>>> {
+    let mut wanted: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut want = |(file, line): Place, before: u64, after: u64| {
+        wanted.entry(file).or_default().push(line.saturating_sub(before)..line + after + 1);
+    };
+    if survey.notes.iter().any(|note| note.is_news) {
+        let failures = survey.notes.iter().filter(|n| n.has_failed && n.repeats < WITH_NEIGHBOURS);
+        for note in failures.rev().take(MAX_NEAR_FAILURES) {
+            want(note.place, NEAR, NEAR);
+            want((note.place.0, survey.ends[note.place.0]), TAIL, 0);
+        }
+        for note in survey.notes.iter().filter(|note| note.is_news) {
+            want(note.place, 0, 0);
+            note.step.filter(|_| note.has_failed).inspect(|&step| want((note.place.0, step), 0, 0));
+        }
+    }
+    shifts.iter().flat_map(|shift| &shift.firsts).for_each(|&place| want(place, 0, 0));
+    for ranges in wanted.values_mut() {
+        ranges.sort_unstable_by_key(|range| range.start);
+        ranges.dedup_by(|later, earlier| {
+            let touches = later.start <= earlier.end;
+            earlier.end = if touches { earlier.end.max(later.end) } else { earlier.end };
+            touches
+        });
+    }
+    wanted
+}
+
+impl Reader<'_> {
+    fn add(&mut self, record: &Entry, (file, first): Place, end: u64) {
+        let Some(read) = self.labeler.read(record) else { return };
+        let failure = read.outcome.failure();
+        let template = || {
+            let unknown = || Some(self.known.len() + self.unknown.read(record)?.fits?);
+            read.fits.or_else(unknown)
+        };
+        let template = is_news(&read, self.runs).then(template).flatten();
+        let level = read.level;
+        let verdict = Verdict {
+            is_new: read.is_new,
+            has_failed: failure.is_some(),
+            is_routine: failure.is_none() && level.is_some_and(|level| level <= Level::Info),
+            is_echo: record.is_echo(),
+            news: template.map(|at| (at, failure.map_or(0, |text| xxh3_64(text.as_bytes())))),
+            value: read
+                .fits
+                .filter(|_| read.is_new)
+                .and_then(|at| new_value(record, &read, &self.known[at]).map(Box::new)),
+        };
+        let (count, mut own) = (record.line_count(), Signs::of_outcome(&read));
+        // Of a very long record its ends say most, and its start alone if memory runs short.
+        let kept = if self.all.len() < MAX_LINES { RECORD_ENDS } else { 1 };
+        for (at, written) in lines(record.text()).enumerate() {
+            let line = if count == 1 { record } else { &Entry::of_line(written) };
+            if is_blank(line.inner()) && (at > 0 || verdict.news.is_none()) {
+                continue;
+            }
+            self.position += 1;
+            if at >= kept && at + kept < count {
+                continue;
+            } else if count > 1 {
+                own = self.labeler.read(line).as_ref().map(Signs::of_outcome).unwrap_or_default();
+            }
+            let number = first + at as u64;
+            self.all.push(Line {
+                place: (file, number),
+                position: self.position,
+                to_end: end.saturating_sub(number),
+                text: quoted(line),
+                kind: kind_of(line.inner()),
+                signs: own | Signs::of_text(line),
+                score: 0.0,
+                continues: at > 0,
+                record: verdict.clone(),
+            });
+        }
+    }
+}
+
+/// The start of `line` as a terminal would show it, without its secrets.
+fn quoted(line: &Entry) -> Vec<u8> {
+    start_of(&without_secrets(&Reading::default().text(line).unwrap_or_default()))
+}
+
+/// The value by which `record` differs from all that its `template` has had.
+fn new_value(record: &Entry, read: &Labelled, template: &Template) -> Option<NewValue> {
+    let (key, place) = read.outcome.new_value(&template.outcomes)?;
+    let whole = Reading::default().text(record)?;
+    let new = start_of(&without_secrets(whole.get(place.clone())?));
+    let states = template.outcomes.states.keys().filter_map(|state| state.split_once(": "));
+    let mut old: Vec<Vec<u8>> =
+        states.filter(|(of, _)| *of == key).map(|(_, v)| v.into()).collect();
+    // The template's example shows what else the slot held.
+    let slot = read.spans.iter().position(|span| *span == place && read.text == whole);
+    let example = template.pattern.matcher().values(&template.example);
+    let held = example.zip(slot).map(|(values, slot)| values[slot].to_vec());
+    let held = held.filter(|held| !held.is_empty() && *held != new && !old.contains(held));
+    old.splice(..0, held);
+    Some(NewValue { name: Some(key.into()).filter(|_| !key.is_empty()), old, new: vec![new] })
+}
+
+impl Line {
+    pub(super) fn quote(&self, is_context: bool) -> Quote {
+        let Self { position, kind, score, .. } = *self;
+        let weight = if self.record.is_echo { Quote::ECHO } else { (1000.0 * score) as i32 };
+        let (line, text) = (Some(self.place.1), self.text.clone());
+        Quote { line, text, is_context, position, kind, weight, is_in_brief: false }
+    }
+}

@@ -1,0 +1,112 @@
+//! What is compared: some old runs of a program, and a new one.
+
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::path::Path;
+
+use regpat_io::Input;
+use regpat_templates::{Reading, TemplateSet, is_template_file};
+
+use super::DiffOptions;
+use crate::error::Error;
+use crate::logs::{Logs, first_block};
+use crate::prose::listed;
+use crate::template_file::{read_templates, reading_with};
+use crate::threads;
+
+pub(super) struct Runs {
+    /// The logs of all runs, in their order. They are pinned.
+    pub(super) logs: Vec<Input>,
+    pub(super) old: Vec<Run>,
+    pub(super) new: Run,
+    /// The files in their folders that are not text.
+    pub(super) skipped: Vec<String>,
+    pub(super) reading: Reading,
+    pub(super) threads: NonZeroUsize,
+}
+
+/// A log, the logs of a folder, or saved templates in their place.
+pub(super) struct Run {
+    pub(super) name: String,
+    logs: Range<usize>,
+    pub(super) saved: Option<TemplateSet>,
+}
+
+impl Runs {
+    pub(super) fn open(
+        old: Vec<Input>,
+        new: Vec<Input>,
+        options: &DiffOptions,
+    ) -> Result<Self, Error> {
+        let (mut all, mut reading) = (Logs::default(), options.reading.clone());
+        let old = old.into_iter().map(|input| Run::open(vec![input], &mut all));
+        let (old, new) = (old.collect::<Result<Vec<_>, _>>()?, Run::open(new, &mut all)?);
+        if new.saved.is_some() {
+            return Err(Error::TemplatesAsNew(new.name));
+        }
+        for run in &old {
+            if let Some(saved) = &run.saved {
+                reading = reading_with(&reading, saved, &run.name)?;
+            }
+        }
+        let threads = threads::or_one_a_core(options.threads);
+        let runs = Self { logs: all.inputs, old, new, skipped: all.skipped, reading, threads };
+        runs.two_folders().map_or(Ok(runs), Err)
+    }
+
+    pub(super) fn logs_of(&self, run: &Run) -> &[Input] {
+        &self.logs[run.logs.clone()]
+    }
+
+    pub(super) fn old_logs(&self) -> &[Input] {
+        &self.logs[..self.new.logs.start]
+    }
+
+    pub(super) fn new_logs(&self) -> &[Input] {
+        self.logs_of(&self.new)
+    }
+
+    /// The path of the log of `run`, if that is the file that was named.
+    fn only_file(&self, run: &Run) -> Option<&Path> {
+        let [only] = self.logs_of(run) else { return None };
+        only.file().filter(|_| only.to_string() == run.name)
+    }
+
+    /// The error for `good/* bad/*`, in which most files of `bad` would pass for old ones.
+    fn two_folders(&self) -> Option<Error> {
+        let paths = self.old.iter().chain([&self.new]).map(|run| self.only_file(run));
+        let paths: Vec<_> = paths.collect::<Option<_>>()?;
+        let folders: Vec<_> = paths.chunk_by(|a, b| a.parent() == b.parent()).collect();
+        let [good, bad @ [siblings @ .., new]] = &folders[..] else { return None };
+        let is_rotated = |old: &&Path| old.to_string_lossy().starts_with(&*new.to_string_lossy());
+        let is_in_both = |old: &&Path| good.iter().any(|good| good.file_name() == old.file_name());
+        let is_listed = !siblings.iter().all(is_rotated) && good.len() > 1;
+        let folder = |paths: &[&Path]| Some(paths[0].parent()?.display().to_string());
+        let names = [folder(good)?, folder(bad)?];
+        let [good, bad] = names.map(|name| if name.is_empty() { ".".into() } else { name });
+        (is_listed || siblings.iter().any(is_in_both)).then_some(Error::TwoFolders(good, bad))
+    }
+}
+
+impl Run {
+    /// Adds its logs to `all`.
+    fn open(inputs: Vec<Input>, all: &mut Logs) -> Result<Self, Error> {
+        let name = match &inputs[..] {
+            [] => return Err(Error::Empty(None)),
+            [_, _, _, _, ..] => format!("{} and {} more", inputs[0], inputs.len() - 1),
+            _ => listed(&inputs.iter().map(Input::to_string).collect::<Vec<_>>()),
+        };
+        let mut logs = Logs::of(inputs)?;
+        all.skipped.append(&mut logs.skipped);
+        let (mut logs, mut saved) = (logs.inputs, None);
+        logs.iter().try_for_each(Input::pin)?;
+        if let [only] = &logs[..]
+            && is_template_file(first_block(only)?.text())
+        {
+            saved = logs.pop().map(read_templates).transpose()?;
+        }
+        let start = all.inputs.len();
+        all.inputs.append(&mut logs);
+        Ok(Self { name, logs: start..all.inputs.len(), saved })
+    }
+}

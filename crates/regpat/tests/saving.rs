@@ -1,0 +1,93 @@
+//! What is saved loses nothing and leaks nothing. All secrets here are made up.
+
+use std::io::Cursor;
+use std::{fs, slice};
+
+use regpat::{Diff, DiffOptions, Input, MineOptions, Mining, Page, Reading, Saving, mine};
+
+fn input(text: impl Into<Vec<u8>>) -> Input {
+    Input::stream("log", Cursor::new(text.into()))
+}
+
+#[test]
+fn two_updates_at_once_keep_each_others_templates_and_failures() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let saving = || Saving::to(file.path(), &[]).unwrap();
+    saving().write(mine(["stale line", "call err=EOF"]).templates()).unwrap();
+    let (first, second) = (saving(), saving());
+    first.write(mine(["alpha rang", "call err=refused"]).templates()).unwrap();
+    (0..2)
+        .for_each(|_| second.write(mine(["beta sank twice", "call err=EOF"]).templates()).unwrap());
+    let set = regpat::read_templates(Input::new(file.path())).unwrap();
+    let is_known = |line: &str| set.label(line.as_bytes()).is_some();
+    assert!(
+        ["alpha rang", "beta sank twice", "call err=refused", "call err=EOF"]
+            .into_iter()
+            .all(is_known)
+    );
+    assert!(!is_known("stale line"));
+}
+
+#[test]
+fn a_file_remembers_its_field_and_refuses_another() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let reading = |field: &str| Reading { field: Some(field.into()), ..Default::default() };
+    let options = MineOptions { reading: reading("msg"), ..Default::default() };
+    let mining = Mining::of(&[input("msg=started n=1\n")], &options).unwrap();
+    Saving::to(file.path(), &[])
+        .unwrap()
+        .reading(reading("msg"))
+        .write(mining.templates())
+        .unwrap();
+    let diff = |reading| {
+        let options = DiffOptions { reading, ..Default::default() };
+        Diff::of(
+            vec![Input::new(file.path())],
+            input("m=2 msg=started\npanic: no memory\n"),
+            &options,
+        )
+    };
+    let found = diff(Reading::default()).unwrap().findings;
+    assert!(found.iter().flat_map(|finding| finding.lines()).eq([2]));
+    assert!(diff(reading("m")).unwrap_err().to_string().contains("of the field `msg`"));
+}
+
+#[test]
+fn no_secret_is_saved_or_shared() {
+    let log = |word: &str| {
+        let lines = [
+            format!("INFO connect password={word} user=ann\n"),
+            format!("ERROR fetch https://ann:{word}@example.org/a failed\n"),
+            format!("INFO sent Authorization: Bearer {word}\n"),
+            format!("{{\"msg\":\"login\",\"api_key\":\"{word}\"}}\n"),
+        ];
+        lines.concat().repeat(9)
+    };
+    let (old, file) = (input(log("tinfoil")), tempfile::NamedTempFile::new().unwrap());
+    let logs = slice::from_ref(&old);
+    let mining = Mining::of(logs, &MineOptions { per_line: true, ..Default::default() }).unwrap();
+    Saving::to(file.path(), &[]).unwrap().write(mining.templates()).unwrap();
+    let page = Page::of_templates(mining.templates(), &mining.profiles(logs).unwrap(), logs);
+    let new = input(log("tinsel") + "ERROR denied token=tinsel\n");
+    let diff =
+        Diff::of(vec![old], new, &DiffOptions { profiles: true, ..Default::default() }).unwrap();
+    let saved = fs::read_to_string(file.path()).unwrap();
+    for text in [&saved, page.html(), &diff.markdown(true), Page::of_diff(&diff).html()] {
+        assert!(!text.contains("tinfoil") && !text.contains("tinsel"), "{text}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_private_log_gives_a_private_file() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (log, folder) = (tempfile::NamedTempFile::new().unwrap(), tempfile::tempdir().unwrap());
+    fs::set_permissions(log.path(), fs::Permissions::from_mode(0o640)).unwrap();
+    let path = folder.path().join("known");
+    Saving::to(&path, &[Input::new(log.path())])
+        .unwrap()
+        .write(mine(["bell"]).templates())
+        .unwrap();
+    assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o777, 0o600);
+}
