@@ -1,4 +1,4 @@
-//! Compiles the grammar of values into tables, so that a run starts without compiling it.
+//! Compiles the grammars of values and of stack traces into tables, so that a run need not.
 
 use std::collections::HashMap;
 use std::error::Error;
@@ -11,6 +11,8 @@ use regex_automata::{Anchored, MatchKind};
 
 #[path = "src/value/grammar.rs"]
 mod grammar;
+#[path = "src/record/layout/grammar.rs"]
+mod traces;
 #[path = "src/vocabulary"]
 mod vocabulary {
     #[allow(dead_code, reason = "the grammar needs only some of the lists")]
@@ -18,16 +20,19 @@ mod vocabulary {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=src/value/grammar.rs");
-    println!("cargo::rerun-if-changed=src/vocabulary/words.rs");
+    for file in ["value/grammar.rs", "vocabulary/words.rs", "record/layout/grammar.rs"] {
+        println!("cargo::rerun-if-changed=src/{file}");
+    }
     let out = env::var("OUT_DIR")?;
-    fs::write(format!("{out}/values.rs"), table(&grammar::rules())?)?;
-    fs::write(format!("{out}/dates.rs"), table(&[("Time", grammar::time_in_words())])?)?;
+    let dates = [("Time", grammar::time_in_words())];
+    fs::write(format!("{out}/values.rs"), table("SlotKind", &grammar::rules())?)?;
+    fs::write(format!("{out}/dates.rs"), table("SlotKind", &dates)?)?;
+    fs::write(format!("{out}/layouts.rs"), table("Layout", traces::LAYOUTS)?)?;
     Ok(())
 }
 
-/// The source of an `Automaton` for `rules`. Its state 0 is the dead one.
-fn table(rules: &[(&str, String)]) -> Result<String, Box<dyn Error>> {
+/// The source of an `Automaton` for `rules`, which name variants of the enum `kind`. Its state 0 is the dead one.
+fn table(kind: &str, rules: &[(&str, impl AsRef<str>)]) -> Result<String, Box<dyn Error>> {
     let expressions: Vec<_> = rules.iter().map(|(_, expression)| expression).collect();
     let dfa = dense::Builder::new()
         .syntax(syntax::Config::new().unicode(false).utf8(false))
@@ -59,7 +64,7 @@ fn table(rules: &[(&str, String)]) -> Result<String, Box<dyn Error>> {
             (0..dfa.match_len(state)).map(|at| dfa.match_pattern(state, at).as_usize()).min()
         });
         kinds.push(
-            first_rule.map_or("None".into(), |rule| format!("Some(SlotKind::{})", rules[rule].0)),
+            first_rule.map_or("None".into(), |rule| format!("Some({kind}::{})", rules[rule].0)),
         );
     }
     let (width, kinds) = (bytes.len(), kinds.join(","));

@@ -1,6 +1,5 @@
 //! Times mining, labelling and learning on generated logs: `cargo bench -p regpat-templates`.
 
-use std::convert::Infallible;
 use std::num::NonZeroUsize;
 
 use divan::Bencher;
@@ -24,7 +23,7 @@ fn mine_on_one_thread(bencher: Bencher, (templates, count): (usize, usize)) {
 }
 
 #[divan::bench(args = LOGS)]
-fn mine_on_all_cores(bencher: Bencher, (templates, count): (usize, usize)) {
+fn mine_and_finish_on_all_cores(bencher: Bencher, (templates, count): (usize, usize)) {
     let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
     time_mining(bencher, &log(templates, count), cores);
 }
@@ -88,8 +87,8 @@ fn time_mining(bencher: Bencher, lines: &[String], threads: NonZeroUsize) {
 
 fn mine(blocks: &[String], threads: NonZeroUsize) -> Mined {
     let mut miner = Miner::new();
-    let Ok(()) = miner.add_blocks(blocks.iter().map(Ok::<_, Infallible>), threads);
-    miner.finish()
+    blocks.iter().for_each(|block| miner.add_block(block.as_bytes()));
+    miner.finish_on(threads)
 }
 
 fn blocks(lines: &[String]) -> Vec<String> {

@@ -74,7 +74,7 @@ fn threads_for(lines: usize) -> usize {
 }
 
 /// The template of `samples`, and the constants that were widened in it.
-fn template<'l>(samples: &[&Sample<'l>], widens: bool) -> Option<(Pattern, Vec<Vec<u8>>)> {
+fn template(samples: &[&Sample], widens: bool) -> Option<(Pattern, Vec<Vec<u8>>)> {
     let first = samples.first()?;
     let mut shared = first.tokens();
     let mut covered = covering(&shared);
@@ -90,10 +90,9 @@ fn template<'l>(samples: &[&Sample<'l>], widens: bool) -> Option<(Pattern, Vec<V
     if widens {
         let constant = shared.iter().filter(|token| token.is_variable() && !token.varies);
         widened.extend(constant.map(|token| token.text().to_vec()).filter(|text| !text.is_empty()));
-        let widen = |token: Token<'l>| {
-            if token.is_variable() { token.into_variable(token.holds) } else { token }
-        };
-        shared = shared.into_iter().map(widen).collect();
+        for value in shared.iter_mut().filter(|token| token.is_variable()) {
+            *value = value.into_variable(value.holds);
+        }
     }
     Some((draft::pattern(&draft::normalised(shared.into())).0, widened))
 }
@@ -142,10 +141,6 @@ fn typical<'s, 'l>(samples: &[&'s Sample<'l>], most: usize) -> Vec<&'s Sample<'l
         dropped > most
     });
     let is_typical = |lack: usize| allowed.is_some_and(|(allowed, _)| lack <= allowed);
-    samples
-        .iter()
-        .zip(lacks)
-        .filter(|&(_, (lack, _))| is_typical(lack))
-        .map(|(sample, _)| *sample)
-        .collect()
+    let typical = samples.iter().zip(lacks).filter(|&(_, (lack, _))| is_typical(lack));
+    typical.map(|(sample, _)| *sample).collect()
 }

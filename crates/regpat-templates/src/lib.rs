@@ -32,6 +32,7 @@
 //! | `set` | A shape fits a template or is new. Mining counts in the same way |
 //! | `file` | Templates as text that a person can edit |
 
+mod automaton;
 mod file;
 mod learn;
 mod level;
@@ -71,10 +72,3 @@ pub use text::is_text;
 pub use value::number::Quantity;
 pub use value::secret::without_secrets;
 pub use vocabulary::is_null;
-
-#[inline(always)]
-pub(crate) fn off(name: &str) -> bool {
-    static OFF: std::sync::LazyLock<Option<String>> =
-        std::sync::LazyLock::new(|| std::env::var("OFF").ok());
-    OFF.as_ref().is_some_and(|off| off.split(',').any(|one| one == name))
-}

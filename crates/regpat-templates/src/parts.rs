@@ -26,6 +26,17 @@ pub(crate) fn in_parts<'i, I: Sync, T: Send>(
     })
 }
 
+/// What `work` makes of each of `items`, in order. Each thread has an `R` to work in.
+pub(crate) fn map<'i, I: Sync, R: Default, T: Send>(
+    items: &'i [I],
+    threads: usize,
+    work: impl Fn(&'i I, &mut R) -> T + Sync,
+) -> Vec<T> {
+    let each = |part: &'i [I], mut room| part.iter().map(|item| work(item, &mut room)).collect();
+    let parts: Vec<Vec<T>> = in_parts(items, threads, |part| each(part, R::default()));
+    parts.into_iter().flatten().collect()
+}
+
 pub(crate) fn cores() -> NonZeroUsize {
     thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }

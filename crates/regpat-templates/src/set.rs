@@ -12,10 +12,12 @@ use std::sync::OnceLock;
 use regpat_core::{Pattern, SlotKind, Template};
 
 use crate::level::Level;
+use crate::lex::token::Token;
 use crate::record::reading::Reading;
 use crate::set::bytewise::Bytewise;
+use crate::set::filling::Strictness;
 pub(crate) use crate::set::filling::is_elastic;
-use crate::set::trie::Trie;
+use crate::set::trie::{Room, Trie};
 
 /// Templates with their outcomes, prepared for labelling records: a baseline.
 ///
@@ -46,6 +48,8 @@ pub struct TemplateSet {
 #[derive(Clone, Debug)]
 struct Search {
     places: Vec<usize>,
+    /// The rank of each place.
+    ranks: Vec<usize>,
     trie: Trie,
     bytewise: Bytewise,
 }
@@ -96,6 +100,13 @@ impl TemplateSet {
         self.templates
     }
 
+    /// The place of the best template for `tokens`, given that they fit the one at `known` exactly.
+    pub(crate) fn best_fit(&self, tokens: &[Token], known: usize, room: &mut Room) -> usize {
+        let Search { places, ranks, trie, .. } = self.search();
+        let better = trie.best_before(ranks[known], tokens, (0, Strictness::Exact), room);
+        better.map_or(known, |(rank, _)| places[rank])
+    }
+
     fn search(&self) -> &Search {
         self.search.get_or_init(|| {
             let all = &self.templates;
@@ -104,10 +115,8 @@ impl TemplateSet {
             places.sort_by_cached_key(|&at| {
                 let Template { id, pattern, slots, .. } = &all[at];
                 let elastic = slots.iter().filter(|slot| is_elastic(slot.kind)).count();
-                (
-                    Reverse(pattern.terminal_count()),
-                    (!self.is_plain).then_some((slots.len(), elastic, *id)),
-                )
+                let tie = (!self.is_plain).then_some((slots.len(), elastic, *id));
+                (Reverse(pattern.terminal_count()), tie)
             });
             let ranked = || places.iter().map(|&at| &all[at]).enumerate();
             let is_typed = |template: &Template| {
@@ -115,9 +124,11 @@ impl TemplateSet {
             };
             let trie =
                 Trie::new(ranked().filter(|(_, template)| template.is_mined || is_typed(template)));
-            let bytewise =
-                Bytewise::new(ranked().filter(|(_, template)| !template.is_mined), self.is_plain);
-            Search { places, trie, bytewise }
+            let written: Vec<_> = ranked().filter(|(_, template)| !template.is_mined).collect();
+            let bytewise = Bytewise::new(&written, self.is_plain);
+            let mut ranks = vec![usize::MAX; all.len()];
+            places.iter().enumerate().for_each(|(rank, &at)| ranks[at] = rank);
+            Search { places, ranks, trie, bytewise }
         })
     }
 }
@@ -134,10 +145,8 @@ impl TemplateSet {
 /// # Ok::<(), regpat_core::ParseError>(())
 /// ```
 pub fn is_catch_all(template: &Template) -> bool {
-    let is_open = template
-        .slots
-        .last()
-        .is_some_and(|slot| matches!(slot.kind, SlotKind::Any | SlotKind::Text));
+    let last = template.slots.last().map(|slot| slot.kind);
+    let is_open = matches!(last, Some(SlotKind::Any | SlotKind::Text));
     let constants = template.pattern.constants().iter();
     let mut words = constants
         .flat_map(|text| text.split(|byte| !byte.is_ascii_alphabetic() && byte.is_ascii()));

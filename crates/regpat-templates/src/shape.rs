@@ -99,12 +99,9 @@ pub(crate) fn find_masked(text: &[u8], values: &mut Vec<Value>) {
     let last = values.get(count).map_or(text.len().min(MAX_READ_BYTES), |next| next.start());
     let cut = last.min(end + room);
     if cut < text.len() {
-        let is_whole = !text[cut..].contains(&b'\n');
+        let kind = if text[cut..].contains(&b'\n') { SlotKind::Any } else { SlotKind::Text };
         values.truncate(count);
-        values.push(Value::new(
-            cut..text.len(),
-            Tag::Slot(if is_whole { SlotKind::Text } else { SlotKind::Any }),
-        ));
+        values.push(Value::new(cut..text.len(), Tag::Slot(kind)));
     }
 }
 
@@ -112,24 +109,20 @@ pub(crate) fn find_masked(text: &[u8], values: &mut Vec<Value>) {
 fn is_one_name(text: &[u8], values: &[Value]) -> bool {
     let &[value] = values else { return false };
     let name = text.trim_ascii();
-    name.len() == value.end() - value.start()
-        && match value.tag {
-            Tag::Value(SlotKind::Id | SlotKind::Path | SlotKind::Url) => true,
-            Tag::Value(SlotKind::Address) => name.contains(&b'@'),
-            Tag::Value(SlotKind::Time) => {
-                !name.iter().any(|&b| b == b':' || b.is_ascii_alphabetic())
-            }
-            _ => false,
-        }
+    let is_date = || !name.iter().any(|&byte| byte == b':' || byte.is_ascii_alphabetic());
+    match value.tag {
+        _ if name.len() != value.end() - value.start() => false,
+        Tag::Value(SlotKind::Id | SlotKind::Path | SlotKind::Url) => true,
+        Tag::Value(SlotKind::Address) => name.contains(&b'@'),
+        tag => tag == Tag::Value(SlotKind::Time) && is_date(),
+    }
 }
 
 /// Replaces `values` with the numbers and the random-looking runs in `text`: the values inside a value.
 pub(crate) fn find_numbers(text: &[u8], values: &mut Vec<Value>) {
     values.clear();
-    let mut at = 0;
-    while let Some(offset) =
-        text[at..].iter().position(|&byte| byte.is_ascii_digit() || byte == ESCAPE)
-    {
+    let (mut at, is_start) = (0, |&byte: &u8| byte.is_ascii_digit() || byte == ESCAPE);
+    while let Some(offset) = text[at..].iter().position(is_start) {
         let digit = at + offset;
         let is_symbol = |byte: u8| byte.is_ascii_alphanumeric();
         let run = run_start(text, at, digit, is_symbol)..run_end(text, digit + 1, is_symbol);
@@ -144,11 +137,9 @@ pub(crate) fn find_numbers(text: &[u8], values: &mut Vec<Value>) {
         let place =
             if is_random { run } else { digit..run_end(text, digit + 1, |b| b.is_ascii_digit()) };
         let is_number = text[place.clone()].iter().all(u8::is_ascii_digit);
+        let kind = if is_number { SlotKind::Number } else { SlotKind::Id };
         at = place.end;
-        values.push(Value::new(
-            place,
-            Tag::Value(if is_number { SlotKind::Number } else { SlotKind::Id }),
-        ));
+        values.push(Value::new(place, Tag::Value(kind)));
     }
 }
 
@@ -182,18 +173,14 @@ pub(crate) fn shape_of_tokens(tokens: &[Token]) -> Vec<u8> {
             Kind::Parameter if token.holds.has(Holds::LEVEL) => Some(Level::Info),
             _ => None,
         };
-        for tag in
-            token.is_first_inside.then_some(Tag::Inside).into_iter().chain(level.map(Tag::Level))
-        {
-            shape.extend([ESCAPE, tag.to_byte()]);
-        }
+        let escaped = |tag: Tag| [ESCAPE, tag.to_byte()];
+        let tags = [token.is_first_inside.then_some(Tag::Inside), level.map(Tag::Level)];
+        shape.extend(tags.into_iter().flatten().flat_map(escaped));
         shape.extend(token.padding());
-        match token.slot_holds() {
+        match token.slot_holds().kind() {
             _ if !token.varies => shape.extend(token.text()),
-            text if text.kind() == SlotKind::Text => {
-                shape.extend([ESCAPE, Tag::Slot(text.kind_in_quotes()).to_byte()])
-            }
-            holds => shape.extend([ESCAPE, Tag::Slot(holds.kind()).to_byte()]),
+            SlotKind::Text => shape.extend(escaped(Tag::Slot(token.slot_holds().kind_in_quotes()))),
+            kind => shape.extend(escaped(Tag::Slot(kind))),
         }
     }
     shape

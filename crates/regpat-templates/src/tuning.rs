@@ -45,6 +45,8 @@ pub(crate) const MAX_STATE_LENGTH: usize = 32;
 
 // Joining lines into records.
 
+/// The most blank lines inside a trace. Python leaves one, and some loggers add another.
+pub(crate) const MAX_BLANKS: usize = 2;
 /// The most lines of an exception's message that may stand before its frames. A bound on lookahead.
 pub(crate) const MAX_MESSAGE_LINES: usize = 4;
 /// The most bytes in one record. A stack overflow in Java, with 1,024 frames, takes a tenth of it.
@@ -107,6 +109,8 @@ pub(crate) const MAX_PARTS: usize = 63;
 pub(crate) const CONTEXT_TOKENS: usize = 64;
 /// The most thresholds of rarity that are tried in one template. A bound on work.
 pub(crate) const MAX_RARITIES: usize = 6;
+/// A group is offered to this many others that have its words. A bound on work.
+pub(crate) const MAX_UNIONS: usize = 4;
 /// The most rounds. A bound on work, which only text without structure reaches.
 pub(crate) const MAX_ROUNDS: usize = 32;
 /// Up to this many cells, an alignment compares all tokens; beyond, it first pairs equal words.
@@ -123,11 +127,13 @@ pub(crate) struct Prior {
 }
 
 impl Prior {
+    /// A word of failure, however many names stand at its place in other lines.
+    pub(crate) const FAILURE: Self = Self { odds: f64::NEG_INFINITY, recurrence: 1.0 };
     /// Grammar, and words that say what happened.
     pub(crate) const EVENT: Self = Self { odds: -1.5, recurrence: 1.0 };
     /// Introduced as a name: `for user ann` and `user ann left`, but not `user quota`.
     pub(crate) const NAMED: Self = Self { odds: 1.5, recurrence: 0.2 };
-    /// A thing and not an event: after a preposition, enclosed, or with a number in it.
+    /// A thing and not an event: after a preposition, or enclosed.
     pub(crate) const OBJECT: Self = Self { odds: 0.0, recurrence: 0.2 };
     /// Several small words that start a message or end a line: most likely the message itself.
     pub(crate) const PHRASE: Self = Self { odds: -0.5, recurrence: 1.0 };
@@ -135,6 +141,20 @@ impl Prior {
     pub(crate) const INNER: Self = Self { odds: 0.0, recurrence: 0.5 };
     /// Where a message may start.
     pub(crate) const LEADING: Self = Self { odds: 0.0, recurrence: 1.0 };
+
+    /// This prior, for a word that ends as a verb does. Among names, it is more likely one of them.
+    pub(crate) fn of_verb(self, is_among_events: bool) -> Self {
+        match is_among_events {
+            _ if self.is_unlikely() => self,
+            true => Self::EVENT,
+            false => Self { odds: self.odds + Self::PHRASE.odds, ..self },
+        }
+    }
+
+    /// Whether it speaks against a value.
+    pub(crate) fn is_unlikely(self) -> bool {
+        self.odds < 0.0
+    }
 }
 
 // Labelling.

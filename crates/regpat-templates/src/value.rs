@@ -1,6 +1,5 @@
 //! The kinds of value: their [`grammar`], how they are [recognised](recognise), and their [`number`]s.
 
-mod automaton;
 pub(crate) mod grammar;
 pub(crate) mod number;
 pub(crate) mod recognise;

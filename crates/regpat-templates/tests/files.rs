@@ -43,7 +43,7 @@ fn a_wrong_slot_is_refused_with_its_line_and_the_cause() {
         let error = parse(&format!("\n{line}")).unwrap_err().to_string();
         assert!(error.starts_with(&format!("line 3: {cause}")), "{error}");
     }
-    let later = b"# regpat templates, format 3\n";
+    let later = b"# regpat templates, format 4\n";
     assert!(TemplateSet::parse(later).is_err() && update_templates(later, &[]).is_err());
 }
 
@@ -98,7 +98,7 @@ fn a_daily_update_keeps_ids_edits_and_templates_that_had_no_lines() {
 }
 
 #[test]
-fn a_header_is_known_in_any_dress_and_no_break_spaces_are_named() {
+fn a_header_is_known_in_any_letter_case_or_colour_and_no_break_spaces_are_named() {
     let file = "# regpat templates, format 2\njob *{number} started\n";
     let coloured = file.replace("regpat", "\x1B[1mregpat\x1B[0m").replace("job", "\x1B[31mjob");
     for file in [coloured, file.replace("# regpat", "#  Regpat")] {

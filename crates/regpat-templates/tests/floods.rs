@@ -145,3 +145,17 @@ fn lines_whose_names_were_masked_are_labelled_as_they_were_counted() {
         assert!(mined.templates().iter().map(|t| t.count).eq(counts), "{head} {forms:?}");
     }
 }
+
+#[test]
+fn lines_beyond_the_budget_are_given_up_and_counted_and_the_rest_are_mined() {
+    let rng = &mut Pcg64Dxsm::seed_from_u64(1);
+    let mut lines = vec!["lap 1".to_owned(), "lap 2".to_owned()];
+    lines.extend((0..1200).map(|_| (0..20).map(|_| word(rng).repeat(110) + " ").collect()));
+    let mined = mine(&lines);
+    assert!(mined.given_up() > 0 && mine(&lines[..100]).given_up() == 0);
+    let mut labeler = mined.labeler();
+    let labels: Vec<_> = lines.iter().map(|line| labeler.label(line.as_bytes()).unwrap()).collect();
+    let laps = &mined.templates()[labels[0]];
+    assert_eq!((laps.pattern.to_string().as_str(), laps.count), ("lap *", 2));
+    assert_eq!(mined.templates().iter().map(|template| template.count).sum::<u64>(), 1202);
+}

@@ -251,16 +251,10 @@ fn whitespace_that_varies_joins_a_variable() {
 }
 
 #[test]
-fn lines_beyond_the_budget_are_given_up_and_counted_and_the_rest_are_mined() {
-    let mut lines: Vec<_> = (0..3).map(|n| "!".repeat((7 << 20) + n)).collect();
-    lines.extend(["lap 1".into(), "lap 2".into()]);
-    lines.rotate_right(2);
-    let mined = mine(&lines);
-    let found: Vec<_> =
-        mined.templates().iter().map(|t| (t.pattern.to_string(), t.count)).collect();
-    assert_eq!(found, [("*".into(), 3), ("lap *".into(), 2)]);
-    assert_eq!((mined.given_up(), mined.labeler().label(lines[2].as_bytes())), (3, Some(0)));
-    assert_eq!(mine(["lap 1"]).given_up(), 0);
+fn the_end_of_a_very_long_line_is_one_value() {
+    let lines = [0, 1, 2].map(|more| "!".repeat((7 << 20) + more));
+    check(&lines, &[&("!".repeat(16 << 10) + "*")]);
+    assert_eq!(mine(&lines).labeler().label(lines[2].as_bytes()), Some(0));
 }
 
 #[test]

@@ -167,14 +167,9 @@ fn a_line_is_known_only_if_it_fits_the_slots() {
             &["07:00:01 ERROR baked"],
         ],
         [
-            &["pod state=Running", "pod state=Pending", "pod state=Done"],
-            &[
-                "pod state=NO_ERROR",
-                "pod state=onTimeout",
-                "pod state=HISPANIC",
-                "pod state=Disabled",
-            ],
-            &["pod state=OOMKilled", "pod state=FailedMount", "pod state=ECONNREFUSED"],
+            &["pod mode=Running", "pod mode=Pending", "pod mode=Done"],
+            &["pod mode=NO_ERROR", "pod mode=onTimeout", "pod mode=HISPANIC", "pod mode=Disabled"],
+            &["pod mode=OOMKilled", "pod mode=FailedMount", "pod mode=ECONNREFUSED"],
         ],
         [
             &["ada took the lead", "dov took the lead", "jun took the lead"],
@@ -243,7 +238,8 @@ fn in_structured_lines_the_message_is_the_event_and_any_other_value_is_one_slot(
     assert_eq!(written(&nested).len(), 2);
     let keys =
         ["a", "b", "c", "d", "e"].map(|key| format!(r#"{{"msg":"the tray is full","{key}":1}}"#));
-    assert_eq!(mine(keys).templates().len(), 5);
+    assert_eq!(mine(&keys[..3]).templates().len(), 3);
+    assert_eq!(mine(&keys[..4]).templates().len(), 1);
 }
 
 #[test]
@@ -292,11 +288,11 @@ fn one_field_is_mined_whatever_stands_around_it() {
     miner.add(br#"web | {"e.text":"tray \u00222\" left","n":1}"#);
     miner.add_block(b"a=1 e.text=\"tray \\\"3\\\" left\"\n\nno field\n{\"text\":\"bell\"}\n");
     let mined = miner.finish();
-    let [template] = mined.templates() else { panic!("{mined:?}") };
-    assert_eq!(
-        (template.pattern.to_string().as_str(), template.count, mined.without_field()),
-        ("tray \"*\" left", 3, 2)
-    );
+    let found: Vec<_> =
+        mined.templates().iter().map(|t| (t.pattern.to_string(), t.count)).collect();
+    let expected = [("tray \"*\" left", 3), ("no field", 1), (r#"{"text":"*"}"#, 1)];
+    assert_eq!(found, expected.map(|(pattern, count)| (pattern.to_owned(), count)));
+    assert_eq!(mined.without_field(), 2);
 }
 
 #[test]

@@ -52,16 +52,13 @@ fn tallies(template: &Template, lines: &[&[u8]]) -> Vec<Tally> {
         }
         let known = memo.get(line, |known| {
             let spans = if fill_slots(template, line, &mut whole) { &whole } else { &spans };
-            known.found.clear();
-            known
-                .found
-                .extend(spans.iter().map(|place| (place.clone(), kind_of(&line[place.clone()]))));
+            let with_kind = |place: &Range<usize>| (place.clone(), kind_of(&line[place.clone()]));
+            known.found.splice(.., spans.iter().map(with_kind));
             false
         });
-        tallies
-            .iter_mut()
-            .zip(&known.found)
-            .for_each(|(tally, (place, kind))| tally.add(&line[place.clone()], *kind));
+        for (tally, (place, kind)) in tallies.iter_mut().zip(&known.found) {
+            tally.add(&line[place.clone()], *kind);
+        }
     }
     tallies
 }

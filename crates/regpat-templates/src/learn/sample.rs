@@ -1,8 +1,8 @@
 //! The lines of one shape, as `learn` needs them: one line, and which of its values vary.
 
 use foldhash::HashMap;
-
-use regpat_core::SlotKind;
+use regpat_core::SlotKind::{Address, Path, Time, Url};
+use xxhash_rust::xxh3::xxh3_128;
 
 use crate::learn::threads_for;
 use crate::lex::scan::find_values;
@@ -18,6 +18,7 @@ use crate::value::recognise::kind_of;
 pub(super) struct Sample<'l> {
     /// One of them. Whichever it is, the tokens are the same.
     pub(super) line: &'l [u8],
+    shape: Vec<u8>,
     values: Vec<Value>,
     varies: Vec<bool>,
     pub(super) count: usize,
@@ -29,39 +30,39 @@ pub(super) struct Sample<'l> {
 pub(super) fn samples<'l>(lines: &[&'l [u8]], is_one_value: bool) -> Vec<Sample<'l>> {
     let parts = in_parts(lines, threads_for(lines.len()), |lines| by_shape(lines, is_one_value));
     let mut all: Vec<_> = parts.into_iter().flatten().collect();
-    all.sort_by(|a, b| a.0.cmp(&b.0));
-    all.dedup_by(|(shape, next), (first_shape, first)| {
-        if shape == first_shape {
+    all.sort_by(|a, b| a.shape.cmp(&b.shape));
+    all.dedup_by(|next, first| {
+        if next.shape == first.shape {
             first.add(next.line, &next.values, next.count);
             first.varies.iter_mut().zip(&next.varies).for_each(|(ours, theirs)| *ours |= theirs);
         }
-        shape == first_shape
+        next.shape == first.shape
     });
-    all.into_iter().map(|(_, sample)| sample).collect()
+    all
 }
 
-fn by_shape<'l>(lines: &[&'l [u8]], is_one_value: bool) -> Vec<(Vec<u8>, Sample<'l>)> {
-    let (mut places, mut samples) = (HashMap::<Vec<u8>, usize>::default(), Vec::new());
+fn by_shape<'l>(lines: &[&'l [u8]], is_one_value: bool) -> Vec<Sample<'l>> {
+    let (mut places, mut samples) = (HashMap::default(), Vec::new());
     let (mut memo, mut shape) = (Memo::<usize>::default(), Vec::new());
     let find = if is_one_value { find_numbers } else { find_values };
     for &line in lines {
         let known = memo.get(line, |known| {
             find(line, &mut known.values);
             mask(line, &known.values, &mut shape);
-            known.found = places.get(&shape).copied().unwrap_or_else(|| {
-                let (values, varies) = (known.values.clone(), vec![false; known.values.len()]);
-                samples
-                    .push((shape.clone(), Sample { line, values, varies, count: 0, is_one_value }));
-                *places.entry(shape.clone()).or_insert(samples.len() - 1)
+            known.found = *places.entry(xxh3_128(&shape)).or_insert_with(|| {
+                let (shape, values) = (shape.clone(), known.values.clone());
+                let varies = vec![false; values.len()];
+                samples.push(Sample { line, shape, values, varies, count: 0, is_one_value });
+                samples.len() - 1
             });
             true
         });
-        samples[known.found].1.add(line, &known.values, 1);
+        samples[known.found].add(line, &known.values, 1);
     }
     samples
 }
 
-impl<'l> Sample<'l> {
+impl Sample<'_> {
     /// Counts a line of this shape, which has these values.
     fn add(&mut self, line: &[u8], values: &[Value], count: usize) {
         self.count += count;
@@ -72,29 +73,14 @@ impl<'l> Sample<'l> {
     }
 
     /// The tokens that the lines share. A value that never varies is spelled out.
-    pub(super) fn tokens(&self) -> Vec<Token<'l>> {
-        let (mut shape, mut tokens) = (Vec::new(), Vec::new());
-        mask(self.line, &self.values, &mut shape);
-        let mut anchor = Anchor::finder(&shape);
-        for token in tokenize(&shape).all {
+    pub(super) fn tokens(&self) -> Vec<Token<'_>> {
+        let (mut tokens, mut anchor) = (Vec::new(), Anchor::finder(&self.shape));
+        for token in tokenize(&self.shape).all {
             let (start, end) =
                 (anchor(token.padding().as_ptr()), anchor(token.text().as_ptr_range().end));
             let spelling = &self.line[start.in_line(&self.values)..end.in_line(&self.values)];
             let varies = token.varies && end.value_before().is_some_and(|value| self.varies[value]);
-            let Token {
-                padding, kind, padding_varies, is_first_inside, holds, words, hash, ..
-            } = token;
-            let token = Token {
-                spelling,
-                varies,
-                padding,
-                kind,
-                padding_varies,
-                is_first_inside,
-                holds,
-                words,
-                hash,
-            };
+            let token = Token { spelling, varies, ..token };
             match self.is_one_value && token.is_content() && !token.is_variable() {
                 true => tokens.extend(parts(token)),
                 false => tokens.push(token),
@@ -104,12 +90,10 @@ impl<'l> Sample<'l> {
     }
 
     /// The words, spaces and marks of the lines, each once.
-    pub(super) fn constants(&self) -> Vec<&'l [u8]> {
-        let tokens = self
-            .tokens()
-            .into_iter()
-            .filter(|token| !token.is_variable() && token.kind != Kind::End);
-        let mut constants: Vec<_> = tokens.map(|token| token.text()).collect();
+    pub(super) fn constants(&self) -> Vec<&[u8]> {
+        let is_constant = |token: &&Token| !token.is_variable() && token.kind != Kind::End;
+        let mut constants: Vec<_> =
+            self.tokens().iter().filter(is_constant).map(Token::text).collect();
         constants.sort_unstable();
         constants.dedup();
         constants
@@ -131,14 +115,12 @@ impl<'l> Sample<'l> {
 /// A word inside a value, cut at its marks.
 fn parts(word: Token<'_>) -> impl Iterator<Item = Token<'_>> {
     let parts = word.text().chunk_by(|a, b| !a.is_ascii_punctuation() && !b.is_ascii_punctuation());
-    let padded = word.padding().len() + parts.clone().next().map_or(0, <[u8]>::len);
-    parts.enumerate().map(move |(number, part)| {
+    let (mut start, mut padding) = (0, word.padding().len());
+    parts.map(move |part| {
         let kind = if part[0].is_ascii_punctuation() { Kind::Mark } else { Kind::Word };
-        if number == 0 {
-            Token::new(kind, &word.spelling[..padded], word.padding().len())
-        } else {
-            Token::new(kind, part, 0)
-        }
+        let token = Token::new(kind, &word.spelling[start..][..padding + part.len()], padding);
+        (start, padding) = (start + token.spelling.len(), 0);
+        token
     })
 }
 
@@ -153,16 +135,10 @@ fn is_single_value(line: &[u8]) -> bool {
         // In a script without spaces, a sentence would pass for a name.
         let (class, width) = class_at(line, at);
         if !matches!(class, Class::Letter | Class::Numeral) && !b"-./\\@+~#:".contains(byte) {
-            let extension =
-                line.rsplit(|&byte| byte == b'.').next().filter(|end| end.len() < line.len());
-            let is_file = extension
-                .is_some_and(|end| kind_of(&[b"name.", end].concat()) == SlotKind::Path)
-                && (line.starts_with(b"/") || !line.contains(&b' '));
-            return is_file
-                || matches!(
-                    kind_of(line),
-                    SlotKind::Address | SlotKind::Path | SlotKind::Time | SlotKind::Url
-                );
+            let extension = memchr::memrchr(b'.', line).map(|dot| &line[dot..]);
+            let is_file = extension.is_some_and(|end| kind_of(&[b"name", end].concat()) == Path);
+            return is_file && (line.starts_with(b"/") || !line.contains(&b' '))
+                || matches!(kind_of(line), Address | Path | Time | Url);
         }
         at += width;
     }

@@ -145,7 +145,7 @@ fn value_at(line: &[u8], at: usize, ends: impl Fn(u8) -> bool) -> (Range<usize>,
 }
 
 /// Whether `name` and a bracket start what a language prints for an object: `datetime.date(2031, …`.
-fn is_call(line: &[u8], name: Range<usize>) -> bool {
+pub(crate) fn is_call(line: &[u8], name: Range<usize>) -> bool {
     line.get(name.end) == Some(&b'(')
         && line[name.start].is_ascii_alphabetic()
         && line[name].iter().all(|&byte| is_in_key(byte))

@@ -24,6 +24,9 @@ impl Holds {
     /// A level that is no error's. It changes no slot, but tells where a header ends.
     pub(crate) const LEVEL: Self = Self(1 << 29);
 
+    /// A long run of a command's options.
+    pub(crate) const OPTIONS: Self = Self::of(Values).and(Self::MARKS).and(Self::SPACE);
+
     const NUMERIC: Self = Self::all(&[Number, Quantity, Time, Id, Null]).and(Self::UNIT);
     const ONE_VALUE: Self =
         Self::NUMERIC.and(Self::all(&[Address, Path, Url, Json, Value, Quoted]));

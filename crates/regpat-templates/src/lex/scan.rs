@@ -6,8 +6,10 @@ use memchr::{memchr, memchr_iter};
 use regpat_core::SlotKind;
 
 use crate::level::Level;
-use crate::lex::bytes::{find_clue, is_in_word, run_end, run_start};
-use crate::lex::fields::{Field, Form, closing_quote, key_before, members, nested_end, pair_at};
+use crate::lex::bytes::{find_clue, is_in_key, is_in_word, run_end, run_start};
+use crate::lex::fields::{
+    Field, Form, closing_quote, is_call, key_before, members, nested_end, pair_at,
+};
 use crate::record::envelope::Envelope;
 use crate::shape::{Tag, Value};
 use crate::tuning::{MAX_JSON_DEPTH, MAX_OPTION_ARGUMENTS, MIN_OPTIONS};
@@ -128,10 +130,10 @@ impl<'a> Scanner<'a> {
         }
         let stands_alone = before.is_none_or(|byte| b" \t\"".contains(byte));
         let pairs = if stands_alone { self.pairs() } else { Pairs::Incidental };
-        let is_enclosed = matches!(
-            line[run_end(line, sign + 1, |byte| is_in_word(byte) || byte == b'.')..],
-            [b'(', ..] if line[sign + 1].is_ascii_alphabetic()
-        ) || matches!(line[sign + 1..], [b'"', ..] | [b'{', b'"' | b'\'', ..]);
+        let is_enclosed = match line[sign + 1..] {
+            [b'"', ..] | [b'{', b'"' | b'\'', ..] => true,
+            _ => is_call(line, sign + 1..run_end(line, sign + 1, is_in_key)),
+        };
         if pairs == Pairs::Incidental && !is_enclosed {
             let secret = secret_after(line, sign).map(|secret| self.secret(secret));
             return secret.or_else(|| self.query(floor, key.start, sign));
@@ -237,11 +239,8 @@ impl<'a> Scanner<'a> {
             } else {
                 let is_prose =
                     member.form == Form::Quoted && is_sentence(&line[member.value.clone()]);
-                if wants_message
-                    && !follows_sentence
-                    && is_prose
-                    && !has_key(line, open, Role::MessageKey, 2)
-                {
+                let lacks_message = || !has_key(line, open, Role::MessageKey, MAX_JSON_DEPTH - 1);
+                if wants_message && !follows_sentence && is_prose && lacks_message() {
                     (wants_message, meaning) = (false, Meaning::of(b"message"));
                 }
                 self.field(&member, meaning, depth);
@@ -256,13 +255,13 @@ impl<'a> Scanner<'a> {
         let (line, value) = (self.line, field.value.clone());
         if key.is_any(&[Role::LevelKey, Role::ShortLevelKey]) && self.is_level(field) {
         } else if field.form == Form::Nested && value.len() > 2 {
-            self.push(value, SlotKind::Json);
+            self.value(value, SlotKind::Json);
         } else if key.is(Role::MessageKey) && depth < MAX_JSON_DEPTH {
             for Range { start, end } in between_escapes(line, value) {
                 Scanner::new(&line[..end], start, self.values).scan(end, depth + 1);
             }
         } else {
-            self.push(value.clone(), kind_of(&line[value]));
+            self.value(value.clone(), kind_of(&line[value]));
         }
     }
 
@@ -276,11 +275,11 @@ impl<'a> Scanner<'a> {
         let end = run_start(line, value.start, value.end, |byte| byte == b']');
         let word = run_start(line, value.start, end, is_in_word)..end;
         let is_number = !value.is_empty() && line[value.clone()].iter().all(u8::is_ascii_digit);
-        let level = match word.start == value.start
-            || matches!(line[value.start..word.start], [b'['] | [b'[', .., b':'])
-        {
-            true if meaning.is(Role::LevelKey) => Level::under(key, &line[word.clone()]),
-            true if meaning.is(Role::ShortLevelKey) => Level::spelled(&line[word.clone()]),
+        let level = match line[value.start..word.start] {
+            [] | [b'['] | [b'[', .., b':'] if meaning.is(Role::LevelKey) => {
+                Level::under(key, &line[word.clone()])
+            }
+            [] if meaning.is(Role::ShortLevelKey) => Level::spelled(&line[word.clone()]),
             _ => None,
         };
         if let Some(level) = level.filter(|_| is_number || !line[word.start].is_ascii_digit()) {
@@ -288,9 +287,8 @@ impl<'a> Scanner<'a> {
             return true;
         }
         // Whether a number is a level depends on its digits, so those must stay in any case.
-        is_number
-            && meaning.is(Role::LevelKey)
-            && Level::under(key, b"3").or(Level::under(key, b"30")).is_some()
+        let has_scale = || Level::under(key, b"3").or(Level::under(key, b"30")).is_some();
+        is_number && meaning.is(Role::LevelKey) && has_scale()
     }
 
     /// Reads what the dash at `at` starts, and gives its end: a missing column, a secret after its
@@ -359,13 +357,8 @@ impl<'a> Scanner<'a> {
     /// Adds a value, and gives its end.
     #[inline]
     fn value(&mut self, place: Range<usize>, kind: SlotKind) -> usize {
-        self.push(place.clone(), kind);
+        self.values.push(Value::new(place.clone(), Tag::Value(kind)));
         place.end
-    }
-
-    #[inline]
-    fn push(&mut self, place: Range<usize>, kind: SlotKind) {
-        self.values.push(Value::new(place, Tag::Value(kind)));
     }
 
     /// Adds a tag for what starts at `at`. It goes before any white space there, which is part of a token.
@@ -380,10 +373,8 @@ impl<'a> Scanner<'a> {
 fn has_key(line: &[u8], open: usize, role: Role, deeper: usize) -> bool {
     members(line, open).any(|member| match member.form {
         Form::Nested if deeper > 0 && has_key(line, member.value.start, role, deeper - 1) => true,
-        form => {
-            (form == Form::Quoted || role == Role::LevelKey)
-                && Meaning::of_key(&line[member.key]).is(role)
-        }
+        Form::Nested | Form::Bare if role != Role::LevelKey => false,
+        _ => Meaning::of_key(&line[member.key]).is(role),
     })
 }
 

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::lex::holds::Holds;
 use crate::lex::script::is_unspaced;
 use crate::tuning::MAX_SLOT_WORDS;
-use crate::vocabulary::Meaning;
+use crate::vocabulary::{Meaning, Role};
 
 /// The marks that join words and values into one compound.
 pub(crate) const JOINERS: &[u8] = b"-.:";
@@ -104,11 +104,8 @@ impl<'t> Token<'t> {
 
     /// What the slot must take that this variable becomes. Too many words for a phrase are text.
     pub(crate) fn slot_holds(&self) -> Holds {
-        if self.words > MAX_SLOT_WORDS {
-            self.holds | Holds::of(SlotKind::Text)
-        } else {
-            self.holds
-        }
+        let is_text = self.words > MAX_SLOT_WORDS;
+        if is_text { self.holds | Holds::of(SlotKind::Text) } else { self.holds }
     }
 
     /// This token without the white space before it.
@@ -196,6 +193,12 @@ impl<'t> Token<'t> {
     #[inline]
     pub(crate) fn is_unspaced(&self) -> bool {
         self.kind == Kind::Word && is_unspaced(self.text())
+    }
+
+    /// Whether it is the name of a unit, after a space.
+    #[inline]
+    pub(crate) fn is_unit(&self) -> bool {
+        self.is_spaced() && self.meaning().is(Role::Unit)
     }
 
     /// What the vocabulary knows of it, if it is a word of any sort.

@@ -66,10 +66,7 @@ pub(crate) fn tokenize(shape: &[u8]) -> Tokens<'_> {
         let Some(tag) = shape.get(at + 1).and_then(|&byte| Tag::from_byte(byte)) else { break };
         let token = Token::new(Kind::Value, &shape[at - padding..at + 2], padding);
         match tag {
-            Tag::Value(SlotKind::Values) => all
-                .push(token.into_variable(
-                    Holds::held_by(SlotKind::Values).but(Holds::of(SlotKind::Word)),
-                )),
+            Tag::Value(SlotKind::Values) => all.push(token.into_variable(Holds::OPTIONS)),
             Tag::Value(kind) => all.push(token.into_variable(Holds::of(kind))),
             Tag::Slot(kind) => all.push(token.into_slot(kind)),
             Tag::Inside => insides.push(all.len()),
@@ -121,30 +118,34 @@ fn assign_parts(tokens: &mut [Token], shape: &[u8], inside: usize, level: Option
 #[inline]
 fn part(before: &[Token], word: &Token, after: &[Token], has_pairs: bool) -> Kind {
     let touches = |marks| after[0].is_mark(marks) && !after[0].is_spaced();
-    if touches(b"\"") && after[1].is_mark(b":") || has_pairs && touches(b"=") {
+    if touches(b"\"") && after[1].is_mark(b":") && opens_member(before)
+        || has_pairs && touches(b"=")
+    {
         return Kind::Key;
     }
     match before.last() {
-        Some(number)
-            if number.is_variable() && word.is_spaced() && word.meaning().is(Role::Unit) =>
-        {
-            Kind::Unit
-        }
+        Some(number) if number.is_variable() && word.is_unit() => Kind::Unit,
         Some(mark) if mark.kind == Kind::Mark && !word.is_unspaced() && !touches(b"(=") => {
-            match key(before, word, after[0].is_quote() && !after[0].is_spaced())
-                .map(|key| Meaning::of_key(key.text()))
-            {
+            let is_closed = after[0].is_quote() && !after[0].is_spaced();
+            let is_name =
+                || is_labelled(before, word, after) || is_quoted_name(before, word, after);
+            match key(before, word, is_closed).map(|key| Meaning::of_key(key.text())) {
                 Some(key) if key.is(Role::MessageKey) => Kind::Word,
                 Some(key) if key.is(Role::Naming) => Kind::Value,
                 Some(_) => Kind::Parameter,
-                None if is_labelled(before, word, after) || is_quoted_name(before, word, after) => {
-                    Kind::Parameter
-                }
+                None if is_name() => Kind::Parameter,
                 None => Kind::Word,
             }
         }
         _ => Kind::Word,
     }
+}
+
+/// Whether the last quote in `tokens` starts a member of an object, unlike that in `cannot open "a": gone`.
+fn opens_member(tokens: &[Token]) -> bool {
+    let mut earlier = tokens.iter().rev().skip_while(|token| !token.is_mark(b"\""));
+    earlier.next().is_some_and(|quote| quote.is_first_inside)
+        || earlier.next().is_none_or(|mark| mark.is_mark(b"{,"))
 }
 
 /// The key that `word` is the whole value of: `key=word`, `key="word"` or `"key": "word"`.
@@ -168,8 +169,7 @@ fn is_quoted_name(before: &[Token], word: &Token, after: &[Token]) -> bool {
         [.., word] => word,
         [] => return false,
     };
-    !crate::off("quotedname")
-        && open.is_quote()
+    open.is_quote()
         && open.is_closed_by(&after[0])
         && !word.is_spaced()
         && !after[0].is_spaced()

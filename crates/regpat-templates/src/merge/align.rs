@@ -6,8 +6,11 @@ use crate::lex::holds::Holds;
 use crate::lex::token::{Kind, Token};
 use crate::tuning::{FEW_CELLS, MAX_CELLS};
 
-/// The places in `a` and in `b` of the best pairing of their tokens, in order.
-pub(crate) fn align(a: &[Token], b: &[Token]) -> Vec<(usize, usize)> {
+/// Places in one template, each with a place in another.
+type Pairs = Vec<(usize, usize)>;
+
+/// The best pairing of the tokens of `a` and `b`, in order.
+pub(super) fn align(a: &[Token], b: &[Token]) -> Pairs {
     if a.len() == b.len() && a.iter().zip(b).all(is_alike) {
         return (0..a.len()).map(|at| (at, at)).collect();
     }
@@ -38,12 +41,7 @@ fn settled<'a, 't: 'a>(pairs: impl Iterator<Item = (&'a Token<'t>, &'a Token<'t>
 }
 
 /// In two long stretches, the words that both start with and both end with. They spare most of the table.
-fn same_words(
-    a: &[Token],
-    in_a: Range<usize>,
-    b: &[Token],
-    in_b: Range<usize>,
-) -> Vec<(usize, usize)> {
+fn same_words(a: &[Token], in_a: Range<usize>, b: &[Token], in_b: Range<usize>) -> Pairs {
     if in_a.len().saturating_mul(in_b.len()) <= FEW_CELLS {
         return Vec::new();
     }
@@ -59,11 +57,7 @@ fn same_words(
 }
 
 /// The common subsequence of most worth, last pair first.
-fn heaviest(
-    a: Range<usize>,
-    b: Range<usize>,
-    worth: impl Fn(usize, usize) -> u32,
-) -> Vec<(usize, usize)> {
+fn heaviest(a: Range<usize>, b: Range<usize>, worth: impl Fn(usize, usize) -> u32) -> Pairs {
     let width = b.len() + 1;
     let cells = (a.len() + 1).saturating_mul(width);
     if cells > MAX_CELLS {
@@ -106,11 +100,8 @@ fn worth(a: &[Token], b: &[Token], i: usize, j: usize) -> u32 {
         _ => u32::from([x, y].iter().all(|token| token.is_content() && token.kind != Kind::Key)),
     };
     // Of equal choices, the one is best that keeps the white space, and that follows what else is kept.
-    if pair == 0 {
-        0
-    } else {
-        4 * pair + 2 * u32::from(x.is_spaced() == y.is_spaced()) + u32::from(is_after_anchor())
-    }
+    let bonus = || 2 * u32::from(x.is_spaced() == y.is_spaced()) + u32::from(is_after_anchor());
+    if pair == 0 { 0 } else { 4 * pair + bonus() }
 }
 
 fn is_alike((a, b): (&Token, &Token)) -> bool {

@@ -15,24 +15,19 @@ pub(crate) fn join<'t>(a: &[Token<'t>], b: &[Token<'t>]) -> Vec<Token<'t>> {
     for (i, j) in align(a, b) {
         let (token, gaps) = (cover(a[i], b[j]), [&a[a_at..i], &b[b_at..j]]);
         // A variable takes in what only one side has before it, and so keeps the space before both.
-        if token.varies
-            && matches!(gaps, [[], [first, ..]] | [[first, ..], []] if first.kind != Kind::Unit)
-        {
+        let is_optional =
+            matches!(gaps, [[], [one, ..]] | [[one, ..], []] if one.kind != Kind::Unit);
+        if token.varies && is_optional {
             continue;
         }
         draft.push_gap(gaps[0], gaps[1]);
         // Words that differ side by side are one value, which may have more words or fewer.
-        let differ =
-            |x: &Token, y: &Token| x.kind == Kind::Word && y.kind == Kind::Word && x.hash != y.hash;
-        let is_phrase = !crate::off("sidebyside")
-            && i.min(j) > 0
-            && differ(&a[i], &b[j])
-            && differ(&a[i - 1], &b[j - 1])
-            && a[i].padding() == b" ";
-        draft.push(
-            if is_phrase { Token { kind: Kind::Span, ..token } } else { token },
-            [a[i].words, b[j].words],
-        );
+        let are_words = |i: usize, j: usize| a[i].kind == Kind::Word && b[j].kind == Kind::Word;
+        let differ = |i: usize, j: usize| are_words(i, j) && a[i].hash != b[j].hash;
+        let is_phrase =
+            i.min(j) > 0 && differ(i, j) && differ(i - 1, j - 1) && a[i].padding() == b" ";
+        let kind = if is_phrase { Kind::Span } else { token.kind };
+        draft.push(Token { kind, ..token }, [a[i].words, b[j].words]);
         (a_at, b_at) = (i + 1, j + 1);
     }
     draft.tokens
@@ -93,9 +88,7 @@ impl<'t> Draft<'t> {
         let is_spaced = [a, b].iter().any(|side| side.iter().skip(1).any(Token::is_spaced));
         let holds = a.iter().chain(b).fold(Holds::SEVERAL, |holds, token| holds | token.holds);
         let token = match (a, b) {
-            ([only], []) | ([], [only]) if only.kind == Kind::Unit => {
-                Token { varies: true, ..first }
-            }
+            ([one], []) | ([], [one]) if one.kind == Kind::Unit => Token { varies: true, ..first },
             _ => first.into_variable(if is_spaced { holds | Holds::SPACE } else { holds }),
         };
         self.push(token, words);
@@ -124,20 +117,15 @@ impl<'t> Draft<'t> {
 fn belong_together(last: &Token, next: &Token) -> bool {
     let takes = |span: &Token, other: &Token| {
         // A name before a run of values stays one word, and does not make it a run of any words.
-        let is_name = || {
-            !crate::off("namespan")
-                && other.holds.has(Holds::BARE_WORD)
-                && other.kind == Kind::Value
-                && !span.holds.has(Holds::BARE_WORD)
-        };
+        let is_name =
+            other.kind == Kind::Value && other.holds.but(span.holds).has(Holds::BARE_WORD);
         span.kind == Kind::Span
             && span.varies
             && (other.varies || other.kind == Kind::Unit)
-            && !is_name()
+            && !is_name
     };
-    (last.varies || next.varies)
-        && (last.varies && next.varies && (next.padding().is_empty() || next.kind == Kind::Unit)
-            || !next.is_after_tab() && (takes(last, next) || takes(next, last)))
+    last.varies && next.varies && (next.padding().is_empty() || next.kind == Kind::Unit)
+        || (takes(last, next) || takes(next, last)) && !next.is_after_tab()
 }
 
 /// One token for two that are paired.

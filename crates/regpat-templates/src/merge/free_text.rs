@@ -8,8 +8,8 @@ use regpat_core::SlotKind;
 
 use crate::lex::holds::Holds;
 use crate::lex::token::{Kind, Token};
-use crate::merge::Group;
-use crate::merge::wording::mix;
+use crate::merge::group::Group;
+use crate::merge::signature::mix;
 use crate::tuning::{EVENT_LINES, FLOOD, PROSE_ALIKE};
 
 /// A place in a group's tokens: at a word, at a variable that stands for words, or at the end.
@@ -34,13 +34,12 @@ pub(super) fn mask(groups: &mut [Group]) {
         if cursors.len() < FLOOD && (cursors.len() < 2 || !cursors.iter().any(is_folded)) {
             continue;
         }
-        if has_message
-            && (cursors.iter().any(|cursor| is_text(&token(cursor))) || is_prose(groups, &cursors))
-        {
+        let is_at_text = || cursors.iter().any(|cursor| is_text(&token(cursor)));
+        if has_message && (is_at_text() || is_prose(groups, &cursors)) {
             for Cursor { group, at } in cursors {
-                if groups[group].lines < EVENT_LINES && groups[group].tokens[at].kind == Kind::Word
-                {
-                    mask_from(groups[group].tokens.to_mut(), at);
+                let Group { tokens, lines, .. } = &mut groups[group];
+                if *lines < EVENT_LINES && tokens[at].kind == Kind::Word {
+                    mask_from(tokens.to_mut(), at);
                 }
             }
             continue;
@@ -53,14 +52,12 @@ pub(super) fn mask(groups: &mut [Group]) {
         // Rare words may be names, with the text still to come after them.
         let mut after_names = Vec::new();
         for same in cursors.chunk_by(|a, b| token(a).hash == token(b).hash) {
-            match token(&same[0]) {
-                word if !word.varies && (same.len() >= FLOOD || same.iter().any(is_folded)) => {
-                    alike.push((
-                        same.iter().map(step).collect(),
-                        has_message || word.kind != Kind::Fixed,
-                    ));
-                }
-                _ => after_names.extend(same),
+            let word = token(&same[0]);
+            if !word.varies && (same.len() >= FLOOD || same.iter().any(is_folded)) {
+                let has_message = has_message || word.kind != Kind::Fixed;
+                alike.push((same.iter().map(step).collect(), has_message));
+            } else {
+                after_names.extend(same);
             }
         }
         if distinct(groups, &after_names, &[0]).0 >= FLOOD || after_names.iter().any(is_folded) {

@@ -3,86 +3,67 @@
 //! A few hosts or threads recur with many values, just as events do. What gives them away is that
 //! they take each other's place in front of messages of every kind.
 
-use std::borrow::Cow;
+use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
-use regpat_core::SlotKind;
 
-use crate::lex::holds::Holds;
-use crate::lex::token::{Kind, Token};
-use crate::merge::outline::{Cut, Outline};
+use crate::lex::token::Kind;
+use crate::merge::group::Group;
+use crate::merge::outline::Outline;
 use crate::merge::score::Member;
-use crate::merge::wording::wording;
+use crate::merge::signature::signature;
 use crate::tuning::HEADER_LAYOUTS;
 
-/// For each field, the layouts of the messages before which it gave way to others.
+/// For hashes of the words before a hole and of those in it, the layouts of the messages before which
+/// they gave way to others.
 #[derive(Default)]
-pub(super) struct Header(HashMap<Field, HashSet<u64>>);
+pub(super) struct Header(HashMap<(u64, u64), HashSet<u64>>);
 
-/// Hashes of the words before a hole, and of those in it.
-type Field = (u64, u64);
+/// For a hash of the words before a field, those of the words that it has had.
+type Fields = HashMap<u64, HashSet<u64>>;
 
 impl Header {
     /// Notes templates that are alike but for their holes.
-    pub(super) fn note(&mut self, members: &[(Member, &Outline, Cut)]) {
-        let is_plain = |(member, ..): &&(Member, _, _)| match member.fillers[..] {
-            [filler] => filler.is_none_or(|words| !words.is_unlikely()),
+    pub(super) fn note(&mut self, members: &[Member]) {
+        let plain = members.iter().filter(|member| match member.fillers[..] {
+            [filler] => filler.is_none_or(|words| !words.prior.is_unlikely()),
             _ => false,
-        };
-        if members.iter().filter(is_plain).count() < 2 {
+        });
+        if plain.clone().count() < 2 {
             return;
         }
-        for (member, outline, cut) in members.iter().filter(is_plain) {
-            if let (Some(words), (2.., layout)) = (member.fillers[0], outline.after(*cut)) {
+        for Member { fillers, outline, cut, .. } in plain {
+            if let (Some(words), (2.., layout)) = (fillers[0], outline.after(*cut)) {
                 self.0.entry((outline.before(*cut), words.hash)).or_default().insert(layout);
             }
         }
     }
 
-    /// The fields that gave way before enough layouts, if there are any.
-    pub(super) fn fields(&self) -> Option<Fields> {
-        let known = self
-            .0
-            .iter()
-            .filter(|(_, layouts)| layouts.len() >= HEADER_LAYOUTS && !crate::off("header"));
-        let all: HashSet<Field> = known.map(|(&field, _)| field).collect();
-        let starts = all.iter().map(|&(before, _)| before).collect();
-        (!all.is_empty()).then_some(Fields { all, starts })
+    /// The fields that gave way before enough layouts.
+    pub(super) fn fields(&self) -> Fields {
+        let mut fields = Fields::default();
+        for (&(before, words), _) in self.0.iter().filter(|(_, all)| all.len() >= HEADER_LAYOUTS) {
+            fields.entry(before).or_default().insert(words);
+        }
+        fields
     }
 }
 
-/// The known fields of a header, and the hashes of the words before them.
-pub(super) struct Fields {
-    all: HashSet<Field>,
-    starts: HashSet<u64>,
-}
-
-impl Fields {
-    /// Makes variables of the words of these fields in `tokens`, and says whether that changed any.
-    ///
-    /// A name that was known by its looks there, such as `web-1`, may be a plain word another time.
-    pub(super) fn loosen(&self, tokens: &mut Cow<[Token]>, outline: &Outline) -> bool {
-        let is_in_header =
-            |run: &&Cut| self.starts.contains(&outline.before(**run)) && outline.after(**run).0 > 0;
-        let mut changes = Vec::new();
-        for &run in outline.runs().iter().filter(is_in_header) {
-            for hole in outline.holes(run) {
-                let is_field =
-                    self.all.contains(&(outline.before(run), wording(&tokens[hole.clone()])));
-                changes.extend(hole.filter(|&at| match tokens[at].kind {
-                    Kind::Word => is_field,
-                    kind => {
-                        kind == Kind::Value
-                            && !crate::off("headerids")
-                            && matches!(tokens[at].holds.kind(), SlotKind::Id | SlotKind::Address)
-                    }
-                }));
-            }
-        }
-        for &at in &changes {
-            tokens.to_mut()[at] =
-                Token { words: 1, ..tokens[at].into_variable(tokens[at].holds | Holds::BARE_WORD) };
-        }
-        !changes.is_empty()
+/// Makes variables of the words of `fields` in `group`, and says whether that changed any.
+pub(super) fn widen(fields: &Fields, group: &mut Group, outline: &Outline) -> bool {
+    let mut changes = Vec::new();
+    for &run in outline.runs() {
+        let Some(known) = fields.get(&outline.before(run)) else { continue };
+        let is_field = |hole: &_| known.contains(&signature(&group.tokens[Range::clone(hole)]));
+        let holes = outline.holes(run).filter(is_field).filter(|_| outline.after(run).0 > 0);
+        changes.extend(holes.flatten().filter(|&at| group.tokens[at].kind == Kind::Word));
     }
+    for &at in &changes {
+        let word = &mut group.tokens.to_mut()[at];
+        *word = word.into_variable(word.holds);
+    }
+    if !changes.is_empty() {
+        group.normalise();
+    }
+    !changes.is_empty()
 }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::lex::token::Token;
-use crate::merge::Group;
+use crate::merge::group::Group;
 use crate::merge::outline::{Cut, Outline};
 use crate::tuning::MAX_RARITIES;
 
@@ -48,10 +48,7 @@ impl Index {
         }
         words.retain(|&(_, bit)| bit != 0);
         words.sort_unstable();
-        let own = words
-            .iter()
-            .take_while(|(holders, _)| *holders == 1)
-            .fold(0, |all, (_, bit)| all | bit);
+        let own = words.iter().filter(|word| word.0 == 1).fold(0, |all, (_, bit)| all | bit);
         let runs = outline.runs().iter().copied().filter(|run| own & !run.taken() == 0);
         let rarest = words.chunk_by(|a, b| a.0 == b.0).scan(0, |taken, equally_rare| {
             *taken = equally_rare.iter().fold(*taken, |taken, (_, bit)| taken | bit);
@@ -82,9 +79,8 @@ impl Index {
     /// The places of the templates in which a cut leaves `key`, with those cuts. The latest comes first.
     pub(super) fn cuts(&self, key: u64) -> impl Iterator<Item = (usize, Cut)> {
         let entry = |number: Option<u32>| Some(&self.entries[number? as usize]);
-        let entries = std::iter::successors(entry(self.last.get(&key).copied()), move |last| {
-            entry(last.earlier)
-        });
+        let latest = entry(self.last.get(&key).copied());
+        let entries = std::iter::successors(latest, move |last| entry(last.earlier));
         entries.map(|entry| (entry.group as usize, entry.cut))
     }
 }

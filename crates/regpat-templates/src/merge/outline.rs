@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::lex::token::{JOINERS, Kind, Token};
-use crate::merge::wording::mix;
+use crate::merge::signature::mix;
 use crate::tuning::MAX_PARTS;
 
 /// A template's words and values, read once for all the cuts that are tried in it.
@@ -22,8 +22,6 @@ struct Part {
     word: Option<u64>,
     /// Whether no cut may take it.
     is_fixed: bool,
-    /// Whether it forms a compound with the part before, as in `zlib:arm64`.
-    is_joined: bool,
     /// Hashes of all the words before it, and of all after it. They make a key quick to find.
     before: u64,
     after: u64,
@@ -52,19 +50,19 @@ impl Outline {
         let (mut near, mut before) = (0, 0);
         for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.is_content()) {
             let word = token.is_word().then_some(token.hash);
-            let (is_joined, is_near) =
-                parts.last().map_or((false, false), |last| match &tokens[last.tokens.end..at] {
-                    [] if token.is_spaced() => (false, !token.is_after_tab()),
-                    [] => (!tokens[at - 1].is_unspaced() && !token.is_unspaced(), true),
-                    [gap] if gap.joins(JOINERS, token) => (true, true),
-                    _ => (false, false),
-                });
+            let gap = parts.last().map(|last| &tokens[last.tokens.end..at]);
+            let (is_joined, is_near) = match gap {
+                Some([]) if token.is_spaced() => (false, !token.is_after_tab()),
+                Some([]) => (!tokens[at - 1].is_unspaced() && !token.is_unspaced(), true),
+                Some([mark]) if mark.joins(JOINERS, token) => (true, true),
+                _ => (false, false),
+            };
             if let Some(last) = parts.last_mut().filter(|_| word.is_none() && is_joined) {
                 last.tokens.end = at + 1;
                 continue;
             }
             let is_fixed = matches!(token.kind, Kind::Key | Kind::Fixed);
-            let part = Part { tokens: at..at + 1, word, is_fixed, is_joined, before, after: 0 };
+            let part = Part { tokens: at..at + 1, word, is_fixed, before, after: 0 };
             if parts.len() == MAX_PARTS {
                 let words = tokens[at..].iter().filter(|token| token.is_word());
                 let word = Some(words.map(|token| token.hash).fold(0, mix));
@@ -81,22 +79,11 @@ impl Outline {
             after = part.word.into_iter().fold(after, mix);
             fixed = fixed << 1 | u64::from(part.is_fixed);
         }
-        let mut outline = Self { parts, runs: Vec::new(), near };
-        let longer = outline
-            .compounds()
-            .filter(|_| !crate::off("compounds"))
-            .chain(outline.enclosures(tokens).filter(|_| !crate::off("enclosures")))
-            .chain(outline.assignments(tokens).filter(|_| !crate::off("assignments")))
-            .filter(|(first, last)| first < last);
-        let mut runs = Vec::with_capacity(outline.parts.len() + outline.parts.len() / 4);
-        (0..outline.parts.len() as u8).map(|at| (at, at)).chain(longer).for_each(
-            |(first, last)| {
-                let taken = (u64::MAX >> (63 - last)) & (u64::MAX << first);
-                runs.extend((taken & fixed == 0).then_some(Cut::Run(taken)));
-            },
-        );
-        outline.runs = runs;
-        outline
+        let longer = enclosures(&parts, tokens).chain(assignments(&parts, tokens));
+        let runs = (0..parts.len()).map(|at| (at, at)).chain(longer.filter(|run| run.0 < run.1));
+        let runs = runs.map(|(first, last)| (u64::MAX >> (63 - last)) & (u64::MAX << first));
+        let runs = runs.filter(|taken| taken & fixed == 0).map(Cut::Run).collect();
+        Self { parts, runs, near }
     }
 
     /// Whether `cut` takes a word, and not only values.
@@ -123,11 +110,9 @@ impl Outline {
     /// A hash of what `cut` leaves: the other words, each hole's place among the values, and the marks around it.
     pub(super) fn key(&self, tokens: &[Token], cut: Cut) -> u64 {
         // The mark at `at`, if it touches the hole that starts or ends at `edge`.
-        let mark = |at: usize, edge: usize| {
-            let mark = tokens
-                .get(at)
-                .filter(|token| token.kind == Kind::Mark && !tokens[edge].is_spaced());
-            mark.map_or(0, |mark| mark.hash)
+        let mark = |at: usize, edge: usize| match tokens.get(at) {
+            Some(mark) if mark.kind == Kind::Mark && !tokens[edge].is_spaced() => mark.hash,
+            _ => 0,
         };
         let is_value = |part: &&Part| part.word.is_none();
         let (mut key, mut from) = (self.before(cut), cut.taken().trailing_zeros() as usize);
@@ -169,42 +154,33 @@ impl Outline {
     fn tokens(&self, parts: Range<usize>) -> Range<usize> {
         self.parts[parts.start].tokens.start..self.parts[parts.end - 1].tokens.end
     }
+}
 
-    /// The first and last part of each compound, such as `zlib:arm64`.
-    fn compounds(&self) -> impl Iterator<Item = (u8, u8)> {
-        self.parts.chunk_by(|_, next| next.is_joined).scan(0, |next, compound| {
-            let first = std::mem::replace(next, *next + compound.len() as u8);
-            Some((first, *next - 1))
-        })
-    }
+/// The first and last part between each `=` and the next key.
+fn assignments(parts: &[Part], tokens: &[Token]) -> impl Iterator<Item = (usize, usize)> {
+    let is_sign = |at: usize| tokens.get(at).is_some_and(|token| token.is_mark(b"="));
+    let mut first = None;
+    parts.iter().enumerate().filter_map(move |(number, part)| {
+        if is_sign(part.tokens.end) {
+            return first.take().map(|first| (first, number - 1));
+        } else if is_sign(part.tokens.start.wrapping_sub(1)) {
+            first = Some(number);
+        }
+        None
+    })
+}
 
-    /// The first and last part between each `=` and the next key.
-    fn assignments(&self, tokens: &[Token]) -> impl Iterator<Item = (u8, u8)> {
-        let is_sign = |at: usize| tokens.get(at).is_some_and(|token| token.is_mark(b"="));
-        let mut first = None;
-        self.parts.iter().zip(0..).filter_map(move |(part, number)| {
-            if is_sign(part.tokens.end) {
-                return first.take().map(|first| (first, number - 1));
-            }
-            if is_sign(part.tokens.start.wrapping_sub(1)) {
-                first = Some(number);
-            }
-            None
-        })
-    }
-
-    /// The first and last part inside each pair of quotes or square brackets.
-    fn enclosures(&self, tokens: &[Token]) -> impl Iterator<Item = (u8, u8)> {
-        let mut open = None;
-        self.parts.iter().zip(0..).filter_map(move |(part, number)| {
-            let before = tokens[..part.tokens.start].last();
-            if let Some(mark) = before.filter(|mark| mark.is_quote() || mark.is_mark(b"[")) {
-                open = Some((mark, number));
-            }
-            let after = tokens.get(part.tokens.end)?;
-            open.take_if(|(mark, _)| mark.is_closed_by(after)).map(|(_, first)| (first, number))
-        })
-    }
+/// The first and last part inside each pair of quotes or square brackets.
+fn enclosures(parts: &[Part], tokens: &[Token]) -> impl Iterator<Item = (usize, usize)> {
+    let mut open = None;
+    parts.iter().enumerate().filter_map(move |(number, part)| {
+        let before = tokens[..part.tokens.start].last();
+        if let Some(mark) = before.filter(|mark| mark.is_quote() || mark.is_mark(b"[")) {
+            open = Some((mark, number));
+        }
+        let after = tokens.get(part.tokens.end)?;
+        open.take_if(|(mark, _)| mark.is_closed_by(after)).map(|(_, first)| (first, number))
+    })
 }
 
 #[cfg(test)]

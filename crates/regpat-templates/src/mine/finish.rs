@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::num::NonZeroUsize;
 
 use foldhash::HashMap;
-use regpat_core::{Pattern, SlotKind, Template};
+use regpat_core::{Pattern, Template};
 
 use crate::lex::holds::Holds;
 use crate::lex::token::Token;
@@ -17,10 +17,10 @@ use crate::mine::slots::template_of;
 use crate::mine::table::Rows;
 use crate::mine::tally::Tally;
 use crate::outcome::counts;
-use crate::parts::in_parts;
+use crate::parts::map;
 use crate::set::TemplateSet;
 use crate::set::bytewise::is_literal;
-use crate::set::sample::{Sample, template_tokens};
+use crate::set::sample::{Sample, template_tokens, widest_held};
 use crate::set::trie::Room;
 use crate::tuning::{MAX_DISTINCT_LINES, SHAPES_A_THREAD};
 use crate::value::secret::without_secrets;
@@ -42,20 +42,15 @@ pub(super) fn finish(
 ) -> Vec<Template> {
     let (shapes, tallies): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
     let threads = threads.get().min(shapes.len() / SHAPES_A_THREAD);
-    let tokens = in_parts(&shapes, threads, |part| {
-        part.iter().map(|shape| tokenize(shape).all).collect::<Vec<_>>()
-    });
-    let tokens: Vec<_> = tokens.into_iter().flatten().collect();
+    let tokens = map(&shapes, threads, |shape, ()| tokenize(shape).all);
 
     // Known templates are merged with the new shapes, as shapes that stand for their lines.
-    let may_widen = |template: &Template| {
-        !shapes.is_empty()
-            && template.reads.is_none()
-            && (template.is_mined || !is_literal(template))
+    let sample = |(at, (template, _)): (usize, &(Template, _))| {
+        let may_widen = template.reads.is_none() && (template.is_mined || !is_literal(template));
+        Some((at, may_widen.then(|| Sample::of(template).shape())??))
     };
-    let open = known.iter().enumerate().filter(|(_, (template, _))| may_widen(template));
-    let open: Vec<_> =
-        open.filter_map(|(at, (template, _))| Some((at, Sample::of(template).shape()?))).collect();
+    let open = known.iter().enumerate().filter(|_| !shapes.is_empty());
+    let open: Vec<_> = open.filter_map(sample).collect();
     let open_tokens: Vec<_> = open.iter().map(|(_, shape)| template_tokens(shape)).collect();
     let open_lines = open.iter().map(|&(at, _)| {
         (known[at].0.count as usize).max(known[at].1.lines.len()).clamp(1, MAX_DISTINCT_LINES)
@@ -68,10 +63,12 @@ pub(super) fn finish(
         let (pattern, holds) = draft::pattern(&group.tokens);
         let draft = drafts.entry(pattern).or_default();
         draft.widen(holds);
-        draft.shapes.extend(group.shapes.iter().filter(|&&at| at < shapes.len()));
-        draft.known.extend(
-            group.shapes.iter().filter_map(|at| Some(open[at.checked_sub(shapes.len())?].0)),
-        );
+        for &at in &group.shapes {
+            match at.checked_sub(shapes.len()) {
+                Some(at) => draft.known.push(open[at].0),
+                None => draft.shapes.push(at),
+            }
+        }
     }
     let mut own = vec![0; shapes.len()];
     for (place, draft) in drafts.values().enumerate() {
@@ -81,13 +78,8 @@ pub(super) fn finish(
         replace_known(drafts, known).into_iter().unzip();
     let set = TemplateSet::of_templates(templates);
     let members: Vec<_> = tokens.iter().zip(own).collect();
-    let places = in_parts(&members, threads, |part| {
-        let mut room = Room::default();
-        part.iter()
-            .map(|&(tokens, own)| best_template(&set, tokens, own, &mut room))
-            .collect::<Vec<_>>()
-    });
-    for (place, tally) in places.into_iter().flatten().zip(tallies) {
+    let places = map(&members, threads, |&(tokens, own), room| best_fit(&set, tokens, own, room));
+    for (place, tally) in places.into_iter().zip(tallies) {
         counted[place].get_or_insert_default().merge(tally);
     }
     let with_records = |(mut template, tally): (Template, Option<Tally>)| {
@@ -104,19 +96,14 @@ pub(super) fn finish(
 }
 
 /// The place in `set` of the best template for `tokens`, which were merged into the one at `own`.
-fn best_template(set: &TemplateSet, tokens: &[Token], own: usize, room: &mut Room) -> usize {
+fn best_fit(set: &TemplateSet, tokens: &[Token], own: usize, room: &mut Room) -> usize {
     let constant =
         |token: &Token| if token.varies { token.padding().len() } else { token.spelling.len() };
     let Template { pattern, slots, .. } = &set.templates()[own];
     // None is better than one that has all of the shape's constants, and no more slots than it needs.
-    if pattern.terminal_count() == tokens.iter().map(constant).sum::<usize>()
-        && slots.len() == tokens.iter().filter(|token| token.varies).count()
-    {
-        return own;
-    }
-    let best = set.fit(tokens, room);
-    debug_assert!(best.is_some(), "{pattern} does not take {tokens:?}");
-    best.unwrap_or(own)
+    let is_best = pattern.terminal_count() == tokens.iter().map(constant).sum::<usize>()
+        && slots.len() == tokens.iter().filter(|token| token.varies).count();
+    if is_best { own } else { set.best_fit(tokens, own, room) }
 }
 
 impl Draft {
@@ -130,8 +117,8 @@ impl Draft {
     }
 }
 
-/// The templates of `drafts` in their order, and then the known ones that none replaces. Those that are or replace a known
-/// one have its records, and are kept even if those are none.
+/// The templates of `drafts` in their order, and then the known ones that none replaces. Those that are
+/// or replace a known one have its records, and are kept even if those are none.
 fn replace_known(
     mut drafts: HashMap<Pattern, Draft>,
     known: Vec<(Template, Tally)>,
@@ -139,17 +126,9 @@ fn replace_known(
     let replaced: foldhash::HashSet<_> =
         drafts.values().flat_map(|draft| draft.known.clone()).collect();
     // A known template with a draft's pattern becomes one with it, which takes what either did.
-    for (at, (old, _)) in known
-        .iter()
-        .enumerate()
-        .filter(|(at, (old, _))| old.reads.is_none() && !replaced.contains(at))
-    {
-        if let Some(draft) = drafts.get_mut(&old.pattern) {
-            let kinds = old
-                .slots
-                .iter()
-                .map(|slot| if slot.kind == SlotKind::Null { SlotKind::Word } else { slot.kind });
-            draft.widen(kinds.map(Holds::held_by));
+    for (at, (old, _)) in known.iter().enumerate().filter(|(at, _)| !replaced.contains(at)) {
+        if let Some(draft) = drafts.get_mut(&old.pattern).filter(|_| old.reads.is_none()) {
+            draft.widen(old.slots.iter().map(|slot| Holds::held_by(widest_held(slot.kind))));
             draft.known.push(at);
         }
     }

@@ -17,6 +17,7 @@ use crate::record::reader::Reader;
 use crate::record::reading::Reading;
 use crate::set::TemplateSet;
 use crate::set::labeler::Cache;
+use crate::shape::shape_of;
 use crate::tuning::{SHAPE_BUDGET, SPILLS};
 
 /// The templates of `lines`, which come without their line ends. Blank lines are skipped.
@@ -104,10 +105,8 @@ impl Miner {
     /// ```
     #[must_use]
     pub fn starting_from(self, templates: Vec<Template>) -> Self {
-        let set = Some(templates)
-            .filter(|templates| !templates.is_empty())
-            .map(TemplateSet::of_templates);
-        Self { known: set.map(|set| Known::new(Arc::new(set))), ..self }
+        let known = |templates| Known::new(Arc::new(TemplateSet::of_templates(templates)));
+        Self { known: (!templates.is_empty()).then(|| known(templates)), ..self }
     }
 
     /// Adds one line, without its line end. A blank line is skipped.
@@ -178,12 +177,9 @@ impl Miner {
         if let Some(Known { set, mut tallies, .. }) = self.known {
             for (place, template) in set.templates().iter().enumerate() {
                 // The counts are those of the new records, and every outcome stays known.
-                let (mut tally, mut old) =
-                    (tallies.remove(&place).unwrap_or_default(), template.outcomes.clone());
-                old.failures
-                    .values_mut()
-                    .chain(old.states.values_mut())
-                    .for_each(|count| *count = 0);
+                let mut tally = tallies.remove(&place).unwrap_or_default();
+                let mut old = template.outcomes.clone();
+                old.failures.values_mut().chain(old.states.values_mut()).for_each(|n| *n = 0);
                 counts::merge(&mut tally.outcomes, old);
                 known.push((template.clone(), tally));
             }
@@ -216,11 +212,7 @@ impl Miner {
                     || ours.set.templates().get(place) == theirs.set.templates().get(place);
                 match is_same {
                     true => ours.tallies.entry(place).or_default().merge(tally),
-                    false => self
-                        .reader
-                        .shapes
-                        .item(&crate::shape::shape_of(&tally.example))
-                        .merge(tally),
+                    false => self.reader.shapes.item(&shape_of(&tally.example)).merge(tally),
                 }
             }
         }

@@ -5,6 +5,7 @@ mod version_1;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -66,10 +67,7 @@ impl Stretch {
     /// If they are not a miner's, are damaged, or have a later version.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, StoredMinerError> {
         let stretch = match bytes.strip_prefix(MAGIC) {
-            Some([VERSION, body @ ..]) => is_whole(bytes)
-                .then(|| postcard::from_bytes(body).ok())
-                .flatten()
-                .and_then(Stored::into_stretch),
+            Some([VERSION, body @ ..]) => decoded(bytes, body).and_then(Stored::into_stretch),
             Some([1, body @ ..]) => version_1::miner(body).map(Stretch::new),
             Some(&[version, ..]) => return Err(StoredMinerError::Version(version)),
             _ => version_1::stretch(bytes)?,
@@ -123,13 +121,8 @@ struct Records {
 
 impl Stored {
     fn new(miner: &Miner, head: Option<&[u8]>, tail: &[u8]) -> Self {
-        let mut rows: Vec<_> = miner
-            .reader
-            .shapes
-            .rows
-            .iter()
-            .map(|row| (row.shape.to_vec(), (&row.item).into()))
-            .collect();
+        let rows = miner.reader.shapes.rows.iter();
+        let mut rows: Vec<_> = rows.map(|row| (row.shape.to_vec(), (&row.item).into())).collect();
         rows.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let known = miner.known.as_ref().map(|known| {
             let mut file = Vec::new();
@@ -177,12 +170,8 @@ impl Stored {
 
 impl From<&Tally> for StoredTally {
     fn from(Tally { count, given_up, example, lines, outcomes }: &Tally) -> Self {
-        let records = Records {
-            count: *count,
-            given_up: *given_up,
-            example: without_secrets(example).into(),
-            lines: lines.clone(),
-        };
+        let (example, lines) = (without_secrets(example).into(), lines.clone());
+        let records = Records { count: *count, given_up: *given_up, example, lines };
         Self { records, failures: outcomes.failures.clone(), states: outcomes.states.clone() }
     }
 }
@@ -191,11 +180,9 @@ impl StoredTally {
     /// None if no records could have given it, or they are more than there is `room` for.
     fn checked(self, room: &mut u64) -> Option<Tally> {
         let Self { records: Records { count, given_up, example, lines }, failures, states } = self;
-        *room = [count]
-            .iter()
-            .chain(failures.values())
-            .chain(states.values())
-            .try_fold(*room, |room, &count| room.checked_sub(count))?;
+        let mut counts = failures.values().chain(states.values());
+        *room =
+            counts.try_fold(room.checked_sub(count)?, |room, &count| room.checked_sub(count))?;
         let is_sound = count >= given_up.max(1) && (1..=MAX_DISTINCT_LINES).contains(&lines.len());
         let mut tally = Tally { count, given_up, example, lines, ..Tally::default() };
         (tally.outcomes.failures, tally.outcomes.states) = (failures, states);
@@ -203,9 +190,8 @@ impl StoredTally {
     }
 }
 
-/// Whether `bytes` end in the hash of the rest.
-fn is_whole(bytes: &[u8]) -> bool {
-    bytes
-        .split_last_chunk()
-        .is_some_and(|(hashed, &hash)| xxh3_64(hashed) == u64::from_le_bytes(hash))
+/// What `body` holds, if `bytes`, whose end it is, end in the hash of the rest.
+fn decoded<T: DeserializeOwned>(bytes: &[u8], body: &[u8]) -> Option<T> {
+    let (hashed, &hash) = bytes.split_last_chunk()?;
+    (xxh3_64(hashed) == u64::from_le_bytes(hash)).then(|| postcard::from_bytes(body).ok())?
 }

@@ -12,7 +12,7 @@ use crate::merge::free_text::mask_from;
 use crate::merge::merge;
 use crate::mine::tally::Tally;
 use crate::shape::cache::{Shapes, weight_of};
-use crate::shape::{Tag, shape_of_tokens};
+use crate::shape::{ESCAPE, Tag, shape_of_tokens};
 use crate::tuning::{FLOOD, KEPT_WORDS, SHAPE_BUDGET};
 
 pub(super) type Rows = Vec<(Box<[u8]>, Tally)>;
@@ -48,17 +48,15 @@ fn fold(shapes: &mut Shapes<Tally>, least: usize) {
     let lines: Vec<_> = tallies.iter().map(|tally| tally.lines.len()).collect();
     for group in merge(tokens.iter().map(Vec::as_slice).zip(lines)) {
         // A flood goes on, however few of its shapes have come since it was last folded.
-        let was_folded = |&at: &usize| {
-            all[at]
-                .windows(2)
-                .any(|pair| pair[0] == 0 && matches!(Tag::from_byte(pair[1]), Some(Tag::Slot(_))))
+        let is_slot = |pair: &[u8]| {
+            pair[0] == ESCAPE && matches!(Tag::from_byte(pair[1]), Some(Tag::Slot(_)))
         };
+        let was_folded = |&at: &usize| all[at].windows(2).any(is_slot);
         let is_folded = group.shapes.len() >= least || group.shapes.iter().any(was_folded);
         let folded = is_folded.then(|| shape_of_tokens(&group.tokens));
         for &at in &group.shapes {
-            shapes
-                .item(folded.as_deref().unwrap_or(&all[at]))
-                .merge(std::mem::take(&mut tallies[at]));
+            let shape = folded.as_deref().unwrap_or(&all[at]);
+            shapes.item(shape).merge(std::mem::take(&mut tallies[at]));
         }
     }
 }
@@ -78,10 +76,7 @@ fn cut_rarest(shapes: &mut Shapes<Tally>, kept: Option<usize>) {
         match kept.map(|kept| words.nth(kept)) {
             Some(None) => {}
             Some(Some(start)) => mask_from(&mut tokens, start),
-            None => {
-                let all = tokens[0].unpadded().into_variable(Holds::held_by(SlotKind::Any));
-                tokens = vec![all];
-            }
+            None => tokens = vec![tokens[0].unpadded().into_slot(SlotKind::Any)],
         }
         let cut = shape_of_tokens(&tokens);
         if tokens.iter().any(|token| token.holds.has(Holds::of(SlotKind::Text))) {

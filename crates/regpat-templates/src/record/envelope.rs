@@ -59,48 +59,13 @@ fn time_end(line: &[u8], start: usize) -> Option<usize> {
         _ => return None,
     };
     let rest = line.get(clock..)?;
-    let head = rest
-        .first_chunk()
-        .copied()
-        .unwrap_or_else(|| std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0)));
-    let length = match zeroed(&head) {
-        [
-            b'0',
-            b'0',
-            b'0',
-            b'0',
-            b'-',
-            b'0',
-            b'0',
-            b'-',
-            b'0',
-            b'0',
-            b'T' | b' ',
-            b'0',
-            b'0',
-            b':',
-            b'0',
-            b'0',
-        ] => 16,
-        [
-            b'A'..=b'S',
-            b'a'..=b'z',
-            b'a'..=b'z',
-            b' ',
-            b'0' | b' ',
-            b'0',
-            b' ',
-            b'0',
-            b'0',
-            b':',
-            b'0',
-            b'0',
-            b':',
-            b'0',
-            b'0',
-            _,
-        ] => 15,
-        [b'0', b'0', b':', b'0', b'0', b':', b'0', b'0', ..] => 8,
+    let padded = || std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
+    let head = zeroed(&rest.first_chunk().copied().unwrap_or_else(padded));
+    let is_syslog = |after_month: &[u8]| matches!(after_month, b" 00 00:00:00" | b"  0 00:00:00");
+    let length = match &head {
+        b"0000-00-00T00:00" | b"0000-00-00 00:00" => 16,
+        [b'A'..=b'S', b'a'..=b'z', b'a'..=b'z', rest @ .., _] if is_syslog(rest) => 15,
+        _ if head.starts_with(b"00:00:00") => 8,
         _ => return None,
     };
     let end = run_end(line, clock + length, |byte| matches!(byte, b'+'..=b':' | b'Z'));
@@ -133,10 +98,12 @@ fn syslog(line: &[u8], start: usize, is_syslog: bool) -> Option<Envelope> {
         _ => Some(source.end).filter(|_| is_syslog)?,
     };
     let is_tag = matches!(line.get(colon..)?, [b':'] | [b':', b' ', ..]) && !source.is_empty();
-    (is_tag && Level::named(&line[host.clone()]).is_none()).then(|| Envelope {
+    let (is_host, end) =
+        (|| Level::named(&line[host.clone()]).is_none(), line.len().min(colon + 2));
+    (is_tag && is_host()).then(|| Envelope {
         origin: Some(host),
         source,
-        end: line.len().min(colon + 2),
+        end,
         ..Envelope::default()
     })
 }

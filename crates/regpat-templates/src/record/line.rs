@@ -31,31 +31,22 @@ pub(super) struct Line<'t> {
 impl<'t> Line<'t> {
     #[inline]
     pub(super) fn new(written: &'t [u8]) -> Self {
-        let (shown, is_partial) = match out_of_docker(written) {
-            Some(inner) => (
-                displayed(without_line_end(&inner)).into_owned().into(),
-                !inner.ends_with(b"\n") && inner.len() >= DOCKER_PIECE,
-            ),
+        let (shown, mut is_partial) = match out_of_docker(written) {
+            Some(inner) => {
+                let is_partial = !inner.ends_with(b"\n") && inner.len() >= DOCKER_PIECE;
+                (displayed(without_line_end(&inner)).into_owned().into(), is_partial)
+            }
             None => (displayed(written), false),
         };
-        let mut line = Self {
-            written,
-            count: 1,
-            is_partial,
-            shown,
-            inside: 0,
-            depth: 0,
-            source: 0,
-            layout: Layout::Usual,
-        };
-        while let Some(envelope) = Envelope::at(&line.shown, line.inside as usize) {
+        let (mut inside, mut depth, mut source) = (0, 0u8, 0);
+        while let Some(envelope) = Envelope::at(&shown, inside as usize) {
             if !envelope.source.is_empty() {
-                line.source ^= xxh3_64(&line.shown[envelope.source]) as u32;
+                source ^= xxh3_64(&shown[envelope.source]) as u32;
             }
-            (line.inside, line.depth) = (envelope.end as u32, line.depth.saturating_add(1));
-            line.is_partial |= envelope.is_partial;
+            (inside, depth) = (envelope.end as u32, depth.saturating_add(1));
+            is_partial |= envelope.is_partial;
         }
-        line
+        Self { written, count: 1, is_partial, shown, inside, depth, source, layout: Layout::Usual }
     }
 
     /// What its program wrote.

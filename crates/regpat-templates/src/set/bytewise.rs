@@ -37,16 +37,10 @@ struct Index {
 }
 
 impl Bytewise {
-    pub(super) fn new<'a>(
-        templates: impl Iterator<Item = (usize, &'a Template)>,
-        are_plain: bool,
-    ) -> Self {
-        let mut all = Self { may_be_better: are_plain, ..Self::default() };
-        for (rank, template) in templates {
-            all.templates.push((rank, OnceLock::new()));
-            all.may_be_better = all.may_be_better || is_literal(template);
-        }
-        all
+    pub(super) fn new(ranked: &[(usize, &Template)], are_plain: bool) -> Self {
+        let may_be_better = are_plain || ranked.iter().any(|(_, template)| is_literal(template));
+        let templates = ranked.iter().map(|&(rank, _)| (rank, OnceLock::new())).collect();
+        Self { templates, may_be_better, index: OnceLock::new() }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -61,30 +55,16 @@ impl Bytewise {
         template: impl Fn(usize) -> &'a Template,
         spans: &mut Vec<Range<usize>>,
     ) -> Option<usize> {
-        let Index { pieces, lists, others } = self
-            .index
-            .get_or_init(|| Index::new(self.templates.iter().map(|&(rank, _)| template(rank))));
-        let mut found: Vec<_> = pieces
-            .iter()
-            .flat_map(|pieces| pieces.find_overlapping_iter(text))
-            .map(|piece| piece.pattern())
-            .collect();
-        found.sort_unstable();
-        found.dedup();
-        let mut candidates: Vec<_> =
-            found.into_iter().flat_map(|piece| &lists[piece]).chain(others).collect();
-        candidates.sort_unstable();
-        let mut candidates = candidates
-            .into_iter()
-            .map(|&at| &self.templates[at])
-            .take_while(|(rank, _)| *rank < limit);
+        let all = || self.templates.iter().map(|&(rank, _)| template(rank)).collect::<Vec<_>>();
+        let candidates = self.index.get_or_init(|| Index::new(&all())).candidates(text);
+        let candidates = candidates.into_iter().map(|at| &self.templates[at]);
         let fits = |(rank, matcher): &&(usize, OnceLock<Box<Matcher>>)| {
             let template = template(*rank);
             let is_plain = template.slots.iter().all(|slot| slot.kind == SlotKind::Any);
             matcher.get_or_init(|| template.pattern.matcher().into()).fill_spans(text, spans)
                 && (is_plain || fill_slots(template, text, spans))
         };
-        candidates.find(fits).map(|&(rank, _)| rank)
+        candidates.take_while(|(rank, _)| *rank < limit).find(fits).map(|&(rank, _)| rank)
     }
 }
 
@@ -95,21 +75,19 @@ pub(crate) fn is_literal(template: &Template) -> bool {
 }
 
 impl Index {
-    fn new<'a>(templates: impl Iterator<Item = &'a Template> + Clone) -> Self {
-        let pieces = |template: &'a Template| {
+    fn new<'a>(templates: &[&'a Template]) -> Self {
+        let pieces = |template: &&'a Template| {
             template.pattern.constants().iter().flat_map(|text| text.chunks(PIECE_LENGTH))
         };
         let mut holders: HashMap<&[u8], usize> = HashMap::default();
-        templates
-            .clone()
-            .flat_map(pieces)
-            .for_each(|piece| *holders.entry(piece).or_default() += 1);
+        templates.iter().flat_map(pieces).for_each(|piece| *holders.entry(piece).or_default() += 1);
+        // A short piece turns up by chance, however few templates have it.
+        let frequency = |piece: &&[u8]| {
+            (piece.len() < PIECE_LENGTH / 3, holders[piece], PIECE_LENGTH - piece.len())
+        };
         let (mut lists, mut others) = (HashMap::<_, Vec<_>>::default(), Vec::new());
-        for (at, template) in templates.clone().enumerate() {
-            // A short piece turns up by chance, however few templates have it.
-            match pieces(template).min_by_key(|piece| {
-                (piece.len() < PIECE_LENGTH / 3, holders[piece], PIECE_LENGTH - piece.len())
-            }) {
+        for (at, template) in templates.iter().enumerate() {
+            match pieces(template).min_by_key(frequency) {
                 Some(piece) => lists.entry(piece).or_default().push(at),
                 None => others.push(at),
             }
@@ -117,8 +95,20 @@ impl Index {
         let (pieces, lists): (Vec<_>, Vec<_>) = lists.into_iter().unzip();
         match AhoCorasick::new(pieces) {
             Ok(pieces) => Self { pieces: Some(pieces), lists, others },
-            Err(_) => Self { pieces: None, lists, others: (0..templates.count()).collect() },
+            Err(_) => Self { pieces: None, lists, others: (0..templates.len()).collect() },
         }
+    }
+
+    /// The places of the templates that `text` could match, in order.
+    fn candidates(&self, text: &[u8]) -> Vec<usize> {
+        let found = self.pieces.iter().flat_map(|pieces| pieces.find_overlapping_iter(text));
+        let mut found: Vec<_> = found.map(|piece| piece.pattern()).collect();
+        found.sort_unstable();
+        found.dedup();
+        let lists = found.into_iter().flat_map(|piece| &self.lists[piece]);
+        let mut candidates: Vec<_> = lists.chain(&self.others).copied().collect();
+        candidates.sort_unstable();
+        candidates
     }
 }
 
@@ -159,11 +149,8 @@ impl Split<'_> {
         let from = if is_last { start.max(text.len().saturating_sub(next.len())) } else { start };
         memmem::find_iter(&text[from..], next).take(MAX_SPLITS).any(|offset| {
             let end = from + offset;
-            let value = if slot.kind == SlotKind::Any {
-                &text[start..end]
-            } else {
-                text[start..end].trim_ascii()
-            };
+            let part = &text[start..end];
+            let value = if slot.kind == SlotKind::Any { part } else { part.trim_ascii() };
             let first = value.as_ptr().addr() - text.as_ptr().addr();
             spans.truncate(number);
             spans.push(first..first + value.len());
@@ -177,16 +164,12 @@ impl Split<'_> {
         let inside = &inside[..inside.partition_point(|value| value.start() < place.end)];
         let cuts = inside.first().is_some_and(|first| first.start() < place.start)
             || inside.last().is_some_and(|last| last.end() > place.end);
-        let part = &self.text[place.clone()];
-        match inside {
+        let whole = inside.first().filter(|only| (only.start()..only.end()) == place);
+        let part = &self.text[place];
+        match whole.map(|only| only.tag) {
             _ if cuts && !self.may_cut => false,
             _ if matches!(kind, SlotKind::Any | SlotKind::Text | SlotKind::Quoted) => true,
-            [only]
-                if let Tag::Value(own) = only.tag
-                    && (only.start()..only.end()) == place =>
-            {
-                Holds::taken_by(kind).has(Holds::of(own))
-            }
+            Some(Tag::Value(own)) => Holds::taken_by(kind).has(Holds::of(own)),
             _ => {
                 let (mut values, mut shape) = (Vec::new(), Vec::new());
                 find_values(part, &mut values);

@@ -50,13 +50,8 @@ impl Filling {
 
     /// The slot with `token` in it, which follows the tokens `before`. None if it cannot take that.
     #[inline]
-    pub(super) fn with(
-        self,
-        before: &[Token],
-        token: &Token,
-        strictness: Strictness,
-    ) -> Option<Self> {
-        let is_loose = strictness == Strictness::Loose && !matches!(self.kind, Quoted | Space);
+    pub(super) fn with(self, before: &[Token], token: &Token, how: Strictness) -> Option<Self> {
+        let is_loose = how == Strictness::Loose && !matches!(self.kind, Quoted | Space);
         let holds = match token.kind {
             Kind::End => return None,
             Kind::Mark if is_loose && token.is_mark(b"\"") => return Some(self),
@@ -74,11 +69,8 @@ impl Filling {
         };
         let words =
             if matches!(self.kind, Word | Null | Phrase) { self.words + token.words } else { 0 };
-        (Holds::taken_by(self.kind).has(holds) && words <= MAX_SLOT_WORDS).then_some(Self {
-            words,
-            is_due: false,
-            ..self
-        })
+        let is_taken = Holds::taken_by(self.kind).has(holds) && words <= MAX_SLOT_WORDS;
+        is_taken.then_some(Self { words, is_due: false, ..self })
     }
 }
 

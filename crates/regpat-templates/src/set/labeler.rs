@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use regpat_core::{SlotKind, Template, lines};
+use regpat_core::{SlotKind, Template, is_blank, lines};
 
 use crate::level::Level;
 use crate::lex::token::Token;
@@ -14,9 +14,9 @@ use crate::outcome::wording::has_failure;
 use crate::record::entry::Entry;
 use crate::record::reader::{Read, Reader};
 use crate::record::reading::Reading;
-use crate::set::TemplateSet;
 use crate::set::sample::Sample;
 use crate::set::trie::Room;
+use crate::set::{Search, TemplateSet};
 use crate::shape::Anchor;
 use crate::tuning::CACHE_BUDGET;
 use crate::vocabulary::is_null;
@@ -26,19 +26,19 @@ impl TemplateSet {
     ///
     /// For many lines, a [`labeler`](Self::labeler) is several times as fast.
     pub fn label(&self, line: &[u8]) -> Option<usize> {
-        self.labeler(&Reading::default()).label(line)
+        if !is_blank(line) {
+            return self.labeler(&Reading::default()).label(line);
+        }
+        // A blank line is no record, but a plain pattern may match it.
+        let Search { places, bytewise, .. } = self.search();
+        let template = |rank: usize| &self.templates[places[rank]];
+        Some(places[bytewise.best(line, usize::MAX, template, &mut Vec::new())?])
     }
 
     /// Prepares to label many records. They are read in this way, or where it says nothing, in the
     /// set's [own](Self::reading). Each thread takes its own labeler.
     pub fn labeler(&self, reading: &Reading) -> Labeler<'_> {
         Labeler { set: self, cache: Cache::new(self, reading) }
-    }
-
-    /// The place of the best template that `tokens` fit.
-    pub(crate) fn fit(&self, tokens: &[Token], room: &mut Room) -> Option<usize> {
-        let search = self.search();
-        Some(search.places[search.trie.best(tokens, room)?.0])
     }
 }
 

@@ -27,11 +27,9 @@ impl Sample {
                 SlotKind::Json => b"{}",
                 _ => b"0",
             });
-            // A slot that has held only nulls has taken words too.
-            let kind = if slot.kind == SlotKind::Null { SlotKind::Word } else { slot.kind };
-            slots.extend(
-                (kind != SlotKind::Space).then(|| Value::new(start..text.len(), Tag::Slot(kind))),
-            );
+            let kind = widest_held(slot.kind);
+            let value = Value::new(start..text.len(), Tag::Slot(kind));
+            slots.extend((kind != SlotKind::Space).then_some(value));
             text.extend(constant);
         }
         Self { text, slots }
@@ -63,12 +61,11 @@ impl Sample {
         let is_between_slots = |tag: &Value| {
             self.slots.iter().all(|slot| !(slot.start() + 1..slot.end()).contains(&tag.start()))
         };
-        let tags = self
-            .values()
-            .into_iter()
-            .filter(|value| matches!(value.tag, Tag::Inside | Tag::Level(_)));
-        let mut values: Vec<_> =
-            tags.filter(is_between_slots).chain(self.slots.iter().copied()).collect();
+        let mut values = self.values();
+        values.retain(|value| {
+            matches!(value.tag, Tag::Inside | Tag::Level(_)) && is_between_slots(value)
+        });
+        values.extend(&self.slots);
         values.sort_by_key(|value| (value.start(), value.end()));
         let mut shape = Vec::new();
         mask(&self.text, &values, &mut shape);
@@ -76,13 +73,17 @@ impl Sample {
     }
 }
 
+/// The kind of all that a known slot stands for. One that has held only nulls has taken words too.
+pub(crate) fn widest_held(kind: SlotKind) -> SlotKind {
+    if kind == SlotKind::Null { SlotKind::Word } else { kind }
+}
+
 /// The tokens of a template's [shape](Sample::shape). Any word that may have been an error's level stays.
 pub(crate) fn template_tokens(shape: &[u8]) -> Vec<Token<'_>> {
     let mut tokens = tokenize(shape).all;
-    for token in
-        tokens.iter_mut().filter(|token| matches!(token.kind, Kind::Word | Kind::Parameter))
-    {
-        if Level::spelled(token.text()) >= Some(Level::Error) && token.text() != b"F" {
+    for token in &mut tokens {
+        let is_word = matches!(token.kind, Kind::Word | Kind::Parameter);
+        if is_word && Level::spelled(token.text()) >= Some(Level::Error) && token.text() != b"F" {
             *token = token.into_fixed();
         }
     }

@@ -1,9 +1,8 @@
 //! Finds the templates that a shape's tokens fit, and where the slots' values are.
 //!
-//! Each template is a row of elements, and the rows are sorted. So the templates that share their first
-//! elements are neighbours, and a search narrows a range of them as it passes each token. A slot takes
-//! as few tokens as let the rest fit. No state is tried twice, so the time is at most the shape's length
-//! times that of the templates that it comes near to.
+//! Templates that start alike share a path from the root. A slot takes as few tokens as let the rest
+//! fit, and a branch is left as soon as it has no better template than one that is known to fit. No
+//! state is tried twice, so the time is at most the shape's length times that of the paths it follows.
 
 use std::ops::Range;
 
@@ -13,12 +12,26 @@ use regpat_core::{SlotKind, Template};
 use crate::lex::token::{Kind, Token};
 use crate::lex::tokenize::{cut, is_name};
 use crate::set::filling::{Filling, Strictness};
-use crate::vocabulary::Role;
+
+/// The rank of a template, and the tokens in each of its slots.
+type Fit = (usize, Vec<Range<usize>>);
+/// The token from which on a shape is fitted, and how closely.
+type Way = (usize, Strictness);
 
 /// Templates, each known by its rank.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Trie {
-    rows: Vec<(Box<[Element]>, usize)>,
+    /// The first is the root. Each template ends in a leaf of its own.
+    nodes: Vec<Node>,
+}
+
+#[derive(Clone, Debug)]
+struct Node {
+    element: Element,
+    /// The best rank of the templates that pass through it.
+    best: usize,
+    /// They are in the order of their elements.
+    children: Range<usize>,
 }
 
 /// A slot or a constant token, with the length of the white space before it.
@@ -37,32 +50,25 @@ enum Part {
     Constant(u64),
 }
 
-impl Element {
-    #[inline]
-    fn constant(token: &Token) -> Self {
-        Self { part: Part::Constant(token.exact_hash()), padding: token.padding }
-    }
-}
+/// The hash of the token that ends a shape.
+const END: Part = Part::Constant(0);
 
-/// Templates that have passed `depth` elements and `at` tokens, and the slot that they are in.
-#[derive(Clone, Debug)]
+/// A node that was reached with `at` tokens, of which some fill slots.
+#[derive(Clone, Copy, Debug)]
 struct State {
-    rows: Range<usize>,
-    depth: usize,
+    node: usize,
     at: usize,
-    /// How many slots they have filled.
+    /// How many slots are filled.
     filled: usize,
-    /// With the place of its first token.
+    /// The node's slot while it is being filled, with the place of its first token.
     slot: Option<(Filling, usize)>,
 }
 
 /// Room for one search, kept from shape to shape.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Room {
-    /// The elements that the tokens would be.
-    own: Vec<Element>,
     stack: Vec<State>,
-    tried: HashSet<(usize, usize, usize, Filling)>,
+    tried: HashSet<(usize, usize, Filling)>,
     spans: Vec<Range<usize>>,
 }
 
@@ -72,139 +78,109 @@ impl Trie {
         for (rank, template) in templates {
             rows.push((elements(template, false, &mut tokens), rank));
             let constants = template.pattern.constants();
-            if constants.iter().all(|text| is_name(text))
-                && constants.iter().any(|text| text.contains(&b'_'))
-            {
+            let has_underscore = || constants.iter().any(|text| text.contains(&b'_'));
+            if constants.iter().all(|text| is_name(text)) && has_underscore() {
                 rows.push((elements(template, true, &mut tokens), rank));
             }
         }
         rows.sort_unstable();
-        Self { rows }
+        let best = |rows: &[(_, usize)]| rows.iter().map(|row| row.1).fold(usize::MAX, usize::min);
+        let root = Element { part: END, padding: 0 };
+        let mut nodes = vec![Node { element: root, best: best(&rows), children: 0..0 }];
+        // Each node that lacks its children, with its depth and the rows that pass through it.
+        let mut pending = vec![(0, 0, &rows[..])];
+        while let Some((parent, depth, rows)) = pending.pop() {
+            let first = nodes.len();
+            for same in rows.chunk_by(|a, b| a.0[depth] == b.0[depth] && depth + 1 < a.0.len()) {
+                let row = &same[0].0;
+                pending.extend((depth + 1 < row.len()).then_some((nodes.len(), depth + 1, same)));
+                nodes.push(Node { element: row[depth], best: best(same), children: 0..0 });
+            }
+            nodes[parent].children = first..nodes.len();
+        }
+        Self { nodes }
     }
 
     /// The rank of the best template that `tokens` fit, and the tokens in each of its slots.
     ///
     /// A template that lacks the line's envelope takes the line inside it.
-    pub(super) fn best(
+    pub(super) fn best(&self, tokens: &[Token], room: &mut Room) -> Option<Fit> {
+        let insides = (1..tokens.len()).filter(|&at| tokens[at].is_first_inside);
+        let loose = [0].into_iter().chain(insides).map(|start| (start, Strictness::Loose));
+        let mut ways = [(0, Strictness::Exact)].into_iter().chain(loose);
+        ways.find_map(|way| self.best_before(usize::MAX, tokens, way, room))
+    }
+
+    /// The best fit in this way among the ranks before `limit`.
+    pub(super) fn best_before(
         &self,
+        limit: usize,
         tokens: &[Token],
+        way: Way,
         room: &mut Room,
-    ) -> Option<(usize, Vec<Range<usize>>)> {
-        let insides = (1..tokens.len())
-            .filter(|&at| tokens[at].is_first_inside)
-            .map(|at| (at, Strictness::Loose));
-        [(0, Strictness::Exact), (0, Strictness::Loose)].into_iter().chain(insides).find_map(
-            |(start, strictness)| {
-                let mut best: Option<(usize, Vec<_>)> = None;
-                self.search(tokens, start, strictness, room, |rank, spans| {
-                    if best.as_ref().is_none_or(|(best, _)| rank < *best) {
-                        best = Some((rank, spans.to_vec()));
-                    }
-                });
-                best
-            },
-        )
+    ) -> Option<Fit> {
+        let mut best = None;
+        self.search(tokens, way, limit, room, |rank, spans| best.insert((rank, spans.to_vec())).0);
+        best
     }
 
     /// The ranks of all templates that `tokens` fit.
     pub(super) fn all(&self, tokens: &[Token], room: &mut Room) -> Vec<usize> {
         let mut ranks = Vec::new();
-        self.search(tokens, 0, Strictness::Loose, room, |rank, _| ranks.push(rank));
+        self.search(tokens, (0, Strictness::Loose), usize::MAX, room, |rank, _| {
+            ranks.push(rank);
+            usize::MAX
+        });
         ranks
     }
 
-    /// Calls `found` for each template that the tokens from `start` on fit.
+    /// Calls `found` for each rank before `limit` whose template the tokens fit. It gives the next limit.
     fn search(
         &self,
         tokens: &[Token],
-        start: usize,
-        strictness: Strictness,
-        room: &mut Room,
-        mut found: impl FnMut(usize, &[Range<usize>]),
+        (start, strictness): Way,
+        mut limit: usize,
+        Room { stack, tried, spans }: &mut Room,
+        mut found: impl FnMut(usize, &[Range<usize>]) -> usize,
     ) {
-        let Room { own, stack, tried, spans } = room;
-        own.clear();
-        own.extend(tokens.iter().map(Element::constant));
         tried.clear();
-        stack.extend((!self.rows.is_empty()).then_some(State {
-            rows: 0..self.rows.len(),
-            depth: 0,
-            at: start,
-            filled: 0,
-            slot: None,
-        }));
+        stack.push(State { node: 0, at: start, filled: 0, slot: None });
         while let Some(mut state) = stack.pop() {
-            let (depth, at) = (state.depth, state.at);
+            let (node, at) = (&self.nodes[state.node], state.at);
             spans.truncate(state.filled);
-            if let Some((filling, first)) = state.slot {
+            if node.best >= limit {
+                continue;
+            } else if let Some((filling, first)) = state.slot {
                 // Two ways into a slot can only meet after its first token.
-                if at > first
-                    && filling.is_open(strictness)
-                    && !tried.insert((state.rows.start, depth, at, filling))
-                {
+                let may_meet = at > first && filling.is_open(strictness);
+                if may_meet && !tried.insert((state.node, at, filling)) {
                     continue;
                 }
-                let longer = filling.with(&tokens[..at], &tokens[at], strictness);
-                stack.extend(longer.map(|longer| State {
-                    at: at + 1,
-                    slot: Some((longer, first)),
-                    ..state.clone()
-                }));
+                if let Some(longer) = filling.with(&tokens[..at], &tokens[at], strictness) {
+                    stack.push(State { at: at + 1, slot: Some((longer, first)), ..state });
+                }
                 if !filling.is_complete(&tokens[..at], strictness) {
                     continue;
                 }
                 spans.push(first..at);
                 (state.filled, state.slot) = (spans.len(), None);
             }
-            // Where all rows have the token itself, there is nothing to choose.
-            let (first, last) = (&self.rows[state.rows.start].0, &self.rows[state.rows.end - 1].0);
-            while let Some(&exact) = own.get(state.at)
-                && first[state.depth] == exact
-                && last[state.depth] == exact
-            {
-                (state.depth, state.at) = (state.depth + 1, state.at + 1);
+            match tokens.get(at) {
+                Some(token) => self.advance(state, token, strictness, stack),
+                None => limit = found(node.best, spans),
             }
-            if let Some(&token) = own.get(state.at) {
-                self.advance(&state, token, strictness, stack);
-                continue;
-            }
-            self.rows[state.rows.clone()].iter().for_each(|&(_, rank)| found(rank, spans));
-            // Other ways to fit the same templates are of no use.
-            while stack.pop_if(|other| other.rows == state.rows).is_some() {}
         }
     }
 
     /// Adds the states that `token` leads to from `state`.
     #[inline]
-    fn advance(
-        &self,
-        state: &State,
-        token: Element,
-        strictness: Strictness,
-        stack: &mut Vec<State>,
-    ) {
-        let (depth, Part::Constant(hash)) = (state.depth, token.part) else { return };
-        let element = |row: usize| self.rows[row].0[depth];
-        // The first row from `from` on whose element fails `test`.
-        let end_of = |from: usize, test: &dyn Fn(Element) -> bool| match state.rows.end - from {
-            1 => from + usize::from(test(element(from))),
-            _ => {
-                from + self.rows[from..state.rows.end].partition_point(|(row, _)| test(row[depth]))
-            }
-        };
-        let mut row = state.rows.start;
-        while row < state.rows.end {
-            let Element { part, padding } = element(row);
-            if matches!(part, Part::Constant(_)) && part != Part::Constant(hash) {
-                if part > Part::Constant(hash) {
-                    break;
-                }
-                row = end_of(row, &|other| other.part < Part::Constant(hash));
-                continue;
-            }
-            let rows = row..end_of(row, &|other| other == element(row));
-            let follows_slot =
-                depth > 0 && matches!(self.rows[row].0[depth - 1].part, Part::Slot(_));
+    fn advance(&self, state: State, token: &Token, strictness: Strictness, stack: &mut Vec<State>) {
+        let (Node { element: last, children, .. }, hash) =
+            (&self.nodes[state.node], token.exact_hash());
+        let (follows_slot, mut next) = (matches!(last.part, Part::Slot(_)), children.start);
+        while let Some(Node { element, .. }) = self.nodes[..children.end].get(next) {
+            let (Element { part, padding }, node) = (*element, next);
+            next += 1;
             let (found, is_slot) = (token.padding, matches!(part, Part::Slot(_)));
             let is_padded = match strictness {
                 Strictness::Exact => {
@@ -213,18 +189,23 @@ impl Trie {
                 // Only white space tells two slots apart.
                 Strictness::Loose => found > 0 || !(is_slot && follows_slot),
             };
-            row = rows.end;
-            let next = State { rows, depth: depth + 1, ..state.clone() };
-            stack.extend(match part {
+            match part {
+                Part::Constant(own) if own > hash => break,
+                Part::Constant(own) if own < hash => {
+                    let is_before = |other: &Node| other.element.part < Part::Constant(hash);
+                    next += self.nodes[next..children.end].partition_point(is_before);
+                }
                 Part::Optional(own) if own != hash => {
-                    Some(next).filter(|_| strictness == Strictness::Loose)
+                    stack.extend(
+                        (strictness == Strictness::Loose).then_some(State { node, ..state }),
+                    );
                 }
-                _ if !is_padded => None,
+                _ if !is_padded => {}
                 Part::Slot(kind) => {
-                    Some(State { slot: Some((Filling::new(kind), state.at)), ..next })
+                    stack.push(State { node, slot: Some((Filling::new(kind), state.at)), ..state });
                 }
-                _ => Some(State { at: state.at + 1, ..next }),
-            });
+                _ => stack.push(State { node, at: state.at + 1, ..state }),
+            }
         }
     }
 }
@@ -234,27 +215,23 @@ fn elements<'t>(
     template: &'t Template,
     is_name: bool,
     tokens: &mut Vec<Token<'t>>,
-) -> Box<[Element]> {
-    let mut elements =
-        Vec::with_capacity(template.pattern.terminal_count() / 3 + 2 * template.slots.len() + 1);
+) -> Vec<Element> {
+    let mut elements = Vec::with_capacity(template.pattern.terminal_count() / 2);
     for (number, constant) in template.pattern.constants().iter().enumerate() {
         tokens.clear();
         let padding = cut(constant, is_name, tokens) as u32;
         let slot = template.slots.get(number);
         for (at, token) in tokens.iter().enumerate() {
-            let (follows_slot, precedes_slot) =
-                (at == 0 && number > 0, at + 1 == tokens.len() && slot.is_some());
+            let follows_slot = at == 0 && number > 0;
+            let precedes_slot = at + 1 == tokens.len() && slot.is_some();
             let is_optional = (follows_slot || precedes_slot) && token.is_mark(b"\"")
-                || follows_slot
-                    && token.kind == Kind::Word
-                    && token.is_spaced()
-                    && token.meaning().is(Role::Unit);
+                || follows_slot && token.kind == Kind::Word && token.is_unit();
             let part =
                 if is_optional { Part::Optional } else { Part::Constant }(token.exact_hash());
             elements.push(Element { part, padding: token.padding });
         }
-        let part = slot.map_or(Part::Constant(0), |slot| Part::Slot(slot.kind));
+        let part = slot.map_or(END, |slot| Part::Slot(slot.kind));
         elements.push(Element { part, padding });
     }
-    elements.into()
+    elements
 }

@@ -14,7 +14,8 @@ pub(crate) fn rules() -> Vec<(&'static str, String)> {
     let parts = r"(?:[-.+~@/\\]+\w+)*";
     let name = r"[A-Za-z_]\w*(?:[-.+~]\w+)*";
     let file = format!(r"{name}\.[a-z][a-z0-9]{{0,3}}\b");
-    let groups = format!(r"(?::(?:\d\w*{parts}|{HEX}{{2,4}}\b|{file}|{name}\.\w+\.\w+{parts}))*");
+    let groups =
+        format!(r"(?::(?:\d\w*{parts}|[A-Fa-f]{{1,3}}\d{HEX}*\b|{file}|{name}\.\w+\.\w+{parts}))*");
     let host = format!(r"\w+(?:[-.]\w+)*\.{}\b", any_of(words::DOMAINS));
     // A small number leaves a word a word: `eth0`, `utf8`.
     let word = r"[A-Za-z_]+(?:[A-Za-z_][A-Za-z]\d\d?[A-Za-z_]*)?|[A-Za-z_][A-Za-z]\d\d?[A-Za-z_]*";
@@ -38,7 +39,7 @@ pub(crate) fn rules() -> Vec<(&'static str, String)> {
         ("Word", format!(r"{name}(?:\(\)|(?:{})\b)", words::EXCEPTIONS.join("|"))),
         ("Address", format!(r"(?:\d{{1,3}}(?:\.\d{{1,3}}){{3}}\b|{host}){groups}")),
         ("Address", r"\w+(?:[-.+]\w+)*@\w+(?:-\w+)*(?:\.\w+(?:-\w+)*)+".into()),
-        ("Address", format!(r"{HEX}{{1,4}}(?::{HEX}{{1,4}}){{2,}}\b")),
+        ("Address", format!(r"{HEX}{{1,4}}(?::{HEX}{{1,4}}){{4,}}\b")),
         ("Address", format!(r"(?:(?:{HEX}{{1,4}}:)+|\B:)(?::{HEX}{{1,4}})+\b")),
         ("Url", format!(r"[A-Za-z][A-Za-z\d+.]*:///?{}", path_tail())),
         // A product and its version. In logs without quotes, a user agent has a + for each space.

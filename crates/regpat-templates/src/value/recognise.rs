@@ -4,11 +4,17 @@ use std::ops::Range;
 
 use regpat_core::SlotKind;
 
+use crate::automaton::Automaton;
 use crate::lex::bytes::{is_in_word, run_end, run_start};
 use crate::lex::script::word_start;
-use crate::tuning::{MAX_DATE_LENGTH, MAX_SMALL_RUN, MIN_BASE64, MIN_HEX_BYTES, MIN_HEX_WORD};
-use crate::value::automaton::{DATES, VALUES};
+use crate::tuning::{
+    MAX_DATE_LENGTH, MAX_LOOKAHEAD, MAX_SMALL_RUN, MIN_BASE64, MIN_HEX_BYTES, MIN_HEX_WORD,
+};
 use crate::vocabulary::{Meaning, Role, is_foreign_calendar, is_null};
+
+/// Every kind of value, but for dates with words in them.
+static VALUES: Automaton<SlotKind> = include!(concat!(env!("OUT_DIR"), "/values.rs"));
+static DATES: Automaton<SlotKind> = include!(concat!(env!("OUT_DIR"), "/dates.rs"));
 
 /// A value's kind and place. The kind `Word` says that the text there is no value.
 pub(crate) type Found = (SlotKind, Range<usize>);
@@ -17,10 +23,8 @@ pub(crate) type Found = (SlotKind, Range<usize>);
 #[inline]
 pub(crate) fn recognise(line: &[u8], floor: usize, start: usize) -> Option<Found> {
     if let Some(end) = request_target(line, start) {
-        return Some((
-            if line[start] == b'/' { SlotKind::Path } else { SlotKind::Url },
-            start..end,
-        ));
+        let kind = if line[start] == b'/' { SlotKind::Path } else { SlotKind::Url };
+        return Some((kind, start..end));
     } else if let Some(end) = base64(line, start) {
         return Some((SlotKind::Id, start..end));
     }
@@ -28,20 +32,18 @@ pub(crate) fn recognise(line: &[u8], floor: usize, start: usize) -> Option<Found
     if line[start] == b'.' && line[..start].ends_with(b".") {
         return None;
     }
-    let (kind, end) = VALUES.longest(line, start)?;
-    let is_short = end - start <= "2031-05-09".len();
-    if is_short
-        && line[start].is_ascii_digit()
-        && let Some(date) = worded_date(line, floor, start)
-    {
-        return Some((SlotKind::Time, date));
-    }
+    let (kind, end) = VALUES.longest(line, start, MAX_LOOKAHEAD)?;
+    // A day or a date in digits may have words around it: `May 9`, `Fri 2031-05-09 07:00`.
+    let may_have_words =
+        end - start <= "2031-05-09".len() || kind == SlotKind::Time && start > floor;
+    let date = || {
+        (may_have_words && line[start].is_ascii_digit()).then(|| worded_date(line, floor, start))?
+    };
+    let bytes = || (end - start == 2).then(|| hex_bytes(line, floor, start))?;
     Some(match kind {
-        _ if end - start == 2
-            && let Some(bytes) = hex_bytes(line, floor, start) =>
-        {
-            (SlotKind::Id, bytes)
-        }
+        _ if let Some(date) = date() => (SlotKind::Time, date),
+        _ if let Some(bytes) = bytes() => (SlotKind::Id, bytes),
+        // klog's letter is the level, and no part of the time.
         SlotKind::Time if !line[start].is_ascii_digit() => (kind, start + 1..end),
         SlotKind::Number => (kind, start..number_end(line, start..end)),
         _ => (kind, start..end),
@@ -101,10 +103,7 @@ fn number_end(line: &[u8], place: Range<usize>) -> usize {
         return place.end;
     };
     let is_apart = matches!(line[..place.start], [.., b' ' | b'(' | b'$' | b'=' | 0x80..])
-        && matches!(
-            line[place.end..],
-            [] | [b',' | b'.'] | [b' ' | b')' | 0x80.., ..] | [b',' | b'.', b' ', ..]
-        );
+        && !matches!(line[place.end..], [b',', b'!'..=0xFF, ..]);
     if is_apart { place.end } else { place.start + comma }
 }
 
@@ -126,7 +125,7 @@ fn worded_date(line: &[u8], floor: usize, first: usize) -> Option<Range<usize>> 
         (start < end && is_name(&line[start..end])).then_some(start)
     };
     let start = std::iter::successors(Some(first), name_before).take(3).last()?;
-    let (_, end) = DATES.longest(line, start)?;
+    let (_, end) = DATES.longest(line, start, MAX_LOOKAHEAD)?;
     let fields = line[first..end].split(|&byte| byte == b' ').map(unmarked);
     let mut words = (fields.take_while(|field| !field.contains(&b':')))
         .filter(|field| field.first().is_some_and(|first| !first.is_ascii_digit()));

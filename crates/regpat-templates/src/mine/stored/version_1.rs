@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use regpat_core::SlotKind;
 use serde::Deserialize;
 
-use super::{Records, Stored, StoredMinerError, StoredTally, is_whole};
+use super::{Records, Stored, StoredMinerError, StoredTally, decoded};
 use crate::mine::miner::Miner;
 use crate::mine::stretch::Stretch;
 use crate::record::entry::Entry;
@@ -36,9 +36,7 @@ pub(super) fn stretch(bytes: &[u8]) -> Result<Option<Stretch>, StoredMinerError>
         Some(&[version, ..]) => return Err(StoredMinerError::Version(version)),
         _ => return Err(StoredMinerError::Foreign),
     };
-    let parts =
-        is_whole(bytes).then(|| postcard::from_bytes::<(_, Vec<u8>, _)>(body).ok()).flatten();
-    Ok(parts.and_then(|(head, stored, tail)| {
+    Ok(decoded::<(_, Vec<u8>, _)>(bytes, body).and_then(|(head, stored, tail)| {
         let mut stretch = Stretch::new(miner(stored.strip_prefix(super::MAGIC)?.get(1..)?)?);
         (stretch.head, stretch.tail) = (head, tail);
         Some(stretch)
@@ -46,20 +44,15 @@ pub(super) fn stretch(bytes: &[u8]) -> Result<Option<Stretch>, StoredMinerError>
 }
 
 pub(super) fn miner(body: &[u8]) -> Option<Miner> {
-    let Ok((Old { field, single_lines, without_field, known, rows }, [])) =
-        postcard::take_from_bytes(body)
-    else {
-        return None;
-    };
+    let (old, []) = postcard::take_from_bytes(body).ok()? else { return None };
+    let Old { field, single_lines, without_field, known, rows } = old;
     let mut shapes = Shapes::<()>::default();
     let mut reread = |mut records: Records| {
         records.example = Entry::of_line(&records.example).covered.into_owned();
         let (row, _, outcome) = shapes.read(&records.example, b"", |_, _, _| ());
         let counted = |wording: &str| (wording.to_owned(), records.count);
-        let (failures, states) = (
-            outcome.failure().map(counted).into_iter().collect(),
-            outcome.states().map(counted).collect(),
-        );
+        let failures = outcome.failure().map(counted).into_iter().collect();
+        let states = outcome.states().map(counted).collect();
         (row.shape.to_vec(), StoredTally { records, failures, states })
     };
     let known = known.map(|(file, all)| {
@@ -68,21 +61,12 @@ pub(super) fn miner(body: &[u8]) -> Option<Miner> {
     let rows = rows.into_iter().map(|(text, values, records)| {
         let (shape, tally) = reread(records);
         // One example cannot stand for a flood.
-        Some((
-            if values.iter().any(|(.., is_flood)| *is_flood) {
-                flood(&text, &values)?
-            } else {
-                shape
-            },
-            tally,
-        ))
+        let is_flood = values.iter().any(|(.., is_flood)| *is_flood);
+        Some((if is_flood { flood(&text, &values)? } else { shape }, tally))
     });
     let (rows, head, tail) = (rows.collect::<Option<_>>()?, None, Vec::new());
-    Some(
-        Stored { field, single_lines, without_field, known, rows, head, tail }
-            .into_stretch()?
-            .miner,
-    )
+    let stored = Stored { field, single_lines, without_field, known, rows, head, tail };
+    Some(stored.into_stretch()?.miner)
 }
 
 fn flood(text: &[u8], old: &[OldValue]) -> Option<Vec<u8>> {
@@ -90,9 +74,8 @@ fn flood(text: &[u8], old: &[OldValue]) -> Option<Vec<u8>> {
     for (at, kind, is_flood) in old {
         let kind = *SlotKind::ALL.iter().find(|known| known.name() == kind)?;
         let is_placed = *at < text.len() && values.last().is_none_or(|last| last.end() <= *at);
-        values.push(is_placed.then(|| {
-            Value::new(*at..at + 1, if *is_flood { Tag::Slot } else { Tag::Value }(kind))
-        })?);
+        let tag = if *is_flood { Tag::Slot(kind) } else { Tag::Value(kind) };
+        values.push(is_placed.then(|| Value::new(*at..at + 1, tag))?);
     }
     mask(text, &values, &mut shape);
     Some(shape)

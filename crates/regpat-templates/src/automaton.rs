@@ -1,31 +1,30 @@
-//! The tables that the build script makes of the grammar.
-
-use regpat_core::SlotKind;
+//! Runs the tables that the build script makes of a grammar.
 
 use crate::lex::bytes::is_in_word;
-use crate::tuning::MAX_LOOKAHEAD;
 
-/// Every kind of value, but for dates with words in them.
-pub(super) static VALUES: Automaton = include!(concat!(env!("OUT_DIR"), "/values.rs"));
-pub(super) static DATES: Automaton = include!(concat!(env!("OUT_DIR"), "/dates.rs"));
-
-/// A deterministic automaton. Its state 0 is dead.
-pub(super) struct Automaton {
+/// A deterministic automaton, whose rules each have a kind `K`. Its state 0 is dead.
+pub(crate) struct Automaton<K: 'static> {
     /// Bytes that no rule tells apart share a class, and there are `width` of those.
-    classes: [u8; 256],
-    width: usize,
+    pub(crate) classes: [u8; 256],
+    pub(crate) width: usize,
     /// The first state after a byte that is in no word, and after one that is.
-    starts: [u16; 2],
+    pub(crate) starts: [u16; 2],
     /// By state and class.
-    next: &'static [u16],
+    pub(crate) next: &'static [u16],
     /// By state: the kind that matched up to the byte before the last. That byte decides a `\b`.
-    kinds: &'static [Option<SlotKind>],
+    pub(crate) kinds: &'static [Option<K>],
 }
 
-impl Automaton {
-    /// The kind and the end of the longest match that starts at `start`.
+impl<K: Copy> Automaton<K> {
+    /// The kind and the end of the longest match that starts at `start`. It gives up after
+    /// `lookahead` bytes without a match.
     #[inline]
-    pub(super) fn longest(&self, line: &[u8], start: usize) -> Option<(SlotKind, usize)> {
+    pub(crate) fn longest(
+        &self,
+        line: &[u8],
+        start: usize,
+        lookahead: usize,
+    ) -> Option<(K, usize)> {
         let follows_word = line[..start].last().is_some_and(|&byte| is_in_word(byte));
         let (mut state, mut at) = (self.starts[usize::from(follows_word)], start);
         let mut found = None;
@@ -42,7 +41,7 @@ impl Automaton {
             state = next(line.get(at).copied().unwrap_or(b'\n'));
             if at == line.len() {
                 return self.kinds[usize::from(state)].map(|kind| (kind, at)).or(found);
-            } else if state == 0 || at > found.map_or(start, |(_, end)| end) + MAX_LOOKAHEAD {
+            } else if state == 0 || at > found.map_or(start, |(_, end)| end) + lookahead {
                 return found;
             }
             at += 1;

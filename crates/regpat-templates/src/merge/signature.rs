@@ -8,7 +8,7 @@ use crate::tuning::{LEADING_KEYS, MAX_ITEM_WORDS};
 ///
 /// A template without words has only its other constants to tell it by. One word may be no more than
 /// the header's, so its marks count too: else every short message would share one wide slot.
-pub(super) fn wording(tokens: &[Token]) -> u64 {
+pub(super) fn signature(tokens: &[Token]) -> u64 {
     let mut words = Vec::with_capacity(tokens.len());
     for token in tokens.iter().filter(|token| token.is_word()) {
         let last = words.len();
@@ -19,38 +19,29 @@ pub(super) fn wording(tokens: &[Token]) -> u64 {
             let (earlier, item) = words.split_at(words.len() - length);
             words[last - length] == token.hash && earlier.ends_with(item)
         };
-        if recurs
-            && !crate::off("lists")
-            && let Some(item) = (1..=MAX_ITEM_WORDS.min(words.len() / 2)).find(repeats)
-        {
+        let longest = if recurs { MAX_ITEM_WORDS.min(words.len() / 2) } else { 0 };
+        if let Some(item) = (1..=longest).find(repeats) {
             words.truncate(words.len() - item);
         }
     }
     let constants = tokens.iter().filter(|token| !token.varies && token.kind != Kind::End);
-    match words.len() {
-        0 => words.extend(
-            constants.map(|token| if token.holds.has(Holds::LEVEL) { 0 } else { token.hash }),
-        ),
-        1 if tokens.len() > 1 && !crate::off("oneword") => {
-            let marks = constants.filter(|token| token.kind == Kind::Mark && !token.is_mark(b","));
-            words.extend(marks.map(|mark| mark.hash));
-            words.dedup();
-        }
-        _ => {}
+    if words.is_empty() {
+        let hash = |token: &Token| if token.holds.has(Holds::LEVEL) { 0 } else { token.hash };
+        words.extend(constants.map(hash));
+    } else if words.len() == 1 && tokens.len() > 1 {
+        let marks = constants.filter(|token| token.kind == Kind::Mark && !token.is_mark(b","));
+        words.extend(marks.map(|mark| mark.hash));
+        words.dedup();
     }
     words.into_iter().fold(0, mix)
 }
 
 /// A hash of a template's words that are no keys. Without any, its first keys tell it.
-pub(super) fn wording_without_keys(tokens: &[Token]) -> u64 {
-    let hashes = |is_key| {
-        tokens
-            .iter()
-            .filter(move |token| token.is_word() && (token.kind == Kind::Key) == is_key)
-            .map(|token| token.hash)
-    };
+pub(super) fn signature_without_keys(tokens: &[Token]) -> u64 {
+    let words = || tokens.iter().filter(|token| token.is_word());
+    let hashes = |is_key| words().filter(move |w| (w.kind == Kind::Key) == is_key).map(|w| w.hash);
     match (hashes(false).next(), hashes(true).next()) {
-        (_, None) => wording(tokens),
+        (_, None) => signature(tokens),
         (None, _) => hashes(true).take(LEADING_KEYS).fold(1, mix),
         _ => hashes(false).fold(1, mix),
     }
