@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::error::Error;
+use std::hash::Hash;
 use std::{env, fs};
 
 use regex_automata::dfa::{Automaton, StartKind, dense};
@@ -67,8 +68,45 @@ fn table(kind: &str, rules: &[(&str, impl AsRef<str>)]) -> Result<String, Box<dy
             first_rule.map_or("None".into(), |rule| format!("Some({kind}::{})", rules[rule].0)),
         );
     }
-    let (width, kinds) = (bytes.len(), kinds.join(","));
+    let width = bytes.len();
+    let (merged, kept) = equivalent_states(&next, &kinds, width);
+    let starts = starts.map(|state| merged[state]);
+    let rows = kept.iter().flat_map(|state| &next[state * width..][..width]);
+    let next: Vec<_> = rows.map(|&state| merged[state]).collect();
+    let kinds = kept.iter().map(|&state| &kinds[state][..]).collect::<Vec<_>>().join(",");
     Ok(format!(
         "Automaton {{ classes: {classes:?}, width: {width}, starts: {starts:?}, next: &{next:?}, kinds: &[{kinds}] }}"
     ))
+}
+
+/// Moore's minimisation: the number of each state's class, and the first state of each class.
+///
+/// The library's own keeps rules of one kind apart, and takes minutes in a build script.
+fn equivalent_states(next: &[usize], kinds: &[String], width: usize) -> (Vec<usize>, Vec<usize>) {
+    let (mut classes, mut firsts) = partition(kinds.iter());
+    loop {
+        let hash = |(row, &own): (&[usize], &usize)| {
+            let mix = |hash: u128, &to: &usize| {
+                hash.wrapping_mul(0x9E37_79B9_7F4A_7C15) ^ classes[to] as u128
+            };
+            row.iter().fold(own as u128, mix)
+        };
+        let finer = partition(next.chunks(width).zip(&classes).map(hash));
+        if finer.1.len() == firsts.len() {
+            return finer;
+        }
+        (classes, firsts) = finer;
+    }
+}
+
+/// Numbers `keys` in the order in which they first come, and says where that is.
+fn partition(keys: impl Iterator<Item = impl Hash + Eq>) -> (Vec<usize>, Vec<usize>) {
+    let (mut numbers, mut firsts) = (HashMap::new(), Vec::new());
+    let number = |(at, key)| {
+        *numbers.entry(key).or_insert_with(|| {
+            firsts.push(at);
+            firsts.len() - 1
+        })
+    };
+    (keys.enumerate().map(number).collect(), firsts)
 }

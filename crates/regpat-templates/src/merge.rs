@@ -11,6 +11,7 @@ pub(crate) mod free_text;
 mod group;
 mod header;
 mod index;
+mod keys;
 mod outline;
 mod prior;
 mod score;
@@ -24,8 +25,8 @@ use crate::merge::header::Header;
 use crate::merge::index::Index;
 use crate::merge::outline::Outline;
 use crate::merge::score::{Member, score};
-use crate::merge::signature::{signature, signature_without_keys};
-use crate::tuning::{MAX_ROUNDS, MIN_KEY_SETS, ROUND_SHARE, THRESHOLD};
+use crate::merge::signature::signature;
+use crate::tuning::{MAX_ROUNDS, ROUND_SHARE, THRESHOLD};
 
 /// Merges shapes until no place scores as a variable.
 ///
@@ -36,9 +37,7 @@ pub(crate) fn merge<'t>(shapes: impl Iterator<Item = (&'t [Token<'t>], usize)>) 
     free_text::mask(&mut groups);
     groups.iter_mut().for_each(Group::normalise);
     let groups = by_key(groups, signature).flat_map(unite).collect();
-    // The keys of one message may come and go. A few sets of keys keep their own slots.
-    let unite_many = |sets: Vec<_>| if sets.len() >= MIN_KEY_SETS { unite(sets) } else { sets };
-    let groups: Vec<_> = by_key(groups, signature_without_keys).flat_map(unite_many).collect();
+    let groups: Vec<_> = by_key(keys::find_optional(groups), signature).flat_map(unite).collect();
 
     let mut merger = Merger { index: Index::new(&groups), ..Merger::default() };
     merger.insert(groups);

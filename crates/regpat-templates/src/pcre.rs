@@ -8,7 +8,7 @@ use std::fmt::Write;
 use regpat_core::{SlotKind, Template};
 
 use crate::set::is_elastic;
-use crate::value::grammar::{SPACED_FOLDER, time_in_digits, time_in_words};
+use crate::value::grammar::{SPACED_FOLDERS, time_in_digits, time_in_words};
 
 /// The expression for a time is long, and PCRE limits a pattern's size. So only this many times get it.
 const MAX_TIMES: usize = 6;
@@ -124,7 +124,7 @@ fn value(kind: SlotKind, next: &[u8]) -> String {
         SlotKind::Space => r"\s*?",
         SlotKind::Number => r"\S+?",
         SlotKind::Address | SlotKind::Url if !is_quoted => r"\S*?",
-        SlotKind::Path if !is_quoted => &format!(r"(?:[^\s,;]*{SPACED_FOLDER})*+\S*?"),
+        SlotKind::Path if !is_quoted => &format!(r"(?:[^\s,;]*[/\\]{SPACED_FOLDERS})*+\S*?"),
         SlotKind::Quantity => r"\S+?(?: [A-Za-zµ]+)??",
         SlotKind::Quoted => r#"(?:[^"\\\n]|\\.)*?"#,
         _ => r"(?:[^ ].*?)??",

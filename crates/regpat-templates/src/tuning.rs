@@ -23,6 +23,8 @@ pub(crate) const LEVEL_WITHIN_WORDS: usize = 8;
 pub(crate) const MAX_LOOKAHEAD: usize = 256;
 /// This many options of a command are one value. Fewer are worth reading, and a person types no more.
 pub(crate) const MIN_OPTIONS: usize = 8;
+/// This many bytes between backticks are a command that a program ran. A name or a snippet is shorter.
+pub(crate) const MIN_COMMAND: usize = 160;
 /// The most arguments between two of those options.
 pub(crate) const MAX_OPTION_ARGUMENTS: usize = 2;
 /// Values are looked for in this many bytes of a record. A bound on work.

@@ -12,7 +12,7 @@ use crate::lex::fields::{
 };
 use crate::record::envelope::Envelope;
 use crate::shape::{Tag, Value};
-use crate::tuning::{MAX_JSON_DEPTH, MAX_OPTION_ARGUMENTS, MIN_OPTIONS};
+use crate::tuning::{MAX_JSON_DEPTH, MAX_OPTION_ARGUMENTS, MIN_COMMAND, MIN_OPTIONS};
 use crate::value::recognise::{kind_of, recognise};
 use crate::value::secret::secret_after;
 use crate::vocabulary::{Meaning, Role};
@@ -98,6 +98,7 @@ impl<'a> Scanner<'a> {
                 b'=' => self.pair(floor, clue, depth),
                 b'"' => self.quoted(floor, clue),
                 b'{' => self.object(clue, depth),
+                b'`' => self.command(clue),
                 0 => Some(self.value(clue..clue + 1, SlotKind::Id)),
                 b'-' if let Some(end) = self.dash(floor, clue) => Some(end),
                 b':' if let Some(secret) = secret_after(line, clue) => Some(self.secret(secret)),
@@ -346,6 +347,14 @@ impl<'a> Scanner<'a> {
         }
         let end = memchr(b' ', &line[last..]).map_or(line.len(), |length| last + length);
         (count >= MIN_OPTIONS).then(|| self.value(start..end, SlotKind::Values))
+    }
+
+    /// Reads the text between the backtick at `open` and the next as one value, if it is long.
+    fn command(&mut self, open: usize) -> Option<usize> {
+        let length =
+            memchr(b'`', &self.line[open + 1..]).filter(|&length| length >= MIN_COMMAND)?;
+        let opens = matches!(self.line[..open], [.., b' ']);
+        opens.then(|| self.value(open + 1..open + 1 + length, SlotKind::Values) + 1)
     }
 
     fn secret(&mut self, place: Range<usize>) -> usize {

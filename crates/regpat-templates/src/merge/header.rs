@@ -3,8 +3,6 @@
 //! A few hosts or threads recur with many values, just as events do. What gives them away is that
 //! they take each other's place in front of messages of every kind.
 
-use std::ops::Range;
-
 use foldhash::{HashMap, HashSet};
 
 use crate::lex::token::Kind;
@@ -54,9 +52,10 @@ pub(super) fn widen(fields: &Fields, group: &mut Group, outline: &Outline) -> bo
     let mut changes = Vec::new();
     for &run in outline.runs() {
         let Some(known) = fields.get(&outline.before(run)) else { continue };
-        let is_field = |hole: &_| known.contains(&signature(&group.tokens[Range::clone(hole)]));
-        let holes = outline.holes(run).filter(is_field).filter(|_| outline.after(run).0 > 0);
-        changes.extend(holes.flatten().filter(|&at| group.tokens[at].kind == Kind::Word));
+        let is_word = |&at: &usize| group.tokens[at].kind == Kind::Word;
+        let holes = outline.holes(run).filter(|hole| hole.clone().any(|at| is_word(&at)));
+        let holes = holes.filter(|hole| known.contains(&signature(&group.tokens[hole.clone()])));
+        changes.extend(holes.filter(|_| outline.after(run).0 > 0).flatten().filter(is_word));
     }
     for &at in &changes {
         let word = &mut group.tokens.to_mut()[at];

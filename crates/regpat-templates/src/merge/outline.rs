@@ -52,6 +52,7 @@ impl Outline {
             let word = token.is_word().then_some(token.hash);
             let gap = parts.last().map(|last| &tokens[last.tokens.end..at]);
             let (is_joined, is_near) = match gap {
+                Some([]) if token.kind == Kind::Unit => (true, true),
                 Some([]) if token.is_spaced() => (false, !token.is_after_tab()),
                 Some([]) => (!tokens[at - 1].is_unspaced() && !token.is_unspaced(), true),
                 Some([mark]) if mark.joins(JOINERS, token) => (true, true),

@@ -2,7 +2,7 @@
 
 use crate::lex::holds::Holds;
 use crate::lex::token::{Kind, Token};
-use crate::tuning::{LEADING_KEYS, MAX_ITEM_WORDS};
+use crate::tuning::MAX_ITEM_WORDS;
 
 /// A hash of a template's words, in which a list counts as one of its items.
 ///
@@ -34,17 +34,6 @@ pub(super) fn signature(tokens: &[Token]) -> u64 {
         words.dedup();
     }
     words.into_iter().fold(0, mix)
-}
-
-/// A hash of a template's words that are no keys. Without any, its first keys tell it.
-pub(super) fn signature_without_keys(tokens: &[Token]) -> u64 {
-    let words = || tokens.iter().filter(|token| token.is_word());
-    let hashes = |is_key| words().filter(move |w| (w.kind == Kind::Key) == is_key).map(|w| w.hash);
-    match (hashes(false).next(), hashes(true).next()) {
-        (_, None) => signature(tokens),
-        (None, _) => hashes(true).take(LEADING_KEYS).fold(1, mix),
-        _ => hashes(false).fold(1, mix),
-    }
 }
 
 /// Extends a hash. It has no seed, so that ties break the same way in every run.

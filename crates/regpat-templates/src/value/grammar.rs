@@ -49,6 +49,8 @@ pub(crate) fn rules() -> Vec<(&'static str, String)> {
         ("Path", format!(r"[A-Za-z_][-\w]*\.{}[/\\]+{}", r"[-.\w]+", path_tail())),
         ("Path", format!(r"{file}{groups}")),
         ("Id", format!(r"(?:{SIGN}\d|[A-Za-z_](?:\w|[-/]\w)*(?:\d|[-/@]\d))\w*{parts}{groups}")),
+        // A numbered thread or host: `Pool.common-worker-1`.
+        ("Id", format!(r"{name}-\d+\b")),
         // A qualified name, with the members that a compiler makes up.
         ("Id", format!(r"{name}[.@]\w+(?:-\w+)*(?:\.\w+(?:-\w+)*)+(?:\$\w*|\.<[a-z]+>)*{groups}")),
     ];
@@ -120,13 +122,12 @@ fn path_tail() -> String {
     // Letters of two or three bytes. Chinese goes on without a space, so it only follows a mark.
     let letter = r"[\xC3-\xE1][\x80-\xBF]+|[/\\_-](?:(?:\xE3[\x81-\x83]|[\xE4-\xED][\x80-\xBF])[\x80-\xBF])+";
     let last = format!(r#"[^\x00- "'`|()\[\]{{}}<>,;.:!?\\\x7F-\xFF]|{letter}|\\+[\w.]"#);
-    let inner = format!(r"{last}|[.:!?]|[,;][\d+%]|{SPACED_FOLDER}");
-    format!(r"(?:{SPACED_NAME}|\w|{letter})(?:(?:{inner})*(?:{last}))?")
+    let inner = format!(r"{last}|[.:!?]|[,;][\d+%]|[/\\]+{SPACED_FOLDERS}");
+    format!(r"(?:{SPACED_FOLDERS}|\w|{letter})(?:(?:{inner})*(?:{last}))?")
 }
 
 /// Each word of a folder's name starts with a capital, or a sentence would be taken for one.
-const SPACED_NAME: &str = r"[A-Z]\w*(?: [A-Z(][\w()]*)+(?:\\+|/)[A-Za-z.]";
-pub(crate) const SPACED_FOLDER: &str = r"[/\\]+[A-Z]\w*(?: [A-Z(][\w()]*)+(?:\\+|/)[A-Za-z.]";
+pub(crate) const SPACED_FOLDERS: &str = r"(?:[A-Z]\w*(?: [A-Z(][\w()]*)+(?:\\+|/))+[A-Za-z.]";
 
 /// Any of these names, in full or by its first three letters.
 fn abbreviated(names: &str) -> String {

@@ -34,8 +34,9 @@ pub(crate) fn recognise(line: &[u8], floor: usize, start: usize) -> Option<Found
     }
     let (kind, end) = VALUES.longest(line, start, MAX_LOOKAHEAD)?;
     // A day or a date in digits may have words around it: `May 9`, `Fri 2031-05-09 07:00`.
-    let may_have_words =
-        end - start <= "2031-05-09".len() || kind == SlotKind::Time && start > floor;
+    let is_spaced_time =
+        || kind == SlotKind::Time && start > floor && line[start..end].contains(&b' ');
+    let may_have_words = end - start <= "2031-05-09".len() || is_spaced_time();
     let date = || {
         (may_have_words && line[start].is_ascii_digit()).then(|| worded_date(line, floor, start))?
     };
@@ -179,4 +180,55 @@ fn hex_bytes(line: &[u8], floor: usize, first: usize) -> Option<Range<usize>> {
     }
     let least = MIN_HEX_BYTES[usize::from(!line[start..end].iter().any(u8::is_ascii_alphabetic))];
     (end - start + 1 >= 3 * least).then_some(start..end)
+}
+
+#[cfg(test)]
+mod tests {
+    use regex_automata::nfa::thompson::{self, pikevm::PikeVM};
+    use regex_automata::util::syntax;
+    use regex_automata::{Anchored, Input, MatchKind};
+
+    use super::*;
+    use crate::value::grammar::rules;
+
+    /// For each rule of the grammar, in order, a value that it decides.
+    const SAMPLES: &str = "2031-05-09T07:00:01Z|I0509 07:00:01|-1e-9|1,200.5|1h2m|<nil>|abcd-beef|fade12|eth0|\
+        java.io.IOException|mx.example.org:25|ada@example.org|ab:cd:00:11:ef:aa|fe80::b|s3://mail/new|curl/8.5+x=y|\
+        /srv/mail|src/mail/new|example.org/new|notes.txt:12|1:2.0-1~b|Pool.worker-1|org.bake.Oven$Door";
+
+    #[test]
+    fn the_table_agrees_with_trying_each_rule_and_no_rule_is_spare() {
+        let compile = |(kind, rule): &(&'static str, String)| {
+            let mut builder = PikeVM::builder();
+            builder.configure(PikeVM::config().match_kind(MatchKind::All));
+            builder.thompson(thompson::Config::new().utf8(false));
+            builder.syntax(syntax::Config::new().unicode(false).utf8(false));
+            (*kind, builder.build(rule).unwrap())
+        };
+        let rules: Vec<_> = rules().iter().map(compile).collect();
+        let longest = |line: &[u8], start: usize, without: Option<usize>| {
+            let input = Input::new(line).range(start..).anchored(Anchored::Yes);
+            let others = rules.iter().enumerate().rev().filter(|(at, _)| Some(*at) != without);
+            let matches = others.filter_map(|(_, (kind, rule))| {
+                Some((kind.to_string(), rule.find(&mut rule.create_cache(), input.clone())?.end()))
+            });
+            matches.max_by_key(|&(_, end)| end)
+        };
+        let samples: Vec<_> = SAMPLES.split('|').map(str::as_bytes).collect();
+        assert_eq!(samples.len(), rules.len());
+        for (at, sample) in samples.iter().enumerate() {
+            assert_ne!(longest(sample, 0, Some(at)), longest(sample, 0, None), "rule {at}");
+        }
+        let rng = &mut fastrand::Rng::with_seed(1);
+        for _ in 0..1500 {
+            let [head, tail] = [(); 2].map(|()| *rng.choice(&samples).unwrap());
+            let line =
+                [&head[..rng.usize(1..=head.len())], &tail[rng.usize(..=tail.len())..]].concat();
+            let start = rng.usize(..line.len().min(3));
+            let found = VALUES
+                .longest(&line, start, MAX_LOOKAHEAD)
+                .map(|(kind, end)| (format!("{kind:?}"), end));
+            assert_eq!(found, longest(&line, start, None), "{} from {start}", line.escape_ascii());
+        }
+    }
 }

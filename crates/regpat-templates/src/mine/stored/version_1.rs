@@ -49,7 +49,8 @@ pub(super) fn miner(body: &[u8]) -> Option<Miner> {
     let mut shapes = Shapes::<()>::default();
     let mut reread = |mut records: Records| {
         records.example = Entry::of_line(&records.example).covered.into_owned();
-        let (row, _, outcome) = shapes.read(&records.example, b"", |_, _, _| ());
+        let causes = records.example.splitn(2, |&byte| byte == b'\n').nth(1).unwrap_or_default();
+        let (row, _, outcome) = shapes.read(&records.example, causes, |_, _, _| ());
         let counted = |wording: &str| (wording.to_owned(), records.count);
         let failures = outcome.failure().map(counted).into_iter().collect();
         let states = outcome.states().map(counted).collect();

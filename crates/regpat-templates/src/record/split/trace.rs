@@ -140,7 +140,7 @@ impl<'t, L: Iterator<Item = &'t [u8]>> Trace<'_, 't, L> {
         let goes_on = at == 0 && (self.is_stamped() || matches!(self.last, Exception | Cause));
         let window = &mut *self.window;
         let has_frame = window.peek(at + 1) == Some(Frame);
-let (line, depth) = (window.inner(at), window.ahead[at].depth);
+        let (line, depth) = (window.inner(at), window.ahead[at].depth);
         let most = match window.ahead[at].layout {
             _ if goes_on || Layout::of(line.trim_ascii()) == Exception => MAX_MESSAGE_LINES,
             Plain if has_frame && starts_with_class(line) => 1,

@@ -1,0 +1,67 @@
+//! What regpat 0.2.0 wrote opens whole. It made all of `stored/` from `log.txt`, but for `templates-1.txt`.
+
+use regpat_templates::{Miner, Reading, Stretch, Template, TemplateSet, update_templates};
+
+const LOG: &[u8] = include_bytes!("stored/log.txt");
+const FILE: &[u8] = include_bytes!("stored/templates-2.txt");
+/// The number of each line, and the id that it got.
+const IDS: &str = include_str!("stored/ids.txt");
+/// The miner also saw this many parcels, each handed to another name.
+const PARCELS: u64 = 152_750;
+
+/// Each line of the log as `ids.txt` has it. Only a failure, which format 2 did not list, may be new.
+fn ids(set: &TemplateSet) -> String {
+    let (mut labeler, mut line, mut ids) = (set.labeler(&Reading::default()), 1, String::new());
+    for record in labeler.reading().clone().entries(LOG) {
+        let found = labeler.read(&record).unwrap();
+        assert!(!found.is_new || found.outcome.failure().is_some(), "line {line}");
+        for _ in 0..record.line_count() {
+            ids += &format!("{line} {}\n", set.templates()[found.template.unwrap()].id);
+            line += 1;
+        }
+    }
+    ids
+}
+
+/// Checks that `templates` are those of the log. A shape has only its example's outcome, so the
+/// second request's status is lost.
+#[track_caller]
+fn assert_those_of_the_log(templates: &[Template]) {
+    let mut miner = Miner::new();
+    miner.add_block(LOG);
+    let mut expected = miner.finish().templates().to_vec();
+    expected[0].outcomes.failures.remove("GET status: 5xx").unwrap();
+    assert_eq!(templates.len(), expected.len());
+    templates.iter().zip(&expected).for_each(|(found, expected)| assert_eq!(found, expected));
+}
+
+#[test]
+fn the_lines_of_a_file_of_format_2_keep_their_ids() {
+    let set = TemplateSet::parse(FILE).unwrap();
+    assert_eq!(ids(&set), IDS);
+    assert_eq!(set.templates().iter().map(|t| t.count).sum::<u64>(), 18);
+}
+
+#[test]
+fn they_keep_them_when_the_log_is_mined_again_and_saved_over_the_file() {
+    let known = TemplateSet::parse(FILE).unwrap().templates().to_vec();
+    let mut miner = Miner::new().starting_from(known);
+    miner.add_block(LOG);
+    let saved = update_templates(FILE, miner.finish().templates()).unwrap();
+    assert_eq!(ids(&TemplateSet::parse(&saved).unwrap()), IDS);
+}
+
+#[test]
+fn a_stretch_of_version_1_gives_the_templates_of_its_log() {
+    let stretch = Stretch::from_bytes(include_bytes!("stored/stretch-1.bin")).unwrap();
+    assert_those_of_the_log(stretch.finish().templates());
+}
+
+#[test]
+fn a_miner_of_version_1_keeps_its_counts_its_outcomes_and_its_masked_names() {
+    let mined = Miner::from_bytes(include_bytes!("stored/miner-1.bin")).unwrap().finish();
+    let (parcels, rest) = mined.templates().split_first().unwrap();
+    assert_eq!((parcels.id.to_string().as_str(), parcels.count), ("f74dc7370982", PARCELS));
+    assert_eq!(mined.set().label(b"08:00:00 parcel handed to ada"), Some(0));
+    assert_those_of_the_log(rest);
+}
