@@ -1,7 +1,8 @@
-//! The workspace's chores: `cargo xtask figures` and `cargo xtask docs`.
+//! The workspace's chores: `cargo xtask figures`, `docs` and `score`.
 
 mod docs;
 mod figures;
+mod score;
 mod workspace;
 
 use std::process::ExitCode;
@@ -26,6 +27,8 @@ enum Chore {
     Figures(figures::Figures),
     /// Copy the tables and plots of `cargo xtask figures --all` into the docs
     Docs(docs::Docs),
+    /// Score `mine` and `learn` on a folder of labelled logs, such as Loghub's
+    Score(score::Score),
 }
 
 fn main() -> ExitCode {
@@ -34,5 +37,6 @@ fn main() -> ExitCode {
     Terminal::exit(match chore {
         Chore::Figures(figures) => figures.run(),
         Chore::Docs(docs) => docs.run(),
+        Chore::Score(score) => score.run(),
     })
 }

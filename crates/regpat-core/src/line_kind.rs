@@ -46,13 +46,13 @@ impl LineKind {
     }
 
     /// Whether one `line` can be among [`Symbols`](Self::Symbols), whatever the others are. Text
-    /// cannot, nor a code of letters and digits, nor a short word or number.
+    /// cannot, nor a code of letters and digits.
     ///
     /// ```
     /// use regpat_core::LineKind;
     ///
     /// assert!(LineKind::may_be_symbols(b"GATTACA") && LineKind::may_be_symbols(b"0110"));
-    /// for line in ["ann left", "SKU00123", "1984", "Jo"] {
+    /// for line in ["ann left", "SKU00123"] {
     ///     assert!(!LineKind::may_be_symbols(line.as_bytes()));
     /// }
     /// ```
@@ -60,9 +60,24 @@ impl LineKind {
         let line = line.trim_ascii();
         let has = |test: fn(&u8) -> bool| !all(line, |byte| !test(byte));
         let is_code = || has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic);
-        // Lists of numbers and of words show themselves by these, which small alphabets lack.
-        let is_token = || line.len() <= 20 && has(|byte| b"56789JOjo".contains(byte));
-        is_run(line) && !is_token() && !is_code()
+        is_run(line) && !is_code()
+    }
+
+    /// Whether `symbols` are DNA or RNA: nine in ten are bases, or the marks of aligned ones. That
+    /// leaves room for the codes of ambiguous bases.
+    ///
+    /// ```
+    /// use regpat_core::LineKind;
+    ///
+    /// assert!(LineKind::is_nucleic(b"GATTRCA-gu") && !LineKind::is_nucleic(b"GATTRCAYgu"));
+    /// ```
+    pub fn is_nucleic<'a>(symbols: impl IntoIterator<Item = &'a u8>) -> bool {
+        let (mut bases, mut all) = (0_usize, 0);
+        for symbol in symbols {
+            bases += usize::from(NUCLEIC.contains(&symbol.to_ascii_uppercase()));
+            all += 1;
+        }
+        all > 0 && 10 * bases >= 9 * all
     }
 }
 
@@ -125,7 +140,7 @@ fn are_symbols(runs: &[&[u8]]) -> bool {
     let mut lengths: Vec<_> = runs.iter().map(|run| run.len()).collect();
     lengths.sort_unstable();
     let [short, median, long] = [1, 5, 9].map(|tenths| lengths[lengths.len() * tenths / 10]);
-    if share(NUCLEIC) >= 0.98 && median >= 5 {
+    if median >= 5 && LineKind::is_nucleic(runs.iter().copied().flatten()) {
         return true;
     }
     let is_mixed = |run: &&&[u8]| {

@@ -31,7 +31,9 @@ pub(crate) struct Text<'a> {
 pub(crate) fn text<'a>(bytes: Bytes<'a>, file: Option<&Path>) -> Result<Text<'a>, Fault> {
     let (mut start, mut bytes) = peek(bytes)?;
     let mut archives = Vec::new();
-    while let Some(archive) = Archive::starting(&start) {
+    loop {
+        foreign::refuse(&start, file, &archives)?;
+        let Some(archive) = Archive::starting(&start) else { break };
         if archives.len() == MAX_NESTING {
             return Err(archive
                 .broken("it holds one archive inside another, again and again")
@@ -40,7 +42,6 @@ pub(crate) fn text<'a>(bytes: Bytes<'a>, file: Option<&Path>) -> Result<Text<'a>
         archives.push(archive);
         (start, bytes) = peek(archive.unpack(bytes)?).map_err(|error| Cause::Io(error).at(1))?;
     }
-    foreign::refuse(&start, file, &archives)?;
     if let Some(named) = file.and_then(Archive::named).filter(|_| archives.is_empty()) {
         return Err(named.broken("it does not start like one").into());
     }

@@ -37,7 +37,7 @@ pub(crate) fn merge<'t>(shapes: impl Iterator<Item = (&'t [Token<'t>], usize)>) 
     free_text::mask(&mut groups);
     groups.iter_mut().for_each(Group::normalise);
     let groups = by_key(groups, signature).flat_map(unite).collect();
-    let groups: Vec<_> = by_key(keys::find_optional(groups), signature).flat_map(unite).collect();
+    let groups: Vec<_> = by_key(keys::mask_optional(groups), signature).flat_map(unite).collect();
 
     let mut merger = Merger { index: Index::new(&groups), ..Merger::default() };
     merger.insert(groups);

@@ -99,6 +99,8 @@ pub(crate) const HEADER_LAYOUTS: usize = 3;
 /// From this many sets of keys on, a message has one template. A few, such as one with `err` and one
 /// without, keep a slot for each key.
 pub(crate) const MIN_KEY_SETS: usize = 4;
+/// This many rare messages with keys that come and go may be one with names in it. Fewer keep their slots.
+pub(crate) const MIN_RARE_MESSAGES: usize = 16;
 /// A record without a message is told by this many first keys, when its other keys come and go.
 pub(crate) const LEADING_KEYS: usize = 3;
 /// Fewer shapes are cut into tokens in about the time that a thread takes to start.

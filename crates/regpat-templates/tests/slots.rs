@@ -191,7 +191,7 @@ fn a_line_is_known_only_if_it_fits_the_slots() {
         [
             &["[scheduling-1] baked"],
             &["[Pool.common-worker-1] baked", "[main] baked"],
-            &["[failed-1] baked"],
+            &["[failed] baked"],
         ],
         [&["I0509 07:00:01.1 baked", "W0509 07:00:01.1 baked"], &[], &["E0509 07:00:01.1 baked"]],
         [&["tin \x1B[32mPASSED\x1B[0m"], &["tin PASSED"], &["tin \x1B[31mFAILED\x1B[0m"]],

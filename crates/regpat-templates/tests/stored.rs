@@ -23,16 +23,10 @@ fn ids(set: &TemplateSet) -> String {
     ids
 }
 
-/// Checks that `templates` are those of the log. A shape has only its example's outcome, so the
-/// second request's status is lost.
-#[track_caller]
-fn assert_those_of_the_log(templates: &[Template]) {
+fn mined_now() -> Vec<Template> {
     let mut miner = Miner::new();
     miner.add_block(LOG);
-    let mut expected = miner.finish().templates().to_vec();
-    expected[0].outcomes.failures.remove("GET status: 5xx").unwrap();
-    assert_eq!(templates.len(), expected.len());
-    templates.iter().zip(&expected).for_each(|(found, expected)| assert_eq!(found, expected));
+    miner.finish().templates().to_vec()
 }
 
 #[test]
@@ -54,7 +48,7 @@ fn they_keep_them_when_the_log_is_mined_again_and_saved_over_the_file() {
 #[test]
 fn a_stretch_of_version_1_gives_the_templates_of_its_log() {
     let stretch = Stretch::from_bytes(include_bytes!("stored/stretch-1.bin")).unwrap();
-    assert_those_of_the_log(stretch.finish().templates());
+    assert_eq!(stretch.finish().templates(), mined_now());
 }
 
 #[test]
@@ -63,5 +57,8 @@ fn a_miner_of_version_1_keeps_its_counts_its_outcomes_and_its_masked_names() {
     let (parcels, rest) = mined.templates().split_first().unwrap();
     assert_eq!((parcels.id.to_string().as_str(), parcels.count), ("f74dc7370982", PARCELS));
     assert_eq!(mined.set().label(b"08:00:00 parcel handed to ada"), Some(0));
-    assert_those_of_the_log(rest);
+    // A shape had only an example, so the status of the second request is not known.
+    let mut expected = mined_now();
+    expected[0].outcomes.failures.remove("GET status: 5xx").unwrap();
+    assert_eq!(rest, expected);
 }

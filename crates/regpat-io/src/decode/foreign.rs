@@ -5,6 +5,9 @@ use std::path::Path;
 use super::archive::Archive;
 use crate::error::Cause;
 
+/// The most memory that zstd's decoder gives to an archive unless it is told otherwise.
+const MAX_ZSTD_WINDOW: u64 = 1 << 27;
+
 /// Refuses text that starts like this, if it is none. It came out of `archives`, outermost first.
 pub(super) fn refuse(start: &[u8], file: Option<&Path>, archives: &[Archive]) -> Result<(), Cause> {
     let Some((format, command)) = format(start) else { return Ok(()) };
@@ -26,6 +29,11 @@ fn format(start: &[u8]) -> Option<(&'static str, &'static str)> {
     Some(match start {
         [b'P', b'K', 3, 4, ..] => ("a zip archive", "unzip -p"),
         [0x04, 0x22, 0x4D, 0x18, ..] => ("an lz4 archive", "lz4 -dc"),
+        // The format has no mark, but every program writes these settings first.
+        [0x5D, 0, 0, ..] => ("an lzma archive", "xz --format=lzma -dc"),
+        _ if zstd_window(start).is_some_and(|bytes| bytes > MAX_ZSTD_WINDOW) => {
+            ("a zstd archive with a long window", "zstd --long=31 -dc")
+        }
         [0x1F, 0x9D, ..] => ("a Unix compress archive", "gzip -dc"),
         [b'L', b'Z', b'I', b'P', 1, ..] => ("an lzip archive", "lzip -dc"),
         [b'7', b'z', 0xBC, 0xAF, ..] => ("a 7z archive", "7z x -so"),
@@ -43,9 +51,41 @@ fn format(start: &[u8]) -> Option<(&'static str, &'static str)> {
     })
 }
 
+/// The size of the window of the zstd frame that starts like this (RFC 8878, section 3.1.1.1).
+fn zstd_window(start: &[u8]) -> Option<u64> {
+    let [0x28, 0xB5, 0x2F, 0xFD, flags, rest @ ..] = start else { return None };
+    if flags & 0x20 == 0 {
+        let descriptor = rest.first()?;
+        return Some((8 + u64::from(descriptor & 7)) << (7 + (descriptor >> 3)));
+    }
+    // A single segment is its own window. Its size follows the id of a dictionary.
+    let size = rest.get([0, 1, 2, 4][usize::from(flags & 3)]..)?.get(..1 << (flags >> 6))?;
+    Some(size.iter().rfold(0, |size, &byte| size << 8 | u64::from(byte)))
+}
+
 /// `path` as one word of a command that someone may paste.
 fn shell_word(path: &Path) -> String {
     let name = path.to_string_lossy();
     let is_bare = name.chars().all(|c| c.is_alphanumeric() || "_-./+".contains(c));
     if is_bare { name.into() } else { format!("'{}'", name.replace('\'', r"'\''")) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn archives_that_cannot_be_read_are_named_with_their_pipes() {
+        let pipe = |start: &[u8]| match crate::decode::text(Box::new(start), Some("a".as_ref())) {
+            Err(_) => refuse(start, Some("a".as_ref()), &[]).unwrap_err().to_string(),
+            Ok(_) => "read".into(),
+        };
+        assert!(pipe(b"\x5D\0\0\x80\0\xFF\xFF\xFF").contains("xz --format=lzma -dc a |"));
+        // A window of 256 MiB, and a single segment of that size.
+        for start in [&b"\x28\xB5\x2F\xFD\x04\x90"[..], b"\x28\xB5\x2F\xFD\xA4\0\0\0\x10"] {
+            assert!(pipe(start).contains("zstd --long=31 -dc a |"));
+        }
+        assert_eq!(zstd_window(b"\x28\xB5\x2F\xFD\x04\x88"), Some(MAX_ZSTD_WINDOW));
+        assert_eq!(pipe(b"] done\n"), "read");
+    }
 }

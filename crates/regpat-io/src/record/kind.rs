@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use regpat_core::lines;
+use regpat_core::{LineKind, lines};
 
 use crate::decode::Archive;
 
@@ -98,11 +98,10 @@ fn guess_fasta<'t>(lines: impl Iterator<Item = &'t [u8]>, is_all: bool) -> Optio
 
 fn judge(symbols: &[u8], longest_line: usize) -> Guess {
     let count = |test: fn(&u8) -> bool| symbols.iter().copied().filter(test).count();
-    let bases = count(|symbol| b"ACGTUN-".contains(&symbol.to_ascii_uppercase()));
     let has_one_case = count(u8::is_ascii_uppercase) == 0 || count(u8::is_ascii_lowercase) == 0;
     if symbols.is_empty() {
         Guess::Sure(Kind::Lines)
-    } else if 10 * bases >= 9 * symbols.len() || has_one_case && longest_line >= LONGER_THAN_WORDS {
+    } else if LineKind::is_nucleic(symbols) || has_one_case && longest_line >= LONGER_THAN_WORDS {
         Guess::Sure(Kind::Fasta)
     } else {
         Guess::Ambiguous

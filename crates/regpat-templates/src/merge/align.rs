@@ -14,10 +14,9 @@ pub(super) fn align(a: &[Token], b: &[Token]) -> Pairs {
     if a.len() == b.len() && a.iter().zip(b).all(is_alike) {
         return (0..a.len()).map(|at| (at, at)).collect();
     }
-    // The end goes first, so that a key which comes and goes takes its quote and the comma before it.
-    let tail = settled(a.iter().rev().zip(b.iter().rev()));
+    let head = settled(a.iter().zip(b));
+    let tail = settled(a[head..].iter().rev().zip(b[head..].iter().rev()));
     let (a_end, b_end) = (a.len() - tail, b.len() - tail);
-    let head = settled(a[..a_end].iter().zip(&b[..b_end]));
 
     let mut pairs: Vec<_> = (0..head).map(|at| (at, at)).collect();
     let (mut a_at, mut b_at) = (head, head);

@@ -2,34 +2,59 @@
 
 use foldhash::{HashMap, HashSet};
 
+use crate::lex::holds::Holds;
 use crate::lex::token::{Kind, Token};
 use crate::merge::group::{Group, by_key};
 use crate::merge::signature::{mix, signature};
-use crate::tuning::{EVENT_LINES, LEADING_KEYS, MIN_KEY_SETS};
+use crate::tuning::{EVENT_LINES, LEADING_KEYS, MIN_KEY_SETS, MIN_RARE_MESSAGES};
 
-/// `groups` with a parameter for each key that only some of a message's many sets of keys have.
+/// `groups` with a variable for each field that only some of a message's many sets of keys have.
 ///
-/// A message with a few sets keeps its keys, unless it is so rare that it may have a name in it.
-pub(super) fn find_optional(groups: Vec<Group>) -> Vec<Group> {
-    let mut messages: Vec<_> = by_key(groups, message).collect();
-    let mut optional = HashSet::default();
-    for sets in messages.iter().filter(|sets| sets.len() >= MIN_KEY_SETS) {
-        let mut counts = HashMap::<_, usize>::default();
-        let all = sets.iter().flat_map(|set| hashes(&set.tokens, true).collect::<HashSet<_>>());
-        all.for_each(|key| *counts.entry(key).or_default() += 1);
-        optional.extend(counts.into_iter().filter(|key| key.1 < sets.len()).map(|key| key.0));
-    }
-    let is_optional = |token: &Token| token.kind == Kind::Key && optional.contains(&token.hash);
-    for sets in &mut messages {
-        let are_many = sets.len() >= MIN_KEY_SETS;
-        for set in sets.iter_mut().filter(|set| are_many || set.lines < EVENT_LINES) {
-            if set.tokens.iter().any(is_optional) {
-                let keys = set.tokens.to_mut().iter_mut().filter(|token| is_optional(token));
-                keys.for_each(|key| key.kind = Kind::Parameter);
-            }
+/// A message with a name in it never recurs, so where rare messages are many, they lose those fields too.
+pub(super) fn mask_optional(groups: Vec<Group>) -> Vec<Group> {
+    let (mut all, mut everywhere) = (Vec::new(), HashSet::default());
+    for mut sets in by_key(groups, message) {
+        if sets.len() >= MIN_KEY_SETS {
+            let mut counts = HashMap::<_, usize>::default();
+            let keys = sets.iter().flat_map(|set| HashSet::from_iter(hashes(&set.tokens, true)));
+            keys.for_each(|key| *counts.entry(key).or_default() += 1);
+            counts.retain(|_, count| *count < sets.len());
+            let optional = counts.into_keys().collect();
+            sets.iter_mut().for_each(|set| mask(set, &optional));
+            everywhere.extend(optional);
         }
+        all.append(&mut sets);
     }
-    messages.into_iter().flatten().collect()
+    let is_rare = |group: &&mut Group| {
+        group.lines < EVENT_LINES
+            && hashes(&group.tokens, true).any(|key| everywhere.contains(&key))
+    };
+    let rare: Vec<_> = all.iter_mut().filter(is_rare).collect();
+    if rare.len() >= MIN_RARE_MESSAGES {
+        rare.into_iter().for_each(|group| mask(group, &everywhere));
+    }
+    all
+}
+
+/// Puts a variable that may be empty in the place of each of these `keys`, with its value and its comma.
+fn mask(group: &mut Group, keys: &HashSet<u64>) {
+    let tokens = group.tokens.to_mut();
+    for key in (0..tokens.len()).rev() {
+        let is_optional = tokens[key].kind == Kind::Key && keys.contains(&tokens[key].hash);
+        let value = || (key + 1..tokens.len()).find(|&at| tokens[at].is_content());
+        let Some(value) = is_optional.then(value).flatten().filter(|&at| !tokens[at].is_word())
+        else {
+            continue;
+        };
+        let back = |at: usize, mark| at - usize::from(at > 0 && tokens[at - 1].is_mark(mark));
+        let start = back(back(key, b"\""), b",");
+        let end = value + 1 + usize::from(tokens[value - 1].is_closed_by(&tokens[value + 1]));
+        let holds = tokens[start..end].iter().fold(Holds::SPACE, |all, token| all | token.holds);
+        let (padding_varies, words) = (tokens[start].is_spaced(), tokens[value].words);
+        let field = tokens[start].unpadded().into_variable(holds);
+        tokens.splice(start..end, [Token { padding_varies, words, ..field }]);
+    }
+    group.normalise();
 }
 
 /// A hash of a template's words that are no keys. Without any, its first keys tell it.

@@ -1,5 +1,7 @@
 //! Makes numbers of a column's texts, where that loses nothing.
 
+use regpat_templates::is_null;
+
 use super::cells::{Cells, Texts};
 
 /// From here on, a real no longer holds every integer.
@@ -19,7 +21,8 @@ pub(super) fn typed(texts: Texts) -> Cells {
 /// None unless there is a number, and all others are missing or numbers too.
 fn parsed<T>(texts: &Texts, parse: impl Fn(&str) -> Option<T>) -> Option<Vec<Option<T>>> {
     let number = |text: Option<&[u8]>| match text.map(<[u8]>::trim_ascii) {
-        None | Some(b"" | b"-" | b"null") => Some(None),
+        None => Some(None),
+        Some(text) if is_null(text) => Some(None),
         // The zeros of `007` may matter, so it is a code.
         Some([b'0', b'0'..=b'9', ..] | [b'+' | b'-', b'0', b'0'..=b'9', ..]) => None,
         Some(text) => parse(str::from_utf8(text).ok()?).map(Some),
@@ -39,7 +42,9 @@ mod tests {
     #[test]
     fn a_column_has_the_narrowest_type_that_loses_nothing() {
         let integers = Cells::Integers(vec![Some(0), None, Some(-12), None]);
-        assert_eq!(typed(texts(&["0", "-", " -12"])), integers);
+        for null in ["-", "nil", "None"] {
+            assert_eq!(typed(texts(&["0", null, " -12"])), integers);
+        }
         assert_eq!(typed(texts(&["7", "0.5"])), Cells::Reals(vec![Some(7.0), Some(0.5), None]));
         for odd in ["007", "0x1F", "nan", "inf", "1e999", "12ms", "99999999999999999999"] {
             assert_eq!(typed(texts(&["1", odd])), Cells::Texts(texts(&["1", odd])));

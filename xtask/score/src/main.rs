@@ -1,7 +1,7 @@
 //! Scores `mine` and `learn` on a folder of labelled logs, such as Loghub's.
 //!
 //! ```text
-//! cargo run --release -p regpat-templates --example score -- FOLDER [SYSTEM]...
+//! cargo xtask score FOLDER [SYSTEM]...
 //! ```
 //!
 //! `NAME.csv` has the columns `Content` and `EventTemplate`, with `<*>` for a variable. `NAME.log`, if
@@ -158,4 +158,17 @@ fn normal(text: &str) -> String {
         text = text.replace("<*><*>", "<*>");
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_split_group_is_wrong_and_a_right_group_may_have_the_wrong_text() {
+        let truth = ["a", "a", "b", "c"].map(String::from);
+        let found = ["a", "x", "b", "y"].map(String::from);
+        assert_eq!(agreement(&truth, &found), [0.5, 4.0 / 7.0, 0.5, 4.0 / 7.0]);
+        assert_eq!(agreement(&truth, &["a"; 4].map(String::from)), [0.0, 0.0, 0.5, 0.0]);
+    }
 }
