@@ -26,7 +26,7 @@ use crate::merge::index::Index;
 use crate::merge::outline::Outline;
 use crate::merge::score::{Member, score};
 use crate::merge::signature::signature;
-use crate::tuning::{MAX_ROUNDS, ROUND_SHARE, THRESHOLD};
+use crate::tuning::{MAX_ROUNDS, THRESHOLD};
 
 /// Merges shapes until no place scores as a variable.
 ///
@@ -79,7 +79,7 @@ impl<'t> Merger<'t> {
             same.splice(..0, old.and_then(|old| Some(self.groups[old].take()?.0)));
             for group in unite(same) {
                 let outline = Outline::new(&group.tokens);
-                self.index.insert(self.groups.len(), &outline, &group.tokens);
+                self.index.insert(self.groups.len(), &outline);
                 self.groups.push(Some((group, outline)));
             }
         }
@@ -111,10 +111,9 @@ impl<'t> Merger<'t> {
 
     /// Makes the best of `merges` that do not overlap, and gives the groups that came of them.
     fn make(&mut self, merges: Vec<Merge>) -> Vec<Group<'t>> {
-        let (least, mut made) = (merges[0].score * ROUND_SHARE, Vec::new());
-        let mut is_claimed = vec![false; self.groups.len()];
-        for Merge { key, members, score } in merges {
-            if score < least || members.iter().any(|&member| is_claimed[member]) {
+        let (mut made, mut is_claimed) = (Vec::new(), vec![false; self.groups.len()]);
+        for Merge { key, members, .. } in merges {
+            if members.iter().any(|&member| is_claimed[member]) {
                 self.index.pending.push(key);
             } else {
                 made.extend(self.union(&members));

@@ -92,8 +92,6 @@ pub(crate) const ECHO: f64 = 0.1;
 pub(crate) const VARIABLE_AS_WORDS: (usize, usize) = (3, 8);
 /// The most words in a value that is not enclosed. Fitted.
 pub(crate) const MAX_VALUE_WORDS: f64 = 4.0;
-/// A round makes only the merges that score at least this share of its best. Fitted.
-pub(crate) const ROUND_SHARE: f64 = 0.6;
 /// A word that gives way to others before messages of this many layouts is in the header. Fitted.
 pub(crate) const HEADER_LAYOUTS: usize = 3;
 /// From this many sets of keys on, a message has one template. A few, such as one with `err` and one

@@ -149,6 +149,15 @@ fn a_level_is_found_however_it_is_written() {
         ("07:00:01 err=null", None),
         (r#"{"error":null}"#, None),
         ("<11>oven: lost", Some(Level::Error)),
+("fail: Bake[1]", Some(Level::Error)),
+("oven 3 [warn] hot", Some(Level::Warn)),
+(r#"{"severity_text":"WARN"}"#, Some(Level::Warn)),
+(r#"{"severityNumber":17}"#, Some(Level::Error)),
+(r#"{"levelno":30}"#, Some(Level::Warn)),
+(r#"{"PRIORITY":"3"}"#, Some(Level::Error)),
+(r#"{"level":400}"#, Some(Level::Error)),
+(r#"{"log.level":"debug"}"#, Some(Level::Debug)),
+(r#"{"@l":"Fatal"}"#, Some(Level::Fatal)),
     ];
     for (line, level) in rows {
         assert_eq!(Entry::of_line(line.as_bytes()).level(), level, "{line}");
@@ -180,5 +189,21 @@ proptest! {
         found.extend(sizes(&held, &reading));
         let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
         prop_assert_eq!(found, sizes(&text, &reading));
+    }
+}
+
+#[test]
+fn a_line_is_read_as_a_terminal_shows_it_and_as_its_program_wrote_it() {
+    let piece = |text: &str| format!(r#"{{"log":"{text}","stream":"stdout"}}"#);
+    let long = "a".repeat(16 << 10);
+    let rows = [
+        (format!("{}\n{}", piece(&long), piece(r"b\n")), format!("{long}b")),
+        ("[07:00:01] 10%\r100% done".into(), "[07:00:01] 100% done".into()),
+        ("\0\0\u{FEFF}\x1B]0;title\x07lap 1".into(), "lap 1".into()),
+    ];
+    let reading = Reading::default();
+    for (written, shown) in rows {
+        let texts = reading.entries(written.as_bytes()).map(|entry| reading.text(&entry).unwrap());
+        assert!(texts.eq([shown.as_bytes()]), "{written:?}");
     }
 }

@@ -299,6 +299,7 @@ fn one_field_is_mined_whatever_stands_around_it() {
 fn variables_are_described() {
     let rows: &[(&str, &[&str], &[&str])] = &[
         ("*", &["00ff17", "a3c9e0"], &["6 hex digits"]),
+("*/*/*", &["Ada/x7Z/", "bo/9q/"], &["2 to 3 letters", "2 to 3 letters and digits", "nothing"]),
         ("*-*", &["AB-7", "XYZ-120"], &["2 to 3 capital letters", "1 to 3 digits"]),
         ("*:* up", &["07:00:01:ada up", "07:00:02:dov up"], &["a time", "3 small letters"]),
     ];

@@ -204,10 +204,7 @@ impl<'a> Scanner<'a> {
             .is_some_and(|last| line[open - 1] == b' ' && (open == last + 2 || open == floor + 1));
         let is_agent = || {
             let name = run_end(line, inside.start, |byte| is_in_word(byte) || byte == b'-');
-            let version = run_end(line, name, |byte| b"/.0123456789".contains(&byte));
-            line[inside.start].is_ascii_alphabetic()
-                && matches!(line[name..], [b'/', b'0'..=b'9', ..])
-                && matches!(line[version..], [b' ' | b'"', ..])
+            line[inside.start].is_ascii_alphabetic() && matches!(line[name..], [b'/', b'0'..=b'9', ..])
         };
         let is_column = matches!(line[inside.end..], [_] | [_, ..=b'9' | b';' | b'>'.., ..])
             && (follows_column || line[inside.clone()] == *b"-" || is_agent());

@@ -128,7 +128,7 @@ fn part(before: &[Token], word: &Token, after: &[Token], has_pairs: bool) -> Kin
         Some(mark) if mark.kind == Kind::Mark && !word.is_unspaced() && !touches(b"(=") => {
             let is_closed = after[0].is_quote() && !after[0].is_spaced();
             let is_name =
-                || is_labelled(before, word, after) || is_quoted_name(before, word, after);
+                || is_labelled(before, word, after) || is_quoted_name(before, after);
             match key(before, word, is_closed).map(|key| Meaning::of_key(key.text())) {
                 Some(key) if key.is(Role::MessageKey) => Kind::Word,
                 Some(key) if key.is(Role::Naming) => Kind::Value,
@@ -161,7 +161,7 @@ fn key<'a, 't>(before: &'a [Token<'t>], word: &Token, is_closed: bool) -> Option
 }
 
 /// Whether a word stands alone in quotes inside a sentence: `using factory "raw"`.
-fn is_quoted_name(before: &[Token], word: &Token, after: &[Token]) -> bool {
+fn is_quoted_name(before: &[Token], after: &[Token]) -> bool {
     let [earlier @ .., open] = before else { return false };
     let introduction = match earlier {
         [.., comma, word, colon] if comma.is_mark(b",") && colon.is_mark(b":") => word,
@@ -171,8 +171,6 @@ fn is_quoted_name(before: &[Token], word: &Token, after: &[Token]) -> bool {
     };
     open.is_quote()
         && open.is_closed_by(&after[0])
-        && !word.is_spaced()
-        && !after[0].is_spaced()
         && (introduction.kind == Kind::Word || introduction.is_quote() && !open.is_spaced())
 }
 
@@ -186,7 +184,7 @@ fn is_labelled(before: &[Token], word: &Token, after: &[Token]) -> bool {
     };
     key.kind == Kind::Word
         && colon.is_mark(b":")
-        && !colon.is_spaced()
+        
         && !earlier.last().is_some_and(|token| token.joins(b":", key))
         && ends
         && word.meaning() == Meaning::default()

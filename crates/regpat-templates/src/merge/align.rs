@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::lex::holds::Holds;
+
 use crate::lex::token::{Kind, Token};
 use crate::tuning::{FEW_CELLS, MAX_CELLS};
 
@@ -24,7 +24,8 @@ pub(super) fn align(a: &[Token], b: &[Token]) -> Pairs {
         if i - a_at == j - b_at && a[a_at..i].iter().zip(&b[b_at..j]).all(is_alike) {
             pairs.extend((a_at..i).zip(b_at..j));
         } else {
-            pairs.extend(heaviest(a_at..i, b_at..j, |i, j| worth(a, b, i, j)).into_iter().rev());
+            let best = heaviest(a_at..i, b_at..j, |i, j| worth(&a[i], &b[j]));
+pairs.extend(best.into_iter().rev());
         }
         pairs.push((i, j));
         (a_at, b_at) = (i + 1, j + 1);
@@ -87,21 +88,17 @@ fn heaviest(a: Range<usize>, b: Range<usize>, worth: impl Fn(usize, usize) -> u3
     pairs
 }
 
-/// What pairing `a[i]` with `b[j]` is worth; 0 if they cannot pair.
-fn worth(a: &[Token], b: &[Token], i: usize, j: usize) -> u32 {
-    let (x, y) = (&a[i], &b[j]);
-    let is_after_anchor = || i > 0 && j > 0 && is_anchor((&a[i - 1], &b[j - 1]));
-    let pair = match x.kind {
-        Kind::Key | Kind::Fixed if is_alike((x, y)) => 64,
-        Kind::Word if is_alike((x, y)) => 32,
-        _ if x.holds.has(Holds::LEVEL) && y.holds.has(Holds::LEVEL) => 32,
-        Kind::Mark | Kind::Parameter if is_alike((x, y)) => 8,
-        _ if is_alike((x, y)) => 2,
-        _ => u32::from([x, y].iter().all(|token| token.is_content() && token.kind != Kind::Key)),
+/// What pairing two tokens is worth; 0 if they cannot pair.
+fn worth(a: &Token, b: &Token) -> u32 {
+    let may_vary = |token: &Token| token.is_content() && token.kind != Kind::Key;
+    let worth = match a.kind {
+        _ if !is_alike((a, b)) => u32::from(may_vary(a) && may_vary(b)),
+        Kind::Word | Kind::Key | Kind::Fixed => 32,
+        Kind::Mark | Kind::Parameter => 8,
+        _ => 2,
     };
-    // Of equal choices, the one is best that keeps the white space, and that follows what else is kept.
-    let bonus = || 2 * u32::from(x.is_spaced() == y.is_spaced()) + u32::from(is_after_anchor());
-    if pair == 0 { 0 } else { 4 * pair + bonus() }
+    // Of equal choices, the one is best that keeps the white space.
+    2 * worth + u32::from(worth > 0 && a.is_spaced() == b.is_spaced())
 }
 
 fn is_alike((a, b): (&Token, &Token)) -> bool {

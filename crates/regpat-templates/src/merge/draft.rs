@@ -120,7 +120,6 @@ fn belong_together(last: &Token, next: &Token) -> bool {
         let is_name =
             other.kind == Kind::Value && other.holds.but(span.holds).has(Holds::BARE_WORD);
         span.kind == Kind::Span
-            && span.varies
             && (other.varies || other.kind == Kind::Unit)
             && !is_name
     };

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::lex::token::Token;
+
 use crate::merge::group::Group;
 use crate::merge::outline::{Cut, Outline};
 use crate::tuning::MAX_RARITIES;
@@ -38,7 +38,7 @@ impl Index {
 
     /// Files the cuts that are worth trying in a template: each value, word and likely run of them, and
     /// its rarest words together.
-    pub(super) fn insert(&mut self, group: usize, outline: &Outline, tokens: &[Token]) {
+    pub(super) fn insert(&mut self, group: usize, outline: &Outline) {
         let holders =
             |(word, bit)| (self.holders.get(&word).map_or(u32::MAX, |&(count, _)| count), bit);
         let mut words: Vec<(u32, u64)> = outline.words().map(holders).collect();
@@ -57,7 +57,7 @@ impl Index {
         let rarest =
             rarest.filter(|taken: &u64| taken.count_ones() > 1).take(MAX_RARITIES).map(Cut::Rare);
         for cut in runs.chain(rarest) {
-            let (key, number) = (outline.key(tokens, cut), self.entries.len() as u32);
+            let (key, number) = (outline.key(cut), self.entries.len() as u32);
             let last = self.last.entry(key).or_insert(number);
             let earlier = Some(*last).filter(|&last| last != number);
             if earlier.is_none_or(|earlier| self.entries[earlier as usize].group != group as u32) {

@@ -105,16 +105,12 @@ impl Outline {
 
     /// The runs of tokens that `cut` takes out.
     pub(super) fn holes(&self, cut: Cut) -> impl Iterator<Item = Range<usize>> + Clone {
-        self.parts_in_holes(cut).map(|hole| self.tokens(hole))
+        let tokens = |part: usize| &self.parts[part].tokens;
+        self.parts_in_holes(cut).map(move |hole| tokens(hole.start).start..tokens(hole.end - 1).end)
     }
 
-    /// A hash of what `cut` leaves: the other words, each hole's place among the values, and the marks around it.
-    pub(super) fn key(&self, tokens: &[Token], cut: Cut) -> u64 {
-        // The mark at `at`, if it touches the hole that starts or ends at `edge`.
-        let mark = |at: usize, edge: usize| match tokens.get(at) {
-            Some(mark) if mark.kind == Kind::Mark && !tokens[edge].is_spaced() => mark.hash,
-            _ => 0,
-        };
+    /// A hash of what `cut` leaves: the other words, and each hole's place among the values.
+    pub(super) fn key(&self, cut: Cut) -> u64 {
         let is_value = |part: &&Part| part.word.is_none();
         let (mut key, mut from) = (self.before(cut), cut.taken().trailing_zeros() as usize);
         for hole in self.parts_in_holes(cut) {
@@ -122,9 +118,7 @@ impl Outline {
             let before = self.parts[..hole.start].iter().rev().take_while(is_value).count();
             let after = self.parts[hole.end..].iter().take_while(is_value).count();
             from = hole.end;
-            let Range { start, end } = self.tokens(hole);
-            let marks = mix(mix(0, mark(start.wrapping_sub(1), start)), mark(end, end));
-            key = mix(key, marks ^ (before << 8 | after) as u64);
+            key = mix(key, (before << 8 | after) as u64);
         }
         mix(mix(key, 0), self.parts[from - 1].after)
     }
@@ -150,10 +144,6 @@ impl Outline {
             starts &= starts - 1;
             Some(start..start + 1 + (runs_on >> start >> 1).trailing_ones() as usize)
         })
-    }
-
-    fn tokens(&self, parts: Range<usize>) -> Range<usize> {
-        self.parts[parts.start].tokens.start..self.parts[parts.end - 1].tokens.end
     }
 }
 
@@ -194,27 +184,15 @@ mod tests {
     use crate::lex::tokenize::tokenize;
     use crate::shape::shape_of;
 
-    /// What `cut` leaves, spelled out: the words, and each hole with the marks and values beside it.
-    fn left(outline: &Outline, tokens: &[Token], cut: Cut) -> String {
-        let mark = |at: usize, edge: usize| {
-            tokens
-                .get(at)
-                .filter(|t| t.kind == Kind::Mark && !tokens[edge].is_spaced())
-                .map(|t| t.text())
-        };
+    /// What `cut` leaves, spelled out: the words, and each hole with the values beside it.
+    fn left(outline: &Outline, cut: Cut) -> String {
         let is_taken = |at: usize| cut.taken() >> at & 1 == 1;
         let runs_on = |at: usize| {
             let is_near = matches!(cut, Cut::Run(_)) || outline.near >> at & 1 == 1;
             at > 0 && is_taken(at - 1) && is_taken(at) && is_near
         };
         let spell = |(at, part): (usize, &Part)| match part.word {
-            _ if is_taken(at) => {
-                let open = (!runs_on(at))
-                    .then(|| mark(part.tokens.start.wrapping_sub(1), part.tokens.start));
-                let close = (!runs_on(at + 1)).then(|| mark(part.tokens.end, part.tokens.end));
-                let edge = |edge: Option<_>| edge.map(|m| format!("H{m:?}")).unwrap_or_default();
-                edge(open) + &edge(close)
-            }
+            _ if is_taken(at) => if runs_on(at) { "" } else { "H" }.into(),
             Some(word) => format!("|{word}|"),
             None => "v".into(),
         };
@@ -237,7 +215,7 @@ mod tests {
             let outline = Outline::new(&tokens);
             let words = outline.words().fold(0, |all, (_, bit)| all | bit) & rng.random::<u64>();
             for &cut in outline.runs().iter().chain((words != 0).then_some(&Cut::Rare(words))) {
-                let (key, text) = (outline.key(&tokens, cut), left(&outline, &tokens, cut));
+                let (key, text) = (outline.key(cut), left(&outline, cut));
                 assert_eq!(*keys.entry(text.clone()).or_insert(key), key, "{text}");
                 assert_eq!(*texts.entry(key).or_insert(text.clone()), text);
             }
