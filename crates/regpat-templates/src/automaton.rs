@@ -16,6 +16,16 @@ pub(crate) struct Automaton<K: 'static> {
 }
 
 impl<K: Copy> Automaton<K> {
+    /// Whether the first two bytes of `line` show that no rule matches it, as they do for most lines.
+    #[inline]
+    pub(crate) fn rules_out(&self, line: &[u8]) -> bool {
+        let step = |state: u16, &byte: &u8| {
+            self.next
+                [usize::from(state) * self.width + usize::from(self.classes[usize::from(byte)])]
+        };
+        line.first_chunk::<2>().is_some_and(|start| start.iter().fold(self.starts[0], step) == 0)
+    }
+
     /// The kind and the end of the longest match that starts at `start`. It gives up after
     /// `lookahead` bytes without a match.
     #[inline]

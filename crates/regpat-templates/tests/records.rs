@@ -149,15 +149,15 @@ fn a_level_is_found_however_it_is_written() {
         ("07:00:01 err=null", None),
         (r#"{"error":null}"#, None),
         ("<11>oven: lost", Some(Level::Error)),
-("fail: Bake[1]", Some(Level::Error)),
-("oven 3 [warn] hot", Some(Level::Warn)),
-(r#"{"severity_text":"WARN"}"#, Some(Level::Warn)),
-(r#"{"severityNumber":17}"#, Some(Level::Error)),
-(r#"{"levelno":30}"#, Some(Level::Warn)),
-(r#"{"PRIORITY":"3"}"#, Some(Level::Error)),
-(r#"{"level":400}"#, Some(Level::Error)),
-(r#"{"log.level":"debug"}"#, Some(Level::Debug)),
-(r#"{"@l":"Fatal"}"#, Some(Level::Fatal)),
+        ("fail: Bake[1]", Some(Level::Error)),
+        ("oven 3 [warn] hot", Some(Level::Warn)),
+        (r#"{"severity_text":"WARN"}"#, Some(Level::Warn)),
+        (r#"{"severityNumber":17}"#, Some(Level::Error)),
+        (r#"{"levelno":30}"#, Some(Level::Warn)),
+        (r#"{"PRIORITY":"3"}"#, Some(Level::Error)),
+        (r#"{"level":400}"#, Some(Level::Error)),
+        (r#"{"log.level":"debug"}"#, Some(Level::Debug)),
+        (r#"{"@l":"Fatal"}"#, Some(Level::Fatal)),
     ];
     for (line, level) in rows {
         assert_eq!(Entry::of_line(line.as_bytes()).level(), level, "{line}");
@@ -173,12 +173,15 @@ proptest! {
 
     #[test]
     fn blocks_that_are_cut_as_allowed_give_the_records_of_the_whole(
-        parts in vec((select(RECORDS), 0..14usize, 0..14usize, 0..9usize), 1..8), step in 1..9usize
+        parts in vec((select(RECORDS), 0..14usize, 0..14usize, 0..9usize), 1..8), step in 1..9usize,
+        envelope in select(&["", "web-1 | ", "2031-05-09T07:00:01Z stdout F "][..])
     ) {
         let mut lines = Vec::new();
         for ((record, _), skipped, taken, plain) in parts {
             lines.extend(record.lines().skip(skipped % 3).take(taken).chain(["bell"].repeat(plain)));
+            lines.extend(["{", "  \"tin\": {", "    \"lid\": 1", "  }", "}"].iter().take(skipped % 7));
         }
+        let lines: Vec<_> = lines.iter().map(|line| format!("{envelope}{line}")).collect();
         let reading = Reading::default();
         let (mut found, mut held) = (Vec::new(), String::new());
         for more in lines.chunks(step) {

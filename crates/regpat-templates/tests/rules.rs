@@ -4,7 +4,9 @@ use regpat_templates::{Miner, Reading, write_templates};
 
 /// The lines that `form` stands for: one for each choice in each `«a|b»` and `«1..9»`, and `«a×3»` for `aaa`.
 fn expand(form: &str) -> Vec<String> {
-    let Some((head, rest)) = form.split_once('«') else { return vec![form.replace('⇥', "\t").replace('↵', "\n")] };
+    let Some((head, rest)) = form.split_once('«') else {
+        return vec![form.replace('⇥', "\t").replace('↵', "\n")];
+    };
     let (choices, tail) = rest.split_once('»').unwrap();
     let choices: Vec<String> = match (choices.split_once(".."), choices.split_once('×')) {
         (_, Some((text, times))) => vec![text.repeat(times.parse().unwrap())],

@@ -299,7 +299,11 @@ fn one_field_is_mined_whatever_stands_around_it() {
 fn variables_are_described() {
     let rows: &[(&str, &[&str], &[&str])] = &[
         ("*", &["00ff17", "a3c9e0"], &["6 hex digits"]),
-("*/*/*", &["Ada/x7Z/", "bo/9q/"], &["2 to 3 letters", "2 to 3 letters and digits", "nothing"]),
+        (
+            "*/*/*",
+            &["Ada/x7Z/", "bo/9q/"],
+            &["2 to 3 letters", "2 to 3 letters and digits", "nothing"],
+        ),
         ("*-*", &["AB-7", "XYZ-120"], &["2 to 3 capital letters", "1 to 3 digits"]),
         ("*:* up", &["07:00:01:ada up", "07:00:02:dov up"], &["a time", "3 small letters"]),
     ];
@@ -307,5 +311,27 @@ fn variables_are_described() {
         let found: Vec<_> =
             describe(&pattern.parse().unwrap(), lines).iter().map(ToString::to_string).collect();
         assert_eq!(found, *expected);
+    }
+}
+
+#[test]
+fn a_regular_expression_captures_what_labelling_gives() {
+    let logs: [&[&str]; 4] = [
+        &["saw \"/a b\" and \"x y\"", "saw \"/c\" and \"z w\""],
+        &["GET \"/a\"\t192.0.2.7 /srv/a 7", "GET \"/b\"\t192.0.2.8 /srv/b 8"],
+        &["at 2031-05-09 07:00:01 7 laps, 07:00:01-ok"],
+        &["ran ada:7 today", "ran bo:8 today", "ran cy:9 today", "ran dov:1 today"],
+    ];
+    for lines in logs {
+        let mined = mine(lines);
+        let mut labeler = mined.labeler();
+        for line in lines {
+            let found = labeler.read(&Entry::of_line(line.as_bytes())).unwrap();
+            let regex = to_pcre(&mined.templates()[found.template.unwrap()]);
+            assert!(!regex.contains('\t'), "{regex}");
+            let groups = fancy_regex::Regex::new(&regex).unwrap().captures(line).unwrap().unwrap();
+            let captured = groups.iter().skip(1).map(|group| group.unwrap().as_str().as_bytes());
+            assert!(captured.eq(found.values()), "{regex} on {line}");
+        }
     }
 }

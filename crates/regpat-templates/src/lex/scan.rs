@@ -204,7 +204,8 @@ impl<'a> Scanner<'a> {
             .is_some_and(|last| line[open - 1] == b' ' && (open == last + 2 || open == floor + 1));
         let is_agent = || {
             let name = run_end(line, inside.start, |byte| is_in_word(byte) || byte == b'-');
-            line[inside.start].is_ascii_alphabetic() && matches!(line[name..], [b'/', b'0'..=b'9', ..])
+            line[inside.start].is_ascii_alphabetic()
+                && matches!(line[name..], [b'/', b'0'..=b'9', ..])
         };
         let is_column = matches!(line[inside.end..], [_] | [_, ..=b'9' | b';' | b'>'.., ..])
             && (follows_column || line[inside.clone()] == *b"-" || is_agent());

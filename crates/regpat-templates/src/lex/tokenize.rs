@@ -127,8 +127,7 @@ fn part(before: &[Token], word: &Token, after: &[Token], has_pairs: bool) -> Kin
         Some(number) if number.is_variable() && word.is_unit() => Kind::Unit,
         Some(mark) if mark.kind == Kind::Mark && !word.is_unspaced() && !touches(b"(=") => {
             let is_closed = after[0].is_quote() && !after[0].is_spaced();
-            let is_name =
-                || is_labelled(before, word, after) || is_quoted_name(before, after);
+            let is_name = || is_labelled(before, word, after) || is_quoted_name(before, after);
             match key(before, word, is_closed).map(|key| Meaning::of_key(key.text())) {
                 Some(key) if key.is(Role::MessageKey) => Kind::Word,
                 Some(key) if key.is(Role::Naming) => Kind::Value,
@@ -184,7 +183,6 @@ fn is_labelled(before: &[Token], word: &Token, after: &[Token]) -> bool {
     };
     key.kind == Kind::Word
         && colon.is_mark(b":")
-        
         && !earlier.last().is_some_and(|token| token.joins(b":", key))
         && ends
         && word.meaning() == Meaning::default()

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-
 use crate::lex::token::{Kind, Token};
 use crate::tuning::{FEW_CELLS, MAX_CELLS};
 
@@ -25,7 +24,7 @@ pub(super) fn align(a: &[Token], b: &[Token]) -> Pairs {
             pairs.extend((a_at..i).zip(b_at..j));
         } else {
             let best = heaviest(a_at..i, b_at..j, |i, j| worth(&a[i], &b[j]));
-pairs.extend(best.into_iter().rev());
+            pairs.extend(best.into_iter().rev());
         }
         pairs.push((i, j));
         (a_at, b_at) = (i + 1, j + 1);

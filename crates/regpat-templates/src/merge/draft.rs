@@ -119,9 +119,7 @@ fn belong_together(last: &Token, next: &Token) -> bool {
         // A name before a run of values stays one word, and does not make it a run of any words.
         let is_name =
             other.kind == Kind::Value && other.holds.but(span.holds).has(Holds::BARE_WORD);
-        span.kind == Kind::Span
-            && (other.varies || other.kind == Kind::Unit)
-            && !is_name
+        span.kind == Kind::Span && (other.varies || other.kind == Kind::Unit) && !is_name
     };
     last.varies && next.varies && (next.padding().is_empty() || next.kind == Kind::Unit)
         || (takes(last, next) || takes(next, last)) && !next.is_after_tab()

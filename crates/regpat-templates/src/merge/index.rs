@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 
-
 use crate::merge::group::Group;
 use crate::merge::outline::{Cut, Outline};
 use crate::tuning::MAX_RARITIES;

@@ -36,7 +36,13 @@ impl Hole<'_> {
         let has_failed =
             || !is_named && !self.is_enclosed() && judged().any(|word| is_failure(word.text()));
         match () {
-            _ if judged().any(is_event) => if has_failed() { Prior::FAILURE } else { Prior::EVENT },
+            _ if judged().any(is_event) => {
+                if has_failed() {
+                    Prior::FAILURE
+                } else {
+                    Prior::EVENT
+                }
+            }
             _ if self.follows_message_key() => Prior::EVENT,
             _ if is_named => Prior::NAMED,
             _ if previous.is(Role::Preposition) || self.is_enclosed() => Prior::OBJECT,

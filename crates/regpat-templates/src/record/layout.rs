@@ -53,7 +53,9 @@ impl Layout {
     #[inline]
     pub(super) fn at_a_glance(line: &[u8]) -> Self {
         let line = line.trim_ascii_end();
-        match (LAYOUTS.longest(line, 0, line.len()), line) {
+        let found =
+            if LAYOUTS.rules_out(line) { None } else { LAYOUTS.longest(line, 0, line.len()) };
+        match (found, line) {
             (Some((layout, end)), _) if end == line.len() => layout,
             (_, []) => Self::Blank,
             (_, [b' ' | b'\t', ..]) => Self::Indented,

@@ -146,7 +146,6 @@ fn base64(line: &[u8], start: usize) -> Option<usize> {
     let head: &[u8; MIN_BASE64] = line[start..].first_chunk()?;
     if !head.iter().fold(true, |all, &byte| all & is_symbol(byte))
         || !head.iter().fold(false, |any, byte| any | byte.is_ascii_uppercase())
-        
     {
         return None;
     }
