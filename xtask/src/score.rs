@@ -1,9 +1,9 @@
 //! `cargo xtask score`. The work is a package of its own, which only this chore builds.
 
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::workspace::in_workspace;
 
@@ -16,7 +16,7 @@ pub(crate) struct Score {
 }
 
 impl Score {
-    pub(crate) fn run(self) -> Result<()> {
+    pub(crate) fn run(self) -> Result<ExitCode> {
         let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
         cargo.args(["run", "--quiet", "--release", "--manifest-path"]);
         cargo
@@ -24,7 +24,8 @@ impl Score {
             .arg("--")
             .arg(self.folder)
             .args(self.systems);
-        ensure!(cargo.status().context("cannot run cargo")?.success(), "no scores were made");
-        Ok(())
+        // Cargo or the scorer has said what went wrong.
+        let has_scored = cargo.status().context("cannot run cargo")?.success();
+        Ok(if has_scored { ExitCode::SUCCESS } else { ExitCode::from(2) })
     }
 }
