@@ -3,7 +3,7 @@
 //! | Learner | Choose it to | It must be told |
 //! |---|---|---|
 //! | [`Likelihood`] | learn any regular pattern from the fewest examples, or from a fixed sample | Σ, or nothing |
-//! | [`Sequential`] | have a proof: it is right with probability 1 − δ, from about 1.5 times as many | Σ |
+//! | [`Sequential`] | have a proof: it is sure and wrong with probability at most δ, from about 1.5 times as many | Σ |
 //! | [`Hlrp`] | repeat the paper's experiments | Σ; over two symbols also c |
 //! | [`Lrp`] | run the paper's proved algorithm, on very many examples | Σ, c and pol |
 //! | [`Shortest`], [`Descriptive`] | compare with the baselines that the paper discusses | Σ |

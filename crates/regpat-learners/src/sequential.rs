@@ -10,12 +10,13 @@ use serde::{Deserialize, Serialize};
 use self::run::Run;
 use crate::{Learner, Likelihood, Outcome, Probability, Told};
 
-/// A proved learner of any regular pattern, from not many more examples than [`Likelihood`] needs.
+/// A learner with a proved bound on its error, from not many more examples than [`Likelihood`] needs.
 ///
 /// It is told Σ, and the symbols' frequencies if they are unequal. Let each example, given its
 /// length, be a random string that matches the target. Then, for every target and every law of the
 /// lengths, it is sure of a wrong pattern with probability at most δ. It gives up on examples that
-/// show junk, errors or other breaches of that assumption.
+/// show junk, errors or other breaches of that assumption. If the first 1/δ examples are equal, it
+/// answers with that string and no confidence, and δ does not bound the chance that this is wrong.
 ///
 /// ```
 /// use rand::SeedableRng;
@@ -34,7 +35,7 @@ use crate::{Learner, Likelihood, Outcome, Probability, Told};
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Sequential {
-    /// δ, the greatest chance of a wrong answer: 10⁻³.
+    /// δ, the greatest chance of being sure and wrong: 10⁻³.
     pub delta: Probability,
     /// It skips longer examples than this: 20,000.
     pub max_length: usize,
