@@ -53,6 +53,8 @@ pub(crate) const MAX_BLANKS: usize = 2;
 pub(crate) const MAX_MESSAGE_LINES: usize = 4;
 /// The most bytes in one record. A stack overflow in Java, with 1,024 frames, takes a tenth of it.
 pub(crate) const MAX_RECORD_BYTES: usize = 1 << 20;
+/// A block is cut at a sure start among this many last lines, or else read from its start. A bound on work.
+pub(crate) const SURE_START_LINES: usize = 64;
 /// The longest name of a service, with its padding.
 pub(crate) const MAX_SOURCE_LENGTH: usize = 64;
 /// A line's time of day starts within this many bytes, after a date and perhaps a level or a tag.
@@ -64,8 +66,8 @@ pub(crate) const STAMP_WITHIN_BYTES: usize = 40;
 pub(crate) const SHAPE_BUDGET: usize = 16 << 20;
 /// A thread hands its shapes over at this fraction of the budget, which fits a processor's cache.
 pub(crate) const SPILLS: usize = 16;
-/// The most lines that a memo holds. Its places then fit a processor's second cache, and their numbers 16 bits.
-pub(crate) const MEMO_LINES: usize = 1 << 15;
+/// The most lines that a memo holds. A hash table of 32,768 places, or about 4 MB, takes as many.
+pub(crate) const MEMO_LINES: usize = 28_000;
 /// How many different lines of one shape are counted. Fitted.
 pub(crate) const MAX_DISTINCT_LINES: usize = 16;
 /// This many different words at a place are a flood. The score that merges templates takes them for

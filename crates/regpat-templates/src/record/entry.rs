@@ -30,22 +30,11 @@ impl<'t> Entry<'t> {
         Self::new(Line::new(line))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(Line { written, count, shown, inside, .. }: Line<'t>) -> Self {
-        let mut entry = Self {
-            written,
-            line_count: count as usize,
-            covered: shown,
-            inside,
-            asides: Vec::new(),
-        };
-        if matches!(entry.covered, Cow::Owned(_)) && written.contains(&b'\r') {
-            // A later drawing may have hidden an error.
-            let plain = without_colour(written);
-            let drawings = plain.rsplit(|&byte| byte == b'\r').skip_while(|text| text.is_empty());
-            drawings.skip(1).for_each(|drawing| entry.note(drawing, false));
-        }
-        entry
+        let is_changed = matches!(shown, Cow::Owned(_));
+        let asides = if is_changed { hidden_failures(written) } else { Vec::new() };
+        Self { written, line_count: count as usize, covered: shown, inside, asides }
     }
 
     /// Its first line, as it is.
@@ -115,4 +104,12 @@ impl<'t> Entry<'t> {
             self.asides.extend(line.iter().chain(b"\n"));
         }
     }
+}
+
+/// The earlier drawings of the line `written` that tell of a failure, with an LF after each.
+fn hidden_failures(written: &[u8]) -> Vec<u8> {
+    let plain = if written.contains(&b'\r') { without_colour(written) } else { return Vec::new() };
+    let drawings = plain.rsplit(|&byte| byte == b'\r').skip_while(|text| text.is_empty());
+    let failures = drawings.skip(1).filter(|drawing| has_failure(drawing));
+    failures.flat_map(|drawing| drawing.iter().chain(b"\n")).copied().collect()
 }

@@ -40,7 +40,7 @@ impl Envelope {
             Some(end) => {
                 let is_syslog = line[after].is_ascii_uppercase();
                 let named = cri(line, end).or_else(|| syslog(line, end, is_syslog));
-                named.unwrap_or(Self { end, ..Self::default() })
+                named.unwrap_or_else(|| Self { end: level_start(line, end), ..Self::default() })
             }
             None if priority.is_some() => Self { end: after, ..Self::default() },
             None => service(line, start)?,
@@ -74,6 +74,18 @@ fn time_end(line: &[u8], start: usize) -> Option<usize> {
         [b' ', ..] if clock == start => Some(end + 1),
         _ => None,
     }
+}
+
+/// The place after the spaces at `start` if they pad a level, as Spring's do, and indent nothing.
+#[inline]
+fn level_start(line: &[u8], start: usize) -> usize {
+    let word = run_end(line, start, |byte| byte == b' ');
+    let is_level = || {
+        let end = run_end(line, word, |byte| byte.is_ascii_uppercase());
+        matches!(line[end..], [b' ', next, ..] if next != b'=')
+            && Level::named(&line[word..end]).is_some()
+    };
+    if word > start && is_level() { word } else { start }
 }
 
 /// What Kubernetes's container runtimes write after the time: `stdout F `.
@@ -113,6 +125,7 @@ fn syslog(line: &[u8], start: usize, is_syslog: bool) -> Option<Envelope> {
 fn service(line: &[u8], start: usize) -> Option<Envelope> {
     let near = &line[..line.len().min(start + MAX_SOURCE_LENGTH)];
     near.get(start).filter(|first| first.is_ascii_lowercase())?;
+    memchr::memchr(b'|', &near[start..])?;
     let source = start..run_end(near, start, is_in_key);
     let bar = run_end(near, source.end, |byte| byte == b' ');
     let is_service = bar > source.end

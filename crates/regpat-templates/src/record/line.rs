@@ -29,7 +29,7 @@ pub(super) struct Line<'t> {
 }
 
 impl<'t> Line<'t> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(written: &'t [u8]) -> Self {
         let (shown, mut is_partial) = match out_of_docker(written) {
             Some(inner) => {
@@ -80,11 +80,14 @@ fn out_of_docker(line: &[u8]) -> Option<Cow<'_, [u8]>> {
 
 /// `line` without terminal codes, a byte order mark and NULs, such as the hole that rotation leaves
 /// in a log. Of a line that was redrawn after CRs, it has the envelope and the last drawing.
-#[inline]
+#[inline(always)]
 fn displayed(line: &[u8]) -> Cow<'_, [u8]> {
-    if memchr3(0x1B, b'\r', 0, line).is_none() && !line.starts_with(BYTE_ORDER_MARK) {
-        return line.into();
-    }
+    let is_plain = memchr3(0x1B, b'\r', 0, line).is_none() && !line.starts_with(BYTE_ORDER_MARK);
+    if is_plain { line.into() } else { drawn(line).into() }
+}
+
+#[cold]
+fn drawn(line: &[u8]) -> Vec<u8> {
     let mut plain = without_colour(line).into_owned();
     plain.retain(|&byte| byte != 0);
     let plain = plain.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&plain);
@@ -92,5 +95,5 @@ fn displayed(line: &[u8]) -> Cow<'_, [u8]> {
     let last = last.unwrap_or_default();
     let is_bare = last.as_ptr() != plain.as_ptr() && Envelope::at(last, 0).is_none();
     let envelope = Envelope::at(plain, 0).filter(|_| is_bare).map_or(0, |envelope| envelope.end);
-    [&plain[..envelope], last].concat().into()
+    [&plain[..envelope], last].concat()
 }

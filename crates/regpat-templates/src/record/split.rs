@@ -3,14 +3,14 @@
 mod trace;
 mod window;
 
-use memchr::memrchr;
+use memchr::{memrchr, memrchr_iter};
 use regpat_core::lines;
 
 use crate::record::entry::Entry;
 use crate::record::layout::{Layout, indent, is_dotnet_header, opens_object};
 use crate::record::line::Line;
 use crate::record::split::window::{LOOKAHEAD, Window, offset};
-use crate::tuning::{MAX_MESSAGE_LINES, MAX_RECORD_BYTES};
+use crate::tuning::{MAX_MESSAGE_LINES, MAX_RECORD_BYTES, SURE_START_LINES};
 
 /// The records of `text`, which is whole lines. A blank line outside a trace is a record of its own.
 #[inline]
@@ -57,8 +57,10 @@ fn continue_object<'t>(
 
 /// The length of the start of `text` whose records are whole, whatever lines come after `text`.
 pub(super) fn whole_entries(text: &[u8]) -> usize {
-    if let Some(start) = last_sure_start(text) {
-        return start;
+    // If the last lines show no sure start, the earlier ones seldom do.
+    let near = memrchr_iter(b'\n', text).nth(SURE_START_LINES).map_or(0, |end| end + 1);
+    if let Some(start) = last_sure_start(&text[near..]) {
+        return near + start;
     }
     // A record is whole once the lines that it looked ahead to are there.
     let mut unsure: usize = lines(text).count().saturating_sub(LOOKAHEAD);

@@ -28,7 +28,7 @@ impl<'t, L: Iterator<Item = &'t [u8]>> Window<'t, L> {
     }
 
     /// The first line of the next record, and whether it is clear at once that no line continues it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn start_record(&mut self) -> Option<(Line<'t>, bool)> {
         while self.ahead.len() < LOOKAHEAD && self.read() {}
         let is_near_trace = self.since_trace < self.ahead.len();
@@ -78,10 +78,10 @@ impl<'t, L: Iterator<Item = &'t [u8]>> Window<'t, L> {
             let Some(rest) = self.lines.next() else { break };
             line.append(self.span(line.written, rest), &Line::new(rest));
         }
-        line.layout = Layout::at_a_glance(line.inner());
-        let is_common = matches!(line.layout, Layout::Usual | Layout::Indented | Layout::Blank);
+        let layout = Layout::at_a_glance(line.inner());
+        let is_common = matches!(layout, Layout::Usual | Layout::Indented | Layout::Blank);
         self.since_trace = if is_common { self.since_trace + 1 } else { 0 };
-        self.ahead.push_back(line);
+        self.ahead.push_back(Line { layout, ..line });
         true
     }
 
