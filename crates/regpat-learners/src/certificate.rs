@@ -10,9 +10,11 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
+
 use regpat_core::{Frequencies, Pattern};
 
-use self::bets::{Bets, Standing};
+use self::bets::{Bets, Standing, mirror_image};
 use self::node::{End, Node};
 use crate::{GaveUp, Probability};
 
@@ -47,6 +49,9 @@ use crate::{GaveUp, Probability};
 #[derive(Clone, Debug)]
 pub struct Certificate {
     bets: Bets,
+    /// Whether the bets and the tree are those of the mirror images. A constant prefix of L symbols
+    /// keeps about 2ᴸ nodes standing, and a suffix does not, so the longer end is read last.
+    is_mirrored: bool,
     /// From the root to the node in hand. What the walk has left behind is ruled out for good.
     path: Vec<Visit>,
 }
@@ -85,8 +90,10 @@ impl Certificate {
         frequencies: &Frequencies,
         delta: Probability,
     ) -> Result<Self, GaveUp> {
+        let is_mirrored = guess.prefix().len() > guess.suffix().len();
+        let guess = if is_mirrored { &mirror_image(guess) } else { guess };
         let mut certificate =
-            Self { bets: Bets::new(guess, frequencies, delta)?, path: Vec::new() };
+            Self { bets: Bets::new(guess, frequencies, delta)?, is_mirrored, path: Vec::new() };
         certificate.enter(Node::root(frequencies.alphabet().size()), Standing::new());
         Ok(certificate)
     }
@@ -97,7 +104,7 @@ impl Certificate {
     ///
     /// If it has a symbol outside the alphabet.
     pub fn add_seen(&mut self, example: &[u8]) -> Result<(), GaveUp> {
-        self.bets.add_seen(example)
+        self.bets.add_seen(&self.oriented(example))
     }
 
     /// Adds an example that was drawn after the guess was made. Whether an example is added may
@@ -107,7 +114,7 @@ impl Certificate {
     ///
     /// As [`add_seen`](Self::add_seen).
     pub fn add_fresh(&mut self, example: &[u8]) -> Result<(), GaveUp> {
-        self.bets.add_fresh(example)
+        self.bets.add_fresh(&self.oriented(example))
     }
 
     /// Rules out patterns until none is left, one stands, or the `steps` are spent. A step is about
@@ -123,7 +130,11 @@ impl Certificate {
             }
             if let Some(end) = visit.ends.last() {
                 if let Some(rival) = self.bets.rival(&visit.node, end, &visit.standing, steps) {
-                    return Proof::Rival(rival);
+                    return Proof::Rival(if self.is_mirrored {
+                        mirror_image(&rival)
+                    } else {
+                        rival
+                    });
                 }
                 visit.ends.pop();
             } else if let Some(child) = visit.children.pop() {
@@ -136,6 +147,11 @@ impl Certificate {
             }
         }
         Proof::Accepted
+    }
+
+    /// The example in the direction in which the test reads it.
+    fn oriented<'a>(&self, example: &'a [u8]) -> Cow<'a, [u8]> {
+        if self.is_mirrored { example.iter().rev().copied().collect() } else { example.into() }
     }
 
     /// Shows the new examples to the nodes of the path, and cuts it at the first that they rule out.

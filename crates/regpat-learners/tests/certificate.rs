@@ -112,3 +112,37 @@ fn seen_examples_alone_prove_nothing_and_spent_steps_never_accept() {
     certificate.add_seen(b"01").unwrap();
     assert_eq!(certificate.verdict(&mut 1_000_000), Proof::Refuted);
 }
+
+#[test]
+fn a_long_prefix_costs_no_more_than_a_long_suffix() {
+    let (symbols, mut stream) = (&laws()[2], Stream::seed_from_u64(1));
+    for text in
+        ["012110220102210012021101*", "012110220102210012021101*2", "*101120210012201022011210"]
+    {
+        let target = text.parse().unwrap();
+        let proof = verdict((&target, &target), symbols, (1e-3, 300), &mut stream);
+        assert_eq!(proof, Proof::Accepted, "{text}");
+    }
+}
+
+#[test]
+fn a_guess_that_is_read_backwards_names_its_rival_forwards() {
+    let (symbols, mut stream) = (&laws()[2], Stream::seed_from_u64(1));
+    let (target, guess): (Pattern, Pattern) =
+        ("01*12*".parse().unwrap(), "01*1*2*".parse().unwrap());
+    let mut sampler = Sampler::new(&target, symbols, Lengths::default(), 40).unwrap();
+    let mut certificate = Certificate::new(&guess, symbols, 1e-3.try_into().unwrap()).unwrap();
+    (0..100).for_each(|_| certificate.add_seen(sampler.draw(&mut stream)).unwrap());
+    (0..500).for_each(|_| certificate.add_fresh(sampler.draw(&mut stream)).unwrap());
+    assert_eq!(certificate.verdict(&mut 10_000_000), Proof::Rival(target));
+}
+
+#[test]
+fn a_guess_too_long_for_any_bet_is_refused() {
+    let test = |terminals| {
+        let guess = format!("*{}*", "0".repeat(terminals)).parse().unwrap();
+        Certificate::new(&guess, &laws()[0], 1e-3.try_into().unwrap())
+    };
+    assert!(test(1623).is_ok());
+    assert!(test(1624).unwrap_err().to_string().contains("1,623 terminals"));
+}

@@ -52,7 +52,10 @@ fn at_a_lax_delta_the_hardest_targets_stay_below_it() {
 #[test]
 fn it_proves_hard_targets_of_any_form_from_few_examples() {
     let binary = ["*000001*000001*", "*100000*100000*", "*0*00000000*1*", "01*1*0", "*", "*0*"];
-    let cases = binary.map(|target| (2, target)).into_iter().chain([(4, "*0*1*23*0*2*1*3*0*")]);
+    let cases = binary
+        .map(|target| (2, target))
+        .into_iter()
+        .chain([(4, "*0*1*23*0*2*1*3*0*"), (3, "2*01*22*")]);
     for (symbols, target) in cases {
         let model = model(symbols);
         // A block length that is wrong does no harm.
@@ -87,6 +90,18 @@ fn without_a_proof_it_names_a_rival_or_answers_with_no_confidence() {
     assert!(sample.iter().all(|example| rival.is_match(example)));
     let answer = answer(&model, &sample[..5]);
     assert!(answer.hypothesis.is_ok() && answer.confidence.is_none());
+}
+
+#[test]
+fn one_long_constant_end_is_proved_and_two_are_not_blamed_on_the_sample() {
+    let (model, end) = (model(3), "012110220102210012021101");
+    let learn = |target: &str| {
+        let sample = sample(&model, target, 1, 150);
+        Sequential::default().learn(&told(&model), &mut Examples::new(&sample))
+    };
+    assert_eq!(learn(&format!("{end}*")).confidence, Some(0.999));
+    let cause = learn(&format!("{end}*{end}")).hypothesis.unwrap_err();
+    assert!(cause.to_string().contains("too many rivals"), "{cause}");
 }
 
 #[test]

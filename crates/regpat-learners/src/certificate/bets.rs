@@ -17,8 +17,9 @@ pub(super) const END_SHARE: f64 = 0.5;
 /// The most entries in the tables along the guess's own path, were they full: its states, times
 /// themselves, times the length of an example. Longer examples are not bet on.
 const MAX_ENTRIES: usize = 1 << 32;
-/// The most terminals in a guess. A table of their pairs then takes 200 MB.
-const MAX_TERMINALS: usize = 5_000;
+/// The most terminals in a guess. With more, [`MAX_ENTRIES`] leaves no bet on an example that is
+/// longer than the guess.
+const MAX_TERMINALS: usize = 1_623;
 /// More than a sum of chances can have lost by underflow.
 const UNDERFLOW: f64 = 1e-300;
 
@@ -76,12 +77,11 @@ impl Bets {
         delta: Probability,
     ) -> Result<Self, GaveUp> {
         if guess.terminal_count() > MAX_TERMINALS {
-            return Err(GaveUp::Limit("the pattern has more than 5,000 terminals"));
+            return Err(GaveUp::Limit("the pattern has more than 1,623 terminals"));
         }
         let alphabet = frequencies.alphabet();
         let automaton = Automaton::new(guess, alphabet);
-        let mirrored = guess.constants().iter().rev().map(|run| run.iter().rev().copied());
-        let mirrored = Pattern::from_constants(mirrored.map(Vec::from_iter));
+        let mirrored = mirror_image(guess);
         Ok(Self {
             guess: guess.clone(),
             terminals: guess.terminals().collect(),
@@ -235,6 +235,12 @@ impl Bets {
         }
         Some(())
     }
+}
+
+/// The pattern of the same strings, read backwards.
+pub(super) fn mirror_image(pattern: &Pattern) -> Pattern {
+    let constants = pattern.constants().iter().rev().map(|run| run.iter().rev().copied());
+    Pattern::from_constants(constants.map(Vec::from_iter))
 }
 
 /// The part of δ for a node of this depth, from 1. The shares fall geometrically, over about as

@@ -147,6 +147,10 @@ impl<'a> Run<'a> {
                     return Err(GaveUp::Unproved { cause, guess, rival });
                 }
                 _ if self.steps == 0 => return Err(GaveUp::Limit("the proof passed max_work")),
+                // More examples need not help, so the source is not named as the cause.
+                (Proof::Unfinished, Err(GaveUp::Source(Stop::Exhausted))) => {
+                    return Err(GaveUp::Limit("the proof had too many rivals to examine"));
+                }
                 (_, read) => read?,
             }
         }
