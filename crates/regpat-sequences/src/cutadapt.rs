@@ -39,13 +39,9 @@ impl Trimming {
             let of_mate =
                 |option: String| if is_second { option.to_ascii_uppercase() } else { option };
             options.extend(own_options.into_iter().map(of_mate));
-            settings.extend(own_settings);
+            settings = if settings.is_empty() { own_settings } else { settings };
             trimmed += bases;
         }
-        settings.sort();
-        settings.dedup_by(|later, earlier| {
-            later[..2] == earlier[..2] && later[..2] != *"--" || later == earlier
-        });
         let bases = templates.iter().flat_map(|template| &template.reads).map(|reads| reads.bases);
         let kept = 1.0 - trimmed / bases.sum::<u64>().max(1) as f64;
         (!options.is_empty())

@@ -4,12 +4,12 @@ use regpat_core::{Pattern, Template};
 
 use crate::census::Census;
 use crate::label::Labeler;
-use crate::model::{Background, Layout, NO_GAP, are_bases, exact_template};
+use crate::model::{Background, Layout, NO_GAP, are_bases, junk_template};
 use crate::overlap::read_through;
 use crate::roles::with_roles;
 use crate::sample::Sample;
 use crate::search::search;
-use crate::tuning::VIEW;
+use crate::tuning::{EVIDENCE_MARGIN, VIEW};
 
 impl Sample {
     /// Finds the templates, and gives what labels reads with them. One of them is `*`, for junk.
@@ -39,7 +39,7 @@ impl Sample {
             found.iter_mut().for_each(to_lower_case);
         }
         let size = background.as_ref().map_or(4, |background| background.size());
-        found.push(exact_template(Pattern::from_blocks([[]; 0]), size));
+        found.push(junk_template(size));
         found.retain(|new| known.iter().all(|old| old.id != new.id));
         let mut templates = [known, &found].concat();
         if are_bases(self.reads()) {
@@ -67,7 +67,9 @@ fn left_by<'a>(templates: &[Template], reads: impl IntoIterator<Item = &'a [u8]>
 /// The template that is all of `read`, unless that is very long, or has an unknown symbol.
 fn own_template(read: Vec<u8>, background: &Background) -> Option<Template> {
     let is_plain = read.len() < VIEW && read.iter().all(|byte| background.symbols().contains(byte));
-    is_plain.then(|| Layout::new(vec![read], vec![NO_GAP; 2]).template(background.size()))
+    is_plain.then(|| {
+        Layout::new(vec![read], vec![NO_GAP; 2]).template(background.size(), EVIDENCE_MARGIN)
+    })
 }
 
 fn to_lower_case(template: &mut Template) {

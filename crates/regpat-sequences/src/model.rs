@@ -9,7 +9,7 @@ mod layout;
 mod mixture;
 
 pub(crate) use background::{Background, UNKNOWN, are_bases};
-pub(crate) use exact::{exact_template, is_exact};
+pub(crate) use exact::{is_exact, junk_template};
 pub(crate) use gap::{GapLaw, NO_GAP, gap_before_run, usual_lengths};
 pub(crate) use layout::{Layout, is_run, is_solid};
 pub(crate) use mixture::{Mixture, surprise};

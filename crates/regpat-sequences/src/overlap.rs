@@ -5,7 +5,7 @@ use regpat_core::{Gap, Part, Pattern, Role, Template};
 
 use crate::segment::{around_insert, segments};
 use crate::strand::turn;
-use crate::tuning::{ADAPTER_AGREEMENT, ADAPTER_VOTES, FINDABLE, LEAST_OVERLAP, LONGEST_TAGS};
+use crate::tuning::{ADAPTER_AGREEMENT, ADAPTER_VOTES, FINDABLE, LEAST_OVERLAP, LONGEST_PRIMER};
 
 const BASES: &[u8; 4] = b"ACGT";
 
@@ -13,17 +13,11 @@ const BASES: &[u8; 4] = b"ACGT";
 ///
 /// Each mate then starts with the reverse complement of the other's start, and goes on with its
 /// adapter. That shows an adapter in far fewer reads than a search of one file needs.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Overlaps {
     /// For each mate and each place after the insert, how often each base came.
-    votes: [[[u64; 4]; LONGEST_TAGS]; 2],
+    votes: [[[u64; 4]; LONGEST_PRIMER]; 2],
     other_strand: Vec<u8>,
-}
-
-impl Default for Overlaps {
-    fn default() -> Self {
-        Self { votes: [[[0; 4]; LONGEST_TAGS]; 2], other_strand: Vec::new() }
-    }
 }
 
 impl Overlaps {

@@ -31,9 +31,7 @@ pub(crate) fn search(reads: &[&[u8]], all: usize, background: &Background) -> Ve
     let context = &Context::new(background.clone(), all);
     let (mut best, mut editor) = (Description::of_junk(reads, context), Editor::default());
     while let Some(edit) = editor.next(&best) {
-        let edited = editor.apply(edit, &best).filter(|edited| edited.is_shorter_than(&best));
-        tracing::debug!(?edit, kept = edited.is_some());
-        if let Some(edited) = edited {
+        if let Some(edited) = editor.apply(edit, &best).filter(|new| new.is_shorter_than(&best)) {
             best = biology::without_repeats(edit::with_strands_joined(edited));
         }
     }

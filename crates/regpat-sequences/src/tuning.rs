@@ -69,14 +69,12 @@ pub(crate) const LEAST_READS: usize = 3;
 pub(crate) const PAYING_READS: f64 = 100.0;
 /// The bits that a seed or a block must earn beyond its own description: odds of 1,000 to 1.
 pub(crate) const MARGIN: f64 = 10.0;
-/// The least chance, on average, that a read of a template is not junk that fits by luck. It is also
-/// what counts as nearly all reads.
-pub(crate) const PRECISION: f64 = 0.9;
+/// What counts as nearly all reads.
+pub(crate) const NEARLY_ALL: f64 = 0.9;
 /// The least share of a template's reads that must hold a block, or not hold a gap.
 pub(crate) const MOST: f64 = 0.65;
-/// The evidence that a template asks for where any would do, and the most that it asks for.
-pub(crate) const USUAL_EVIDENCE: i32 = 5;
-pub(crate) const MOST_EVIDENCE: i32 = 20;
+/// A template knows no background, so it asks for so many bits more than its rarity calls for.
+pub(crate) const EVIDENCE_MARGIN: i32 = 3;
 
 // Seeds.
 
@@ -110,8 +108,6 @@ pub(crate) const AGREEMENT: f64 = 0.72;
 pub(crate) const DISSENT: f64 = 0.1;
 /// The least share of a template's reads that must be long enough to show a terminal.
 pub(crate) const LEAST_SEEN: f64 = 0.3;
-/// A layout is cut short if this share of its reads end before it does.
-pub(crate) const LEAST_CUT: f64 = 0.005;
 /// A template is on both strands if this share of its reads are the other one.
 pub(crate) const LEAST_STRAND: f64 = 0.05;
 /// So many of one base in a row are a run, whose length differs from read to read.
@@ -148,7 +144,11 @@ pub(crate) const LONG_READ: usize = 500;
 pub(crate) const LARGE_SHARE: f64 = 0.35;
 /// A read is a copy of a layout that fills this share of it.
 pub(crate) const COPY: f64 = 0.85;
-/// Reads go on agreeing if this share of their pairs have the same six bases. Two transcripts give
+/// Reads are compared at one place by so many bases.
+pub(crate) const KMER: usize = 6;
+/// They have few values there if this share of their pairs agree, beyond chance: fifty values or less.
+pub(crate) const FEW_VALUES: f64 = 0.02;
+/// They go on agreeing if this share of their pairs do. Two transcripts give
 /// 0.5, and copies of Alu 0.2.
 pub(crate) const SAME_LEAD: f64 = 0.1;
 /// Two stretches are linked if pairs of reads agree on both this many times as often as by chance.

@@ -9,7 +9,9 @@ from regpat import _native
 from regpat._sources import Kind, Lines, stored
 from regpat._table import Table
 
-Format: TypeAlias = Literal["pattern", "paper", "log", "regex", "pcre", "cutadapt", "read-structure"]
+Format: TypeAlias = Literal[
+    "pattern", "paper", "log", "regex", "pcre", "cutadapt", "read-structure"
+]
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,11 +2,11 @@
 
 use regpat_core::{Gap, Pattern, Rate, Reads, Template};
 
-/// The template of reads that must match `pattern` exactly, over an alphabet of `size`.
-pub(crate) fn exact_template(pattern: Pattern, size: usize) -> Template {
+/// The template `*`, which takes the junk, over an alphabet of `size`.
+pub(crate) fn junk_template(size: usize) -> Template {
     let mut reads = Reads::default();
     (reads.errors, reads.evidence, reads.symbols) = (Rate::default(), 0, size as u8);
-    Template::of_reads(pattern, reads)
+    Template::of_reads(Pattern::from_blocks([[]; 0]), reads)
 }
 
 /// Whether `reads` allows nothing but the pattern's own language.

@@ -1,7 +1,5 @@
 //! One way in which reads are built.
 
-use std::fmt;
-
 use memchr::memmem;
 use regpat_core::{Gap, Pattern, Rate, Reads, Template};
 
@@ -41,8 +39,8 @@ impl Layout {
         Self { blocks, gaps, errors: reads.errors.get(), cut_short, both_strands }
     }
 
-    /// The template of this layout over an alphabet of `size`, which has no reads yet.
-    pub(crate) fn template(&self, size: usize) -> Template {
+    /// The template of this layout over an alphabet of `size`, which asks for this `evidence`.
+    pub(crate) fn template(&self, size: usize, evidence: i32) -> Template {
         let last = self.blocks.len();
         let is_slot = |index: usize| self.gaps[index] != NO_GAP || (1..last).contains(&index);
         let open = |index| is_slot(index).then(Vec::new);
@@ -50,7 +48,7 @@ impl Layout {
         let mut reads = Reads::default();
         reads.gaps = (0..=last).filter(|&gap| is_slot(gap)).map(|gap| self.gaps[gap]).collect();
         reads.errors = Rate::new((self.errors * 1e3).round() / 1e3);
-        reads.symbols = size as u8;
+        (reads.symbols, reads.evidence) = (size as u8, evidence);
         reads.cut_short = self.cut_short;
         reads.both_strands = self.both_strands;
         Template::of_reads(Pattern::from_constants(constants), reads)
@@ -74,33 +72,6 @@ impl Layout {
         before.low += length + after.low;
         before.high = before.high.zip(after.high).map(|(before, after)| before + length + after);
         layout
-    }
-
-    /// This layout without the blocks that only go on with a run of one base just beside them. Such a
-    /// run, poly-A say, has its own length in each read, and the longer ones belong to the gap.
-    pub(crate) fn without_ends_of_runs(self) -> Self {
-        let goes_on = |&block: &usize| {
-            let (own, run) = (&self.blocks[block], [self.blocks[block][0]; RUN]);
-            let beside = |gap: usize, neighbour: usize| {
-                self.blocks
-                    .get(neighbour)
-                    .filter(|other| self.gaps[gap].low < RUN && other.len() >= own.len())
-            };
-            own.iter().all(|&base| base == run[0])
-                && (beside(block, block.wrapping_sub(1))
-                    .is_some_and(|before| before.ends_with(&run))
-                    || beside(block + 1, block + 1).is_some_and(|after| after.starts_with(&run)))
-        };
-        match (0..self.blocks.len()).rfind(goes_on) {
-            Some(block) => self.without(block).without_ends_of_runs(),
-            None => self,
-        }
-    }
-
-    /// This layout as it lies on the other strand.
-    pub(crate) fn mirrored(&self) -> Self {
-        let blocks = self.blocks.iter().rev().map(|block| reverse_complement(block)).collect();
-        Self { blocks, gaps: self.gaps.iter().rev().copied().collect(), ..*self }
     }
 
     /// This layout on both strands, with the blocks that `other` has mirrored. None unless those are
@@ -135,16 +106,6 @@ impl Layout {
         let choices =
             self.blocks.len() + usize::from(self.cut_short) + usize::from(self.both_strands);
         self.terminal_count() as f64 * background.symbol_bits() + choices as f64 * MARGIN
-    }
-}
-
-impl fmt::Display for Layout {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (gap, block) in self.gaps.iter().zip(self.blocks.iter().chain([&Vec::new()])) {
-            write!(f, "{{{gap}}}{}", block.escape_ascii())?;
-        }
-        let Self { errors, cut_short, both_strands, .. } = self;
-        write!(f, " errors={errors:.3} cut_short={cut_short} both_strands={both_strands}")
     }
 }
 

@@ -5,8 +5,10 @@ use crate::tuning::LEAST_EVIDENCE;
 /// The layout of each read, at the shares that make the reads likeliest.
 #[derive(Clone, Debug)]
 pub(crate) struct Mixture {
-    /// For each read, its likeliest layout and its chance not to be junk; none if junk is likelier.
-    pub(crate) owners: Vec<Option<(usize, f64)>>,
+    /// Each layout's share of the reads, and then that of junk.
+    pub(crate) shares: Vec<f64>,
+    /// For each read, its likeliest layout; none if junk is likelier.
+    pub(crate) owners: Vec<Option<usize>>,
     /// The bits that are saved against taking every read for junk.
     pub(crate) gain: f64,
 }
@@ -45,16 +47,10 @@ impl Mixture {
             let weight = |l: usize| row[l] * shares[l];
             let best = (0..width).max_by(|&a, &b| weight(a).total_cmp(&weight(b)))?;
             let is_owned = best < bits.len() && row[best] >= row[bits.len()] * least_odds;
-            is_owned.then(|| (best, 1.0 - weight(bits.len()) / total(row, &shares)))
+            is_owned.then_some(best)
         };
         let owners = odds.chunks(width).map(owner).collect();
-        Self { owners, gain }
-    }
-
-    /// The chance that a read of a layout is not junk, on average.
-    pub(crate) fn precision(&self, layout: usize) -> f64 {
-        let chances = self.owners.iter().flatten().filter(|(l, _)| *l == layout);
-        chances.clone().map(|(_, chance)| chance).sum::<f64>() / chances.count().max(1) as f64
+        Self { shares, owners, gain }
     }
 }
 

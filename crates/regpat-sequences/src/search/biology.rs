@@ -9,18 +9,14 @@
 //! | [An abundant insert](without_abundant_inserts) | It is all of its reads, and such reads are few |
 //! | [A conserved base](built_terminals) | What reads have beside it shows that it lies in one variable region |
 
-use std::collections::HashMap;
-
 use regpat_core::Gap;
 
-use crate::align::Cell;
 use crate::model::{Background, Layout, NO_GAP, is_solid};
 use crate::search::description::Description;
 use crate::search::fit::{Fit, Member};
-use crate::search::seed::are_long;
 use crate::tuning::{
-    BARCODE, COPY, LARGE_SHARE, LEAST_PAIRS, LEAST_READS, LINKAGE, LONGEST_ADAPTER, MOST,
-    PRECISION, SAME_LEAD, SEED_REACH, STAGGER,
+    BARCODE, COPY, FEW_VALUES, KMER, LARGE_SHARE, LEAST_PAIRS, LINKAGE, LONG_READ, LONGEST_ADAPTER,
+    MOST, NEARLY_ALL, SAME_LEAD, SEED_REACH, STAGGER,
 };
 
 /// Whether the layout of `fit` is one value of a slot, which only some reads have. `fit` is of junk,
@@ -32,20 +28,20 @@ pub(crate) fn is_value(fit: &Fit, parent: Option<(&Layout, usize)>) -> bool {
     let is_weak = !is_solid(terminals, background.size());
     let may_be_tag = is_fixed(before) && terminals <= BARCODE;
     let least_share = match parent {
-        _ if may_be_tag && others_recur(fit) => PRECISION,
+        _ if may_be_tag && others_recur(fit) => NEARLY_ALL,
         // A few bases at a read's end may be a bias of the machine, or of where the read was cut.
         None if is_weak && (is_fixed(before) || is_fixed(after)) => {
             if terminals > 2 {
                 MOST
             } else {
-                PRECISION
+                NEARLY_ALL
             }
         }
         None if may_be_tag => LARGE_SHARE,
         None => 0.0,
         // It is a gene, or a few conserved bases that lengthen no block.
-        Some(_) if terminals > LONGEST_ADAPTER => PRECISION,
-        Some(_) if is_weak && before != NO_GAP && after != NO_GAP => PRECISION,
+        Some(_) if terminals > LONGEST_ADAPTER => NEARLY_ALL,
+        Some(_) if is_weak && before != NO_GAP && after != NO_GAP => NEARLY_ALL,
         Some((parent, _)) if !is_weak && is_slight(parent, background) => 0.0,
         // Any other layout is split only by a linker that many reads have, or an adapter near their end.
         Some((parent, _)) if parent.both_strands || !background.is_long(terminals) => MOST,
@@ -76,30 +72,19 @@ fn is_wide(gap: Gap) -> bool {
     gap.high.is_none_or(|high| high > gap.low + 2 * SEED_REACH)
 }
 
-/// Whether most of the other reads have one of a few k-mers where the layout starts.
+/// Whether the other reads have a few k-mers between them where the layout starts.
 fn others_recur(fit: &Fit) -> bool {
-    /// A k-mer is one of a few if one in so many reads has it.
-    const FEW: usize = 200;
-    let Layout { blocks, gaps, .. } = &fit.layout;
-    let place = gaps[0].low..gaps[0].low + blocks[0].len().min(8);
+    let (start, k) = (fit.layout.first_gap().low, fit.layout.blocks[0].len().min(KMER));
     let is_other = |read: &usize| fit.members.binary_search_by_key(read, |own| own.read).is_err();
-    let mut counts = HashMap::<_, usize>::new();
-    for read in (0..fit.reads.len()).filter(is_other) {
-        fit.reads[read].get(place.clone()).inspect(|&kmer| *counts.entry(kmer).or_default() += 1);
-    }
-    let all: usize = counts.values().sum();
-    let chance = |kmer: &[u8]| fit.background.chance(kmer) * all as f64;
-    let recurs = |&(kmer, &count): &(&&[u8], &usize)| {
-        count >= LEAST_READS.max(all / FEW) && count as f64 > 2.0 * chance(kmer)
-    };
-    2 * counts.iter().filter(recurs).map(|(_, count)| count).sum::<usize>() > all
+    let kmers = (0..fit.reads.len())
+        .filter(is_other)
+        .filter_map(|read| fit.reads[read].get(start..start + k));
+    collision(kmers) > FEW_VALUES + 2.0 * (-fit.background.symbol_bits() * k as f64).exp2()
 }
 
 /// `description` without the layouts that have turned out to be pieces of a genome.
 pub(crate) fn without_repeats(description: Description) -> Description {
-    let is_repeat = |index: usize| is_repeat(&description.fits[index], true);
-    let repeats: Vec<_> = (0..description.fits.len()).filter(|&index| is_repeat(index)).collect();
-    if repeats.is_empty() { description } else { description.without(|own| repeats.contains(&own)) }
+    description.without(|index| is_repeat(&description.fits[index], true))
 }
 
 /// Whether the layout of `fit` is a piece of a genome: a repeat, or a window on a transcript.
@@ -111,15 +96,14 @@ pub(crate) fn is_repeat(fit: &Fit, is_junk: bool) -> bool {
     let is_rare = 2 * fit.members.len() < if is_junk { context.sample_size } else { reads.len() };
     let is_tandem = layout.blocks.iter().all(|block| is_periodic(block));
     let is_loose = is_wide(layout.first_gap()) && is_wide(layout.last_gap());
-    let is_genomic = match are_long(reads) {
-        true if is_loose => is_rare || is_tandem || !is_junk,
-        true => is_junk && is_slight(layout, background) && fit.share() < PRECISION,
-        false => is_rare && (is_tandem || layout.both_strands) && floats(fit),
-    };
-    let is_scattered = layout.blocks.iter().all(|block| !is_solid(block.len(), background.size()));
-    is_genomic
-        || (is_junk && is_rare && is_scattered)
-        || ((is_rare || is_wide(layout.first_gap())) && goes_on(fit))
+    let is_genomic =
+        match reads.iter().map(|read| read.len()).sum::<usize>() > LONG_READ * reads.len() {
+            true if is_loose => is_rare || is_tandem || !is_junk,
+            true => is_junk && is_slight(layout, background) && fit.share() < NEARLY_ALL,
+            false => is_rare && (is_tandem || layout.both_strands) && floats(fit),
+        };
+    let is_short = !layout.blocks.iter().any(|block| background.is_long(block.len()));
+    is_genomic || ((is_rare || is_short || is_wide(layout.first_gap())) && goes_on(fit))
 }
 
 /// Whether the layout is a run of one base that lasts to the end of most of its reads, as poly-A does,
@@ -133,21 +117,17 @@ fn is_tail(fit: &Fit) -> bool {
     let lasts = |member: &Member| {
         member.strand.iter().rev().take(END).filter(|&own| own == base).count() + 1 >= END
     };
-    fit.share_of_members(lasts) >= PRECISION
+    fit.share_of_members(lasts) >= NEARLY_ALL
 }
 
-/// Whether the layout starts in the first quarter of some reads, and in the last half of others.
+/// Whether the layout starts in the first quarter of some reads, and near the middle or later in others.
 fn floats(fit: &Fit) -> bool {
-    /// Less room than this holds a stagger.
-    const ROOM: usize = 16;
-    let place = |member: &Member| {
-        let start = member.alignment.cells.first()?.span()?.0;
-        let room = member.strand.len().saturating_sub(ROOM.min(fit.layout.terminal_count()));
-        (room > ROOM).then_some(start as f64 / room as f64)
+    let place = |Member { strand, alignment, .. }: &Member| {
+        Some(alignment.cells.first()?.span()?.0 as f64 / strand.len() as f64)
     };
     let is_common =
         |is: fn(f64) -> bool| fit.share_of_members(|member| place(member).is_some_and(is)) > 0.1;
-    is_common(|place| place < 0.25) && is_common(|place| place > 0.5)
+    is_common(|place| place < 0.25) && is_common(|place| place > 0.4)
 }
 
 /// Whether most of `block` says again what it said up to six bases before, like poly-A or (CA)n.
@@ -161,12 +141,11 @@ fn is_periodic(block: &[u8]) -> bool {
 /// Whether the reads go on agreeing before the longest block, where no barcode lies. Then they are
 /// copies of one longer sequence or two, while an adapter follows any insert.
 fn goes_on(fit: &Fit) -> bool {
-    const LEAD: usize = 6;
     let Layout { blocks, gaps, .. } = &fit.layout;
     let longest = (0..blocks.len()).rev().max_by_key(|&block| blocks[block].len()).unwrap_or(0);
     let first: usize = blocks[..longest].iter().map(Vec::len).sum();
     let leads = fit.members.iter().filter_map(|member| {
-        member.strand[..member.alignment.cells[first].span()?.0].last_chunk::<LEAD>()
+        member.strand[..member.alignment.cells[first].span()?.0].last_chunk::<KMER>()
     });
     let may_be_tag =
         |gap: &Gap| gap.high.is_some_and(|high| high <= (gap.low + STAGGER).min(2 * BARCODE));
@@ -174,7 +153,7 @@ fn goes_on(fit: &Fit) -> bool {
 }
 
 /// `description` without the layouts that are all but the whole of their reads, unless half of the
-/// reads are such copies: those are amplicons.
+/// reads are such copies: those are amplicons. A short word that floats in some reads goes too.
 pub(crate) fn without_abundant_inserts(description: Description) -> Description {
     let is_copy = |index: usize| {
         let is_filled = |member: &Member| {
@@ -182,13 +161,19 @@ pub(crate) fn without_abundant_inserts(description: Description) -> Description 
             held.count() as f64 >= COPY * member.strand.len() as f64
         };
         let filled = description.members(index).filter(|member| is_filled(member));
-        description.fits[index].layout.terminal_count() > LONGEST_ADAPTER
-            || 2 * filled.count() > description.count(index)
+        2 * filled.count() > description.count(index)
     };
     let copies = (0..description.fits.len()).filter(|&index| is_copy(index));
-    let are_few =
-        2 * copies.map(|index| description.count(index)).sum::<usize>() < description.reads.len();
-    description.without(|index| are_few && is_copy(index))
+    let is_few = |count: usize| 2 * count < description.reads.len();
+    let are_few = is_few(copies.map(|index| description.count(index)).sum());
+    // Such a word had to stay until now, since it might have grown.
+    let is_word = |index: usize| {
+        let Fit { layout, background, .. } = &*description.fits[index];
+        layout.blocks.len() == 1
+            && is_slight(layout, background)
+            && is_few(description.count(index))
+    };
+    description.without(|index| (are_few && is_copy(index)) || is_word(index))
 }
 
 /// For each terminal of `fit`, whether it was built in. In DNA it was not if it is where a few
@@ -208,8 +193,6 @@ pub(crate) fn built_terminals(fit: &Fit) -> Vec<bool> {
         let is_chance =
             floats || (is_short && [2, 4].iter().any(|&k| are_sides_linked(fit, first, last, k)));
         built.extend(std::iter::repeat_n(!is_chance, block.len()));
-        built[first] &= !has_variants(fit, (first, block[0]), true);
-        built[last] &= !has_variants(fit, (last, block[block.len() - 1]), false);
     }
     built
 }
@@ -223,29 +206,8 @@ fn are_sides_linked(fit: &Fit, first: usize, last: usize, k: usize) -> bool {
     });
     let apart = collision(sides.clone().map(|sides| sides.0))
         * collision(sides.clone().map(|sides| sides.1));
-    is_linked(sides, apart)
-}
-
-/// Whether the reads that have another base for the terminal at a block's edge are alike in the gap
-/// `before` or after it. Errors strike any read.
-fn has_variants(fit: &Fit, (terminal, base): (usize, u8), is_before: bool) -> bool {
-    const K: usize = 4;
-    let beside = fit.members.iter().filter_map(|Member { strand, alignment, .. }| {
-        let Cell::Read(at) = alignment.cells[terminal] else { return None };
-        let (before, after) = strand.split_at(at.into());
-        Some((
-            after[0],
-            if is_before { before.last_chunk::<K>() } else { after[1..].first_chunk() }?,
-        ))
-    });
-    let others = beside.clone().filter(|&(own, _)| own != base).map(|(_, kmer)| kmer);
-    is_linked(others, collision(beside.map(|(_, kmer)| kmer)))
-}
-
-/// Whether two of `values` are equal far more often than the `expected` share of the time.
-fn is_linked<T: Ord>(values: impl Iterator<Item = T> + Clone, expected: f64) -> bool {
-    let pairs = values.clone().count().pow(2) as f64 / 2.0;
-    expected * pairs >= LEAST_PAIRS && collision(values) > LINKAGE * expected
+    let pairs = fit.members.len().pow(2) as f64 / 2.0;
+    apart * pairs >= LEAST_PAIRS && collision(sides) > LINKAGE * apart
 }
 
 /// The chance that two of `values` are equal.

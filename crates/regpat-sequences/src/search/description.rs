@@ -4,11 +4,10 @@ use std::rc::Rc;
 
 use regpat_core::Template;
 
-use crate::align::{Aligner, Panel};
 use crate::model::{Layout, Mixture};
 use crate::search::context::Context;
 use crate::search::fit::{Fit, Member};
-use crate::tuning::{LEAST_EVIDENCE, MOST_EVIDENCE, PAYING_READS, PRECISION, USUAL_EVIDENCE};
+use crate::tuning::{EVIDENCE_MARGIN, LEAST_EVIDENCE, PAYING_READS};
 
 /// A description of the reads: each is of one layout, or junk.
 #[derive(Clone)]
@@ -43,13 +42,10 @@ impl<'a> Description<'a> {
         Self { mixture: Mixture::fit(&bits, self.reads.len()), fits, ..*self }
     }
 
-    /// This description without layouts that have too few reads, or cannot tell theirs from junk.
-    /// The smallest goes first, since its reads may save another.
+    /// This description without layouts that have too few reads. The smallest goes first, since its
+    /// reads may save another.
     pub(crate) fn supported(self) -> Self {
-        let fails = |&index: &usize| {
-            self.count(index) < self.context.least_reads()
-                || self.mixture.precision(index) < PRECISION
-        };
+        let fails = |&index: &usize| self.count(index) < self.context.least_reads();
         match (0..self.fits.len()).filter(fails).min_by_key(|&index| self.count(index)) {
             Some(smallest) => self.without(|index| index == smallest).supported(),
             None => self,
@@ -68,7 +64,7 @@ impl<'a> Description<'a> {
 
     /// The layout of a read, unless it is junk.
     pub(crate) fn owner(&self, read: usize) -> Option<usize> {
-        self.mixture.owners[read].map(|(index, _)| index)
+        self.mixture.owners[read]
     }
 
     /// The reads of a layout, as it lies on them.
@@ -80,36 +76,14 @@ impl<'a> Description<'a> {
         self.members(index).count()
     }
 
+    /// The layouts as templates. The rarer one is beside junk, the more evidence it asks of a read.
     pub(crate) fn templates(&self) -> Vec<Template> {
+        let shares = &self.mixture.shares;
         let template = |(index, fit): (usize, &Rc<Fit>)| {
-            let mut template = fit.layout.template(fit.background.size());
-            let evidence = self.evidence(&template, index);
-            template.reads.iter_mut().for_each(|reads| reads.evidence = evidence);
-            template
+            let rarity = (shares[self.fits.len()] / shares[index]).log2().round() as i32;
+            let evidence = LEAST_EVIDENCE.max(rarity + EVIDENCE_MARGIN);
+            fit.layout.template(fit.background.size(), evidence)
         };
         self.fits.iter().enumerate().map(template).collect()
-    }
-
-    /// The evidence that a template must ask for, so that it takes the reads of its layout and no junk.
-    ///
-    /// A template knows no background, and this one number makes up for that.
-    fn evidence(&self, template: &Template, index: usize) -> i32 {
-        let Some(aligner) = Aligner::of(template) else { return 0 };
-        let mut panel = Panel::new(vec![(aligner, LEAST_EVIDENCE.into())]);
-        let mut bits = |owner: Option<usize>| -> Vec<f64> {
-            let owned = (0..self.reads.len()).filter(|&read| self.owner(read) == owner);
-            owned
-                .map(|read| (panel.pick(self.reads[read], None).is_some(), panel.bits()).1)
-                .collect()
-        };
-        let (own, junk) = (bits(Some(index)), bits(None));
-        let mistakes = |least: i32| {
-            let takes = |bits: &&f64| **bits >= least.into();
-            own.len() - own.iter().filter(takes).count() + junk.iter().filter(takes).count()
-        };
-        // Other reads may hold junk where these hold none, so ask for as much as costs nothing.
-        (LEAST_EVIDENCE..=MOST_EVIDENCE)
-            .min_by_key(|&least| (mistakes(least), least.abs_diff(USUAL_EVIDENCE)))
-            .unwrap_or(0)
     }
 }

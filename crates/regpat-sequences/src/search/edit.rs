@@ -2,9 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use regpat_core::Gap;
-
-use crate::model::{Layout, is_solid};
+use crate::model::Layout;
 use crate::search::biology;
 use crate::search::consensus::{consensus, working_set};
 use crate::search::context::Context;
@@ -12,7 +10,7 @@ use crate::search::description::Description;
 use crate::search::fit::Fit;
 use crate::search::pileup::Pileup;
 use crate::search::seed::{self, Seed};
-use crate::tuning::{BARCODE, LONGEST_TAGS, MOST, MOST_FAILURES, STAGGER};
+use crate::tuning::{BARCODE, MOST, MOST_FAILURES};
 
 /// A change to a description. The first number is that of a layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,21 +19,15 @@ pub(crate) enum Edit {
     AddLayout,
     /// A new block, from a seed in this gap. If only some reads have it, they get a new layout.
     AddBlock(usize, usize),
-    /// This block's terminals are left to the gaps around it.
-    DropBlock(usize, usize),
     /// Reads may also be the other strand.
     BothStrands(usize),
-    /// Reads may end before the layout does.
-    CutShort(usize),
-    /// The layout is called anew from the reads that it has now.
-    Recall(usize),
-    DropLayout(usize),
 }
 
 /// Proposes edits, and remembers what it has tried.
 #[derive(Default)]
 pub(crate) struct Editor {
-    tried: HashSet<(Edit, Vec<Vec<u8>>, u32)>,
+    /// The longest block of each layout that was tried on both strands.
+    turned: HashSet<Option<Vec<u8>>>,
     /// By the blocks on either side of the gap.
     seeded: HashMap<Vec<Vec<u8>>, Seeded>,
 }
@@ -46,51 +38,29 @@ struct Seeded {
     tries: usize,
     /// The seeds and the blocks that they grew into. No part of one is a seed again.
     words: Vec<Vec<u8>>,
-    /// How many of them each read had. A read gets two turns, as the first may have gone to a k-mer
-    /// that it shares with other reads by chance.
-    turns: HashMap<usize, usize>,
 }
-
-/// What a read has in a gap, after the read's index. Junk is all gap.
-type Filling<'a> = (usize, &'a [u8]);
 
 impl Editor {
     /// An edit that has not been tried on what it would change. A layout is shaped in full first, so
     /// that it has all its reads before the junk gives another seed.
     pub(crate) fn next(&mut self, description: &Description) -> Option<Edit> {
-        let layouts = description.fits.iter().map(|fit| &fit.layout).enumerate();
-        let shaping = layouts.clone().flat_map(|(index, layout)| edits_of(index, layout));
-        let closing = layouts.flat_map(|(index, _)| [Edit::DropLayout(index), Edit::Recall(index)]);
-        shaping.chain([Edit::AddLayout]).chain(closing).find(|&edit| self.is_new(edit, description))
+        let layouts = description.fits.iter().enumerate();
+        let shaping = layouts.flat_map(|(index, fit)| edits_of(fit, index));
+        shaping.chain([Edit::AddLayout]).find(|&edit| self.is_new(edit, description))
     }
 
     fn is_new(&mut self, edit: Edit, description: &Description) -> bool {
-        let blocks = |index: usize| description.fits[index].layout.blocks.clone();
-        match edit {
-            Edit::AddLayout | Edit::AddBlock(..) => {
-                let seeded = self.seeded.entry(flanks(edit, description)).or_default();
-                seeded.tries
-                    < MOST_FAILURES / if edit == Edit::AddLayout { 1 } else { 2 }
-                        + description.fits.len()
-                    && !description.context.is_spent()
-            }
-            Edit::DropBlock(index, block) => self.tried.insert((
-                Edit::DropBlock(index, 0),
-                vec![blocks(index).swap_remove(block)],
-                0,
-            )),
-            Edit::CutShort(index) => {
-                self.tried.insert((edit, blocks(index).pop().into_iter().collect(), 0))
-            }
+        let Description { fits, context, .. } = description;
+        let failures = match edit {
             Edit::BothStrands(index) => {
-                let longest = blocks(index).into_iter().max_by_key(Vec::len);
-                self.tried.insert((edit, longest.into_iter().collect(), 0))
+                let longest = fits[index].layout.blocks.iter().max_by_key(|block| block.len());
+                return self.turned.insert(longest.cloned());
             }
-            // These are worth another try once the layout has twice or half the reads.
-            Edit::Recall(index) | Edit::DropLayout(index) => {
-                self.tried.insert((edit, blocks(index), description.count(index).max(1).ilog2()))
-            }
-        }
+            Edit::AddLayout => MOST_FAILURES,
+            Edit::AddBlock(..) => MOST_FAILURES / 2,
+        };
+        let seeded = self.seeded.entry(flanks(edit, description)).or_default();
+        seeded.tries < failures + fits.len() && !context.is_spent()
     }
 
     /// The description after `edit`. None if the edit comes to nothing.
@@ -99,113 +69,68 @@ impl Editor {
         edit: Edit,
         old: &Description<'a>,
     ) -> Option<Description<'a>> {
-        let layout = |index: usize| old.fits[index].layout.clone();
-        let (index, new) = match edit {
-            Edit::DropLayout(index) => return Some(old.without(|other| other == index)),
-            Edit::Recall(index) => return recalled(old, index),
-            Edit::DropBlock(index, block) => (index, old.with(index, layout(index).without(block))),
-            Edit::CutShort(index) => {
-                (index, old.with(index, Layout { cut_short: true, ..layout(index) }))
+        let (index, layout) = match edit {
+            Edit::BothStrands(index) => {
+                (index, Layout { both_strands: true, ..old.fits[index].layout.clone() })
             }
-            Edit::BothStrands(index) if old.context.background.has_strands() => {
-                (index, old.with(index, Layout { both_strands: true, ..layout(index) }))
-            }
-            Edit::BothStrands(_) => return None,
             Edit::AddLayout => {
-                let junk = old.reads.iter().copied().enumerate();
-                let junk: Vec<_> = junk.filter(|&(read, _)| old.owner(read).is_none()).collect();
-                (old.fits.len(), old.with(old.fits.len(), self.grow(edit, &junk, old)?.0))
+                let junk = (0..old.reads.len()).filter(|&read| old.owner(read).is_none());
+                let junk: Vec<_> = junk.map(|read| old.reads[read]).collect();
+                (old.fits.len(), self.grow(edit, &junk, None, old)?.0)
             }
-            Edit::AddBlock(index, gap) => self.add_block(old, index, gap)?,
+            Edit::AddBlock(index, gap) => {
+                let parent = &old.fits[index];
+                let pileup = Pileup::new(parent, old.members(index));
+                let before = parent.layout.blocks[..gap].iter().map(Vec::len).sum();
+                let fillings: Vec<_> = pileup.fillings(before).collect();
+                let (inner, share) =
+                    self.grow(edit, &fillings, Some((&parent.layout, gap)), old)?;
+                (
+                    if share >= MOST { index } else { old.fits.len() },
+                    parent.layout.with(gap, &inner),
+                )
+            }
         };
-        tracing::debug!(layout = %new.fits[index].layout, reads = new.count(index));
-        recalled(Some(&new).filter(|new| new.is_shorter_than(old))?, index)
+        // The consensus takes long, and seldom saves an edit that does not pay without it.
+        let new = old.with(index, layout);
+        new.is_shorter_than(old).then(|| with_consensus(&new, index))?
     }
 
-    /// The description with a block in `gap`, after the index of the layout that has it.
-    fn add_block<'a>(
-        &mut self,
-        old: &Description<'a>,
-        index: usize,
-        gap: usize,
-    ) -> Option<(usize, Description<'a>)> {
-        let parent = &old.fits[index];
-        let members: Vec<_> = old.members(index).collect();
-        let pileup = Pileup::new(parent, members.iter().copied());
-        let fillings = pileup.fillings(parent.layout.blocks[..gap].iter().map(Vec::len).sum());
-        let fillings: Vec<_> = fillings.map(|(row, text)| (members[row].read, text)).collect();
-        let (inner, share) = self.grow(Edit::AddBlock(index, gap), &fillings, old)?;
-        let index = if share >= MOST { index } else { old.fits.len() };
-        Some((index, old.with(index, parent.layout.with(gap, &inner))))
-    }
-
-    /// The layout of the best seed in `fillings` that was not tried yet, and the share of them that
-    /// have it. None if it is biology.
+    /// The layout of the best seed in `texts` that was not tried yet, and the share of them that
+    /// have it. They are junk, or of a gap of a `parent`. None if the layout is biology.
     fn grow(
         &mut self,
         edit: Edit,
-        fillings: &[Filling],
+        texts: &[&[u8]],
+        parent: Option<(&Layout, usize)>,
         old: &Description,
     ) -> Option<(Layout, f64)> {
-        let Seeded { tries, words, turns } = self.seeded.entry(flanks(edit, old)).or_default();
-        let has_turn = |(read, _): &&Filling| turns.get(read).is_none_or(|&turns| turns < 2);
-        let texts: Vec<_> = fillings.iter().filter(has_turn).map(|&(_, text)| text).collect();
-        let (context, is_junk) = (old.context, edit == Edit::AddLayout);
-        let [best, longest] = seed::best(&texts, words, context);
-        let Some(best) = best else {
-            *tries = usize::MAX;
-            return None;
-        };
-        // A short k-mer that a few amplicons share by chance is in more reads than any of their own.
-        let amplicon = longest.filter(|seed| {
-            is_junk
-                && seed.layout != best.layout
-                && seed.layout.gaps[0].high <= Some(seed.layout.gaps[0].low + STAGGER)
-        });
-        let amplicon = amplicon.and_then(|seed| Some((of_seed(&seed, &texts, context)?, seed)));
-        let (layout, seed) =
-            match amplicon.filter(|(layout, _)| layout.terminal_count() > LONGEST_TAGS) {
-                Some((layout, seed)) => (Some(layout), seed),
-                None => (of_seed(&best, &texts, context), best),
-            };
-        *tries += 1;
-        words.push(seed.layout.blocks.concat());
-        let all: Vec<_> = fillings.iter().map(|&(_, text)| text).collect();
-        let fit = Fit::new(layout?, &all, context);
+        let Seeded { tries, words } = self.seeded.entry(flanks(edit, old)).or_default();
+        // Many short k-mers that two amplicons share by chance are in more reads than any of their
+        // own. So every other seed in the junk is of full length, if there is one.
+        let best = |is_full| seed::best(texts, words, is_full, old.context);
+        let full = (parent.is_none() && *tries % 2 == 1).then(|| best(true));
+        let seed = full.flatten().or_else(|| best(false));
+        *tries = if seed.is_some() { *tries + 1 } else { usize::MAX };
+        words.push(seed.as_ref()?.layout.blocks.concat());
+        let fit = Fit::new(of_seed(&seed?, texts, old.context)?, texts, old.context);
         words.extend(fit.layout.blocks.iter().cloned());
-        fit.members
-            .iter()
-            .for_each(|member| *turns.entry(fillings[member.read].0).or_default() += 1);
-        tracing::debug!(seed = %seed.layout, grown = %fit.layout, reads = fit.members.len());
-        let parent = match edit {
-            Edit::AddBlock(index, gap) => Some((&old.fits[index].layout, gap)),
-            _ => None,
-        };
-        (!biology::is_value(&fit, parent) && !biology::is_repeat(&fit, is_junk))
-            .then(|| (fit.layout.clone(), fit.share()))
+        let is_biology =
+            biology::is_value(&fit, parent) || biology::is_repeat(&fit, parent.is_none());
+        (!is_biology).then(|| (fit.layout.clone(), fit.share()))
     }
 }
 
-/// The edits that may give `layout` a better shape.
-fn edits_of(index: usize, layout: &Layout) -> Vec<Edit> {
-    let Layout { blocks, gaps, .. } = layout;
-    let varies = |gap: usize| gaps[gap].high != Some(gaps[gap].low);
+/// The edits that may give the layout of `fit`, which is at `index`, a better shape.
+fn edits_of(fit: &Fit, index: usize) -> impl Iterator<Item = Edit> {
+    let Layout { gaps, both_strands, .. } = &fit.layout;
     // Walks have seen all of a short gap of one length, and of one that is nearly none.
     let has_room = |&gap: &usize| {
-        let Gap { high, .. } = gaps[gap];
-        high.is_none_or(|high| high > if varies(gap) { 1 } else { BARCODE })
+        gaps[gap].high.is_none_or(|high| high > if high == gaps[gap].low { BARCODE } else { 1 })
     };
-    // Only a short block that floats can be there by chance.
-    let may_be_chance = |&block: &usize| {
-        blocks.len() > 1 && varies(block) && varies(block + 1) && !is_solid(blocks[block].len(), 2)
-    };
-    let mut edits = Vec::new();
-    edits.extend((!layout.cut_short).then_some(Edit::CutShort(index)));
-    edits.extend((!layout.both_strands).then_some(Edit::BothStrands(index)));
-    edits
-        .extend((0..blocks.len()).filter(may_be_chance).map(|block| Edit::DropBlock(index, block)));
-    edits.extend((0..gaps.len()).filter(has_room).map(|gap| Edit::AddBlock(index, gap)));
-    edits
+    let blocks = (0..gaps.len()).filter(has_room).map(move |gap| Edit::AddBlock(index, gap));
+    let may_turn = fit.background.has_strands() && !both_strands;
+    may_turn.then_some(Edit::BothStrands(index)).into_iter().chain(blocks)
 }
 
 /// The blocks on either side of the gap that `edit` seeds. They name it while the rest changes.
@@ -227,11 +152,10 @@ fn of_seed(seed: &Seed, texts: &[&[u8]], context: &Context) -> Option<Layout> {
 }
 
 /// `description` with one layout made the consensus of its own reads.
-fn recalled<'a>(description: &Description<'a>, index: usize) -> Option<Description<'a>> {
+fn with_consensus<'a>(description: &Description<'a>, index: usize) -> Option<Description<'a>> {
     let old = &description.fits[index].layout;
     let own: Vec<_> = description.members(index).map(|own| description.reads[own.read]).collect();
     let new = consensus(Fit::new(old.clone(), working_set(&own, own.len()), description.context))?;
-    tracing::debug!(recalled = %new);
     Some(if new == *old { description.clone() } else { description.with(index, new) }.supported())
 }
 
@@ -243,7 +167,7 @@ pub(crate) fn with_strands_joined(description: Description) -> Description {
     let joined = pairs.filter(|_| context.background.has_strands()).find_map(|(first, second)| {
         let (one, other) = (&fits[first].layout, &fits[second].layout);
         let both = other.shared_with_mirror_of(one).and(one.shared_with_mirror_of(other))?;
-        recalled(&description.without(|index| index == second).with(first, both), first)
+        with_consensus(&description.without(|index| index == second).with(first, both), first)
     });
     joined.unwrap_or(description)
 }

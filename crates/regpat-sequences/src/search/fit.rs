@@ -55,11 +55,6 @@ impl<'a> Fit<'a> {
         Self { layout, reads, context, background, bits, members }
     }
 
-    /// Another layout on the same reads.
-    pub(crate) fn of(&self, layout: Layout) -> Self {
-        Self::new(layout, self.reads, self.context)
-    }
-
     /// The members' share of the reads.
     pub(crate) fn share(&self) -> f64 {
         self.members.len() as f64 / self.reads.len() as f64
@@ -69,11 +64,5 @@ impl<'a> Fit<'a> {
     pub(crate) fn share_of_members(&self, is: impl Fn(&Member<'a>) -> bool) -> f64 {
         let taken = self.members.iter().filter(|member| is(member));
         taken.count() as f64 / self.members.len().max(1) as f64
-    }
-}
-
-impl Member<'_> {
-    pub(crate) fn is_reversed(&self) -> bool {
-        matches!(self.strand, Cow::Owned(_))
     }
 }

@@ -8,7 +8,7 @@ use crate::align::Cell;
 use crate::model::{Background, Layout, NO_GAP, gap_before_run, is_run, usual_lengths};
 use crate::search::fit::{Fit, Member};
 use crate::search::walk::{Column, Direction, Stretch, Walk};
-use crate::tuning::{ERRORS, GAP_TAIL, LEAST_CUT, LEAST_SEEN, MOST, RUN, SHORT, WALK};
+use crate::tuning::{ERRORS, GAP_TAIL, LEAST_SEEN, MOST, RUN, SHORT, WALK};
 
 /// A multiple alignment of the reads, at the terminals only.
 pub(crate) struct Pileup<'a> {
@@ -49,10 +49,7 @@ impl<'a> Pileup<'a> {
         columns.retain_mut(|column| {
             let (votes, missing) = column.votes(reads, background);
             let seen = reads.len() as f64 - column.count(|cell| cell == Cell::Unseen);
-            // Bases are often skipped. Of many symbols, one that seems so is likelier another symbol.
-            let skipped = column.count(|cell| matches!(cell, Cell::Skipped(_)));
-            let leeway = if background.size() > 4 { -skipped / seen } else { 0.0 };
-            let symbol = votes.winner(leeway, |symbol| background.chance(&[symbol]), 0.0);
+            let symbol = votes.winner(0.0, |symbol| background.chance(&[symbol]), 0.0);
             column.symbol = symbol.unwrap_or(column.symbol);
             let before_start = column.count(|cell| cell == Cell::Skipped(0));
             symbol.is_some()
@@ -62,27 +59,13 @@ impl<'a> Pileup<'a> {
         });
     }
 
-    /// Adds the terminals that go on from a block, and says whether there were any.
-    pub(crate) fn lengthen(&mut self) -> bool {
-        let before = self.columns.len();
-        self.walk(0);
-        self.columns.len() > before
-    }
-
     /// Adds the terminals that lie at a fixed distance from either side of a gap.
-    pub(crate) fn explore(&mut self) {
-        self.walk(WALK);
-    }
-
-    fn walk(&mut self, reach: usize) {
+    pub(crate) fn extend(&mut self) {
         for direction in [Direction::Rightwards, Direction::Leftwards] {
             for gap in (0..=self.columns.len()).rev() {
-                if self.is_shut(gap) {
-                    continue;
-                }
-                let walk = self.walk_along(gap, direction, reach);
+                let walk = self.walk_along(gap, direction);
                 let is_cut = self.layout.cut_short && direction == Direction::Leftwards;
-                if walk.context.is_empty() && (reach == 0 || is_cut) {
+                if walk.context.is_empty() && is_cut {
                     continue;
                 }
                 let stretches: Vec<_> =
@@ -95,16 +78,7 @@ impl<'a> Pileup<'a> {
         }
     }
 
-    /// Whether so many reads have nothing in `gap` that a walk would end before its first step.
-    fn is_shut(&self, gap: usize) -> bool {
-        let most = (SHORT + self.layout.errors) * self.reads.len() as f64;
-        let stretches = (0..self.reads.len()).map(|read| self.stretch(gap, read));
-        let is_empty =
-            |stretch: &Stretch| matches!(stretch, Stretch::Closed(_, at) if at.is_empty());
-        stretches.filter(is_empty).nth(most as usize).is_some()
-    }
-
-    fn walk_along(&self, gap: usize, direction: Direction, reach: usize) -> Walk<'a> {
+    fn walk_along(&self, gap: usize, direction: Direction) -> Walk<'a> {
         let behind = &self.columns[match direction {
             Direction::Rightwards => gap.saturating_sub(RUN)..gap,
             Direction::Leftwards => gap..self.columns.len().min(gap + RUN),
@@ -116,7 +90,7 @@ impl<'a> Pileup<'a> {
         let in_step = (0..self.reads.len()).map(|read| behind.iter().all(|c| is_right(c, read)));
         let context: Vec<_> = behind.iter().map(|column| column.symbol).collect();
         // Beyond a run, reads are out of step.
-        let reach = if context.first_chunk().is_some_and(is_run) { 0 } else { reach };
+        let reach = if context.first_chunk().is_some_and(is_run) { 0 } else { WALK };
         let (background, errors) = (self.background, self.layout.errors);
         Walk { direction, context, in_step: in_step.collect(), reach, background, errors }
     }
@@ -141,16 +115,14 @@ impl<'a> Pileup<'a> {
         }
     }
 
-    /// What the reads have in a gap, with each one's index.
-    pub(crate) fn fillings(&self, gap: usize) -> impl Iterator<Item = (usize, &'a [u8])> {
-        (0..self.reads.len()).filter_map(move |read| Some((read, self.stretch(gap, read).text()?)))
+    /// What the reads have in a gap.
+    pub(crate) fn fillings(&self, gap: usize) -> impl Iterator<Item = &'a [u8]> {
+        (0..self.reads.len()).filter_map(move |read| self.stretch(gap, read).text())
     }
 
     /// The layout of the terminals as they lie in the reads. None if there is no terminal.
     pub(crate) fn layout(&self) -> Option<Layout> {
-        let cut = self.columns.last()?.count(|cell| cell == Cell::Unseen);
-        let cut_short = self.layout.cut_short && cut >= LEAST_CUT * self.reads.len() as f64;
-        let mut layout = Layout { blocks: Vec::new(), gaps: Vec::new(), cut_short, ..self.layout };
+        let mut layout = Layout { blocks: Vec::new(), gaps: Vec::new(), ..self.layout };
         for gap in 0..=self.columns.len() {
             let (lengths, column) = (self.lengths(gap), self.columns.get(gap));
             match (layout.blocks.last_mut(), column) {
@@ -161,7 +133,7 @@ impl<'a> Pileup<'a> {
                 }
             }
         }
-        Some(if self.background.has_strands() { layout.without_ends_of_runs() } else { layout })
+        (!layout.blocks.is_empty()).then_some(layout)
     }
 
     /// The usual lengths of a gap. A block can slide along a run such as poly-T at no cost, so a gap

@@ -7,9 +7,7 @@ use regpat_core::Gap;
 
 use crate::model::{Background, Layout, UNKNOWN, is_solid, surprise, usual_lengths};
 use crate::search::context::Context;
-use crate::tuning::{
-    LEAST_SEEN, LONG_READ, MARGIN, PLANTED, SEED_BITS, SEED_REACH, SEED_SPACING, WEAK_SEED_SHARE,
-};
+use crate::tuning::{LEAST_SEEN, MARGIN, PLANTED, SEED_REACH, SEED_SPACING, WEAK_SEED_SHARE};
 
 /// A word, with the gaps on either side of it.
 pub(crate) struct Seed {
@@ -18,14 +16,14 @@ pub(crate) struct Seed {
     pub(crate) holders: Vec<usize>,
 }
 
-/// Whether `reads` are, on average, [long](LONG_READ).
-pub(crate) fn are_long(reads: &[&[u8]]) -> bool {
-    reads.iter().map(|read| read.len()).sum::<usize>() > LONG_READ * reads.len()
-}
-
-/// The most surprising word of `texts`, and the most surprising of full length. Each was planted in
-/// enough of them for a layout, is in few others, and is no part of a word that was `tried`.
-pub(crate) fn best(texts: &[&[u8]], tried: &[Vec<u8>], context: &Context) -> [Option<Seed>; 2] {
+/// The most surprising word of `texts` that was planted in enough of them for a layout,
+/// is in few others, and is no part of a word that was `tried`. With `is_full`, it is as long as a seed can be.
+pub(crate) fn best(
+    texts: &[&[u8]],
+    tried: &[Vec<u8>],
+    is_full: bool,
+    context: &Context,
+) -> Option<Seed> {
     let (background, least) = (&context.background, context.least_reads());
     let mut ranks = Vec::new();
     let mut all = Vec::new();
@@ -41,11 +39,9 @@ pub(crate) fn best(texts: &[&[u8]], tried: &[Vec<u8>], context: &Context) -> [Op
     context.spend(20 * all.len());
     let mut lengths: Vec<_> = texts.iter().map(|text| text.len()).collect();
     lengths.sort_unstable();
-    let may_be_genome = background.has_strands() && are_long(texts);
-    let mut words =
-        WordTree { ranks, lengths, background, may_be_genome, least, tried, best: [None, None] };
+    let mut words = WordTree { ranks, lengths, background, least, tried, is_full, best: None };
     words.extend(&mut Word::default(), &all);
-    words.best.map(|best| best.map(|(_, word, window, places)| seed(&word, &window, &places)))
+    words.best.map(|(_, word, window, places)| seed(&word, &window, &places))
 }
 
 /// The seed of `word`, which is at `places`, where those are in `window`.
@@ -102,15 +98,13 @@ struct WordTree<'a> {
     /// Their lengths, in order.
     lengths: Vec<usize>,
     background: &'a Background,
-    may_be_genome: bool,
     least: usize,
     tried: &'a [Vec<u8>],
-    /// The best word so far, and the best of full length.
-    best: [Option<Candidate>; 2],
+    /// Whether only words of full length count.
+    is_full: bool,
+    /// The best word so far, after its surprise in bits.
+    best: Option<(f64, Word, Window, Vec<Place>)>,
 }
-
-/// A word, after its surprise in bits.
-type Candidate = (f64, Word, Window, Vec<Place>);
 
 impl WordTree<'_> {
     /// Looks at all words that start with `word`, which is at `places`.
@@ -129,7 +123,7 @@ impl WordTree<'_> {
                 word.symbols.push(symbol);
                 word.spacing = spacing;
                 let is_common = places.len() >= self.least && self.weigh(word, places);
-                if is_common && spacing == 0 && !self.is_full(word) {
+                if is_common && spacing == 0 && !self.background.is_long(word.symbols.len()) {
                     self.extend(word, places);
                 }
                 word.symbols.pop();
@@ -137,41 +131,25 @@ impl WordTree<'_> {
         }
     }
 
-    fn is_full(&self, word: &Word) -> bool {
-        self.background.is_long(word.symbols.len())
+    fn best_bits(&self) -> f64 {
+        self.best.as_ref().map_or(0.0, |best| best.0)
     }
 
     /// Takes `word` for the best if it is. Says whether enough texts hold it.
     fn weigh(&mut self, word: &Word, places: &[Place]) -> bool {
         let span = word.span();
-        let (mut holders, mut repeats, mut room, mut last) = (0, 0, 1, None::<Place>);
-        // One tail holds a run of a base many times over.
-        let is_run = self.background.has_strands() && word.is_long_run();
-        for &place in places {
-            match last.filter(|last| last.text == place.text) {
-                Some(last) if ((place.at - last.at) as usize) < span => continue,
-                Some(_) => repeats += usize::from(!is_run),
-                None => {
-                    holders += 1;
-                    room += place.distance(Edge::End, span);
-                }
-            }
-            last = Some(place);
-        }
+        let holders = places.chunk_by(|a, b| a.text == b.text).count();
         if holders < self.least {
             return false;
         }
-        let modelled = match word.spacing {
+        let chance = match word.spacing {
             0 => self.background.chance(&word.symbols),
             _ => word.symbols.chunks(1).map(|symbol| self.background.chance(symbol)).product(),
         };
-        // A word that comes again as readily as it first came is the background's, whatever the
-        // model of that says.
-        let chance = modelled.max(repeats as f64 / room as f64).min(0.99);
         let cost = word.symbols.len() as f64 * self.background.symbol_bits() + MARGIN;
         // No place makes it more surprising than its chance allows.
-        let rival = &self.best[usize::from(self.is_full(word))];
-        if -chance.log2() * holders as f64 <= cost + rival.as_ref().map_or(0.0, |best| best.0) {
+        let is_short = self.is_full && !self.background.is_long(word.symbols.len());
+        if is_short || -chance.log2() * holders as f64 <= cost + self.best_bits() {
             return true;
         }
         self.offer(word, places, Window(Edge::Start, 0..usize::MAX), (holders, chance), cost);
@@ -218,7 +196,7 @@ impl WordTree<'_> {
         let (Window(_, distances), span) = (&window, word.span());
         let shortest = if distances.start == 0 { 0 } else { distances.start + span };
         let lengths = &self.lengths[self.lengths.partition_point(|&length| length < shortest)..];
-        let (texts, is_tied) = (lengths.len(), distances.end <= SEED_REACH);
+        let texts = lengths.len();
         if holders < self.least || (texts as f64) < LEAST_SEEN * self.lengths.len() as f64 {
             return;
         }
@@ -228,33 +206,19 @@ impl WordTree<'_> {
             1.0 - (1.0 - chance).powi(room as i32)
         });
         let expected = (expected.sum::<f64>() / LENGTHS as f64).max(chance);
-        // A genome's repeats are anywhere, and what was added to it is at an end. There, errors
-        // break up long words, which would lose to a short one that two primers happen to share.
-        let is_marked = is_tied && chance.log2() < -SEED_BITS * 2.0 / 3.0;
-        let trust = if is_marked || !self.may_be_genome { 1.0 } else { 0.1 };
-        let bits = trust * (surprise(holders, texts, expected) - cost);
+        let bits = surprise(holders, texts, expected) - cost;
         let planted = (holders as f64 - expected * texts as f64) / (1.0 - expected);
         // A short word is worth growing only if it may be in most texts.
         let is_weak = !is_solid(word.symbols.len(), self.background.size());
         let least = if is_weak { WEAK_SEED_SHARE * texts as f64 } else { self.least as f64 };
-        if planted < least.max(PLANTED * holders as f64) {
-            return;
-        }
-        let is_full = self.is_full(word);
         let is_new = || self.tried.iter().all(|tried| memmem::find(tried, &word.symbols).is_none());
-        for best in &mut self.best[..=usize::from(is_full)] {
-            if bits > best.as_ref().map_or(0.0, |best| best.0) && is_new() {
-                *best = Some((bits, word.clone(), window.clone(), places.to_vec()));
-            }
+        if bits > self.best_bits() && planted >= least.max(PLANTED * holders as f64) && is_new() {
+            self.best = Some((bits, word.clone(), window, places.to_vec()));
         }
     }
 }
 
 impl Word {
-    fn is_long_run(&self) -> bool {
-        self.symbols.len() >= 10 && self.symbols.iter().all(|&symbol| symbol == self.symbols[0])
-    }
-
     fn span(&self) -> usize {
         self.symbols.len() + self.spacing
     }

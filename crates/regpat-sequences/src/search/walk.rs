@@ -195,19 +195,15 @@ impl<'a> Votes<'a> {
     }
 
     /// The leader's share of the votes.
-    pub(crate) fn agreement(&self) -> f64 {
-        self.leader().0 as f64 / self.total().max(1) as f64
-    }
-
-    pub(crate) fn total(&self) -> usize {
-        self.votes.iter().sum()
+    fn agreement(&self) -> f64 {
+        self.leader().0 as f64 / self.votes.iter().sum::<usize>() as f64
     }
 
     /// The symbol that so many agree on that it is a terminal, given its `chance`, and that pays
     /// for its name and `cost` bits more. The agreement may fall short by a share of `leeway`.
     pub(crate) fn winner(&self, leeway: f64, chance: impl Fn(u8) -> f64, cost: f64) -> Option<u8> {
         let (votes, symbol) = self.leader();
-        let (all, chance) = (self.total(), chance(symbol));
+        let (all, chance) = (self.votes.iter().sum(), chance(symbol));
         let is_agreed = votes as f64 >= all as f64 * (chance + AGREEMENT * (1.0 - chance) - leeway);
         let pays = surprise(votes, all, chance) >= self.background.symbol_bits() + cost;
         (is_agreed && pays).then_some(symbol)

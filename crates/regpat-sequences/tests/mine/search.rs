@@ -35,6 +35,15 @@ fn five_amplicons_are_five_whatever_they_share_by_chance() {
 }
 
 #[test]
+fn two_amplicons_are_two_although_they_share_many_short_words() {
+    for length in [200, 250, 300] {
+        let genes = words(2, length);
+        let reads = reads(DNA, 300, |s| s.fixed(6) + s.one_of(&genes).as_str());
+        assert_eq!(patterns(&reads).iter().map(String::len).collect::<Vec<_>>(), [length + 1; 2]);
+    }
+}
+
+#[test]
 fn more_bisulfite_reads_give_the_same_adapter() {
     let read = |s: &mut Dice| {
         s.alphabet = s.one_of(&["AAAGGTTTTT", "AAAAACCTTT"]).as_bytes();
@@ -82,4 +91,59 @@ fn a_bias_at_the_end_of_some_reads_is_no_structure() {
         });
         assert_eq!(patterns(&reads), ["*"]);
     }
+}
+
+#[test]
+fn a_tail_is_no_repeat_wherever_it_starts() {
+    let reads = reads(DNA, 1500, |s| {
+        let length = if s.happens(0.2) { s.rng.usize(2..=65) } else { 80 };
+        s.fixed(length) + &"G".repeat(80 - length)
+    });
+    assert!(patterns(&reads)[1].starts_with("*GGGGGGGGGG"), "{:?}", drawings(&reads));
+}
+
+#[test]
+fn a_linker_after_a_few_tags_is_no_window_on_a_transcript() {
+    let tags = words(4, 8);
+    let reads = reads(DNA, 1500, |s| match s.happens(0.3) {
+        true => s.one_of(&tags).clone() + LEFT + &s.fixed(40),
+        false => s.fixed(68),
+    });
+    assert_eq!(patterns(&reads), ["*".into(), format!("*{LEFT}*")]);
+}
+
+#[test]
+fn what_only_some_reads_have_in_a_slot_makes_no_template() {
+    let (ends, motif) = (words(12, 40), &words(1, 24)[0]);
+    let slots: [&dyn Fn(&mut Dice) -> String; 4] = [
+        // A short block at a fixed place, and a few bases that most reads have somewhere.
+        &|s| if s.happens(0.5) { "GATTACAG".to_owned() + &s.fixed(40) } else { s.fixed(48) },
+        &|s| {
+            s.any(5..=9)
+                + &if s.happens(0.8) { "GATTC".into() } else { s.fixed(5) }
+                + &s.any(30..=40)
+        },
+        // A motif that one of a few genes has after a region of many lengths.
+        &|s| if s.happens(0.3) { s.any(5..=20) + motif } else { s.one_of(&ends).clone() },
+        // A motif near the start of long inserts, where no read runs into an adapter.
+        &|s| {
+            s.any(5..=40)
+                + &if s.happens(0.3) { motif.clone() } else { s.fixed(24) }
+                + &s.any(50..=400)
+        },
+    ];
+    for slot in slots {
+        let reads = reads(DNA, 600, |s| s.fixed(8) + LEFT + &slot(s));
+        assert_eq!(patterns(&reads), [format!("*{LEFT}*")]);
+    }
+}
+
+#[test]
+fn a_short_word_near_the_end_of_some_long_reads_is_no_structure() {
+    let reads = reads(DNA, 300, |s| {
+        s.any(400..=900)
+            + &if s.happens(0.6) { "GATTACAGC".into() } else { s.fixed(9) }
+            + &s.any(5..=30)
+    });
+    assert_eq!(patterns(&reads), ["*"]);
 }

@@ -68,7 +68,7 @@ fn cutadapt_is_told_what_lies_on_either_side_of_the_insert() {
             "*<*>*",
             &[(5, 30), (200, 900), (5, 30)],
             "roles=unknown,insert errors=0.07 both-strands",
-            "-a <...> --revcomp -e 0.25",
+            "-a <...> -e 0.25 --revcomp",
         ),
     ];
     for (pattern, lengths, settings, expected) in rows {
