@@ -108,7 +108,7 @@ fn compare(runs: &Runs, options: &DiffOptions, weights: &[f32]) -> Result<Diff, 
     let mut findings = events::findings(&lines, &survey, &diff);
     findings.extend(shifts.iter().map(|shift| shift.finding(&lines)));
     findings.extend(comparison.gone());
-    diff.findings = brief::arranged(findings);
+    diff.findings = brief::arranged(findings, !runs.old.is_empty());
     if options.profiles && !runs.old.is_empty() {
         diff.profiles = Some(profiles(&diff.templates, runs)?);
     }

@@ -45,7 +45,8 @@ pub(crate) fn secret_after(line: &[u8], sign: usize) -> Option<Range<usize>> {
                 && Meaning::of_key_end(key).is(Role::SecretKey)
         }
     };
-    if !is_secret || line[sign + 1..].starts_with(b":") {
+    let is_folder = key.ends_with(b"PWD") && line[sign + 1..].starts_with(b"/");
+    if !is_secret || is_folder || line[sign + 1..].starts_with(b":") {
         return None;
     }
     let start = run_end(line, sign + 1, |byte| byte == b' ' && line[sign] != b'=');

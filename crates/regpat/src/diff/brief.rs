@@ -8,13 +8,15 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 
 use super::finding::{Change, Finding, Quote};
-use super::tuning::{DISCOUNT, FEW_LINES, MAX_CALM_LINES, MAX_OF_A_KIND, MAX_SHOWN, SCREEN};
+use super::tuning::{
+    DISCOUNT, FEW_LINES, MAX_CALM_LINES, MAX_OF_A_KIND, MAX_SHOWN, SCREEN, UNLIKELY,
+};
 
 /// The rows of a finding's heading, with the blank one above it.
 const HEADING: usize = 2;
 
 /// `findings` with the likeliest cause first, and with what is to be shown marked.
-pub(super) fn arranged(mut findings: Vec<Finding>) -> Vec<Finding> {
+pub(super) fn arranged(mut findings: Vec<Finding>, has_baseline: bool) -> Vec<Finding> {
     findings.sort_by_cached_key(|finding| {
         let weight = finding.example().map_or(0, |quote| quote.weight).into();
         let (order, size): (_, i128) = match finding.change {
@@ -35,7 +37,9 @@ pub(super) fn arranged(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.sort_by_key(|finding| !finding.shown);
 
     let (is_alone, has_cause) = (findings.len() == 1, findings.first().is_some_and(|f| f.shown));
-    let mut left = MAX_SHOWN.saturating_sub(findings.iter().filter(|f| f.shown).count());
+    // Without a baseline, the other failures are mostly those that a passing run has too.
+    let most_shown = if has_baseline { MAX_SHOWN } else { 0 };
+    let mut left = most_shown.saturating_sub(findings.iter().filter(|f| f.shown).count());
     let mut calm_lines = if has_cause { FEW_LINES } else { MAX_CALM_LINES };
     // A long stretch of calm lines is a step's usual output, and is shown only if there is no other news.
     let is_short =
@@ -59,6 +63,11 @@ pub(super) fn arranged(mut findings: Vec<Finding>) -> Vec<Finding> {
             (finding.shown, left) = (true, left - 1);
         }
     }
+    let mut last_step = None;
+    for finding in findings.iter_mut().filter(|finding| finding.shown) {
+        let step = finding.step.as_ref().map(|step| (finding.file.clone(), step.line));
+        finding.has_same_step = step == std::mem::replace(&mut last_step, step.clone());
+    }
     findings
 }
 
@@ -75,6 +84,7 @@ fn fill_screen(findings: &mut [Finding]) {
         lines.extend(own.into_iter().zip(0..).map(worth));
     }
     lines.sort_unstable();
+    let least = lines.first().map_or(0, |(Reverse(best), ..)| best - UNLIKELY);
     // A failure comes first even if the lines around it are likelier to say why.
     let first =
         findings.first().filter(|first| first.is_likely).and_then(|first| first.best(1).pop());
@@ -96,7 +106,9 @@ fn fill_screen(findings: &mut [Finding]) {
         if quote.is_in_brief
             || rows > room
             || rows > 0
-                && (is_repeat || quote.is_context && !finding.shown || quote.weight <= Quote::ECHO)
+                && (is_repeat
+                    || quote.is_context && !finding.shown
+                    || quote.weight < least && !taken.is_empty())
         {
             continue;
         }

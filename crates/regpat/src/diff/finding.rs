@@ -37,6 +37,8 @@ pub struct Finding {
     /// Whether it is a new failure, or has a line that may well be the cause of one.
     pub(super) is_likely: bool,
     pub(super) measure: Measure,
+    /// Whether the finding that is shown before it follows the same command.
+    pub(super) has_same_step: bool,
 }
 
 /// What a frequency is measured against.
@@ -113,6 +115,7 @@ impl Finding {
             value,
             has_failed: false,
             is_likely: false,
+            has_same_step: false,
             measure: Measure::None,
         }
     }
@@ -218,9 +221,6 @@ impl Change {
 }
 
 impl Quote {
-    /// The weight of a line that only shows a script.
-    pub(super) const ECHO: i32 = i32::MIN / 2;
-
     /// What stands beside it: its number, or `old`.
     pub fn place(&self) -> String {
         self.line.map_or("old".into(), |line| line.to_string())

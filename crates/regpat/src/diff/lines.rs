@@ -243,7 +243,7 @@ fn new_value(record: &Entry, read: &Labelled, template: &Template) -> Option<New
 impl Line {
     pub(super) fn quote(&self, is_context: bool) -> Quote {
         let Self { position, kind, score, .. } = *self;
-        let weight = if self.record.is_echo { Quote::ECHO } else { (1000.0 * score) as i32 };
+        let weight = if self.record.is_echo { i32::MIN / 2 } else { (1000.0 * score) as i32 };
         let (line, text) = (Some(self.place.1), self.text.clone());
         Quote { line, text, is_context, position, kind, weight, is_in_brief: false }
     }

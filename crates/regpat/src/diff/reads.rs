@@ -76,7 +76,7 @@ pub(super) fn compare(runs: &Runs, options: &DiffOptions) -> Result<Option<Diff>
         });
     }
     findings.extend(comparison.gone());
-    diff.findings = brief::arranged(findings);
+    diff.findings = brief::arranged(findings, true);
     let profiles = options.profiles.then(|| Profile::all(templates, &scanner, runs.new_logs()));
     diff.profiles = profiles.transpose()?;
     Ok(Some(diff))

@@ -127,11 +127,9 @@ impl Diff {
         if finding.other_files > 0 {
             text += &format!(" and {}", counted(finding.other_files, "other file"));
         }
-        if let Some(step) = finding
-            .step
-            .as_ref()
-            .filter(|step| !excerpt.iter().flatten().any(|q| q.line == step.line))
-        {
+        if let Some(step) = finding.step.as_ref().filter(|step| {
+            !finding.has_same_step && !excerpt.iter().flatten().any(|q| q.line == step.line)
+        }) {
             text +=
                 &format!(", after `{}` at line {}", shortened(&step.text, MAX_STEP), step.place());
         }

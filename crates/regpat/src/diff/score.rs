@@ -42,6 +42,12 @@ pub(super) fn score(lines: &mut [Line], weights: &[f32]) {
     let mut scores = vec![0.0; lines.len()];
     inputs(lines, |line, input, value| scores[line] += weights[input] * value);
     lines.iter_mut().zip(scores).for_each(|(line, score)| line.score = score);
+    // Frames say nothing without their message and their exception.
+    for record in lines.chunk_by_mut(|_, next| next.continues).filter(|record| record.len() > 1) {
+        let best = record.iter().map(|line| line.score).fold(f32::MIN, f32::max);
+        let exception = record.iter().rposition(|line| line.signs.has(Sign::Failure));
+        [0, exception.unwrap_or(0)].into_iter().for_each(|at| record[at].score = best + 0.01);
+    }
 }
 
 /// Calls `add` with the place of a line, that of an input, and a part of its value.

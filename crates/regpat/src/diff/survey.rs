@@ -71,7 +71,8 @@ impl Survey {
             (Parts::of(baseline.templates()), runs.reading.or(baseline.reading()));
         let empty = Miner::new().reading(reading.clone());
         let (miner, mut counts) = (Mutex::new(empty.fresh()), Counts::default());
-        let (mut notes, mut ends, mut records, mut with_field) = (Notes::default(), vec![], 0, 0);
+        let mut notes = Notes { has_baseline: !runs.old.is_empty(), ..Notes::default() };
+        let (mut ends, mut records, mut with_field) = (Vec::new(), 0, 0);
         for (file, log) in runs.new_logs().iter().enumerate() {
             let new = || Worker {
                 labeler: baseline.labeler(&reading),
@@ -155,6 +156,8 @@ impl Worker<'_> {
 struct Notes {
     all: Vec<Note>,
     seen: HashMap<(u64, bool), u32>,
+    /// Without a baseline every failure is news, and a few of each kind are enough.
+    has_baseline: bool,
 }
 
 impl Notes {
@@ -163,7 +166,8 @@ impl Notes {
             self.seen.clear();
         }
         let seen = self.seen.entry((note.kind, note.is_news)).or_default();
-        if *seen < if note.is_news { MAX_NOTES_OF_A_KIND } else { WITH_NEIGHBOURS } {
+        let keeps_all = note.is_news && self.has_baseline;
+        if *seen < if keeps_all { MAX_NOTES_OF_A_KIND } else { WITH_NEIGHBOURS } {
             self.all.push(Note { repeats: *seen, ..note });
             *seen += 1;
         }

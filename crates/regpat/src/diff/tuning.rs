@@ -13,7 +13,7 @@ pub(super) const LEAST_FOR_SCALE: u64 = 20;
 // The next four were chosen on labelled build logs, where any nearby values score alike.
 
 /// A line may well be the cause if its score is at most this far below the best.
-pub(super) const LIKELY: f32 = 2.5;
+pub(super) const LIKELY: f32 = 3.0;
 /// The most known lines between two new ones of one event.
 pub(super) const MAX_GAP: u64 = 1;
 /// The most other lines between two lines of one failure.
@@ -27,8 +27,10 @@ pub(super) const CONTEXT: u64 = 1;
 pub(super) const SCREEN: usize = 24;
 /// The most lines with the same words on the first screen.
 pub(super) const MAX_OF_A_KIND: usize = 3;
+/// A line that is this many thousandths of a score below the best is not worth a row of the screen.
+pub(super) const UNLIKELY: i32 = 6000;
 /// What each further line of a finding loses against those of others, in thousandths of a score.
-pub(super) const DISCOUNT: i32 = 80;
+pub(super) const DISCOUNT: i32 = 150;
 /// The most findings in the short report.
 pub(super) const MAX_SHOWN: usize = 10;
 /// The lines that it shows of a finding after the first screen.
@@ -44,8 +46,8 @@ pub(super) const MAX_NOTES_OF_A_KIND: u32 = 10_000;
 /// The most kinds whose notes are counted. Past it, a repeat may pass for a first.
 pub(super) const MAX_KINDS: usize = 1 << 20;
 /// The failures that are read with their neighbours: the first of each kind, and of those the last.
-pub(super) const WITH_NEIGHBOURS: u32 = 50;
-pub(super) const MAX_NEAR_FAILURES: usize = 2000;
+pub(super) const WITH_NEIGHBOURS: u32 = 30;
+pub(super) const MAX_NEAR_FAILURES: usize = 400;
 /// The neighbours on each side, and the last lines of a file with a failure.
 pub(super) const NEAR: u64 = 20;
 pub(super) const TAIL: u64 = 60;

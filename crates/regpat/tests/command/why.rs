@@ -61,7 +61,9 @@ fn only_a_failure_fails_a_job_that_asks_so() {
 #[test]
 fn folders_are_compared_as_wholes_and_their_listings_are_refused() {
     let folder = Folder::new();
-    ["good", "bad"].map(|name| fs::create_dir(folder.0.path().join(name)).unwrap());
+    for name in ["good", "bad"] {
+        fs::create_dir(folder.0.path().join(name)).unwrap();
+    }
     let folder = (folder.with("good/a.log", STEPS).with("good/b.log", "all is well\n"))
         .with("bad/a.log", [STEPS, "error: disk 2 is full\n"].concat())
         .with("bad/b.log.1.gz", gzip("all is well\n"))
