@@ -26,12 +26,14 @@ pub(crate) enum Role {
     Failure,
     Refusal,
     Doubt,
+    BadState,
+    PhraseStart,
     ExitKey,
     StateKey,
     SuccessKey,
 }
 
-const LISTS: [(Role, &str); 18] = [
+const LISTS: [(Role, &str); 19] = [
     (Role::Null, words::NULLS),
     (Role::Boolean, words::BOOLEANS),
     (Role::Calendar, words::MONTHS),
@@ -47,6 +49,7 @@ const LISTS: [(Role, &str); 18] = [
     (Role::Failure, words::FAILURES),
     (Role::Refusal, words::REFUSALS),
     (Role::Doubt, words::DOUBTS),
+    (Role::BadState, words::BAD_STATES),
     (Role::ExitKey, words::EXIT_KEYS),
     (Role::StateKey, words::STATE_KEYS),
     (Role::SuccessKey, words::SUCCESS_KEYS),
@@ -63,6 +66,7 @@ pub(crate) struct Meaning {
 static MEANINGS: LazyLock<HashMap<Spelling, Meaning>> = LazyLock::new(|| {
     let units = words::UNITS.iter().flat_map(|(_, sizes)| *sizes);
     let lists = LISTS.into_iter().chain(units.map(|&(_, names)| (Role::Unit, names)));
+    let lists = lists.chain(words::PHRASES.map(|(first, _)| (Role::PhraseStart, first)));
     let mut meanings = HashMap::<_, Meaning>::with_capacity_and_hasher(512, Default::default());
     let key = |word: &str| spelling(word.as_bytes()).expect("known words are short");
     for (role, list) in lists {

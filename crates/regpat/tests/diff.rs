@@ -338,3 +338,27 @@ fn only_the_start_of_a_known_line_passes_for_half_written() {
         assert_eq!(diff(&old, &[old[0], last]).findings.len(), usize::from(is_new), "{last}");
     }
 }
+
+#[test]
+fn a_failure_is_told_by_its_code_its_state_or_its_phrase() {
+    for (old, new) in [
+        ("exited, code=exited, status=0/SUCCESS", "exited, code=exited, status=203/EXEC"),
+        ("ERROR job ended with exit code 1", "ERROR job ended with exit code 137"),
+        ("ERROR query gave ORA-00001", "ERROR query gave ORA-00600"),
+        ("msg=done grpc.code=OK", "msg=done grpc.code=Internal"),
+        ("msg=done http.status_code=200", "msg=done http.status_code=503"),
+        (r#"{"msg":"ended","signal":null}"#, r#"{"msg":"ended","signal":"SIGKILL"}"#),
+        ("task has return code 0", "task has return code 2147942401"),
+        ("server web1 is UP", "server web1 is DOWN"),
+        ("pod reason=Pulled", "pod reason=ErrImagePull"),
+        ("    0 Error(s)", "    3 Error(s)"),
+        ("start", "bash: line 1: cc: command not found"),
+        ("start", "cp: No space left on device"),
+    ] {
+        let found = diff(&[old, "\n"], &[old, "\n", new, "\n"]).findings;
+        assert!(matches!(&found[..], [only] if only.is_failure()), "{new}: {found:?}");
+    }
+    assert_eq!(diff(&["msg=done success=1\n"], &["msg=done success=0\n"]).findings.len(), 1);
+    let calm = ["    0 Error(s)\n", "# FAIL:  0\n", "test_tax XFAIL\n"];
+    assert_eq!(Diff::why(vec![input(&calm)], &DiffOptions::default()).unwrap().findings, []);
+}

@@ -58,6 +58,11 @@ fn no_secret_is_saved_or_shared() {
         let lines = [
             format!("INFO connect password={word} user=ann\n"),
             format!("ERROR fetch https://ann:{word}@example.org/a failed\n"),
+            format!("INFO cache at redis://:{word}@cache:6379\n"),
+            format!("INFO env PGPASSWORD={word} DB_PASS=a&{word}\n"),
+            format!("INFO params {{\"password\"=>\"{word}\"}} and token = '{word}'\n"),
+            format!("INFO posted <password>{word}</password> as ann:{word}@tcp(db)\n"),
+            format!("INFO pushed with ghp_{word}0123456789abcdef\n"),
             format!("INFO sent Authorization: Bearer {word}\n"),
             format!("{{\"msg\":\"login\",\"api_key\":\"{word}\"}}\n"),
         ];

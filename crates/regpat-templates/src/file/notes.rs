@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::file::syntax::{TemplateSyntaxError, write_line};
 use crate::record::reading::Reading;
+use crate::value::secret::template_without_secrets;
 
 /// A comment that changes which records are known.
 #[derive(PartialEq)]
@@ -60,6 +61,7 @@ pub(super) fn outcome_lines(outcomes: &Outcomes) -> String {
 
 /// A template's lines in a file.
 pub(super) fn captioned(template: &Template) -> String {
+    let template = &*template_without_secrets(template);
     let (line, Template { id, count, former_ids, .. }) = (write_line(template), template);
     let (check, is_carried_over) =
         (Some(check_of(line.as_bytes())), !template.is_mined && template.reads.is_none());

@@ -108,6 +108,13 @@ impl<'a> Scanner<'a> {
                     let start = run_end(&line[..clue], start, |byte| byte == b'@');
                     match recognise(line, floor, start) {
                         Some((SlotKind::Word, word)) => at = word.end,
+                        // A key may have dots, as `grpc.code` does.
+                        Some((SlotKind::Path | SlotKind::Address, key))
+                            if line.get(key.end) == Some(&b'=')
+                                && key_before(line, key.end) == Some(key.clone()) =>
+                        {
+                            at = key.end;
+                        }
                         Some((kind, place)) => (at, floor) = (place.end, self.value(place, kind)),
                         None => at = run_end(line, start, is_in_word).max(start + 1),
                     }

@@ -10,7 +10,7 @@ use crate::lex::token::{Kind, Token};
 use crate::lex::tokenize::{Tokens, tokenize};
 use crate::outcome::Outcome;
 use crate::outcome::test::Test;
-use crate::outcome::wording::{is_cross, is_failure, negates, push_all, push_words};
+use crate::outcome::wording::{is_cross, is_failure, is_phrase, negates, push_all, push_words};
 use crate::shape::{Anchor, Value};
 use crate::vocabulary::words::PASSES;
 use crate::vocabulary::{Meaning, Role};
@@ -39,6 +39,7 @@ impl Signs {
             word.text().get(1).is_some_and(u8::is_ascii_uppercase)
                 && word.meaning().is(Role::Method)
         };
+        let is_tally = is_tally(all);
         let method = all.iter().position(is_method);
         let (mut watches, mut anchor, mut before_method) = (Vec::new(), Anchor::finder(shape), 0);
         for (at, token) in all.iter().enumerate() {
@@ -54,7 +55,12 @@ impl Signs {
             };
             let is_request =
                 is_number && (method.is_some() || follows_path()) && key_of(all, at).is_none();
-            let watch = watch(all, at).or(is_request.then_some((&b"status"[..], Test::Request)));
+            let is_code =
+                has_failed && token.holds == Holds::of(SlotKind::Id) && key_of(all, at).is_none();
+            let watch = (is_tally && is_number).then_some((&b"count"[..], Test::Present));
+            let watch = (watch.or_else(|| self::watch(all, at)))
+                .or(is_request.then_some((b"status", Test::Request)))
+                .or(is_code.then_some((b"", Test::Code)));
             if let Some((key, test)) = watch {
                 let Range { start, end } = token.text().as_ptr_range();
                 watches.push(Watch { place: anchor(start)..anchor(end), key: key.into(), test });
@@ -63,7 +69,7 @@ impl Signs {
                 has_failed |= says_failure(all, at);
             }
         }
-        if has_failed && tokens.level < Some(Level::Error) && has_passed(all) {
+        if is_tally || has_failed && tokens.level < Some(Level::Error) && has_passed(all) {
             has_failed = false;
         }
         // A status follows its request, in most logs.
@@ -109,6 +115,17 @@ impl Signs {
             }
         }
     }
+}
+
+/// Whether the line is only a number of failures, whose word may look like a level: `0 Error(s)`, `# FAIL: 0`.
+fn is_tally(tokens: &[Token]) -> bool {
+    let is_number = |token: &&Token| token.holds == Holds::of(SlotKind::Number);
+    let rest = tokens.iter().filter(|token| token.is_content() && !is_number(token));
+    let mut rest =
+        rest.filter(|token| token.text() != b"s" && token.holds != Holds::of(SlotKind::Time));
+    rest.next().is_some_and(|word| !word.varies && word.meaning().is(Role::Failure))
+        && rest.next().is_none()
+        && tokens.iter().filter(is_number).count() == 1
 }
 
 /// Whether a test runner has marked the line as that of a test that passed, whose name may say anything.
@@ -177,8 +194,8 @@ fn watch<'t>(tokens: &[Token<'t>], at: usize) -> Option<(&'t [u8], Test)> {
     let (key, meaning) = keys.next()?;
     match keys.next().filter(|(_, earlier)| meaning.is(Role::StateKey) && earlier.is(Role::ExitKey))
     {
-        Some(_) => Some((key, Test::Present)),
-        None if meaning.is(Role::ExitKey) => Some((key, Test::Present)),
+        Some(_) => Some((key, Test::Exit)),
+        None if meaning.is(Role::ExitKey) => Some((key, Test::Exit)),
         None => meaning.is(Role::StateKey).then_some((key, Test::State)),
     }
 }
@@ -227,6 +244,11 @@ fn says_failure(tokens: &[Token], at: usize) -> bool {
         })
     };
     is_not_ok
+        || before.is_some_and(|first| {
+            first.kind == Kind::Word
+                && token.kind == Kind::Word
+                && is_phrase(first.text(), token.text())
+        })
         || token.kind != Kind::Key
             && is_failure(token.text())
             && !before.is_some_and(|before| {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::lex::fields::{members, nested_end};
 use crate::outcome::Outcome;
 use crate::outcome::wording::{has_failure, has_part, push_all, push_words};
@@ -11,8 +13,12 @@ use crate::vocabulary::{Meaning, Role, is_null};
 /// What makes a value a failing one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Test {
-    /// Being there at all, as under `err`; and so any count of failures, or exit status, but 0.
+    /// Being there at all, as under `err`; and so any count of failures but 0.
     Present,
+    /// The same, where the number is an exit status and so is part of the wording.
+    Exit,
+    /// None, since the line has failed. An error's code, such as `E0463`, is part of its wording.
+    Code,
     /// Being `false`, as under `ok`.
     False,
     /// Being a bad state, a 5xx or a small number, as under `status`.
@@ -30,7 +36,9 @@ pub(super) enum Class {
     Success,
     ClientError,
     ServerError,
-    NonZero,
+    Zero,
+    /// Of a count. Of a code, with a hash of it.
+    NonZero(u64),
 }
 
 impl Test {
@@ -42,7 +50,8 @@ impl Test {
             end.is(Role::Refusal) && !key.ends_with(b"imeout") && !key.ends_with(b"IMEOUT");
         Some(match end {
             _ if end.is(Role::SecretKey) => return None,
-            _ if is_refusal || end.is(Role::ExitKey) => Self::Present,
+            _ if end.is(Role::ExitKey) => Self::Exit,
+            _ if is_refusal => Self::Present,
             _ if has_part(key, |_, meaning| meaning.is(Role::Failure)) => Self::Present,
             _ if end.is(Role::SuccessKey) => Self::False,
             _ if end.is(Role::StateKey) => Self::State,
@@ -55,18 +64,32 @@ impl Test {
     pub(super) fn class(self, number: &[u8]) -> Class {
         let is_zero = || number.iter().all(|byte| b"0.-+x".contains(byte));
         match (self, number) {
-            (Self::Present, _) if !is_zero() => Class::NonZero,
-            (Self::Present | Self::False | Self::Words, _) => Class::Success,
+            (Self::Present, _) if !is_zero() => Class::NonZero(0),
+            (Self::Exit | Self::Code, _) if !is_zero() => Class::NonZero(xxh3_64(number)),
+            (Self::State | Self::False, _) if is_zero() => Class::Zero,
+            (Self::Present | Self::Exit | Self::Code | Self::False | Self::Words, _) => {
+                Class::Success
+            }
             // The codes of RFC 9110 and its registry, and those of nginx and Cloudflare.
             (_, [b'1' | b'2' | b'3', b'0', _]) => Class::Success,
             (_, [b'4', b'0'..=b'3' | b'9', _] | b"444" | b"451") => Class::ClientError,
             (_, [b'5', b'0' | b'2', _] | b"510" | b"511" | b"598" | b"599") => Class::ServerError,
-            (Self::State, [_] | [_, _] | [b'1' | b'2' | b'-', _, _]) if !is_zero() => {
-                Class::NonZero
+            (Self::State, [_] | [_, _] | [b'1' | b'2' | b'-', _, _] | [b'0', b'x', ..]) => {
+                Class::NonZero(xxh3_64(number))
             }
             _ => Class::NoStatus,
         }
     }
+}
+
+/// Whether `value` is a few capitals and a few digits, as the codes of compilers and databases are.
+fn is_code(value: &[u8]) -> bool {
+    let (letters, rest) =
+        value.split_at(value.iter().take_while(|byte| byte.is_ascii_uppercase()).count());
+    let digits = rest.strip_prefix(b"-").unwrap_or(rest);
+    (1..=4).contains(&letters.len())
+        && (3..=5).contains(&digits.len())
+        && digits.iter().all(u8::is_ascii_digit)
 }
 
 impl Outcome {
@@ -80,7 +103,23 @@ impl Outcome {
         place: Range<usize>,
         depth: usize,
     ) -> bool {
-        let value = &text[place.clone()];
+        let mut value = &text[place.clone()];
+        if test == Test::Code {
+            if is_code(value) {
+                self.numbers.push((place, test, test.class(value)));
+                self.failure.extend([
+                    if self.failure.is_empty() { "" } else { " " },
+                    &String::from_utf8_lossy(value),
+                ]);
+            }
+            return false;
+        }
+        // As systemd writes a status: `203/EXEC`.
+        let digits = value.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        if let ([_, ..], [b'/', b'A'..=b'Z', ..]) = value.split_at(digits) {
+            value = &value[..digits];
+        }
+        let place = place.start..place.start + value.len();
         let is_number = matches!(value, [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..])
             && value
                 .iter()
@@ -90,7 +129,11 @@ impl Outcome {
             let class = test.class(value);
             self.numbers.push((place.clone(), test, class));
             match class {
-                Class::NonZero => self.fail(key, place, b"nonzero"),
+                Class::NonZero(0) => self.fail_as(key, place, " nonzero"),
+                Class::NonZero(_) => {
+                    self.fail_as(key, place, &format!(" nonzero {}", value.escape_ascii()))
+                }
+                Class::Zero => self.state(key, place, "0"),
                 Class::ServerError => self.fail_as(key, place, " 5xx"),
                 Class::ClientError => self.state(key, place, "4xx"),
                 Class::Success | Class::NoStatus => {}
@@ -101,7 +144,7 @@ impl Outcome {
         let is_false = value.eq_ignore_ascii_case(b"false");
         let is_bad_state = || {
             has_part(value, |_, meaning| {
-                meaning.is_any(&[Role::Failure, Role::Refusal, Role::Doubt])
+                meaning.is_any(&[Role::Failure, Role::Refusal, Role::Doubt, Role::BadState])
             })
         };
         let is_name = value.len() <= MAX_STATE_LENGTH
@@ -109,11 +152,11 @@ impl Outcome {
         match test {
             _ if is_number || is_null(value) => {}
             _ if depth < MAX_JSON_DEPTH && self.judge_members(test, key, text, &place, depth) => {}
-            Test::Present
+            Test::Present | Test::Exit
                 if is_false
                     || meaning.is(Role::SuccessKey)
                     || value.eq_ignore_ascii_case(b"no") => {}
-            Test::Present => self.fail(key, place, value),
+            Test::Present | Test::Exit => self.fail(key, place, value),
             Test::False if is_false => self.fail_as(key, place, " false"),
             Test::State if is_name && !value.ends_with(b"NO_ERROR") && is_bad_state() => {
                 self.fail(key, place, value)

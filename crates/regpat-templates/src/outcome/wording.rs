@@ -12,20 +12,22 @@ const FAILING: [Role; 2] = [Role::Failure, Role::Refusal];
 #[inline]
 pub(crate) fn is_failure(word: &[u8]) -> bool {
     let is_plain = word.iter().skip(1).all(u8::is_ascii_lowercase);
-    word.len() > 2 && (Meaning::of_key(word).is_any(&FAILING) || !is_plain && is_failing_name(word))
+    word.len() > 1 && (Meaning::of_key(word).is_any(&FAILING) || !is_plain && is_failing_name(word))
 }
 
 fn is_failing_name(name: &[u8]) -> bool {
     let is_failing = |part: &[u8]| Meaning::of_key(part).is_any(&FAILING);
     if name.iter().any(u8::is_ascii_lowercase) {
         is_exception(name) && name[0].is_ascii_uppercase() && !name.starts_with(b"Test")
+            || matches!(name, [b'E', b'r', b'r', b'A'..=b'Z', ..])
             || has_part(name, |part, meaning| {
                 meaning.is_any(&FAILING) && (part.ends_with(b"ed") || part == b"BackOff")
             })
     } else {
         // Error numbers run their words together, as in `ECONNREFUSED`, and so does `SERVFAIL`.
-        let is_joined = name.starts_with(b"E") || name.ends_with(b"FAIL");
-        !name.ends_with(b"NO_ERROR") && has_part(name, |_, meaning| meaning.is_any(&FAILING))
+        let is_joined = name.starts_with(b"E") || name.ends_with(b"FAIL") && name != b"XFAIL";
+        words::SHOUTS.split(' ').any(|shout| shout.as_bytes() == name)
+            || !name.ends_with(b"NO_ERROR") && has_part(name, |_, meaning| meaning.is_any(&FAILING))
             || is_joined
                 && (name.len().saturating_sub(16)..name.len()).any(|at| is_failing(&name[at..]))
     }
@@ -53,6 +55,16 @@ pub(super) fn is_cross(mark: &[u8]) -> bool {
         && words::CROSSES.split(' ').any(|cross| mark.starts_with(cross.as_bytes()))
 }
 
+/// Whether two words tell of a failure together, as `no space` does.
+#[inline]
+pub(super) fn is_phrase(first: &[u8], second: &[u8]) -> bool {
+    let is = |word: &[u8], known: &str| word.eq_ignore_ascii_case(known.as_bytes());
+    let is_listed = |&(start, ends): &(&str, &str)| {
+        is(first, start) && ends.split(' ').any(|end| is(second, end))
+    };
+    Meaning::of(first).is(Role::PhraseStart) && words::PHRASES.iter().any(is_listed)
+}
+
 /// Whether the word `before` says that there is none of what follows, as in `no errors`.
 pub(super) fn negates(before: &[u8]) -> bool {
     [&b"no"[..], b"without", b"0"].iter().any(|word| before.eq_ignore_ascii_case(word))
@@ -65,8 +77,10 @@ pub(crate) fn has_failure(text: &[u8]) -> bool {
     fields(text).any(|field| {
         let word = field.rsplit(|&byte| byte == b'.').next().filter(|last| is_exception(last));
         let word = word.unwrap_or(field);
-        !negates(std::mem::replace(&mut before, field)) && is_word(word) && is_failure(word)
+        let before = std::mem::replace(&mut before, field);
+        !negates(before) && is_failure(word) && is_word(word)
             || is_cross(word)
+            || is_phrase(before, word)
     })
 }
 

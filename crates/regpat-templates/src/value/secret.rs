@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use regpat_core::{Pattern, Template};
+
 use crate::lex::bytes::{is_in_key, run_end, run_start};
 use crate::lex::fields::closing_quote;
-use crate::vocabulary::{Meaning, Role, is_null};
+use crate::vocabulary::{Meaning, Role, is_null, words};
 
 /// What stands for a secret.
 const MASK: &[u8] = b"***";
@@ -13,7 +15,7 @@ const MASK: &[u8] = b"***";
 const SCHEMES: [&[u8]; 4] = [b"bearer", b"basic", b"digest", b"token"];
 
 /// `text` with `***` for each value under a key that names a secret, for the credentials in each
-/// URL, and for each bearer token.
+/// URL, and for each bearer token and each token that shows its issuer.
 ///
 /// ```
 /// let masked = regpat_templates::without_secrets(b"GET ftp://ada:tin@example.org/?api_key=k3y&n=1");
@@ -21,36 +23,104 @@ const SCHEMES: [&[u8]; 4] = [b"bearer", b"basic", b"digest", b"token"];
 /// ```
 pub fn without_secrets(text: &[u8]) -> Cow<'_, [u8]> {
     let (mut masked, mut copied) = (Vec::new(), 0);
-    for sign in memchr::memchr3_iter(b'=', b':', b' ', text) {
-        let secret = || credentials(text, sign).or_else(|| secret_after(text, sign));
-        if let Some(secret) = (sign >= copied).then(secret).flatten() {
-            masked.extend([&text[copied..secret.start], MASK].concat());
-            copied = secret.end;
-        }
+    for secret in secrets(text) {
+        masked.extend([&text[copied..secret.start], MASK].concat());
+        copied = secret.end;
     }
     if copied == 0 { text.into() } else { [&masked, &text[copied..]].concat().into() }
 }
 
-/// The secret that the `=`, `:` or space at `sign` introduces: `password=x`, `"token": "x"`,
-/// `--password x`, `Bearer x`.
+/// `template` with a variable for each secret that is among its constants. The lexer makes a slot of
+/// nearly all, and this is for the rest, before a template is kept or shown.
+pub fn template_without_secrets(template: &Template) -> Cow<'_, Template> {
+    const SLOT: u8 = 0;
+    let text = template.pattern.constants().join(&SLOT);
+    let is_constant =
+        |secret: &Range<usize>| text[secret.clone()].iter().any(u8::is_ascii_alphanumeric);
+    let (mut constants, mut slots, mut old) = (vec![Vec::new()], Vec::new(), template.slots.iter());
+    let mut hidden = secrets(&text).filter(is_constant).peekable();
+    if hidden.peek().is_none() || template.reads.is_some() {
+        return Cow::Borrowed(template);
+    }
+    for (at, &byte) in text.iter().enumerate() {
+        hidden.next_if(|secret| secret.end <= at);
+        let slot = if byte == SLOT { old.next().cloned() } else { None };
+        match (hidden.peek().filter(|secret| secret.start <= at), slot) {
+            (Some(secret), _) if secret.start < at => {}
+            (None, None) => constants[slots.len()].push(byte),
+            (secret, slot) => {
+                slots.push(slot.filter(|_| secret.is_none()).unwrap_or_default());
+                constants.push(Vec::new());
+            }
+        }
+    }
+    let mut masked = Template::new(Pattern::from_constants(constants), slots);
+    (masked.count, masked.example) = (template.count, template.example.clone());
+    masked.outcomes = template.outcomes.clone();
+    Cow::Owned(masked)
+}
+
+/// The places of the secrets in `text`, in order.
+fn secrets(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    let signs = (0..text.len()).filter(|&at| matches!(text[at], b'=' | b':' | b' ' | b'>' | b'"'));
+    [None].into_iter().chain(signs.map(Some)).filter_map(move |sign| {
+        let secret = match sign {
+            None => token(text, 0),
+            Some(sign) if sign < end => None,
+            Some(sign) => credentials(text, sign)
+                .or_else(|| secret_after(text, sign))
+                .or_else(|| token(text, sign + 1)),
+        };
+        secret.inspect(|secret| end = secret.end)
+    })
+}
+
+/// The token at `start`, if its issuer's mark shows that it is one.
+fn token(text: &[u8], start: usize) -> Option<Range<usize>> {
+    const SHORTEST: usize = 20;
+    text.get(start).filter(|first| b"gxsAe".contains(first))?;
+    words::TOKEN_STARTS.split(' ').find(|mark| text[start..].starts_with(mark.as_bytes()))?;
+    Some(start..run_end(text, start, is_in_key)).filter(|token| token.len() >= SHORTEST)
+}
+
+/// The secret that the mark at `sign` introduces: `password=x`, `"token": "x"`, `:secret => "x"`,
+/// `<password>x`, `PASSWORD 'x'`, `--password x`, `Bearer x`.
 #[inline]
 pub(crate) fn secret_after(line: &[u8], sign: usize) -> Option<Range<usize>> {
-    let is_quoting = |byte| matches!(byte, b'"' | b'\'' | b'\\');
-    let key_end = run_start(line, sign.saturating_sub(2), sign, is_quoting);
+    let is_closing =
+        |byte| matches!(byte, b'"' | b'\'' | b'\\' | b']') || byte == b' ' && line[sign] == b'=';
+    let key_end = run_start(line, sign.saturating_sub(2), sign, is_closing);
     let key = &line[run_start(line, key_end.saturating_sub(MAX_KEY), key_end, is_in_key)..key_end];
+    let after = &line[sign + 1..];
     let is_secret = match line[sign] {
-        b' ' if !key.starts_with(b"--") => key == b"Bearer",
-        _ => {
-            key.last().is_some_and(u8::is_ascii_alphabetic)
-                && Meaning::of_key_end(key).is(Role::SecretKey)
-        }
+        b'"' => false,
+        b' ' if !key.starts_with(b"--") && !after.starts_with(b"'") => key == b"Bearer",
+        b'>' if !line[..key_end - key.len()].ends_with(b"<") => false,
+        _ => is_secret_key(key),
     };
-    let is_folder = key.ends_with(b"PWD") && line[sign + 1..].starts_with(b"/");
-    if !is_secret || is_folder || line[sign + 1..].starts_with(b":") {
+    let is_folder = key.ends_with(b"PWD") && after.starts_with(b"/");
+    if !is_secret || is_folder || matches!(after, [b':' | b'=', ..]) {
         return None;
     }
-    let start = run_end(line, sign + 1, |byte| byte == b' ' && line[sign] != b'=');
-    let word_end = |start| run_end(line, start, |byte| !b" \t\n\"'&;".contains(&byte));
+    let is_spaced = line[sign] != b'=' || line[sign - 1] == b' ' || after.starts_with(b">");
+    let start = run_end(line, sign + 1 + usize::from(after.starts_with(b">")), |byte| {
+        byte == b' ' && is_spaced
+    });
+    // A quote may follow what makes a string of it, as in `b'x'` and `Some("x")`.
+    let opener = [&b"b'"[..], b"b\"", b"Some(\""]
+        .into_iter()
+        .find(|opener| line[start..].starts_with(opener));
+    let start = start + opener.map_or(0, |opener| opener.len() - 1);
+    let word_end = |start: usize| {
+        let starts_pair = |at: usize| line.get(run_end(line, at + 1, is_in_key)) == Some(&b'=');
+        let ends = |&at: &usize| match line[at] {
+            b'&' | b';' => starts_pair(at) || line.get(at + 1).is_none_or(u8::is_ascii_whitespace),
+            b'<' => line[at..].starts_with(b"</"),
+            byte => b" \t\n\"'".contains(&byte),
+        };
+        (start..line.len()).find(ends).unwrap_or(line.len())
+    };
     let place = match line[start..] {
         [b'"', ..] => start + 1..closing_quote(line, start + 1),
         [b'\\', b'"', ..] => start + 2..run_end(line, start + 2, |byte| !b"\\\"\n".contains(&byte)),
@@ -66,12 +136,31 @@ pub(crate) fn secret_after(line: &[u8], sign: usize) -> Option<Range<usize>> {
     Some(place).filter(|place| !is_null(&line[place.clone()]))
 }
 
+/// Some keys run their words together, as `PGPASSWORD` does. `PASS:` alone marks a test.
+#[inline]
+fn is_secret_key(key: &[u8]) -> bool {
+    let is_joined = key.last_chunk::<8>().is_some_and(|end| end.eq_ignore_ascii_case(b"password"));
+    key.last().is_some_and(u8::is_ascii_alphabetic)
+        && !key.eq_ignore_ascii_case(b"pass")
+        && (is_joined || Meaning::of_key_end(key).is(Role::SecretKey))
+}
+
 /// The most bytes of a key that are looked at. Its end decides.
 const MAX_KEY: usize = 64;
+/// The most bytes of a user and a password together.
+const MAX_CREDENTIALS: usize = 1024;
 
-/// The user and the password in the URL whose scheme ends at `colon`.
+/// The user and the password in the URL whose scheme ends at `colon`; or the password after it, in
+/// `-u ada:x` and in `ada:x@tcp(`.
 fn credentials(text: &[u8], colon: usize) -> Option<Range<usize>> {
-    let start = Some(colon + "://".len()).filter(|_| text[colon..].starts_with(b"://"))?;
-    let end = run_end(text, start, |byte| !b" \t\n\"/?".contains(&byte));
-    Some(start..start + memchr::memrchr(b'@', &text[start..end])?)
+    text.get(colon).filter(|&&sign| sign == b':')?;
+    let start = colon + if text[colon..].starts_with(b"://") { "://".len() } else { 1 };
+    let near = &text[..text.len().min(start + MAX_CREDENTIALS)];
+    let end = run_end(near, start, |byte| !b" \t\n\"/?".contains(&byte));
+    let before_user = &text[..run_start(text, colon.saturating_sub(MAX_KEY), colon, is_in_key)];
+    match memchr::memrchr(b'@', &text[start..end]).map(|at| start + at) {
+        Some(at) if start > colon + 1 || text[at..].starts_with(b"@tcp(") => Some(start..at),
+        _ => (before_user.ends_with(b" --user ") || before_user.ends_with(b" -u "))
+            .then_some(start..end),
+    }
 }

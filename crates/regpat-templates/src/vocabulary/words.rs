@@ -81,8 +81,11 @@ pub(crate) const SHORT_LEVEL_KEYS: &str = "s sev at l";
 pub(crate) const MESSAGE_KEYS: &str = "msg message @message event log body shortmessage \
     @m @mt messagetemplate renderedmessage textpayload";
 /// The last parts of keys whose values are secret.
-pub(crate) const SECRET_KEYS: &str = "password passwd pwd passphrase secret token apikey accesskey \
-    secretkey privatekey authorization cookie credential credentials signature";
+pub(crate) const SECRET_KEYS: &str = "password passwd pass pwd passphrase secret token apikey accesskey \
+    secretkey accountkey privatekey authorization cookie credential credentials signature sig";
+/// How the tokens of GitHub, GitLab, Slack, Stripe, AWS and JWT start.
+pub(crate) const TOKEN_STARTS: &str =
+    "ghp_ gho_ ghs_ github_pat_ glpat- xoxb- xoxp- sk_live_ AKIA eyJ";
 
 // What a word says of its place, for merging.
 
@@ -101,11 +104,25 @@ pub(crate) const EVENTS: &str = "a an the is are was has not no yes and or in ou
 /// Words that say that something failed.
 pub(crate) const FAILURES: &str = "abort aborted aborting crash crashed err error errored errors \
     exception exceptions fail failed failing failure failures fatal killed panic panicked segfault \
-    segmentation traceback";
+    segmentation segv sigabrt sigbus sigkill sigsegv traceback";
 /// Words that say that something could not be done.
-pub(crate) const REFUSALS: &str = "backoff broken can't cannot corrupt corrupted couldn't critical \
-    deadlock degraded denied evicted exceeded exhausted fails forbidden invalid nan refused \
+pub(crate) const REFUSALS: &str = "backoff bad broken can't cannot corrupt corrupted couldn't critical \
+    deadlock degraded denied evicted exceeded excinfo exhausted fails forbidden invalid nan refused \
     rejected severe timed timedout timeout unable unauthorized unavailable unhealthy unreachable";
+/// Two words that say so together.
+pub(crate) const PHRASES: [(&str, &str); 6] = [
+    ("no", "route rule space such"),
+    ("not", "met permitted"),
+    ("command", "not"),
+    ("could", "not"),
+    ("undefined", "reference symbol"),
+    ("core", "dumped"),
+];
+/// Words that say so if they are written in capitals.
+pub(crate) const SHOUTS: &str = "CONFLICT DOWN KO NOK OOM RACE";
+/// States that are bad although they are no such words: those of gRPC, and of a traffic light.
+pub(crate) const BAD_STATES: &str =
+    "dataloss dumped internal ko nok red unauthenticated unimplemented";
 /// Words that often come with a failure, and as often without.
 pub(crate) const DOUBTS: &str = "assertion canceled cancelled conflict dead down illegal lost \
     mismatch missing no not undefined unexpected unresolved wrong";
@@ -116,9 +133,9 @@ pub(crate) const PASSES: &str = "PASS PASSED ✓ ✔ ✅";
 pub(crate) const CROSSES: &str = "✕ ✖ ✗ ✘ ❌";
 /// Words before a number that is 0 if all went well.
 pub(crate) const EXIT_KEYS: &str =
-    "exit exited exitcode exitstatus rc ret retcode returncode errno";
+    "exit exited exitcode exitstatus rc ret return retcode returncode errno";
 /// Keys of a state. Under them, a number is a status of HTTP or of a process.
-pub(crate) const STATE_KEYS: &str = "status statuscode code http response responded returned \
+pub(crate) const STATE_KEYS: &str = "status statuscode code http sc response responded returned \
     state result outcome phase health verdict conclusion";
 /// Keys under which `false` is a failure.
 pub(crate) const SUCCESS_KEYS: &str = "ok success successful succeeded passed healthy";

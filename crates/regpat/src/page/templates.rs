@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 
 use maud::{Markup, PreEscaped, html};
 use regpat_core::{Lengths, Slot, SlotKind, Template};
-use regpat_templates::without_secrets;
+use regpat_templates::{template_without_secrets, without_secrets};
 
 use crate::profile::{Profile, Values};
 use crate::prose::{escaped, grouped, printable, shown_value};
@@ -78,6 +78,7 @@ fn row(&Entry { template, profile, ref counts }: &Entry) -> Markup {
 
 /// A template of text, with its slots marked.
 fn marked(template: &Template) -> Markup {
+    let template = template_without_secrets(template);
     let slots = template.slots.iter().map(Some).chain([None]);
     html! { code { @for (constant, slot) in template.pattern.constants().iter().zip(slots) {
         (escaped(constant, |control, _| matches!(control, '\n' | '\t').then(|| control.into())))
@@ -128,10 +129,15 @@ fn remarks(template: &Template) -> String {
 /// What a slot held. The constant `before` it says whether that is secret.
 fn held(slot: &Slot, values: &Values, before: &[u8]) -> Markup {
     let is_secret = !without_secrets(&[before, b"x"].concat()).ends_with(b"x");
+    // What a value holds may be secret only by what stands before it, as after `redis://`.
+    let masked = |value: &[u8]| match without_secrets(&[before, value].concat()) {
+        whole if whole.ends_with(value) => without_secrets(value).into_owned(),
+        whole => whole.strip_prefix(before).unwrap_or(b"***").into(),
+    };
     html! {
         @if is_secret { span.soft { "secrets, which are not shown" } } @else if let Some(spread) = values.spread() { (spread) } @else {
             @for (value, count) in values.telling() {
-                span.value { code { mark { (shown_value(&without_secrets(value), VALUE_WIDTH)) } } span.soft { " ×" (grouped(*count)) } }
+                span.value { code { mark { (shown_value(&masked(value), VALUE_WIDTH)) } } span.soft { " ×" (grouped(*count)) } }
             }
             span.soft { (values.rest()) }
         }
