@@ -362,3 +362,16 @@ fn a_failure_is_told_by_its_code_its_state_or_its_phrase() {
     let calm = ["    0 Error(s)\n", "# FAIL:  0\n", "test_tax XFAIL\n"];
     assert_eq!(Diff::why(vec![input(&calm)], &DiffOptions::default()).unwrap().findings, []);
 }
+
+#[test]
+fn known_errors_do_not_part_a_message() {
+    let advice = ["see", "the", "long", "manual", "and", "its", "index"]
+        .map(|word| format!("[ERROR] {word} here\n"));
+    let new = [
+        &["[ERROR] Cart.java is cut short\n".into()],
+        &advice[..],
+        &["[ERROR] resume at cart\n".into()],
+    ]
+    .concat();
+    assert!(matches!(&diff(&advice, &new).findings[..], [only] if only.lines().eq(1..=9)));
+}

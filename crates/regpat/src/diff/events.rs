@@ -78,7 +78,9 @@ fn stretches(lines: &[Line], likely: &[bool]) -> Vec<Range<usize>> {
             let most = if likely[start] { MAX_GAP_IN_FAILURE } else { MAX_GAP };
             if !lines[at].continues && (since(last) > 1 + most || likely[at] && !likely[start]) {
                 break;
-            } else if likely[at] {
+            } else if likely[at] || likely[start] && lines[at].record.has_failed && since(last) == 1
+            {
+                // A known line of failure does not part the message that it stands in.
                 (last, last_likely) = (at, at);
             } else if is_news(at) && (lines[at].continues || since(last) <= 1 + MAX_GAP) {
                 last = if !likely[start] || since(last_likely) <= AFTERMATH { at } else { last };
