@@ -97,7 +97,7 @@ impl Outcome {
     /// whether it is a status of HTTP.
     pub(super) fn judge(
         &mut self,
-        test: Test,
+        mut test: Test,
         key: &[u8],
         text: &[u8],
         place: Range<usize>,
@@ -114,10 +114,10 @@ impl Outcome {
             }
             return false;
         }
-        // As systemd writes a status: `203/EXEC`.
+        // As systemd writes an exit status: `203/EXEC`.
         let digits = value.iter().take_while(|byte| byte.is_ascii_digit()).count();
         if let ([_, ..], [b'/', b'A'..=b'Z', ..]) = value.split_at(digits) {
-            value = &value[..digits];
+            (value, test) = (&value[..digits], if test == Test::State { Test::Exit } else { test });
         }
         let place = place.start..place.start + value.len();
         let is_number = matches!(value, [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..])
