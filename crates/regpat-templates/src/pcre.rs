@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 use regpat_core::{SlotKind, Template};
 
-use crate::set::is_elastic;
+use crate::set::takes_spaces;
 use crate::value::grammar::{SPACED_FOLDERS, time_in_digits, time_in_words};
 
 /// The expression for a time is long, and PCRE limits a pattern's size. So only this many times get it.
@@ -34,7 +34,7 @@ pub fn to_pcre(template: &Template) -> String {
         template.slots.iter().zip(template.column_names()).enumerate().take(constants.len() - 1)
     {
         let next = &constants[number + 1];
-        if is_elastic(slot.kind) {
+        if takes_spaces(slot.kind) {
             regex.close(0);
         }
         let outer = regex.groups;
@@ -51,7 +51,7 @@ pub fn to_pcre(template: &Template) -> String {
         };
         let _ = write!(regex.text, "(?>{before}(?P<{name}>{value}){after}");
         regex.constant(next, number + 2 == constants.len());
-        if !is_elastic(slot.kind) {
+        if !takes_spaces(slot.kind) {
             regex.close(outer);
         }
     }

@@ -16,7 +16,7 @@ use crate::lex::token::Token;
 use crate::record::reading::Reading;
 use crate::set::bytewise::Bytewise;
 use crate::set::filling::Strictness;
-pub(crate) use crate::set::filling::is_elastic;
+pub(crate) use crate::set::filling::takes_spaces;
 use crate::set::trie::{Room, Trie};
 
 /// Templates with their outcomes, prepared for labelling records: a baseline.
@@ -114,8 +114,8 @@ impl TemplateSet {
             // Ties do not go by the order of a file, which changes with the counts.
             places.sort_by_cached_key(|&at| {
                 let Template { id, pattern, slots, .. } = &all[at];
-                let elastic = slots.iter().filter(|slot| is_elastic(slot.kind)).count();
-                let tie = (!self.is_plain).then_some((slots.len(), elastic, *id));
+                let spaced = slots.iter().filter(|slot| takes_spaces(slot.kind)).count();
+                let tie = (!self.is_plain).then_some((slots.len(), spaced, *id));
                 (Reverse(pattern.terminal_count()), tie)
             });
             let ranked = || places.iter().map(|&at| &all[at]).enumerate();

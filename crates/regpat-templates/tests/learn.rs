@@ -132,3 +132,9 @@ fn many_lines_give_what_their_few_kinds_do() {
     assert_eq!(pattern.to_string(), "lap * by * at 7");
     assert_eq!(describe(&pattern, &lines), describe(&pattern, &kinds));
 }
+
+#[test]
+fn a_nul_in_a_key_or_an_escape_is_text_like_any_other() {
+    let lines = ["{\"a\0\":1,\"msg\":\"\\user\0", "{\"msg\":\"\\"];
+    assert!(learned(&lines, LearnOptions::default()).pattern.misses(&lines).is_empty());
+}

@@ -273,3 +273,9 @@ fn templates_come_most_frequent_first_with_counts_examples_and_ids() {
 fn no_byte_of_a_line_is_taken_for_a_variable() {
     check(&[b"Ha\xFFes\nleft \xC0\x80"], &[r"Ha\xFFes\nleft \xC0\x80"]);
 }
+
+#[test]
+fn a_line_is_counted_under_a_template_that_spells_its_value_out() {
+    let mined = mine(["_null:/.[ada", "_null:.[ada", "_null: 1,000.[ada"]);
+    assert_eq!(mined.templates()[0].count, 3);
+}

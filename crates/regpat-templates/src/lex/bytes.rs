@@ -2,7 +2,7 @@
 
 use wide::u8x16;
 
-/// The first place from `from` on with a digit, a NUL, a backtick, or one of `-./:;<=\"{`.
+/// The first place from `from` on with a digit, a backtick, or one of `-./:;<=\"{`.
 ///
 /// Nearly every value holds one of these, so the plain words between them need not be read.
 #[inline(always)]
@@ -10,13 +10,8 @@ pub(crate) fn find_clue(line: &[u8], mut from: usize) -> Option<usize> {
     let clues = |bytes: [u8; 16]| {
         let bytes = u8x16::from_array(bytes);
         let equal = |mark| bytes.simd_eq(u8x16::splat(mark));
-        (within(bytes, b'-', b'=')
-            | equal(b'\\')
-            | equal(b'"')
-            | equal(b'{')
-            | equal(b'`')
-            | equal(0))
-        .to_bitmask()
+        (within(bytes, b'-', b'=') | equal(b'\\') | equal(b'"') | equal(b'{') | equal(b'`'))
+            .to_bitmask()
     };
     while let Some(&bytes) = line[from..].first_chunk() {
         match clues(bytes) {
@@ -106,7 +101,7 @@ mod tests {
                 let plain: Vec<_> = line.iter().map(zero).collect();
                 assert_eq!(with_zeros(&line, &mut Vec::new()), plain);
                 for from in [0, place, place + 1] {
-                    let is_clue = |&at: &usize| b"0123456789-./:;<=\\\"{`\0".contains(&line[at]);
+                    let is_clue = |&at: &usize| b"0123456789-./:;<=\\\"{`".contains(&line[at]);
                     assert_eq!(find_clue(&line, from), (from..length).find(is_clue));
                 }
             }

@@ -30,6 +30,13 @@ pub(crate) fn find_values(text: &[u8], values: &mut Vec<Value>) {
         scanner.scan(end, 0);
         start = end + 1;
     }
+    // In a shape a NUL starts a tag, so each one in the text must be in a value.
+    for nul in memchr_iter(0, text) {
+        let at = values.partition_point(|value| value.end() <= nul);
+        if values.get(at).is_none_or(|next| next.start() > nul) {
+            values.insert(at, Value::new(nul..nul + 1, Tag::Value(SlotKind::Id)));
+        }
+    }
 }
 
 /// The length of the exception's class that a later line of a record starts with. It is no value.
@@ -99,7 +106,7 @@ impl<'a> Scanner<'a> {
                 b'"' => self.quoted(floor, clue),
                 b'{' => self.object(clue, depth),
                 b'`' => self.command(clue),
-                0 => Some(self.value(clue..clue + 1, SlotKind::Id)),
+
                 b'-' if let Some(end) = self.dash(floor, clue) => Some(end),
                 b':' if let Some(secret) = secret_after(line, clue) => Some(self.secret(secret)),
                 _ => {

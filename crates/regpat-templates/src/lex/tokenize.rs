@@ -185,5 +185,6 @@ fn is_labelled(before: &[Token], word: &Token, after: &[Token]) -> bool {
         && colon.is_mark(b":")
         && !earlier.last().is_some_and(|token| token.joins(b":", key))
         && ends
-        && word.meaning() == Meaning::default()
+        && !word.meaning().is_any(&[Role::Event, Role::Failure, Role::Refusal])
+        && word.meaning().level.is_none()
 }

@@ -22,6 +22,7 @@ use crate::set::TemplateSet;
 use crate::set::bytewise::is_literal;
 use crate::set::sample::{Sample, template_tokens, widest_held};
 use crate::set::trie::Room;
+use crate::shape::ESCAPE;
 use crate::tuning::{MAX_DISTINCT_LINES, SHAPES_A_THREAD};
 use crate::value::secret::without_secrets;
 
@@ -97,8 +98,9 @@ pub(super) fn finish(
 
 /// The place in `set` of the best template for `tokens`, which were merged into the one at `own`.
 fn best_fit(set: &TemplateSet, tokens: &[Token], own: usize, room: &mut Room) -> usize {
-    let constant =
-        |token: &Token| if token.varies { token.padding().len() } else { token.spelling.len() };
+    // A value that is a word, such as `null`, may be a constant of another template.
+    let is_masked = |token: &Token| token.text().first() == Some(&ESCAPE);
+    let constant = |t: &Token| if is_masked(t) { t.padding().len() } else { t.spelling.len() };
     let Template { pattern, slots, .. } = &set.templates()[own];
     // None is better than one that has all of the shape's constants, and no more slots than it needs.
     let is_best = pattern.terminal_count() == tokens.iter().map(constant).sum::<usize>()

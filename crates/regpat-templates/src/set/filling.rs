@@ -16,7 +16,7 @@ pub(super) enum Strictness {
 }
 
 /// Whether a slot of this kind may hold spaces, so that its end depends on the slots after it.
-pub(crate) fn is_elastic(kind: SlotKind) -> bool {
+pub(crate) fn takes_spaces(kind: SlotKind) -> bool {
     matches!(kind, Values | Phrase | Quoted | Text | Any)
 }
 
