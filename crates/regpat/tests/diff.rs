@@ -345,6 +345,8 @@ fn a_failure_is_told_by_its_code_its_state_or_its_phrase() {
         ("exited, code=exited, status=0/SUCCESS", "exited, code=exited, status=203/EXEC"),
         ("ERROR job ended with exit code 1", "ERROR job ended with exit code 137"),
         ("ERROR query gave ORA-00001", "ERROR query gave ORA-00600"),
+        ("ERROR query failed: ORA-00001", "ERROR query failed: ORA-00600"),
+        ("ERROR query got SQLSTATE 23505", "ERROR query got SQLSTATE 53100"),
         ("msg=done grpc.code=OK", "msg=done grpc.code=Internal"),
         ("msg=done http.status_code=200", "msg=done http.status_code=503"),
         (r#"{"msg":"ended","signal":null}"#, r#"{"msg":"ended","signal":"SIGKILL"}"#),

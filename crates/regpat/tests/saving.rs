@@ -58,7 +58,8 @@ fn no_secret_is_saved_or_shared() {
         let lines = [
             format!("INFO connect password={word} user=ann\n"),
             format!("ERROR fetch https://ann:{word}@example.org/a failed\n"),
-            format!("INFO cache at redis://:{word}@cache:6379\n"),
+            format!("INFO java -Dshop.password={word}\n"),
+            format!("ERROR no cache at redis://:{word}@cache:6379\n"),
             format!("INFO env PGPASSWORD={word} DB_PASS=a&{word}\n"),
             format!("INFO params {{\"password\"=>\"{word}\"}} and token = '{word}'\n"),
             format!("INFO posted <password>{word}</password> as ann:{word}@tcp(db)\n"),

@@ -67,7 +67,10 @@ fn verdicts(old: &[String], new: &[String]) -> [Vec<u64>; 4] {
     });
     let (mut matched, mut alerts) = (Vec::new(), Vec::new());
     let options = MineOptions { known: saved.templates().to_vec(), ..Default::default() };
-    let alert = |alert: &regpat::Alert| Ok::<_, regpat::Error>(alerts.push(alert.line));
+    let alert = |alert: &regpat::Alert| {
+        alerts.push(alert.line);
+        Ok::<_, regpat::Error>(())
+    };
     regpat::follow(input(new), &options, None, &false.into(), alert).unwrap();
     let scanner =
         Scanner::of_templates(saved, &MatchOptions { invert: true, ..Default::default() });

@@ -12,6 +12,7 @@ use crate::outcome::Outcome;
 use crate::outcome::test::Test;
 use crate::outcome::wording::{is_cross, is_failure, is_phrase, negates, push_all, push_words};
 use crate::shape::{Anchor, Value};
+use crate::value::secret::secrets;
 use crate::vocabulary::words::PASSES;
 use crate::vocabulary::{Meaning, Role};
 
@@ -105,7 +106,7 @@ impl Signs {
             }
         }
         if self.has_failed || !outcome.failure.is_empty() || !asides.is_empty() {
-            let message = self.message.get_or_insert_with(|| message(&tokenize(shape)));
+            let message = self.message.get_or_insert_with(|| message(shape));
             if !outcome.failure.is_empty() && !message.is_empty() {
                 outcome.failure.insert(0, ' ');
             }
@@ -146,10 +147,13 @@ fn has_passed(tokens: &[Token]) -> bool {
 }
 
 /// The level of an error, and the words of the message. A thread's name in brackets is none of them.
-fn message(Tokens { all, level, message }: &Tokens) -> String {
+fn message(shape: &[u8]) -> String {
+    let Tokens { all, level, message } = &tokenize(shape);
+    let secrets: Vec<_> = secrets(shape).map(|place| shape[place].as_ptr_range()).collect();
     let is_enclosed = |at: usize| at > 0 && all[at - 1].is_mark(b"[") && all[at + 1].is_mark(b"]");
     let first_line = all.iter().position(|token| token.text() == b"\n").unwrap_or(all.len());
     let is_in_wording = |&at: &usize| match all[at].kind {
+        _ if secrets.iter().any(|secret| secret.contains(&all[at].text().as_ptr())) => false,
         Kind::Fixed => at > first_line,
         Kind::Word if at >= *message && !is_enclosed(at) => true,
         _ => !all[at].varies && says_failure(all, at),
@@ -209,10 +213,8 @@ fn key_of<'a, 't>(tokens: &'a [Token<'t>], at: usize) -> Option<&'a Token<'t>> {
         .find(|token| !is_quote(token) && !token.is_mark(b":"))
         .filter(|key| key.is_word() && key.kind != Kind::Fixed)?;
     let goes_on = matches!(&tokens[at + 1..], [word, after, ..] if word.kind == Kind::Word && !after.is_mark(b"=:"));
-    (key.kind == Kind::Key && tokens[at].kind != Kind::Word
-        || sign.is_mark(b"=") && tokens[at].kind != Kind::Word
-        || !goes_on && key.kind != Kind::Key)
-        .then_some(key)
+    let is_pair = (key.kind == Kind::Key || sign.is_mark(b"=")) && tokens[at].kind != Kind::Word;
+    (is_pair || !goes_on && key.kind != Kind::Key).then_some(key)
 }
 
 /// Whether the token at `at` counts failures: `3 errors`, `5 passed, 0 failed`; but not `job 0 failed`.

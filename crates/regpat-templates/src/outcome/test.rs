@@ -104,9 +104,9 @@ impl Outcome {
         depth: usize,
     ) -> bool {
         let mut value = &text[place.clone()];
-        if test == Test::Code {
+        if test == Test::Code || test == Test::Present && is_code(value) {
             if is_code(value) {
-                self.numbers.push((place, test, test.class(value)));
+                self.numbers.push((place, Test::Code, Test::Code.class(value)));
                 self.failure.extend([
                     if self.failure.is_empty() { "" } else { " " },
                     &String::from_utf8_lossy(value),

@@ -61,7 +61,7 @@ pub fn template_without_secrets(template: &Template) -> Cow<'_, Template> {
 }
 
 /// The places of the secrets in `text`, in order.
-fn secrets(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn secrets(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
     let signs = (0..text.len()).filter(|&at| matches!(text[at], b'=' | b':' | b' ' | b'>' | b'"'));
     [None].into_iter().chain(signs.map(Some)).filter_map(move |sign| {

@@ -133,7 +133,7 @@ pub(crate) const PASSES: &str = "PASS PASSED ✓ ✔ ✅";
 pub(crate) const CROSSES: &str = "✕ ✖ ✗ ✘ ❌";
 /// Words before a number that is 0 if all went well.
 pub(crate) const EXIT_KEYS: &str =
-    "exit exited exitcode exitstatus rc ret return retcode returncode errno";
+    "exit exited exitcode exitstatus rc ret return retcode returncode errno sqlstate";
 /// Keys of a state. Under them, a number is a status of HTTP or of a process.
 pub(crate) const STATE_KEYS: &str = "status statuscode code http sc response responded returned \
     state result outcome phase health verdict conclusion";

@@ -64,8 +64,8 @@ fn row(&Entry { template, profile, ref counts }: &Entry) -> Markup {
             div.more {
                 @if let Some(profile) = profile.filter(|p| p.first.is_some() && !p.slots.is_empty()) {
                     h3 { "Values" }
-                    dl { @for ((slot, values), before) in template.slots.iter().zip(&profile.slots).zip(template.pattern.constants()) {
-                        @if slot.kind != SlotKind::Space { dt { code { (label(slot)) } } dd { (held(slot, values, before)) } }
+                    dl { @for (at, (slot, values)) in template.slots.iter().zip(&profile.slots).enumerate() {
+                        @if slot.kind != SlotKind::Space { dt { code { (label(slot)) } } dd { @if holds_secrets(template, at) { span.soft { "secrets, which are not shown" } } @else { (held(slot, values, &template.pattern.constants()[at])) } } }
                     }}
                 }
                 h3 { "Examples" }
@@ -126,16 +126,22 @@ fn remarks(template: &Template) -> String {
     mate + &errors.unwrap_or_default() + strands + cut + &roles.unwrap_or_default()
 }
 
-/// What a slot held. The constant `before` it says whether that is secret.
+/// Whether the slot at `at` follows a key of secrets, or is masked in the template's example.
+fn holds_secrets(template: &Template, at: usize) -> bool {
+    let is_masked = |text: &[u8]| text.windows(3).any(|three| three == b"***");
+    let example = template.pattern.matcher().values(&template.example);
+    !without_secrets(&[&template.pattern.constants()[at][..], b"x"].concat()).ends_with(b"x")
+        || is_masked(example.map_or(&template.example, |values| values[at]))
+}
+
+/// What a slot held. The constant `before` it may show that a part of a value is secret.
 fn held(slot: &Slot, values: &Values, before: &[u8]) -> Markup {
-    let is_secret = !without_secrets(&[before, b"x"].concat()).ends_with(b"x");
-    // What a value holds may be secret only by what stands before it, as after `redis://`.
     let masked = |value: &[u8]| match without_secrets(&[before, value].concat()) {
         whole if whole.ends_with(value) => without_secrets(value).into_owned(),
         whole => whole.strip_prefix(before).unwrap_or(b"***").into(),
     };
     html! {
-        @if is_secret { span.soft { "secrets, which are not shown" } } @else if let Some(spread) = values.spread() { (spread) } @else {
+        @if let Some(spread) = values.spread() { (spread) } @else {
             @for (value, count) in values.telling() {
                 span.value { code { mark { (shown_value(&masked(value), VALUE_WIDTH)) } } span.soft { " ×" (grouped(*count)) } }
             }
