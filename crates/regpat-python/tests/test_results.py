@@ -48,7 +48,7 @@ def test_mine_takes_the_options(command, log, tmp_path):
 
 
 def test_a_field_is_mined_and_lines_without_it_are_told_of():
-    with pytest.warns(UserWarning, match="without the field `msg` were not mined: 1"):
+    with pytest.warns(UserWarning, match="without the field were mined whole: 1"):
         found = regpat.mine(['{"msg":"job 1 done"}', '{"msg":"job 2 done"}', "{}"], field="msg")
     assert (found[0].pattern, found.without_field) == ("job * done", 1)
     assert pickle.loads(pickle.dumps(found)).match('{"msg":"job 3 done"}').values == ("3",)
@@ -187,3 +187,14 @@ def test_reads_have_roles_a_structure_and_options_for_cutadapt():
     assert (found[0].slots[0].barcodes, found[0].mate) == (24, None)
     assert found.read_structure() == "8B10M16S+T"
     assert found.cutadapt_options() == ["-g", "^N{8}N{10}" + linker]
+
+
+def test_why_gives_what_the_command_does_for_a_folder(command, tmp_path):
+    (tmp_path / "build.log").write_text("$ make\ncart.c:9: error: no tax\n", encoding="utf-8")
+    (tmp_path / "core").write_bytes(b"\x7fELF\x02\x01\x01\0\0\x03")
+    with pytest.warns(UserWarning, match="core"):
+        found = regpat.why(tmp_path)
+    assert found.failed
+    assert found.findings[0].step == regpat.Step(1, "$ make")
+    assert_has(found, command.json("why", tmp_path))
+    assert not regpat.why(["all is well"])

@@ -61,12 +61,15 @@ class Diff:
     new: Side
     findings: tuple[Finding, ...]
     """The differences, the likeliest cause first."""
+    skipped: tuple[str, ...]
+    """The files of a folder or a zip archive that were not read, since they are not text."""
 
     def __init__(self, native: _native.Diff) -> None:
         self._native, found = native, _json.loads(native.json())
         self.old = tuple(_json.build(Side, side) for side in found["old"])
         self.new = _json.build(Side, found["new"])
         self.findings = tuple(_json.build(Finding, finding) for finding in found["findings"])
+        self.skipped = tuple(found["skipped"])
         warn_of_skipped(found["skipped"], stacklevel=5)
 
     @property

@@ -77,7 +77,9 @@ def files(given: list[Source]) -> list[str]:
 def warn_of_skipped(names: list[str], stacklevel: int) -> None:
     """Name the files of a folder or a zip archive that were not read."""
     if names:
-        warnings.warn(f"skipped, since they are not text: {', '.join(names)}", stacklevel=stacklevel)
+        warnings.warn(
+            f"skipped, since they are not text: {', '.join(names)}", stacklevel=stacklevel
+        )
 
 
 def file(path: FilePath) -> str:
