@@ -279,3 +279,11 @@ fn a_line_is_counted_under_a_template_that_spells_its_value_out() {
     let mined = mine(["_null:/.[ada", "_null:.[ada", "_null: 1,000.[ada"]);
     assert_eq!(mined.templates()[0].count, 3);
 }
+
+#[test]
+fn white_space_counts_once_around_an_empty_slot() {
+    let lines = [":  1,000 ada\t", ":  1,000 eth0\t", ":  1,000ada\t", ":  1,000\t"];
+    let mined = mine(lines);
+    let label = mined.set().label(lines[3].as_bytes()).unwrap();
+    assert_eq!(mined.templates()[label].pattern.to_string(), r":  *\t");
+}

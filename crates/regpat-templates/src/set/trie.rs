@@ -166,7 +166,16 @@ impl Trie {
                 (state.filled, state.slot) = (spans.len(), None);
             }
             match tokens.get(at) {
-                Some(token) => self.advance(state, token, strictness, stack),
+                Some(token) => {
+                    // The white space before a slot that stays empty cannot count again after it.
+                    let is_empty = matches!(node.element.part, Part::Slot(_))
+                        && spans.last().is_some_and(Range::is_empty);
+                    let is_spent = is_empty && strictness == Strictness::Exact;
+                    let spent = if is_spent { node.element.padding.min(token.padding) } else { 0 };
+                    let spelling = &token.spelling[spent as usize..];
+                    let token = Token { spelling, padding: token.padding - spent, ..*token };
+                    self.advance(state, &token, strictness, stack);
+                }
                 None => limit = found(node.best, spans),
             }
         }
