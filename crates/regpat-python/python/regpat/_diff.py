@@ -55,7 +55,7 @@ class Finding:
 
 
 class Diff:
-    """What `diff` or `why` found. It is true if there is any finding, and shows as a page in a notebook."""
+    """What `diff` or `why` found. It is true if there is a finding, and a page in a notebook."""
 
     old: tuple[Side, ...]
     new: Side

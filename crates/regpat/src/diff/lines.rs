@@ -134,7 +134,10 @@ impl Lines {
     /// The command that `line` follows, if it starts a record that was noted.
     pub(super) fn step_of(&self, line: &Line) -> Option<Quote> {
         let step = self.at((line.place.0, *self.steps.get(&line.place)?))?;
-        Some(Quote { text: Entry::of_line(&step.text).inner().into(), ..step.quote(true) })
+        Some(Quote {
+            text: Entry::of_line(&step.text).inner().trim_ascii().into(),
+            ..step.quote(true)
+        })
     }
 }
 
