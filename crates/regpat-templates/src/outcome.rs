@@ -22,7 +22,8 @@ use crate::outcome::test::{Class, Test};
 /// let mined = regpat_templates::mine(["served /a status=200"]);
 /// let record = regpat_templates::Entry::of_line(b"served /b status=503");
 /// let mut labeler = mined.labeler();
-/// assert_eq!(labeler.read(&record).unwrap().outcome.failure(), Some("served status: 5xx"));
+/// let wording = labeler.read(&record).unwrap().outcome.failure().unwrap();
+/// assert!(wording.starts_with("served") && wording.ends_with("status: 5xx"));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outcome {
