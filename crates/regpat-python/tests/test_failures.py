@@ -19,7 +19,6 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs signals and
     ("name", "content", "kind"),
     [
         ("absent.log", None, FileNotFoundError),
-        (".", None, IsADirectoryError),
         ("blank.log", b"\n\n", regpat.Error),
         ("cut.fastq", b"@r\nACGT\n+\n", regpat.Error),
         ("broken.gz", b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03\x07", regpat.Error),
@@ -33,6 +32,15 @@ def test_errors_have_the_commands_messages(command, tmp_path, name, content, kin
         with pytest.raises(kind) as raised:
             job(path)
         assert command(job.__name__, path).stderr == f"error: {raised.value}\n"
+
+
+def test_a_folder_is_mined_if_it_has_text_and_is_not_learned_from(tmp_path):
+    with pytest.raises(regpat.Error, match="there is no text in it"):
+        regpat.mine(tmp_path)
+    (tmp_path / "a.log").write_text("bell\n", encoding="utf-8")
+    assert regpat.mine(tmp_path)[0].template == "bell"
+    with pytest.raises(IsADirectoryError):
+        regpat.learn(tmp_path)
 
 
 @pytest.mark.parametrize(

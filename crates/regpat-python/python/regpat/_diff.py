@@ -49,7 +49,7 @@ class Finding:
     """For `value`, as the rest: the slot that has new values."""
     old_values: tuple[str, ...] = field(default=(), repr=False)
     new_values: tuple[str, ...] = field(default=(), repr=False)
-    file: str | None = field(default=None, repr=False)
+    file: str | None = field(default=None, repr=False, compare=False)
     """The file that its lines are in."""
     step: Step | None = field(default=None, repr=False)
 

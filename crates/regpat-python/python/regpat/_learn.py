@@ -39,10 +39,21 @@ class Rival:
 
 @dataclass(frozen=True, slots=True)
 class Mined:
-    """A template that `mine` finds in the examples, which allows for errors."""
+    """A template that `mine` finds in the examples, which allows for errors.
+
+    Its fields are those of a `Template`.
+    """
 
     drawing: str
     count: int
+    id: str = field(repr=False)
+    template: str = field(repr=False)
+    example: str = field(repr=False)
+    slots: tuple[Slot, ...] = field(repr=False)
+    error_rate: float | None = field(repr=False)
+    both_strands: bool = field(repr=False)
+    cut_short: bool = field(repr=False)
+    mate: int | None = field(repr=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ __all__ = [
     "Miner",
     "Page",
     "Pattern",
+    "Saving",
     "Scanner",
     "Table",
     "Templates",
