@@ -12,6 +12,7 @@
 use regpat_core::{Lengths, Pattern, Rate, Role, Slot, Template};
 use regpat_learners::Fit;
 use regpat_sequences::draw;
+use regpat_templates::template_without_secrets;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -161,7 +162,7 @@ fn finding(finding: &Finding, all: &[Template]) -> Value {
         "shown": finding.shown,
         "ids": templates().map(|template| template.id.to_string()).collect::<Value>(),
         "lines": finding.lines().collect::<Value>(),
-        "templates": templates().map(|template| template.pattern.to_string()).collect::<Value>(),
+        "templates": templates().map(|template| template_without_secrets(template).pattern.to_string()).collect::<Value>(),
         "example": finding.example().map(|quote| Text(&quote.text)),
         "step": finding.step.as_ref().map(|step| json!({ "line": step.line, "text": Text(&step.text) })),
         "failure": finding.is_failure(),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use regpat_core::{Pattern, Template};
+use regpat_core::{Pattern, Slot, Template};
 
 use crate::lex::bytes::{is_in_key, run_end, run_start};
 use crate::lex::fields::closing_quote;
@@ -37,7 +37,8 @@ pub fn template_without_secrets(template: &Template) -> Cow<'_, Template> {
     let text = template.pattern.constants().join(&SLOT);
     let is_constant =
         |secret: &Range<usize>| text[secret.clone()].iter().any(u8::is_ascii_alphanumeric);
-    let (mut constants, mut slots, mut old) = (vec![Vec::new()], Vec::new(), template.slots.iter());
+    let (mut constants, mut slots, mut old) =
+        (vec![Vec::new()], Vec::<Slot>::new(), template.slots.iter());
     let mut hidden = secrets(&text).filter(is_constant).peekable();
     if hidden.peek().is_none() || template.reads.is_some() {
         return Cow::Borrowed(template);
@@ -53,6 +54,10 @@ pub fn template_without_secrets(template: &Template) -> Cow<'_, Template> {
                 constants.push(Vec::new());
             }
         }
+    }
+    // A slot is named after the text before it, which may have been the secret.
+    for (slot, before) in slots.iter_mut().zip(&constants) {
+        slot.name.take_if(|name| memchr::memmem::find(before, name.as_bytes()).is_none());
     }
     let mut masked = Template::new(Pattern::from_constants(constants), slots);
     (masked.count, masked.example) = (template.count, template.example.clone());

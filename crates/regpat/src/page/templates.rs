@@ -1,5 +1,6 @@
 //! The list of templates, on the page.
 
+use std::borrow::Cow;
 use std::fmt::Write as _;
 
 use maud::{Markup, PreEscaped, html};
@@ -54,6 +55,8 @@ fn row(&Entry { template, profile, ref counts }: &Entry) -> Markup {
     let examples = profile.map_or(&[][..], |profile| &profile.examples);
     let examples =
         if examples.is_empty() { std::slice::from_ref(&template.example) } else { examples };
+    // If a secret stood among its constants, its slots may be named after it.
+    let shows_values = matches!(template_without_secrets(template), Cow::Borrowed(_));
     html! {
         details data-first=(profile.and_then(|profile| profile.first).unwrap_or(u64::MAX)) {
             summary {
@@ -62,7 +65,7 @@ fn row(&Entry { template, profile, ref counts }: &Entry) -> Markup {
                 @if let Some(profile) = profile { (bars(&profile.timeline, "Where it occurs")) }
             }
             div.more {
-                @if let Some(profile) = profile.filter(|p| p.first.is_some() && !p.slots.is_empty()) {
+                @if let Some(profile) = profile.filter(|p| shows_values && p.first.is_some() && !p.slots.is_empty()) {
                     h3 { "Values" }
                     dl { @for (at, (slot, values)) in template.slots.iter().zip(&profile.slots).enumerate() {
                         @if slot.kind != SlotKind::Space { dt { code { (label(slot)) } } dd { @if holds_secrets(template, at) { span.soft { "secrets, which are not shown" } } @else { (held(slot, values, &template.pattern.constants()[at])) } } }
