@@ -27,22 +27,6 @@ pub(crate) fn find_clue(line: &[u8], mut from: usize) -> Option<usize> {
     (clues != 0).then(|| from + clues.trailing_zeros() as usize)
 }
 
-/// `line` with a zero for each digit, written to `room`.
-#[inline]
-pub(crate) fn with_zeros<'r>(line: &[u8], room: &'r mut Vec<u8>) -> &'r [u8] {
-    if room.len() < line.len() {
-        room.resize(line.len(), 0);
-    }
-    let room = &mut room[..line.len()];
-    line.as_chunks().0.iter().zip(room.as_chunks_mut().0).for_each(|(from, to)| *to = zeroed(from));
-    match (line.last_chunk(), room.last_chunk_mut()) {
-        (Some(from), Some(to)) => *to = zeroed(from),
-        _ => (line.iter().zip(room.iter_mut()))
-            .for_each(|(&from, to)| *to = if from.is_ascii_digit() { b'0' } else { from }),
-    }
-    room
-}
-
 /// `bytes` with a zero for each digit.
 #[inline(always)]
 pub(crate) fn zeroed(bytes: &[u8; 16]) -> [u8; 16] {
@@ -98,8 +82,9 @@ mod tests {
                 let mut line = vec![b'x'; length];
                 line[place] = byte;
                 let zero = |&byte: &u8| if byte.is_ascii_digit() { b'0' } else { byte };
-                let plain: Vec<_> = line.iter().map(zero).collect();
-                assert_eq!(with_zeros(&line, &mut Vec::new()), plain);
+                if let Some(chunk) = line.first_chunk() {
+                    assert_eq!(zeroed(chunk), chunk.each_ref().map(zero));
+                }
                 for from in [0, place, place + 1] {
                     let is_clue = |&at: &usize| b"0123456789-./:;<=\\\"{`".contains(&line[at]);
                     assert_eq!(find_clue(&line, from), (from..length).find(is_clue));

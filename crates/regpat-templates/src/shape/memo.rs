@@ -4,11 +4,12 @@
 //! its values in the same places, and hashing it is several times faster than reading it.
 
 use std::collections::hash_map::Entry;
+use std::hash::{BuildHasher, Hasher};
 
 use foldhash::HashMap;
-use xxhash_rust::xxh3::xxh3_128;
+use foldhash::fast::RandomState;
 
-use crate::lex::bytes::with_zeros;
+use crate::lex::bytes::zeroed;
 use crate::shape::Value;
 use crate::tuning::MEMO_LINES;
 
@@ -20,7 +21,7 @@ pub(crate) struct Memo<T> {
     /// A line is kept only when it comes again, so lines that never do cost little and drive none out.
     seen: Seen,
     unkept: Line<T>,
-    zeroed: Vec<u8>,
+    halves: [RandomState; 2],
 }
 
 #[derive(Clone, Debug, Default)]
@@ -42,7 +43,7 @@ impl<T: Default> Memo<T> {
         if self.lines.len() >= MEMO_LINES {
             self.clear();
         }
-        let key = xxh3_128(with_zeros(text, &mut self.zeroed));
+        let key = self.key(text);
         let (line, is_kept) = match self.lines.entry(key) {
             Entry::Occupied(known) if known.get().has_digits_of(text) => return known.into_mut(),
             Entry::Vacant(_) if !self.seen.has_had(key) => (&mut self.unkept, false),
@@ -53,6 +54,18 @@ impl<T: Default> Memo<T> {
             line.note_digits(text);
         }
         line
+    }
+
+    /// A hash of `text` with a zero for each digit, made in one pass.
+    #[inline]
+    fn key(&self, text: &[u8]) -> u128 {
+        let mut halves = self.halves.each_ref().map(BuildHasher::build_hasher);
+        let mut add = |word: u128| halves.iter_mut().for_each(|half| half.write_u128(word));
+        add(text.len() as u128);
+        text.as_chunks().0.iter().for_each(|chunk| add(u128::from_le_bytes(zeroed(chunk))));
+        let padded = || std::array::from_fn(|at| text.get(at).copied().unwrap_or(0));
+        add(u128::from_le_bytes(zeroed(&text.last_chunk().copied().unwrap_or_else(padded))));
+        u128::from(halves[0].finish()) << 64 | u128::from(halves[1].finish())
     }
 
     /// Forgets every line.
