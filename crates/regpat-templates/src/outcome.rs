@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use regpat_core::Outcomes;
 
-use crate::outcome::counts::find_wording;
+use crate::outcome::counts::{MAYBE_ERROR, knows_state};
 use crate::outcome::test::{Class, Test};
 
 /// What a record says of how things went.
@@ -63,10 +63,15 @@ impl Outcome {
     /// empty, and its place in the text that the record has when it is read whole.
     pub fn new_value(&self, known: &Outcomes) -> Option<(&str, Range<usize>)> {
         let mut states = self.states().zip(&self.state_places);
-        match states.find(|(state, _)| find_wording(&known.states, state).is_none()) {
+        match states.find(|(state, _)| !knows_state(&known.states, state)) {
             Some((state, place)) => Some((state.split_once(": ")?.0, place.clone())),
             None => self.failing.as_ref().map(|(key, place)| (&key[..], place.clone())),
         }
+    }
+
+    /// Whether a number under some key would be a 5xx, if that is the key of a status.
+    pub(crate) fn may_be_server_error(&self) -> bool {
+        self.states().any(|state| state.ends_with(MAYBE_ERROR))
     }
 
     /// Whether it has neither a failure nor a state.

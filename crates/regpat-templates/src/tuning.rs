@@ -13,6 +13,8 @@ pub(crate) const MAX_SMALL_RUN: usize = 5;
 pub(crate) const MIN_HEX_BYTES: [usize; 2] = [4, 6];
 /// The least length of a code without digits, such as `cafebabe`. `defaced` has seven letters.
 pub(crate) const MIN_HEX_WORD: usize = 8;
+/// The least bytes in a progress bar. Shorter rows of marks are arrows and ellipses.
+pub(crate) const MIN_BAR: usize = 8;
 /// The length of `30. September 2031, Mittwoch 07`, and a little more.
 pub(crate) const MAX_DATE_LENGTH: usize = 40;
 /// How deep messages and objects are followed: a message in a shipper's JSON is at depth 2.

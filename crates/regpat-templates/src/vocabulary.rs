@@ -27,13 +27,13 @@ pub(crate) enum Role {
     Refusal,
     Doubt,
     BadState,
-    PhraseStart,
     ExitKey,
     StateKey,
     SuccessKey,
+    Readiness,
 }
 
-const LISTS: [(Role, &str); 19] = [
+const LISTS: [(Role, &str); 20] = [
     (Role::Null, words::NULLS),
     (Role::Boolean, words::BOOLEANS),
     (Role::Calendar, words::MONTHS),
@@ -53,6 +53,7 @@ const LISTS: [(Role, &str); 19] = [
     (Role::ExitKey, words::EXIT_KEYS),
     (Role::StateKey, words::STATE_KEYS),
     (Role::SuccessKey, words::SUCCESS_KEYS),
+    (Role::Readiness, words::READINESS),
 ];
 
 /// All that is known of a word. Of most words, that is nothing.
@@ -66,7 +67,6 @@ pub(crate) struct Meaning {
 static MEANINGS: LazyLock<HashMap<Spelling, Meaning>> = LazyLock::new(|| {
     let units = words::UNITS.iter().flat_map(|(_, sizes)| *sizes);
     let lists = LISTS.into_iter().chain(units.map(|&(_, names)| (Role::Unit, names)));
-    let lists = lists.chain(words::PHRASES.map(|(first, _)| (Role::PhraseStart, first)));
     let mut meanings = HashMap::<_, Meaning>::with_capacity_and_hasher(512, Default::default());
     let key = |word: &str| spelling(word.as_bytes()).expect("known words are short");
     for (role, list) in lists {

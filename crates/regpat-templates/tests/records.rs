@@ -202,11 +202,17 @@ fn a_line_is_read_as_a_terminal_shows_it_and_as_its_program_wrote_it() {
     let rows = [
         (format!("{}\n{}", piece(&long), piece(r"b\n")), format!("{long}b")),
         ("[07:00:01] 10%\r100% done".into(), "[07:00:01] 100% done".into()),
+        ("solving: é\x08/\x08done".into(), "solving: done".into()),
+        ("[07:00:01] 10%\r\x1B[K".into(), String::new()),
+        ("fetch failed\r\x1B[K".into(), "fetch failed".into()),
+        (format!("{}\x1B[0m", "a".repeat(5000)), "a".repeat(5000)),
         ("\0\0\u{FEFF}\x1B]0;title\x07lap 1".into(), "lap 1".into()),
     ];
     let reading = Reading::default();
     for (written, shown) in rows {
-        let texts = reading.entries(written.as_bytes()).map(|entry| reading.text(&entry).unwrap());
+        let texts = reading
+            .entries(written.as_bytes())
+            .map(|entry| reading.text(&entry).unwrap_or_default());
         assert!(texts.eq([shown.as_bytes()]), "{written:?}");
     }
 }

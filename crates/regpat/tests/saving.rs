@@ -64,6 +64,11 @@ fn no_secret_is_saved_or_shared() {
             format!("INFO params {{\"password\"=>\"{word}\"}} and token = '{word}'\n"),
             format!("INFO posted <password>{word}</password> as ann:{word}@tcp(db)\n"),
             format!("INFO pushed with ghp_{word}0123456789abcdef\n"),
+            format!("ERROR no database at postgres://ann:a/{word}@db/shop\n"),
+            format!("ERROR sent {{\"tokens\":7,\"secret\":[\"a\", \"{word}\"]}}\n"),
+            format!("ERROR bad env {{\"name\":\"DB_PASSWORD\",\"value\":\"{word}\"}}\n"),
+            format!("ERROR in CREATE USER ann IDENTIFIED BY '{word}'\n"),
+            format!("ERROR cannot post to https://hooks.slack.com/services/T0/{word}\n"),
             format!("INFO sent Authorization: Bearer {word}\n"),
             format!("{{\"msg\":\"login\",\"api_key\":\"{word}\"}}\n"),
         ];

@@ -1,6 +1,6 @@
 //! Cuts a shape into tokens, and says what part each plays. Merging and fitting read nothing else.
 
-use regpat_core::SlotKind;
+use regpat_core::{SlotKind, is_blank};
 
 use crate::level::{Level, in_header};
 use crate::lex::bytes::run_end;
@@ -9,6 +9,7 @@ use crate::lex::scan::class_length;
 use crate::lex::script::{Class, piece_at};
 use crate::lex::token::{Kind, Token};
 use crate::shape::{ESCAPE, Tag};
+use crate::tuning::MIN_BAR;
 use crate::value::recognise::spelled_kind;
 use crate::vocabulary::{Meaning, Role};
 
@@ -28,6 +29,11 @@ pub(crate) struct Tokens<'t> {
 pub(crate) fn cut<'t>(text: &'t [u8], is_name: bool, tokens: &mut Vec<Token<'t>>) -> usize {
     let mut start = 0;
     loop {
+        if let Some(end) = bar_end(text, start) {
+            let bar = Token::new(Kind::Value, &text[start..end], 0);
+            tokens.push(bar.into_variable(Holds::OPTIONS));
+            start = end;
+        }
         let at = run_end(text, start, |byte| byte.is_ascii_whitespace() && byte != b'\n');
         if at == text.len() {
             return at - start;
@@ -50,6 +56,16 @@ pub(crate) fn cut<'t>(text: &'t [u8], is_name: bool, tokens: &mut Vec<Token<'t>>
         });
         start = end;
     }
+}
+
+/// The end of the progress bar that starts at `start`, between brackets or lines: `[====>   ]`.
+#[inline]
+fn bar_end(text: &[u8], start: usize) -> Option<usize> {
+    matches!(text[..start], [.., b'[' | b'|']).then_some(())?;
+    // Unicode's lines and blocks start with E2.
+    let end = run_end(text, start, |byte| b"=#>-. \xE2".contains(&byte) || byte & 0xC0 == 0x80);
+    let is_closed = matches!(text[end..], [b']' | b'|', ..]);
+    (is_closed && end - start >= MIN_BAR && !is_blank(&text[start..end])).then_some(end)
 }
 
 /// Whether `text` is one name, such as a file's, and no sentence, path or row of fields.

@@ -43,7 +43,8 @@ pub(super) fn finish(
 ) -> Vec<Template> {
     let (shapes, tallies): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
     let threads = threads.get().min(shapes.len() / SHAPES_A_THREAD);
-    let tokens = map(&shapes, threads, |shape, ()| tokenize(shape).all);
+    // A copy takes no more room than it needs, and tokens are most of the memory.
+    let tokens = map(&shapes, threads, |shape, ()| tokenize(shape).all.clone());
 
     // Known templates are merged with the new shapes, as shapes that stand for their lines.
     let sample = |(at, (template, _)): (usize, &(Template, _))| {
@@ -87,6 +88,7 @@ pub(super) fn finish(
         let Tally { count, example, outcomes, .. } = tally?;
         (template.count, template.example, template.outcomes) =
             (count, without_secrets(&example).into(), outcomes);
+        counts::drop_false_statuses(&mut template.outcomes, count);
         counts::settle(&mut template.outcomes);
         Some(template)
     };

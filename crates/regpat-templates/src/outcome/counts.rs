@@ -13,6 +13,10 @@ use crate::vocabulary::{Meaning, Role};
 /// Stands for a name in a wording.
 const NAME: &str = "*";
 
+/// The states of a number that may be a status of HTTP, under a key that is not known for one.
+pub(super) const MAYBE_SUCCESS: &str = "2xx";
+pub(super) const MAYBE_ERROR: &str = "5xx";
+
 type Counts = BTreeMap<String, u64>;
 
 /// Counts one more record.
@@ -61,6 +65,28 @@ pub(crate) fn settle(outcomes: &mut Outcomes) {
             counts.extend(all.into_iter().take(MAX_WORDINGS));
         }
     }
+}
+
+/// Forgets the numbers that only looked like statuses: those of a key that lacks one in most of the
+/// calm records. There are so many `records` in all.
+pub(crate) fn drop_false_statuses(Outcomes { failures, states, .. }: &mut Outcomes, records: u64) {
+    let (all, calm) = (states.clone(), records.saturating_sub(failures.values().sum()));
+    let count = |key: &str, status| all.get(&[key, status].concat()).copied();
+    states.retain(|state, _| {
+        let key = state.strip_suffix(MAYBE_SUCCESS).or(state.strip_suffix(MAYBE_ERROR));
+        let errors = |key| count(key, MAYBE_ERROR).unwrap_or(0);
+        key.is_none_or(|key| {
+            count(key, MAYBE_SUCCESS).is_some_and(|n| 2 * (n + errors(key)) >= calm)
+        })
+    });
+}
+
+/// Whether `state` is no news beside `states`. A number is a 5xx only where statuses have stood.
+pub(crate) fn knows_state(states: &Counts, state: &str) -> bool {
+    let is_no_status = |key: &str| !states.contains_key(&[key, MAYBE_SUCCESS].concat());
+    state.ends_with(MAYBE_SUCCESS)
+        || state.strip_suffix(MAYBE_ERROR).is_some_and(is_no_status)
+        || find_wording(states, state).is_some()
 }
 
 /// The one among `counts` that `wording` is, with any word for each name.

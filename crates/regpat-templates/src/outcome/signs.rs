@@ -54,14 +54,18 @@ impl Signs {
                 before.is_some_and(|path| path.varies && path.holds == Holds::of(SlotKind::Path))
                     && all.get(at + 1).is_none_or(|next| !next.is_word() && next.kind != Kind::Unit)
             };
-            let is_request =
-                is_number && (method.is_some() || follows_path()) && key_of(all, at).is_none();
-            let is_code =
-                has_failed && token.holds == Holds::of(SlotKind::Id) && key_of(all, at).is_none();
+            let is_id = token.holds == Holds::of(SlotKind::Id);
+            let by_its_place = || match key_of(all, at).map(Token::text) {
+                _ if is_id && let Some(word) = readiness(all, at) => Some((word, Test::Share)),
+                Some(key) => Test::of_key(key).filter(|_| is_number).map(|test| (key, test)),
+                None if is_id => has_failed.then_some((&b""[..], Test::Code)),
+                None => {
+                    (method.is_some() || follows_path()).then_some((&b"status"[..], Test::Request))
+                }
+            };
             let watch = (is_tally && is_number).then_some((&b"count"[..], Test::Present));
             let watch = (watch.or_else(|| self::watch(all, at)))
-                .or(is_request.then_some((b"status", Test::Request)))
-                .or(is_code.then_some((b"", Test::Code)));
+                .or_else(|| (is_number || is_id).then(by_its_place)?);
             if let Some((key, test)) = watch {
                 let Range { start, end } = token.text().as_ptr_range();
                 watches.push(Watch { place: anchor(start)..anchor(end), key: key.into(), test });
@@ -202,6 +206,14 @@ fn watch<'t>(tokens: &[Token<'t>], at: usize) -> Option<(&'t [u8], Test)> {
         None if meaning.is(Role::ExitKey) => Some((key, Test::Exit)),
         None => meaning.is(Role::StateKey).then_some((key, Test::State)),
     }
+}
+
+/// The word beside the token at `at` that would make a count of it: `ready 2/3`, `2/3 nodes available`.
+fn readiness<'t>(tokens: &[Token<'t>], at: usize) -> Option<&'t [u8]> {
+    let before = tokens[..at].iter().rfind(|token| token.is_content());
+    let after = tokens[at + 1..].iter().take_while(|token| token.is_word()).take(3);
+    let word = before.into_iter().chain(after).find(|word| word.meaning().is(Role::Readiness));
+    word.map(Token::text)
 }
 
 /// The key that the token at `at` is the whole value of. After a colon, a sentence may start instead.

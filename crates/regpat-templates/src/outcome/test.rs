@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::lex::bytes::{is_in_word, run_end};
 use crate::lex::fields::{members, nested_end};
 use crate::outcome::Outcome;
+use crate::outcome::counts::{MAYBE_ERROR, MAYBE_SUCCESS};
 use crate::outcome::wording::{has_failure, has_part, push_all, push_words};
 use crate::tuning::{MAX_JSON_DEPTH, MAX_STATE_LENGTH};
 use crate::vocabulary::{Meaning, Role, is_null};
@@ -25,7 +27,9 @@ pub(super) enum Test {
     State,
     /// Being a 5xx, where it is the first status of HTTP in the line of a request.
     Request,
-    /// Having a word of failure.
+    /// Being none of all, as in `0/3 ready`.
+    Share,
+    /// Having a word of failure. A number may be a status of HTTP, which only a baseline can tell.
     Words,
 }
 
@@ -36,7 +40,11 @@ pub(super) enum Class {
     Success,
     ClientError,
     ServerError,
+    /// Under a key that is not known, a number that is a common status of success or of a server's error.
+    Maybe(&'static str),
     Zero,
+    /// Of a share: neither none nor all.
+    Some,
     /// Of a count. Of a code, with a hash of it.
     NonZero(u64),
 }
@@ -64,6 +72,16 @@ impl Test {
     pub(super) fn class(self, number: &[u8]) -> Class {
         let is_zero = || number.iter().all(|byte| b"0.-+x".contains(byte));
         match (self, number) {
+            (Self::Words, [b'2', b'0', b'0'..=b'6']) => Class::Maybe(MAYBE_SUCCESS),
+            (Self::Words, [b'5', b'0', b'0' | b'2'..=b'4']) => Class::Maybe(MAYBE_ERROR),
+            (Self::Share, [b'0', b'/', b'1'..=b'9', ..]) => Class::Zero,
+            (Self::Share, _) if let Some((part, all)) = share(number) => {
+                if part == all {
+                    Class::Success
+                } else {
+                    Class::Some
+                }
+            }
             (Self::Present, _) if !is_zero() => Class::NonZero(0),
             (Self::Exit | Self::Code, _) if !is_zero() => Class::NonZero(xxh3_64(number)),
             (Self::State | Self::False, _) if is_zero() => Class::Zero,
@@ -80,6 +98,13 @@ impl Test {
             _ => Class::NoStatus,
         }
     }
+}
+
+/// The two numbers of a share such as `2/3`.
+fn share(value: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (part, rest) = value.split_at(run_end(value, 0, |byte| byte.is_ascii_digit()));
+    let all = rest.strip_prefix(b"/").filter(|all| all.iter().all(u8::is_ascii_digit))?;
+    Some((part, all))
 }
 
 /// Whether `value` is a few capitals and a few digits, as the codes of compilers and databases are.
@@ -125,7 +150,12 @@ impl Outcome {
                 .iter()
                 .skip(1)
                 .all(|&byte| byte.is_ascii_hexdigit() || byte == b'.' || byte == b'x');
-        if is_number && test != Test::Words {
+        let is_judged = match test {
+            Test::Share => share(value).is_some(),
+            Test::Words => is_number && value.len() == "200".len() && !key.is_empty(),
+            _ => is_number,
+        };
+        if is_judged {
             let class = test.class(value);
             self.numbers.push((place.clone(), test, class));
             match class {
@@ -133,19 +163,24 @@ impl Outcome {
                 Class::NonZero(_) => {
                     self.fail_as(key, place, &format!(" nonzero {}", value.escape_ascii()))
                 }
+                Class::Zero if test == Test::Share => self.fail_as(key, place, " none"),
                 Class::Zero => self.state(key, place, "0"),
+                Class::Some => self.state(key, place, "some"),
+                Class::Maybe(status) => self.state(key, place, status),
                 Class::ServerError => self.fail_as(key, place, " 5xx"),
                 Class::ClientError => self.state(key, place, "4xx"),
                 Class::Success | Class::NoStatus => {}
             }
-            return class != Class::NoStatus;
+            return class != Class::NoStatus && !matches!(test, Test::Words | Test::Share);
         }
         let meaning = Meaning::of(value);
         let is_false = value.eq_ignore_ascii_case(b"false");
         let is_bad_state = || {
-            has_part(value, |_, meaning| {
-                meaning.is_any(&[Role::Failure, Role::Refusal, Role::Doubt, Role::BadState])
-            })
+            let bad = [Role::Failure, Role::Refusal, Role::Doubt, Role::BadState];
+            value.len() <= MAX_STATE_LENGTH
+                && value.iter().all(|&byte| is_in_word(byte) || byte == b'-')
+                && !value.ends_with(b"NO_ERROR")
+                && has_part(value, |_, meaning| meaning.is_any(&bad))
         };
         let is_name = value.len() <= MAX_STATE_LENGTH
             && value.iter().all(|&b| b.is_ascii_alphabetic() || b == b'_');
@@ -158,9 +193,7 @@ impl Outcome {
                     || value.eq_ignore_ascii_case(b"no") => {}
             Test::Present | Test::Exit => self.fail(key, place, value),
             Test::False if is_false => self.fail_as(key, place, " false"),
-            Test::State if is_name && !value.ends_with(b"NO_ERROR") && is_bad_state() => {
-                self.fail(key, place, value)
-            }
+            Test::State if is_bad_state() => self.fail(key, place, value),
             _ if has_failure(value) => self.fail(key, place, value),
             _ if !key.is_empty()
                 && (meaning.is(Role::Boolean) || test == Test::State && is_name) =>

@@ -1,7 +1,10 @@
 //! The words by which any program tells that something went wrong.
 
-use crate::lex::bytes::is_in_word;
+use regpat_core::SlotKind;
+
+use crate::lex::bytes::{is_in_word, run_end, run_start};
 use crate::tuning::MAX_WORDING;
+use crate::value::recognise::{kind_of, spelled_kind};
 use crate::value::secret::without_secrets;
 use crate::vocabulary::{Meaning, Role, is_exception, part_starts, words};
 
@@ -62,7 +65,7 @@ pub(super) fn is_phrase(first: &[u8], second: &[u8]) -> bool {
     let is_listed = |&(start, ends): &(&str, &str)| {
         is(first, start) && ends.split(' ').any(|end| is(second, end))
     };
-    Meaning::of(first).is(Role::PhraseStart) && words::PHRASES.iter().any(is_listed)
+    words::PHRASES.iter().any(is_listed)
 }
 
 /// Whether the word `before` says that there is none of what follows, as in `no errors`.
@@ -116,22 +119,12 @@ fn fields(text: &[u8]) -> impl Iterator<Item = &[u8]> {
         [b'n' | b't', rest @ ..] if number > 0 => rest,
         _ => part,
     });
-    let trimmed = |mut field: &'_ [u8]| -> (usize, usize) {
-        let start = field.iter().take_while(|&&byte| byte == b'\'').count();
-        field = &field[start..];
-        (
-            start,
-            start + field.len()
-                - field.iter().rev().take_while(|byte| b".'".contains(byte)).count(),
-        )
-    };
     let fields = parts.flat_map(move |part| part.split(move |byte| !is_inside(byte)));
-    fields
-        .map(move |field| {
-            let (start, end) = trimmed(field);
-            &field[start..end]
-        })
-        .filter(|field| !field.is_empty())
+    let trimmed = fields.map(|field| {
+        let field = &field[run_end(field, 0, |byte| byte == b'\'')..];
+        &field[..run_start(field, 0, field.len(), |byte| b".'".contains(&byte))]
+    });
+    trimmed.filter(|field| !field.is_empty())
 }
 
 /// Whether `field` is a word, and not a value or an option.
@@ -139,7 +132,6 @@ fn fields(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 fn is_word(field: &[u8]) -> bool {
     field[0] != b'-'
         && !field.iter().any(|byte| matches!(byte, b'.'..=b'9' | b'@'))
-        && crate::value::recognise::spelled_kind(field).is_none()
-        && !(field.contains(&b'-')
-            && crate::value::recognise::kind_of(field) != regpat_core::SlotKind::Word)
+        && spelled_kind(field).is_none()
+        && !(field.contains(&b'-') && kind_of(field) != SlotKind::Word)
 }

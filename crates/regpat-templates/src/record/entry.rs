@@ -57,6 +57,7 @@ impl<'t> Entry<'t> {
     #[inline]
     pub fn is_command(&self) -> bool {
         matches!(self.inner(), [b'$' | b'+', b' ', b'a'..=b'z' | b'.' | b'/', ..])
+            || matches!(self.inner(), [b'$', b' ', b'A'..=b'[' | b'(' | b'"' | b'$', ..])
             || self.inner().starts_with(b"##[group]Run ")
     }
 

@@ -2,15 +2,19 @@
 
 use std::borrow::Cow;
 
-use memchr::memchr3;
+use memchr::{memchr, memchr3};
 use regpat_core::{is_blank, without_colour, without_line_end};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::lex::fields::{Form, members};
+use crate::outcome::wording::has_failure;
 use crate::record::envelope::Envelope;
 use crate::record::layout::Layout;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
+const BACKSPACE: u8 = 0x08;
+/// A CR and then a code that clears the line.
+const ERASURES: [&[u8]; 3] = [b"\r\x1B[K", b"\r\x1B[0K", b"\r\x1B[2K"];
 
 #[derive(Clone, Debug)]
 pub(super) struct Line<'t> {
@@ -29,14 +33,21 @@ pub(super) struct Line<'t> {
 }
 
 impl<'t> Line<'t> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(written: &'t [u8]) -> Self {
+        Self::of(written, plain_length(written) == written.len())
+    }
+
+    /// The same, for a caller who knows whether all of `written` [is plain](plain_length).
+    #[inline(always)]
+    pub(super) fn of(written: &'t [u8], is_plain: bool) -> Self {
         let (shown, mut is_partial) = match out_of_docker(written) {
             Some(inner) => {
                 let is_partial = !inner.ends_with(b"\n") && inner.len() >= DOCKER_PIECE;
-                (displayed(without_line_end(&inner)).into_owned().into(), is_partial)
+                (drawn(without_line_end(&inner)).into(), is_partial)
             }
-            None => (displayed(written), false),
+            None if is_plain && !written.starts_with(BYTE_ORDER_MARK) => (written.into(), false),
+            None => (Cow::Owned(drawn(written)), false),
         };
         let (mut inside, mut depth, mut source) = (0, 0u8, 0);
         while let Some(envelope) = Envelope::at(&shown, inside as usize) {
@@ -78,22 +89,36 @@ fn out_of_docker(line: &[u8]) -> Option<Cow<'_, [u8]>> {
     Some(member(b"stream").and(member(b"log")).filter(|log| log.form == Form::Quoted)?.text(line))
 }
 
-/// `line` without terminal codes, a byte order mark and NULs, such as the hole that rotation leaves
-/// in a log. Of a line that was redrawn after CRs, it has the envelope and the last drawing.
-#[inline(always)]
-fn displayed(line: &[u8]) -> Cow<'_, [u8]> {
-    let is_plain = memchr3(0x1B, b'\r', 0, line).is_none() && !line.starts_with(BYTE_ORDER_MARK);
-    if is_plain { line.into() } else { drawn(line).into() }
+/// The length of the start of `text` that a terminal shows as it is written.
+#[inline]
+pub(super) fn plain_length(text: &[u8]) -> usize {
+    let end = memchr3(0x1B, b'\r', 0, text).unwrap_or(text.len());
+    memchr(BACKSPACE, &text[..end]).unwrap_or(end)
 }
 
+/// `line` without terminal codes, a byte order mark and NULs, such as the hole that rotation leaves
+/// in a log. Of a line that was redrawn after CRs, it has the envelope and the last drawing. What was
+/// erased is gone, unless it tells of a failure.
 #[cold]
 fn drawn(line: &[u8]) -> Vec<u8> {
     let mut plain = without_colour(line).into_owned();
-    plain.retain(|&byte| byte != 0);
+    if memchr(0, &plain).is_some() {
+        plain.retain(|&byte| byte != 0);
+    }
     let plain = plain.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&plain);
+    if ERASURES.iter().any(|code| line.ends_with(code)) && !has_failure(plain) {
+        return Vec::new();
+    }
     let last = plain.rsplit(|&byte| byte == b'\r').find(|drawing| !is_blank(drawing));
     let last = last.unwrap_or_default();
     let is_bare = last.as_ptr() != plain.as_ptr() && Envelope::at(last, 0).is_none();
     let envelope = Envelope::at(plain, 0).filter(|_| is_bare).map_or(0, |envelope| envelope.end);
-    [&plain[..envelope], last].concat()
+    let mut shown = plain[..envelope].to_vec();
+    for part in last.split(|&byte| byte == BACKSPACE) {
+        if part.as_ptr() != last.as_ptr() {
+            shown.truncate(shown.iter().rposition(|byte| byte & 0xC0 != 0x80).unwrap_or(0));
+        }
+        shown.extend_from_slice(part);
+    }
+    shown
 }

@@ -9,7 +9,7 @@ use crate::level::Level;
 use crate::lex::token::Token;
 use crate::lex::tokenize::tokenize;
 use crate::outcome::Outcome;
-use crate::outcome::counts::find_wording;
+use crate::outcome::counts::{find_wording, knows_state};
 use crate::outcome::wording::has_failure;
 use crate::record::entry::Entry;
 use crate::record::reader::{Read, Reader};
@@ -84,6 +84,12 @@ pub struct Labelled<'a> {
 }
 
 impl Labelled<'_> {
+    /// Whether its outcome is a failure, or it has a new 5xx where its template has had statuses.
+    pub fn has_failed(&self) -> bool {
+        self.outcome.failure().is_some()
+            || self.is_new && self.fits.is_some() && self.outcome.may_be_server_error()
+    }
+
     /// The value of each slot.
     pub fn values(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         self.spans.iter().map(|place| &self.text[place.clone()])
@@ -205,9 +211,7 @@ fn knows(template: &Template, outcome: &Outcome) -> bool {
         }
         None => {
             !template.is_mined
-                || outcome
-                    .states()
-                    .all(|state| find_wording(&template.outcomes.states, state).is_some())
+                || outcome.states().all(|state| knows_state(&template.outcomes.states, state))
         }
     }
 }

@@ -22,6 +22,8 @@ pub(crate) fn rules() -> Vec<(&'static str, String)> {
     // The symbols from which Kubernetes draws the end of a pod's name.
     let random_suffix = "[bcdfghjklmnpqrstvwxz24-9]{5}";
     let nulls: Vec<_> = words::NULLS.split(' ').filter(|null| null.starts_with('<')).collect();
+    let failures = words::FAILURES.split(' ').chain(words::REFUSALS.split(' '));
+    let failed: Vec<_> = failures.filter(|word| word.ends_with("ed")).collect();
     let rules = [
         ("Time", time_in_digits()),
         // klog puts the level's letter before the date.
@@ -36,6 +38,8 @@ pub(crate) fn rules() -> Vec<(&'static str, String)> {
             format!(r"[a-fA-F]{{3,}}\d\d?\b|[a-fA-F]{{2}}\d\d\b|\w+(?:-\w+)*-{random_suffix}\b"),
         ),
         ("Word", format!(r"(?:{word})(?:-(?:{word}))*\b|[a-z]\.[a-z]\b|</?[A-Za-z]\w*>")),
+        // A number does not make a name of a failure: `failed-1`.
+        ("Word", format!(r"(?i:{})[-_]\d\d?\b", any_of(&failed.join(" ")))),
         ("Word", format!(r"{name}(?:\(\)|(?:{})\b)", words::EXCEPTIONS.join("|"))),
         ("Address", format!(r"(?:\d{{1,3}}(?:\.\d{{1,3}}){{3}}\b|{host}){groups}")),
         ("Address", r"\w+(?:[-.+]\w+)*@\w+(?:-\w+)*(?:\.\w+(?:-\w+)*)+".into()),

@@ -191,7 +191,7 @@ mod tests {
     use crate::value::grammar::rules;
 
     /// For each rule of the grammar, in order, a value that it decides.
-    const SAMPLES: &str = "2031-05-09T07:00:01Z|I0509 07:00:01|-1e-9|1,200.5|1h2m|<nil>|abcd-beef|fade12|eth0|\
+    const SAMPLES: &str = "2031-05-09T07:00:01Z|I0509 07:00:01|-1e-9|1,200.5|1h2m|<nil>|abcd-beef|fade12|eth0|failed-1|\
         java.io.IOException|mx.example.org:25|ada@example.org|ab:cd:00:11:ef:aa|fe80::b|s3://mail/new|curl/8.5+x=y|\
         /srv/mail|src/mail/new|example.org/new|notes.txt:12|1:2.0-1~b|Pool.worker-1|org.bake.Oven$Door";
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use regpat_core::{Pattern, Slot, Template};
 
 use crate::lex::bytes::{is_in_key, run_end, run_start};
-use crate::lex::fields::closing_quote;
+use crate::lex::fields::{closing_quote, nested_end};
 use crate::vocabulary::{Meaning, Role, is_null, words};
 
 /// What stands for a secret.
@@ -84,9 +84,11 @@ pub(crate) fn secrets(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
 /// The token at `start`, if its issuer's mark shows that it is one.
 fn token(text: &[u8], start: usize) -> Option<Range<usize>> {
     const SHORTEST: usize = 20;
-    text.get(start).filter(|first| b"gxsAe".contains(first))?;
-    words::TOKEN_STARTS.split(' ').find(|mark| text[start..].starts_with(mark.as_bytes()))?;
-    Some(start..run_end(text, start, is_in_key)).filter(|token| token.len() >= SHORTEST)
+    text.get(start).filter(|first| b"gxsAeh".contains(first))?;
+    let is_in_token = |byte| is_in_key(byte) || byte == b'/' || byte == b':';
+    let token = Some(start..run_end(text, start, is_in_token)).filter(|all| all.len() >= SHORTEST);
+    let is_marked = |mark: &str| text[start..].starts_with(mark.as_bytes());
+    token.filter(|_| words::TOKEN_STARTS.split(' ').any(is_marked))
 }
 
 /// The secret that the mark at `sign` introduces: `password=x`, `"token": "x"`, `:secret => "x"`,
@@ -96,12 +98,18 @@ pub(crate) fn secret_after(line: &[u8], sign: usize) -> Option<Range<usize>> {
     let is_closing =
         |byte| matches!(byte, b'"' | b'\'' | b'\\' | b']') || byte == b' ' && line[sign] == b'=';
     let key_end = run_start(line, sign.saturating_sub(2), sign, is_closing);
-    let key = &line[run_start(line, key_end.saturating_sub(MAX_KEY), key_end, is_in_key)..key_end];
+    let key_at =
+        |end: usize| &line[run_start(line, end.saturating_sub(MAX_KEY), end, is_in_key)..end];
+    let key = key_at(key_end);
     let after = &line[sign + 1..];
     let is_secret = match line[sign] {
         b'"' => false,
         b' ' if !key.starts_with(b"--") && !after.starts_with(b"'") => key == b"Bearer",
         b'>' if !line[..key_end - key.len()].ends_with(b"<") => false,
+        _ if words::PROXY_KEYS.iter().any(|proxy| key.eq_ignore_ascii_case(proxy.as_bytes())) => {
+            let start = key_end - key.len();
+            is_secret_key(key_at(run_start(line, 0, start, |byte| b" ,\"'\\".contains(&byte))))
+        }
         _ => is_secret_key(key),
     };
     let is_folder = key.ends_with(b"PWD") && after.starts_with(b"/");
@@ -127,6 +135,7 @@ pub(crate) fn secret_after(line: &[u8], sign: usize) -> Option<Range<usize>> {
         (start..line.len()).find(ends).unwrap_or(line.len())
     };
     let place = match line[start..] {
+        [b'[' | b'{', ..] => start..nested_end(line, start),
         [b'"', ..] => start + 1..closing_quote(line, start + 1),
         [b'\\', b'"', ..] => start + 2..run_end(line, start + 2, |byte| !b"\\\"\n".contains(&byte)),
         [b'\'', ..] => start + 1..run_end(line, start + 1, |byte| !b"'\n".contains(&byte)),
@@ -162,6 +171,12 @@ fn credentials(text: &[u8], colon: usize) -> Option<Range<usize>> {
     let start = colon + if text[colon..].starts_with(b"://") { "://".len() } else { 1 };
     let near = &text[..text.len().min(start + MAX_CREDENTIALS)];
     let end = run_end(near, start, |byte| !b" \t\n\"/?".contains(&byte));
+    // What follows a host's colon is a port, or else a password that has a slash in it.
+    let port = &text[run_start(text, start, end, |byte| byte != b':')..end];
+    let is_cut = port.len() < end - start
+        && !text[start..end].contains(&b'@')
+        && !port.iter().all(u8::is_ascii_digit);
+    let end = if is_cut { run_end(near, end, |byte| !b" \t\n\"".contains(&byte)) } else { end };
     let before_user = &text[..run_start(text, colon.saturating_sub(MAX_KEY), colon, is_in_key)];
     match memchr::memrchr(b'@', &text[start..end]).map(|at| start + at) {
         Some(at) if start > colon + 1 || text[at..].starts_with(b"@tcp(") => Some(start..at),

@@ -82,10 +82,12 @@ pub(crate) const MESSAGE_KEYS: &str = "msg message @message event log body short
     @m @mt messagetemplate renderedmessage textpayload";
 /// The last parts of keys whose values are secret.
 pub(crate) const SECRET_KEYS: &str = "password passwd pass pwd passphrase secret token apikey accesskey \
-    secretkey accountkey privatekey authorization cookie credential credentials signature sig";
-/// How the tokens of GitHub, GitLab, Slack, Stripe, AWS and JWT start.
-pub(crate) const TOKEN_STARTS: &str =
-    "ghp_ gho_ ghs_ github_pat_ glpat- xoxb- xoxp- sk_live_ AKIA eyJ";
+    secretkey accountkey privatekey authorization cookie credential credentials signature sig identified";
+/// Keys that stand for the word before them, as in `{"name": "PASSWORD", "value": …` and `IDENTIFIED BY`.
+pub(crate) const PROXY_KEYS: [&str; 2] = ["value", "by"];
+/// How the tokens of GitHub, GitLab, Slack, Stripe, AWS and JWT start, and the webhooks of Slack and Discord.
+pub(crate) const TOKEN_STARTS: &str = "ghp_ gho_ ghs_ github_pat_ glpat- xoxb- xoxp- sk_live_ AKIA eyJ \
+    https://hooks.slack.com/ https://discord.com/api/webhooks/";
 
 // What a word says of its place, for merging.
 
@@ -136,6 +138,8 @@ pub(crate) const EXIT_KEYS: &str =
     "exit exited exitcode exitstatus rc ret return retcode returncode errno sqlstate";
 /// Keys of a state. Under them, a number is a status of HTTP or of a process.
 pub(crate) const STATE_KEYS: &str = "status statuscode code http sc response responded returned \
-    state result outcome phase health verdict conclusion";
+    state result outcome phase health verdict conclusion reason cause";
 /// Keys under which `false` is a failure.
 pub(crate) const SUCCESS_KEYS: &str = "ok success successful succeeded passed healthy";
+/// Words beside a count such as `2/3` that should be full.
+pub(crate) const READINESS: &str = "ready available running up healthy passed";

@@ -108,8 +108,9 @@ impl Watcher {
             let failure = read.outcome.failure();
             let failure =
                 failure.map(|own| find_wording(&template.outcomes.failures, own).unwrap_or(own));
-            let wordings: Vec<_> =
-                failure.into_iter().chain(read.outcome.states()).map(String::from).collect();
+            let states = read.outcome.states();
+            let states = states.filter_map(|own| find_wording(&template.outcomes.states, own));
+            let wordings: Vec<_> = failure.into_iter().chain(states).map(String::from).collect();
             // It may only have shown that a word of a kind that was told of is a name.
             let is_told = wordings.is_empty()
                 && (old_ids.contains(&template.id) || !template.former_ids.is_empty());

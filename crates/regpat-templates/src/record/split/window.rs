@@ -4,17 +4,21 @@ use std::collections::VecDeque;
 
 use crate::record::entry::Entry;
 use crate::record::layout::Layout;
-use crate::record::line::Line;
+use crate::record::line::{Line, plain_length};
 use crate::tuning::{MAX_BLANKS, MAX_MESSAGE_LINES, MAX_RECORD_BYTES};
 
 /// The most lines after a record that decide where it ends.
 pub(super) const LOOKAHEAD: usize = MAX_BLANKS + MAX_MESSAGE_LINES + 1;
+/// Terminal codes are looked for in this many bytes at once, since most logs have none.
+const PLAIN_AHEAD: usize = 4096;
 
 pub(super) struct Window<'t, L> {
     text: &'t [u8],
     /// The lines of `text` that are still to be read.
     pub(super) lines: L,
     pub(super) ahead: VecDeque<Line<'t>>,
+    /// The lines that end by this place in `text` are plain.
+    plain_end: usize,
     /// How many lines were read since the last that only a trace has.
     since_trace: usize,
     /// The most envelopes that a line of the current record may have, and the program that they name.
@@ -24,7 +28,8 @@ pub(super) struct Window<'t, L> {
 
 impl<'t, L: Iterator<Item = &'t [u8]>> Window<'t, L> {
     pub(super) fn new(text: &'t [u8], lines: L) -> Self {
-        Self { text, lines, ahead: VecDeque::new(), since_trace: 0, depth: 0, source: 0 }
+        let ahead = VecDeque::new();
+        Self { text, lines, ahead, plain_end: 0, since_trace: 0, depth: 0, source: 0 }
     }
 
     /// The first line of the next record, and whether it is clear at once that no line continues it.
@@ -73,7 +78,14 @@ impl<'t, L: Iterator<Item = &'t [u8]>> Window<'t, L> {
     /// Reads one more line ahead, and says whether there was one.
     #[inline]
     fn read(&mut self) -> bool {
-        let Some(mut line) = self.lines.next().map(Line::new) else { return false };
+        let Some(written) = self.lines.next() else { return false };
+        let start = offset(self.text, written);
+        let end = start + written.len();
+        if self.plain_end < end {
+            let near = &self.text[start..self.text.len().min(end + PLAIN_AHEAD)];
+            self.plain_end = start + plain_length(near);
+        }
+        let mut line = Line::of(written, end <= self.plain_end);
         while line.is_partial && line.written.len() < MAX_RECORD_BYTES {
             let Some(rest) = self.lines.next() else { break };
             line.append(self.span(line.written, rest), &Line::new(rest));
