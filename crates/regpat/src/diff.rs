@@ -9,6 +9,7 @@ mod baseline;
 mod brief;
 mod counts;
 mod events;
+mod excerpt;
 mod finding;
 #[cfg(test)]
 mod fit;

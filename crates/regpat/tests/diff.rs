@@ -354,6 +354,8 @@ fn a_failure_is_told_by_its_code_its_state_or_its_phrase() {
         ("server web1 is UP", "server web1 is DOWN"),
         ("pod reason=Pulled", "pod reason=ErrImagePull"),
         ("    0 Error(s)", "    3 Error(s)"),
+        ("replicas ready 3/3", "replicas ready 0/3"),
+        ("asked upstream=200", "asked upstream=503"),
         ("start", "bash: line 1: cc: command not found"),
         ("start", "cp: No space left on device"),
     ] {
@@ -376,4 +378,53 @@ fn known_errors_do_not_part_a_message() {
     ]
     .concat();
     assert!(matches!(&diff(&advice, &new).findings[..], [only] if only.lines().eq(1..=9)));
+}
+
+/// The lines of `log` that the short report of `why` shows, with 0 for each gap.
+fn shown_lines(log: &[&str]) -> Vec<u64> {
+    let why = Diff::why(vec![input(log)], &DiffOptions::default()).unwrap();
+    let briefs = why.findings.iter().filter(|finding| finding.shown).flat_map(Finding::brief);
+    briefs.map(|quote| quote.and_then(|quote| quote.line).unwrap_or(0)).collect()
+}
+
+#[test]
+fn a_word_of_failure_in_a_step_that_went_on_is_not_shown() {
+    let setup = ["$ unzip -v\n", "  it may be exported under License Exception TSU\n"];
+    let failed = [
+        "$ make test\n",
+        "cart_test.c:9: expected 3 but got 4\n",
+        "make: *** [test] Error 1\n",
+        "the step exited with 2\n",
+    ];
+    let shown = shown_lines(&[&setup[..], &["unpacking the next part\n"; 40], &failed].concat());
+    assert!(shown.contains(&44) && !shown.contains(&2), "{shown:?}");
+}
+
+#[test]
+fn each_of_several_messages_keeps_its_caret() {
+    let message = |name: &str| {
+        [
+            format!("cart.c:9: error: no {name} here\n"),
+            format!("  sum({name});\n"),
+            "      ^\n".into(),
+        ]
+    };
+    let log = ["tax", "rate", "total", "price"].map(message).concat();
+    assert!(shown_lines(&Vec::from_iter(log.iter().map(String::as_str))).into_iter().eq(1..=12));
+}
+
+#[test]
+fn indented_lines_do_not_part_a_message() {
+    let body = ["    begin\n"; 8];
+    let old = [&["start\n"], &body[..]].concat();
+    let new = [&["error: no tax\n"], &body[..], &["  failed: it has no rate\n"]].concat();
+    assert_eq!(diff(&old, &new).findings.iter().filter(|finding| finding.is_failure()).count(), 1);
+}
+
+#[test]
+fn a_red_line_far_from_any_word_of_failure_is_shown() {
+    let red = ["\x1B[91m[-] totals: expected 3 but got 4\x1B[0m\n", "  at cart.ps1:9\n"];
+    let green = ["\x1B[32m[+] it adds up\x1B[0m\n"; 100];
+    let log = [&["$ test\n"], &green[..], &red, &green, &["test exited with 1\n"]].concat();
+    assert!(shown_lines(&log).contains(&102));
 }

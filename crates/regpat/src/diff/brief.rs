@@ -3,13 +3,13 @@
 //! Its first screen goes to the lines with the best scores. After it come a few other findings.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::finding::{Change, Finding, Quote};
 use super::tuning::{
-    DISCOUNT, FEW_LINES, MAX_CALM_LINES, MAX_OF_A_KIND, MAX_SHOWN, SCREEN, UNLIKELY,
+    APART, DISCOUNT, FEW_LINES, MAX_CALM_LINES, MAX_CANDIDATES, MAX_OF_A_KIND, MAX_SHOWN, OPENING,
+    SCREEN, UNLIKELY,
 };
 
 /// The rows of a finding's heading, with the blank one above it.
@@ -71,50 +71,64 @@ pub(super) fn arranged(mut findings: Vec<Finding>, has_baseline: bool) -> Vec<Fi
     findings
 }
 
-/// Gives the rows of one screen to the best lines of the findings that may hold the cause.
+/// Gives the rows of one screen to the findings that may hold the cause, a line at a time.
 fn fill_screen(findings: &mut [Finding]) {
-    let mut lines = Vec::new();
-    for (at, finding) in findings.iter().enumerate().filter(|(_, finding)| finding.is_likely) {
-        let mut own: Vec<_> = finding.quotes.iter().enumerate().collect();
-        own.sort_by_key(|(_, quote)| Reverse(quote.weight));
-        // The likeliest finding may yet be the wrong one, so each further line of it is worth less.
-        let worth = |((number, quote), rank): ((_, &Quote), i32)| {
-            (Reverse(quote.weight - DISCOUNT * rank), at, number)
-        };
-        lines.extend(own.into_iter().zip(0..).map(worth));
-    }
-    lines.sort_unstable();
-    let least = lines.first().map_or(0, |(Reverse(best), ..)| best - UNLIKELY);
+    let likely = findings.iter().enumerate().filter(|(_, finding)| finding.is_likely);
+    let places = |(at, finding): (usize, &Finding)| (0..finding.quotes.len()).map(move |n| (at, n));
+    let mut lines: Vec<_> = likely.flat_map(places).collect();
+    let weight = |&(at, number): &(usize, usize)| findings[at].quotes[number].weight;
+    lines.sort_by_key(|line| Reverse(weight(line)));
+    lines.truncate(MAX_CANDIDATES);
+    let least = lines.first().map_or(0, weight) - UNLIKELY;
+    let mut screen = Screen { room: SCREEN - 1, least, ..Screen::default() };
+
     // A failure comes first even if the lines around it are likelier to say why.
-    let first =
-        findings.first().filter(|first| first.is_likely).and_then(|first| first.best(1).pop());
-    let lines = first
-        .map(|number| (0, number))
-        .into_iter()
-        .chain(lines.into_iter().map(|(_, at, number)| (at, number)));
-    let (mut room, mut taken) = (SCREEN - 1, BTreeSet::new());
-    let (mut texts, mut kinds) = (HashSet::default(), HashMap::default());
-    for (at, number) in lines {
+    let first = findings.first().filter(|first| first.is_likely);
+    let mut next = first.and_then(|first| Some(((0, first.best(1).pop()?), HEADING + 1)));
+    while let Some(((at, number), rows)) = next {
+        let quote = &mut findings[at].quotes[number];
+        screen.kinds.entry(quote.kind).or_default().push(quote.text.clone());
+        *screen.lines.entry(at).or_default() += 1;
+        screen.room -= rows;
+        (quote.is_in_brief, findings[at].shown) = (true, true);
+        let offers = lines.iter().filter_map(|&line| Some((line, screen.offer(findings, line)?)));
+        let best = offers.min_by_key(|&(_, (worth, _))| Reverse(worth));
+        next = best.map(|(line, (_, rows))| (line, rows));
+    }
+}
+
+/// What the first screen has so far.
+#[derive(Default)]
+struct Screen {
+    /// The rows that are left, and the least weight of a line that stands apart.
+    room: usize,
+    least: i32,
+    /// How many lines it has of each finding, and its lines of each kind.
+    lines: HashMap<usize, i32>,
+    kinds: HashMap<u64, Vec<Vec<u8>>>,
+}
+
+impl Screen {
+    /// What a finding's line would be worth here, and the rows that it would take. None if it stays off.
+    fn offer(&self, findings: &[Finding], (at, number): (usize, usize)) -> Option<(i32, usize)> {
         let (finding, quote) = (&findings[at], &findings[at].quotes[number]);
-        let neighbours = [quote.position.wrapping_sub(1), quote.position + 1];
-        let touching =
-            neighbours.iter().filter(|&&position| taken.contains(&(at, position))).count();
-        // A line that touches none takes a row for the gap too, and one between two fills a gap.
-        let rows = if finding.shown { 2 - touching } else { HEADING + 1 };
-        let repeats: &mut usize = kinds.entry(quote.kind).or_default();
-        let is_repeat = *repeats >= MAX_OF_A_KIND || texts.contains(&quote.text);
-        if quote.is_in_brief
-            || rows > room
-            || rows > 0
-                && (is_repeat
-                    || quote.is_context && !finding.shown
-                    || quote.weight < least && !taken.is_empty())
-        {
-            continue;
-        }
-        (room, *repeats) = (room - rows, *repeats + 1);
-        taken.insert((at, quote.position));
-        texts.insert(quote.text.clone());
-        (findings[at].shown, findings[at].quotes[number].is_in_brief) = (true, true);
+        let near = finding.quotes[number.saturating_sub(1)..].iter().take(3);
+        let touches = |other: &&Quote| other.position.abs_diff(quote.position) == 1;
+        let (rows, loss) = match near.filter(touches).filter(|other| other.is_in_brief).count() {
+            _ if quote.is_in_brief || quote.is_context && !finding.shown => return None,
+            // It takes the row that marked a gap.
+            2 => return Some((i32::MAX, 0)),
+            1 => (1, 0),
+            _ if finding.shown => (2, APART),
+            _ => (HEADING + 1, OPENING * self.lines.len() as i32),
+        };
+        // A caret or a brace is a repeat only where it stands alone.
+        let alike = self.kinds.get(&quote.kind).filter(|_| rows > 1 || !quote.is_wordless);
+        let is_repeat =
+            alike.is_some_and(|all| all.len() >= MAX_OF_A_KIND || all.contains(&quote.text));
+        // The likeliest finding may yet be the wrong one, so each further line of it is worth less.
+        let worth = quote.weight - loss - DISCOUNT * self.lines.get(&at).unwrap_or(&0);
+        let is_worthy = rows == 1 || quote.weight - loss >= self.least;
+        (rows <= self.room && is_worthy && !is_repeat).then_some((worth, rows))
     }
 }

@@ -8,9 +8,12 @@ use super::counts::Part;
 use super::finding::{Change, Finding};
 use super::lines::{Line, Lines};
 use super::result::Diff;
+use super::signs::Sign;
 use super::statistics::{Pair, chance_of_as_many};
 use super::survey::Survey;
-use super::tuning::{AFTERMATH, CHANCE_OF_A_VALUE, CONTEXT, LIKELY, MAX_GAP, MAX_GAP_IN_FAILURE};
+use super::tuning::{
+    AFTERMATH, CHANCE_OF_A_VALUE, CONTEXT, LIKELY, MAX_GAP, MAX_GAP_IN_FAILURE, MAX_INDENTED,
+};
 
 /// The lines of a finding, by their places, each with whether it is only context.
 type Event = Vec<(usize, bool)>;
@@ -72,16 +75,20 @@ fn stretches(lines: &[Line], likely: &[bool]) -> Vec<Range<usize>> {
     let is_news = |at: usize| lines[at].record.news.is_some();
     let (mut stretches, mut end) = (Vec::new(), 0);
     while let Some(start) = (end..lines.len()).find(|&at| likely[at] || is_news(at)) {
-        let (mut last, mut last_likely) = (start, start);
+        let (mut last, mut last_likely, mut indented) = (start, start, 0);
         for at in start + 1..lines.len() {
             let since = |earlier: usize| lines[at].position - lines[earlier].position;
             let most = if likely[start] { MAX_GAP_IN_FAILURE } else { MAX_GAP };
-            if !lines[at].continues && (since(last) > 1 + most || likely[at] && !likely[start]) {
+            // The indented lines of a message do not end it, however little they say.
+            let is_inside = likely[start] && lines[at].signs.has(Sign::Indented);
+            indented = if is_inside && since(at - 1) == 1 { indented + 1 } else { indented };
+            let is_far = since(last) > 1 + most + indented.min(MAX_INDENTED);
+            if !lines[at].continues && (is_far || likely[at] && !likely[start]) {
                 break;
             } else if likely[at] || likely[start] && lines[at].record.has_failed && since(last) == 1
             {
                 // A known line of failure does not part the message that it stands in.
-                (last, last_likely) = (at, at);
+                (last, last_likely, indented) = (at, at, 0);
             } else if is_news(at) && (lines[at].continues || since(last) <= 1 + MAX_GAP) {
                 last = if !likely[start] || since(last_likely) <= AFTERMATH { at } else { last };
             }

@@ -96,6 +96,8 @@ pub struct Quote {
     pub(super) kind: u64,
     /// Its score, in thousandths.
     pub(super) weight: i32,
+    /// Whether it has no words, or only points at the line above.
+    pub(super) is_wordless: bool,
     pub(super) is_in_brief: bool,
 }
 

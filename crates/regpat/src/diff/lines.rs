@@ -3,29 +3,27 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use foldhash::HashMap;
 use regpat_core::{Template, is_blank, lines};
 use regpat_io::{Block, Input};
 use regpat_templates::{Entry, Labeler, Labelled, Level, Reading, TemplateSet, without_secrets};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::counts::Place;
+use super::excerpt::records_in;
 use super::finding::{NewValue, Quote};
 use super::frequency::Shift;
 use super::runs::Runs;
-use super::signs::Signs;
+use super::signs::{Sign, Signs};
 use super::survey::{Survey, is_news, kind_of};
 use super::tuning::{MAX_LINES, MAX_NEAR_FAILURES, NEAR, RECORD_ENDS, TAIL, WITH_NEIGHBOURS};
 use super::unfinished::is_cut_short;
 use crate::error::Error;
 use crate::prose::start_of;
-use crate::records::{numbered, whole_records};
+use crate::records::whole_records;
 
 pub(super) struct Lines {
     /// In order. None is blank.
     pub(super) all: Vec<Line>,
-    /// The line of the command that each noted record follows.
-    steps: HashMap<Place, u64>,
     /// The names of the files.
     pub(super) files: Vec<String>,
 }
@@ -37,6 +35,8 @@ pub(super) struct Line {
     pub(super) position: u64,
     /// How many lines of its file follow it.
     pub(super) to_end: u64,
+    /// The line of the last command before it, if it starts a record that was noted.
+    pub(super) step: Option<u64>,
     pub(super) text: Vec<u8>,
     /// Lines with the same words have the same kind.
     pub(super) kind: u64,
@@ -80,51 +80,21 @@ impl Lines {
         shifts: &[Shift],
     ) -> Result<Self, Error> {
         let (known, labeler) = (baseline.templates(), baseline.labeler(&runs.reading));
-        let (reading, unknown) = (labeler.reading().clone(), survey.unknown.labeler(&runs.reading));
+        let unknown = survey.unknown.labeler(&runs.reading);
         let mut reader = Reader { runs, known, labeler, unknown, all: Vec::new(), position: 0 };
         for (file, ranges) in wanted(survey, shifts) {
-            let (mut ranges, mut next, end) = (&ranges[..], 0, survey.ends[file]);
-            let mut blocks = whole_records(&runs.new_logs()[file], reading.clone(), None)?;
-            let (mut block, mut last) = (Block::default(), Vec::new());
-            while !ranges.is_empty() && blocks.fill(&mut block)? {
-                let first = block.records().next().map_or(0, |first| first.line);
-                if first + memchr::memchr_iter(b'\n', block.text()).count() as u64
-                    <= ranges[0].start
-                {
-                    continue;
-                }
-                for (line, record) in numbered(&reading, &block) {
-                    let after = line + record.line_count() as u64;
-                    if ranges.first().is_some_and(|range| range.start < after) {
-                        reader.position += if line == next { 0 } else { (line - next).max(1) };
-                        reader.add(&record, (file, line), end);
-                        next = after;
-                    }
-                    if line == end {
-                        last = reading.text(&record).unwrap_or_default().into();
-                    }
-                    ranges = &ranges[ranges.partition_point(|range| range.end <= after)..];
-                }
-            }
-            // The last line of a log that is still written to may be the start of a known one.
-            if let Some(line) = reader.all.last_mut().filter(|line| line.place == (file, end))
-                && !line.record.has_failed
-                && line.record.value.is_none()
-                && !blocks.fill(&mut block)?
-                && blocks.lacks_last_line_end()
-                && known.iter().any(|template| is_cut_short(&last, template))
-            {
-                line.record = Verdict::default();
-            }
-            reader.position += NEAR;
+            reader.add_file(file, &ranges, survey.ends[file])?;
         }
-        let steps = survey.notes.iter().filter_map(|note| Some((note.place, note.step?))).collect();
-        Ok(Self { steps, ..Self::new(reader.all, runs.new_logs()) })
+        let mut lines = Self::new(reader.all, runs.new_logs());
+        for note in &survey.notes {
+            let found = lines.all.binary_search_by_key(&note.place, |line| line.place);
+            found.into_iter().for_each(|at| lines.all[at].step = note.step);
+        }
+        Ok(lines)
     }
 
     pub(super) fn new(all: Vec<Line>, logs: &[Input]) -> Self {
-        let files = logs.iter().map(ToString::to_string).collect();
-        Self { all, steps: HashMap::default(), files }
+        Self { all, files: logs.iter().map(ToString::to_string).collect() }
     }
 
     pub(super) fn at(&self, place: Place) -> Option<&Line> {
@@ -133,7 +103,7 @@ impl Lines {
 
     /// The command that `line` follows, if it starts a record that was noted.
     pub(super) fn step_of(&self, line: &Line) -> Option<Quote> {
-        let step = self.at((line.place.0, *self.steps.get(&line.place)?))?;
+        let step = self.at((line.place.0, line.step?))?;
         Some(Quote {
             text: Entry::of_line(&step.text).inner().trim_ascii().into(),
             ..step.quote(true)
@@ -148,14 +118,16 @@ fn wanted(survey: &Survey, shifts: &[Shift]) -> BTreeMap<usize, Vec<Range<u64>>>
         wanted.entry(file).or_default().push(line.saturating_sub(before)..line + after + 1);
     };
     if survey.notes.iter().any(|note| note.is_news) {
-        let failures = survey.notes.iter().filter(|n| n.has_failed && n.repeats < WITH_NEIGHBOURS);
+        let failures = survey.notes.iter().filter(|n| n.is_alarming && n.repeats < WITH_NEIGHBOURS);
         for note in failures.rev().take(MAX_NEAR_FAILURES) {
             want(note.place, NEAR, NEAR);
             want((note.place.0, survey.ends[note.place.0]), TAIL, 0);
         }
         for note in survey.notes.iter().filter(|note| note.is_news) {
             want(note.place, 0, 0);
-            note.step.filter(|_| note.has_failed).inspect(|&step| want((note.place.0, step), 0, 0));
+            note.step
+                .filter(|_| note.is_alarming)
+                .inspect(|&step| want((note.place.0, step), 0, 0));
         }
     }
     shifts.iter().flat_map(|shift| &shift.firsts).for_each(|&place| want(place, 0, 0));
@@ -171,6 +143,36 @@ fn wanted(survey: &Survey, shifts: &[Shift]) -> BTreeMap<usize, Vec<Range<u64>>>
 }
 
 impl Reader<'_> {
+    /// Adds the records with a line in `ranges`, from the file at this place, whose last line is `end`.
+    fn add_file(&mut self, file: usize, mut ranges: &[Range<u64>], end: u64) -> Result<(), Error> {
+        let reading = self.labeler.reading().clone();
+        let mut blocks = whole_records(&self.runs.new_logs()[file], reading.clone(), None)?;
+        let (mut block, mut next, mut last) = (Block::default(), 0, Vec::new());
+        while !ranges.is_empty() && blocks.fill(&mut block)? {
+            for (line, record) in records_in(&block, ranges, &reading) {
+                self.position += line.saturating_sub(next);
+                self.add(&record, (file, line), end);
+                next = line + record.line_count() as u64;
+                if line == end {
+                    last = reading.text(&record).unwrap_or_default().into();
+                }
+            }
+            ranges = &ranges[ranges.partition_point(|range| range.end <= next)..];
+        }
+        // The last line of a log that is still written to may be the start of a known one.
+        if let Some(line) = self.all.last_mut().filter(|line| line.place == (file, end))
+            && !line.record.has_failed
+            && line.record.value.is_none()
+            && !blocks.fill(&mut block)?
+            && blocks.lacks_last_line_end()
+            && self.known.iter().any(|template| is_cut_short(&last, template))
+        {
+            line.record = Verdict::default();
+        }
+        self.position += NEAR;
+        Ok(())
+    }
+
     fn add(&mut self, record: &Entry, (file, first): Place, end: u64) {
         let Some(read) = self.labeler.read(record) else { return };
         let failure = read.outcome.failure();
@@ -182,7 +184,7 @@ impl Reader<'_> {
         let level = read.level;
         let verdict = Verdict {
             is_new: read.is_new,
-            has_failed: failure.is_some(),
+            has_failed: read.has_failed(),
             is_routine: failure.is_none() && level.is_some_and(|level| level <= Level::Info),
             is_echo: record.is_echo(),
             news: template.map(|at| (at, failure.map_or(0, |text| xxh3_64(text.as_bytes())))),
@@ -210,6 +212,7 @@ impl Reader<'_> {
                 place: (file, number),
                 position: self.position,
                 to_end: end.saturating_sub(number),
+                step: None,
                 text: quoted(line),
                 kind: kind_of(line.inner()),
                 signs: own | Signs::of_text(line),
@@ -248,6 +251,7 @@ impl Line {
         let Self { position, kind, score, .. } = *self;
         let weight = if self.record.is_echo { i32::MIN / 2 } else { (1000.0 * score) as i32 };
         let (line, text) = (Some(self.place.1), self.text.clone());
-        Quote { line, text, is_context, position, kind, weight, is_in_brief: false }
+        let is_wordless = kind == 0 || self.signs.has(Sign::Caret);
+        Quote { line, text, is_context, position, kind, weight, is_wordless, is_in_brief: false }
     }
 }

@@ -120,7 +120,12 @@ impl Diff {
     /// A finding's [summary](Finding::summary), with its file and its command, and with how much of it
     /// `excerpt` shows.
     pub fn heading(&self, finding: &Finding, excerpt: &[Option<&Quote>]) -> String {
-        let mut text = finding.summary();
+        let is_own = |quote: &&Quote| !quote.is_context;
+        let shown = excerpt.iter().flatten().copied().filter(is_own).count();
+        let all = finding.quotes.iter().filter(is_own).count();
+        let size = if shown < all { format!("{shown} of ") } else { String::new() }
+            + &counted(all, "line");
+        let mut text = if self.old.is_empty() { size.clone() } else { finding.summary() };
         if let Some(file) = finding.file.as_ref().filter(|&file| *file != self.new.name) {
             text += &format!(" in {}", quoted(file));
         }
@@ -133,11 +138,8 @@ impl Diff {
             text +=
                 &format!(", after `{}` at line {}", shortened(&step.text, MAX_STEP), step.place());
         }
-        let is_own = |quote: &&Quote| !quote.is_context;
-        let shown = excerpt.iter().flatten().copied().filter(is_own).count();
-        let all = finding.quotes.iter().filter(is_own).count();
-        if shown < all {
-            text += &format!(" ({shown} of {})", counted(all, "line"));
+        if shown < all && !self.old.is_empty() {
+            text += &format!(" ({size})");
         }
         text
     }
@@ -145,15 +147,17 @@ impl Diff {
     /// The findings that are not [`shown`](Finding::shown), if any: `12 new and 3 gone`.
     pub fn not_shown(&self) -> Option<String> {
         let rest = || self.findings.iter().filter(|finding| !finding.shown);
-        let count = |kind| (rest().filter(|finding| self.label(finding) == kind).count(), kind);
-        let counts =
-            ["error", "near", "new", "gone", "more", "less", "value"].map(count).into_iter();
+        if self.old.is_empty() {
+            return rest().next().map(|_| counted(rest().count(), "less likely finding"));
+        }
+        let count = |kind| (rest().filter(|finding| finding.change.name() == kind).count(), kind);
+        let counts = ["new", "gone", "more", "less", "value"].map(count).into_iter();
         let counts = counts.filter(|&(count, _)| count > 0);
         let parts: Vec<_> =
             counts.map(|(n, kind)| format!("{} {kind}", grouped(n as u64))).collect();
         let failures = match rest().filter(|finding| finding.is_failure()).count() {
-            count @ 1.. if !self.old.is_empty() => format!(", with {}", counted(count, "failure")),
-            _ => String::new(),
+            0 => String::new(),
+            count => format!(", with {}", counted(count, "failure")),
         };
         (!parts.is_empty()).then(|| listed(&parts) + &failures)
     }

@@ -12,13 +12,17 @@ use foldhash::HashMap;
 use super::lines::Line;
 use super::signs::{Sign, Signs};
 
-/// The lines whose signs count, from the line itself: it alone, those just before and after, and all near.
-const WINDOWS: [RangeInclusive<i64>; 4] = [0..=0, -2..=-1, 1..=2, -8..=8];
-pub(super) const DISTANCES: [&str; 11] = [
+/// The lines whose signs count, from the line itself: it alone, and those just before and after.
+/// Wider windows did no better on projects that were left out.
+pub(super) const WINDOWS: [RangeInclusive<i64>; 3] = [0..=0, -2..=-1, 1..=2];
+pub(super) const DISTANCES: [&str; 14] = [
     "lines-to-end",
     "lines-to-exit",
     "lines-to-new-exit",
     "far-from-exit",
+    "before-exits-step",
+    "before-new-exits-step",
+    "in-first-exits-step",
     "after-exit",
     "exits-after",
     "failures-before",
@@ -82,6 +86,8 @@ pub(super) fn inputs(lines: &[Line], mut add: impl FnMut(usize, usize, f32)) {
         };
         let (exits, new_exits) =
             (positions(Sign::ExitStatus, false), positions(Sign::ExitStatus, true));
+        let step_of =
+            |&position: &u64| file[file.partition_point(|line| line.position < position)].step;
         let (failures, firsts) =
             (positions(Sign::Failure, false), positions(Sign::FirstFailure, false));
         for (at, line) in file.iter().enumerate() {
@@ -101,6 +107,7 @@ pub(super) fn inputs(lines: &[Line], mut add: impl FnMut(usize, usize, f32)) {
             let next = |all: &[u64], most: u64| {
                 all.get(before(all)).map_or(most, |next| most.min(next - line.position))
             };
+            let is_before_step = |exit: Option<&u64>| exit.and_then(step_of) > Some(line.place.1);
             let last = failures[..failures.partition_point(|&other| other <= line.position)].last();
             let log = |count: u64| (count as f32).ln_1p();
             let distances: [f32; DISTANCES.len()] = [
@@ -108,6 +115,9 @@ pub(super) fn inputs(lines: &[Line], mut add: impl FnMut(usize, usize, f32)) {
                 log(next(&exits, 1000)),
                 log(next(&new_exits, 1000)),
                 next(&exits, 30) as f32 / 30.0,
+                is_before_step(exits.get(before(&exits))).into(),
+                is_before_step(new_exits.get(before(&new_exits))).into(),
+                (before(&exits) == 0 && !exits.is_empty() && !is_before_step(exits.first())).into(),
                 before(&exits).min(1) as f32,
                 log((exits.len() - before(&exits)) as u64),
                 log(before(&firsts) as u64),

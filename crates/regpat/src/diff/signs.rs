@@ -4,7 +4,7 @@ use std::ops::BitOr;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use memchr::memmem;
+use memchr::{memchr_iter, memmem};
 use regpat_templates::{Entry, Labelled, Level};
 
 /// The most bytes of a line that are looked at.
@@ -37,6 +37,9 @@ pub(super) enum Sign {
     /// It names a file and a line.
     Location,
     Red,
+    Green,
+    /// It has a word such as `FAILED` in capitals.
+    Shout,
     Indented,
     Command,
     /// It points at the line above.
@@ -106,20 +109,22 @@ impl Signs {
         let mut letters = 0;
         for field in fields().filter(|field| !field.contains(&b'/')) {
             for word in field.split(|byte| !byte.is_ascii_alphabetic()).filter(|w| w.len() > 1) {
-                signs = signs | Self::of_word(word);
+                let own = Self::of_word(word);
+                signs = signs | own.with(Sign::Shout, own.has(Sign::Failed) && word[1] == b'A');
                 letters += word.len();
             }
         }
         let is_quotation = |field: &[u8]| matches!(field, [b'\'' | b'"' | b'`', _, ..]);
-        let marks = trimmed.strip_prefix(b"|").unwrap_or(trimmed).trim_ascii();
+        let is_caret = |field: &[u8]| field.starts_with(b"^") || field.starts_with(b"~~");
         let has = |mark: &str| memmem::find(text, mark.as_bytes()).is_some();
         signs
             .with(Sign::Success, !text.is_ascii() && (has("✓") || has("✔")))
             .with(Sign::Location, has_location(trimmed))
             .with(Sign::Red, is_red(line.text()))
+            .with(Sign::Green, has_colour(line.text(), [b"32", b"42", b"92"]))
             .with(Sign::Indented, text.first().is_some_and(u8::is_ascii_whitespace))
             .with(Sign::Command, line.is_echo() || text.starts_with(b"> "))
-            .with(Sign::Caret, marks.starts_with(b"^") || marks.starts_with(b"~~"))
+            .with(Sign::Caret, fields().take(2).any(is_caret))
             .with(Sign::Quotation, fields().any(is_quotation))
             .with(Sign::Colon, fields().any(|field| field.ends_with(b":")))
             .with(Sign::Change, matches!(trimmed, [b'+' | b'-', ..]) && letters > 0)
@@ -185,11 +190,15 @@ fn has_location(text: &[u8]) -> bool {
 }
 
 /// Whether a code of ECMA-48 turns some of `written` red.
-fn is_red(written: &[u8]) -> bool {
-    written.split(|&byte| byte == 0x1B).skip(1).any(|code| {
-        let parameters = code.split(|&byte| byte == b'm').next().unwrap_or_default();
-        parameters
-            .split(|byte| b"[;".contains(byte))
-            .any(|one| matches!(one, b"31" | b"41" | b"91"))
+pub(super) fn is_red(written: &[u8]) -> bool {
+    has_colour(written, [b"31", b"41", b"91"])
+}
+
+/// Whether a code in `written` has one of the `numbers` of a colour: for text, behind it, and bright.
+fn has_colour(written: &[u8], numbers: [&[u8]; 3]) -> bool {
+    memchr_iter(0x1B, written).any(|escape| {
+        let parameters =
+            written[escape + 1..].split(|byte| b"m\x1B".contains(byte)).next().unwrap_or_default();
+        parameters.split(|byte| b"[;".contains(byte)).any(|one| numbers.contains(&one))
     })
 }

@@ -1,6 +1,7 @@
 //! The first reading of the new run: it counts the records, mines the unknown ones, and notes where
 //! the news and the failures are.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::sync::{Mutex, PoisonError};
 
@@ -11,6 +12,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::counts::{Counts, Part, Parts, Place};
 use super::runs::Runs;
+use super::signs::is_red;
 use super::tuning::{MAX_KINDS, MAX_NOTES, MAX_NOTES_OF_A_KIND, WITH_NEIGHBOURS};
 use crate::error::Error;
 use crate::records::{numbered, whole_records};
@@ -27,14 +29,15 @@ pub(super) struct Survey {
     pub(super) records: u64,
 }
 
-/// A record that is news, or a failure, or both.
+/// A record that is news, a failure, or red.
 #[derive(Clone, Copy)]
 pub(super) struct Note {
     pub(super) place: Place,
     /// The line of the last command before it.
     pub(super) step: Option<u64>,
     pub(super) is_news: bool,
-    pub(super) has_failed: bool,
+    /// Whether it has failed, or is red.
+    pub(super) is_alarming: bool,
     /// How many of its kind came before it.
     pub(super) repeats: u32,
     kind: u64,
@@ -43,13 +46,17 @@ pub(super) struct Note {
 /// Whether a record belongs in a finding. Without a baseline all are new, and only failures are news.
 #[inline]
 pub(super) fn is_news(read: &Labelled, runs: &Runs) -> bool {
-    read.is_new && (!runs.old.is_empty() || read.outcome.failure().is_some())
+    read.is_new && (!runs.old.is_empty() || read.has_failed())
 }
 
-/// A hash of the words of `text`, which its repeats share.
+/// A hash of the words of `text`, which its repeats share. Paths and numbered names are no words.
 pub(super) fn kind_of(text: &[u8]) -> u64 {
-    let words = text.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric());
-    let words = words.filter(|word| !word.is_empty() && !word.iter().any(u8::is_ascii_digit));
+    let is_value = |byte: &u8| matches!(byte, b'/'..=b'9');
+    let is_inside = |byte: &u8| !byte.is_ascii_punctuation() || b"-./_".contains(byte);
+    let words = text.split(|byte| byte.is_ascii_whitespace() || !is_inside(byte));
+    let has_letter =
+        |word: &[u8]| word.utf8_chunks().any(|c| c.valid().contains(char::is_alphabetic));
+    let words = words.filter(|word| !word.iter().any(is_value) && has_letter(word));
     words.fold(0, |hash, word| xxh3_64_with_seed(word, hash))
 }
 
@@ -127,10 +134,12 @@ impl Worker<'_> {
         self.records += 1;
         self.with_field += u64::from(!read.lacks_field);
         let (is_news, failure) = (is_news(&read, runs), read.outcome.failure());
-        if is_news || failure.is_some() {
+        // Only a line with terminal codes is changed by reading it.
+        let is_coloured = matches!(read.text, Cow::Owned(_));
+        let is_alarming = read.has_failed() || is_coloured && is_red(record.text());
+        if is_news || is_alarming {
             let kind = failure.map_or_else(|| kind_of(&read.text), |text| xxh3_64(text.as_bytes()));
-            let has_failed = failure.is_some();
-            notes.push(Note { place, step: *step, is_news, has_failed, repeats: 0, kind });
+            notes.push(Note { place, step: *step, is_news, is_alarming, repeats: 0, kind });
         }
         if record.is_command() {
             *step = Some(place.1);
@@ -179,7 +188,7 @@ impl Notes {
     /// Keeps the first of each kind before any repeat, and a new failure before anything else.
     fn thin(&mut self) {
         if self.all.len() > MAX_NOTES {
-            let worth = |n: &Note| (n.repeats, !n.is_news, !n.has_failed, Reverse(n.place));
+            let worth = |n: &Note| (n.repeats, !n.is_news, !n.is_alarming, Reverse(n.place));
             self.all.select_nth_unstable_by_key(MAX_NOTES, worth);
             self.all.truncate(MAX_NOTES);
             self.all.sort_unstable_by_key(|note| note.place);

@@ -10,14 +10,16 @@ pub(super) const LEAST_FACTOR: f64 = 1.25;
 /// A template with fewer records says too little of how long a log is.
 pub(super) const LEAST_FOR_SCALE: u64 = 20;
 
-// The next four were chosen on labelled build logs, where any nearby values score alike.
+// The next five were chosen on labelled build logs, where any nearby values score alike.
 
 /// A line may well be the cause if its score is at most this far below the best.
-pub(super) const LIKELY: f32 = 3.0;
+pub(super) const LIKELY: f32 = 2.5;
 /// The most known lines between two new ones of one event.
 pub(super) const MAX_GAP: u64 = 1;
 /// The most other lines between two lines of one failure.
 pub(super) const MAX_GAP_IN_FAILURE: u64 = 3;
+/// So many more may stand there if they are indented.
+pub(super) const MAX_INDENTED: u64 = 10;
 /// How far after its last likely line new lines still belong to a failure.
 pub(super) const AFTERMATH: u64 = 10;
 /// The lines of context on each side of a failure.
@@ -25,12 +27,18 @@ pub(super) const CONTEXT: u64 = 1;
 
 /// The rows of a terminal.
 pub(super) const SCREEN: usize = 24;
+/// Only so many of the best lines are offered a row. A bound on work.
+pub(super) const MAX_CANDIDATES: usize = 2000;
 /// The most lines with the same words on the first screen.
 pub(super) const MAX_OF_A_KIND: usize = 3;
-/// A line that is this many thousandths of a score below the best is not worth a row of the screen.
-pub(super) const UNLIKELY: i32 = 6000;
+/// A line that is this many thousandths of a score below the best is shown only beside another.
+pub(super) const UNLIKELY: i32 = 3500;
 /// What each further line of a finding loses against those of others, in thousandths of a score.
 pub(super) const DISCOUNT: i32 = 150;
+/// What a line loses if a gap parts it from those that are shown.
+pub(super) const APART: i32 = 700;
+/// What the first line of a further finding loses for each that is shown.
+pub(super) const OPENING: i32 = 700;
 /// The most findings in the short report.
 pub(super) const MAX_SHOWN: usize = 10;
 /// The lines that it shows of a finding after the first screen.
@@ -46,8 +54,8 @@ pub(super) const MAX_NOTES_OF_A_KIND: u32 = 10_000;
 /// The most kinds whose notes are counted. Past it, a repeat may pass for a first.
 pub(super) const MAX_KINDS: usize = 1 << 20;
 /// The failures that are read with their neighbours: the first of each kind, and of those the last.
-pub(super) const WITH_NEIGHBOURS: u32 = 30;
-pub(super) const MAX_NEAR_FAILURES: usize = 400;
+pub(super) const WITH_NEIGHBOURS: u32 = 5;
+pub(super) const MAX_NEAR_FAILURES: usize = 150;
 /// The neighbours on each side, and the last lines of a file with a failure.
 pub(super) const NEAR: u64 = 20;
 pub(super) const TAIL: u64 = 60;
