@@ -12,7 +12,7 @@ use crate::error::{Cause, Error, Fault};
 use crate::listed::{LineList, Listed};
 use crate::pinned::Fingerprint;
 use crate::reader::Reader;
-use crate::record::{Block, Kind};
+use crate::record::{Block, Kind, Sieve};
 use crate::zipped::Member;
 
 /// The path that stands for standard input.
@@ -23,17 +23,20 @@ const COPY_SIZE: usize = 64 << 10;
 /// A file or a stream to read records from. Making one touches nothing.
 ///
 /// Gzip, bzip2, xz and zstd are unpacked, a byte order mark is dropped, and UTF-16 that has one is
-/// read as UTF-8. FASTA and FASTQ are known by their first records or their extension.
+/// read as UTF-8. FASTA and FASTQ are known by their first records or their extension. A clone
+/// reads the same bytes, so one that uses a stream up does so for both.
+#[derive(Clone)]
 pub struct Input {
     path: PathBuf,
     origin: Origin,
     kind: Option<Kind>,
     progress: Option<Arc<dyn Fn(u64) + Send + Sync>>,
     stop: Option<Arc<AtomicBool>>,
-    state: Mutex<State>,
+    sieves: Vec<Arc<dyn Fn() -> Sieve + Send + Sync>>,
+    state: Arc<Mutex<State>>,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Origin {
     /// Only here is the path more than a name.
     File,
@@ -87,7 +90,8 @@ impl Input {
     }
 
     fn named(path: PathBuf, origin: Origin, state: State) -> Self {
-        Self { path, origin, kind: None, progress: None, stop: None, state: state.into() }
+        let state = Arc::new(state.into());
+        Self { path, origin, kind: None, progress: None, stop: None, sieves: Vec::new(), state }
     }
 
     /// Says what the input holds. With `None`, it is found out.
@@ -106,6 +110,14 @@ impl Input {
     #[must_use]
     pub fn with_stop(self, stop: Arc<AtomicBool>) -> Self {
         Self { stop: Some(stop), ..self }
+    }
+
+    /// Leaves out the lines that a sieve does not keep. The others keep their numbers. Each reading
+    /// gets a `new` sieve, and sequences are not affected.
+    #[must_use]
+    pub fn with_sieve(mut self, new: impl Fn() -> Sieve + Send + Sync + 'static) -> Self {
+        self.sieves.push(Arc::new(new));
+        self
     }
 
     /// The path or the name that it was given, as results hold it.
@@ -259,10 +271,11 @@ impl Input {
     }
 
     fn reader<'a>(&self, bytes: Bytes<'a>) -> Result<Reader<'a>, Fault> {
-        match self.origin {
+        let reader = match self.origin {
             Origin::Memory => Reader::of_text(self.to_string(), bytes, self.kind),
             _ => Reader::new(self.to_string(), bytes, self.file(), self.kind),
-        }
+        };
+        Ok(reader?.sifting(self.sieves.iter().map(|new| new()).collect()))
     }
 
     fn bytes(&self, state: &mut State) -> Result<Bytes<'static>, Fault> {

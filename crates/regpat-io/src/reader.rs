@@ -4,7 +4,7 @@ use std::{io, mem};
 
 use crate::decode::{self, Bytes};
 use crate::error::{Cause, Error, Fault};
-use crate::record::{Block, Guess, Kind, Lines, Sequences, Whole};
+use crate::record::{Block, Guess, Kind, Lines, Sequences, Sieve, Sifted, Whole};
 
 /// Reads one input, a [`Block`] at a time. It never waits for more than the next whole record, so
 /// it can follow a live stream.
@@ -16,6 +16,7 @@ pub struct Reader<'i> {
     lines: Lines<Bytes<'i>>,
     sequences: Option<Sequences>,
     whole: Option<Whole>,
+    sifted: Option<Sifted>,
     /// Whether the records are the lines of the stored bytes as they stand.
     pub(crate) is_verbatim: bool,
     has_failed: bool,
@@ -55,9 +56,16 @@ impl<'i> Reader<'i> {
             lines,
             sequences: kind.is_sequences().then(|| Sequences::new(kind)),
             whole: None,
+            sifted: None,
             is_verbatim: false,
             has_failed: false,
         }
+    }
+
+    /// This reader, giving only the lines that all `sieves` keep.
+    pub(crate) fn sifting(self, sieves: Vec<Sieve>) -> Self {
+        let is_verbatim = self.is_verbatim && sieves.is_empty();
+        Self { sifted: Sifted::new(sieves), is_verbatim, ..self }
     }
 
     /// What the input holds.
@@ -77,13 +85,15 @@ impl<'i> Reader<'i> {
     ///
     /// The input's first fault. After it, there are no more records.
     pub fn fill(&mut self, block: &mut Block) -> Result<bool, Error> {
-        let filled = match &mut self.sequences {
+        let mut read = |block: &mut Block| match &mut self.whole {
+            Some(whole) => whole.fill(&mut self.lines, block),
+            None => self.lines.fill(block),
+        };
+        let filled = match (&mut self.sequences, &mut self.sifted) {
             _ if self.has_failed => return Ok(false),
-            Some(sequences) => sequences.fill(&mut self.lines, block),
-            None => match &mut self.whole {
-                Some(whole) => whole.fill(&mut self.lines, block),
-                None => self.lines.fill(block),
-            },
+            (Some(sequences), _) => sequences.fill(&mut self.lines, block),
+            (None, Some(sifted)) => sifted.fill(block, read),
+            (None, None) => read(block),
         };
         self.has_failed = filled.is_err();
         filled.map_err(|fault| fault.of(&self.name))

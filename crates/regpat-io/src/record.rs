@@ -5,6 +5,7 @@ mod block;
 mod kind;
 mod lines;
 mod sequences;
+mod sifted;
 mod whole;
 
 pub use self::block::{Block, MAX_LENGTH, Record};
@@ -12,4 +13,6 @@ pub(crate) use self::kind::Guess;
 pub use self::kind::Kind;
 pub(crate) use self::lines::Lines;
 pub(crate) use self::sequences::Sequences;
+pub use self::sifted::Sieve;
+pub(crate) use self::sifted::Sifted;
 pub(crate) use self::whole::Whole;

@@ -43,6 +43,7 @@ use self::survey::Survey;
 use crate::error::Error;
 use crate::profile::Profile;
 use crate::scan::{MatchOptions, Scanner};
+use crate::time::window::Window;
 
 /// How to find the [`Diff::of`] some logs, or [`Diff::why`] one failed.
 #[derive(Clone, Debug, Default)]
@@ -50,6 +51,8 @@ pub struct DiffOptions {
     /// How text is read: one field alone, or each line as a record of its own. A file of templates
     /// adds how its own log was read.
     pub reading: Reading,
+    /// The records of the new log that are looked at. Old logs are read whole.
+    pub window: Window,
     /// Also find the new log's [`profiles`](Diff::profiles), which a [`Page`](crate::Page) shows.
     pub profiles: bool,
     /// The most threads, or `None` for one a core. The result does not depend on it.
@@ -73,6 +76,16 @@ impl Diff {
         }
         let runs = Runs::open(old, vec![new], options)?;
         reads::compare(&runs, options)?.map_or_else(|| compare(&runs, options, &WEIGHTS), Ok)
+    }
+
+    /// Compares the records of `logs` from `time` on with those before it: what `regpat diff --split`
+    /// does. The [window](DiffOptions::window) bounds both.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`why`](Self::why) and of [`Window::select_some`], for each side.
+    pub fn split(logs: Vec<Input>, time: &str, options: &DiffOptions) -> Result<Self, Error> {
+        compare(&Runs::split(logs, time, options)?, options, &WEIGHTS)
     }
 
     /// Finds the failures in `logs`, with the likeliest cause first: what `regpat why` does. It has

@@ -23,6 +23,9 @@ pub enum Error {
     /// Files of reads are mates, and do not go together.
     #[error(transparent)]
     Mates(#[from] crate::MateError),
+    /// Records cannot be chosen by their times.
+    #[error(transparent)]
+    Time(#[from] crate::TimeError),
     /// No line has the field of this name.
     #[error("no line has the field `{0}`: it must be a key of JSON or key=value lines")]
     NoField(String),

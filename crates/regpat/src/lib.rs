@@ -27,8 +27,10 @@
 //! | `regpat mine --follow` | [`follow`] |
 //! | `regpat diff` | [`Diff`] |
 //! | `regpat why` | [`Diff::why`] |
+//! | `regpat diff --split` | [`Diff::split`] |
 //! | `regpat sample` | [`Sampling`] |
 //! | `regpat compare` | [`Relation`] |
+//! | `--since`, `--until` | [`Window`] |
 //! | `--csv` | [`Table`], with typed columns |
 //! | `--html` | [`Page`] |
 //! | `--json` | [`json`] |
@@ -61,6 +63,7 @@ mod scan;
 mod table;
 mod template_file;
 mod threads;
+mod time;
 
 pub use compare::{CompareError, Relation};
 pub use corpus::{Corpus, Place};
@@ -84,6 +87,8 @@ pub use sample::{SampleError, SampleOptions, Sampling};
 pub use scan::{Label, MatchOptions, Placement, Row, Scanner};
 pub use table::{Cells, Column, Table, Texts};
 pub use template_file::{Saving, read_templates, reading_with};
+pub use time::window::{TimeError, Window};
+pub use time::{Period, Time};
 pub use {
     regpat_io as io, regpat_learners as learners, regpat_sampling as sampling,
     regpat_sequences as sequences, regpat_templates as templates,

@@ -57,19 +57,34 @@ pub(crate) fn kind_of(text: &[u8]) -> SlotKind {
     match whole.filter(|(_, place)| place.len() == text.len()) {
         Some((kind, _)) if kind != SlotKind::Word => kind,
         _ if is_null(text) => SlotKind::Null,
-        _ if memchr::memchr(b' ', text).is_some() => spaced_kind(text),
+        _ if memchr::memchr(b' ', text).is_some() => match leading_time(text) == Some(text.len()) {
+            true => SlotKind::Time,
+            false => SlotKind::Quoted,
+        },
         _ if text[0] == b'/' => SlotKind::Path,
         _ if text.iter().any(u8::is_ascii_digit) => SlotKind::Id,
         _ => spelled_kind(text).unwrap_or(SlotKind::Word),
     }
 }
 
-fn spaced_kind(text: &[u8]) -> SlotKind {
-    let day = text.iter().take(MAX_DATE_LENGTH).position(u8::is_ascii_digit);
-    match day.and_then(|day| worded_date(text, 0, day)) {
-        Some(date) if date.len() == text.len() => SlotKind::Time,
-        _ => SlotKind::Quoted,
-    }
+/// The length of the date or the time of day that `text` starts with, if it does.
+///
+/// ```
+/// assert_eq!(regpat_templates::leading_time(b"May  9 14:05:00 host"), Some(15));
+/// ```
+pub fn leading_time(text: &[u8]) -> Option<usize> {
+    let digit = text.iter().take(MAX_DATE_LENGTH).position(u8::is_ascii_digit)?;
+    // klog puts one letter before it.
+    let is_klog = digit == 1 && text[0].is_ascii_uppercase();
+    let (kind, place) = recognise(text, 0, if is_klog { 0 } else { digit })?;
+    (kind == SlotKind::Time && place.start <= usize::from(is_klog)).then_some(place.end)
+}
+
+/// The number of the month that `word` names, from 1.
+pub fn month_named(word: &[u8]) -> Option<u8> {
+    let is_named =
+        |name: &str| [name, &name[..3]].iter().any(|n| n.as_bytes().eq_ignore_ascii_case(word));
+    crate::vocabulary::words::MONTHS.split(' ').position(is_named).map(|index| index as u8 + 1)
 }
 
 /// The kind of a value that is one word without digits: `true`, `null`, `cafebabe`.

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
 
 use crate::cli::terminal;
-use crate::{Input, Kind, Logs, Reading, TemplateSet, reading_with};
+use crate::{Input, Kind, Logs, Reading, TemplateSet, Window, reading_with};
 
 #[derive(Args)]
 pub(crate) struct Files {
@@ -64,6 +64,23 @@ pub(crate) struct ReadingArgs {
 impl ReadingArgs {
     pub(crate) fn reading(&self) -> Reading {
         Reading { field: self.field.clone(), single_lines: self.single_lines, ..Default::default() }
+    }
+}
+
+/// Which records are read, by their times.
+#[derive(clap::Args)]
+pub(crate) struct WindowArgs {
+    /// Take only the records from this time on, such as 14:05, 'May 9 14:05' or 2031-05-09T14:05Z
+    #[arg(long, value_name = "TIME")]
+    since: Option<String>,
+    /// Take only the records before this time
+    #[arg(long, value_name = "TIME")]
+    until: Option<String>,
+}
+
+impl WindowArgs {
+    pub(crate) fn window(&self) -> Window {
+        Window { since: self.since.clone(), until: self.until.clone() }
     }
 }
 

@@ -13,6 +13,7 @@ use crate::logs::{Logs, first_block};
 use crate::prose::listed;
 use crate::template_file::{read_templates, reading_with};
 use crate::threads;
+use crate::time::window::Window;
 
 pub(super) struct Runs {
     /// The logs of all runs, in their order. They are pinned.
@@ -39,8 +40,9 @@ impl Runs {
         options: &DiffOptions,
     ) -> Result<Self, Error> {
         let (mut all, mut reading) = (Logs::default(), options.reading.clone());
-        let old = old.into_iter().map(|input| Run::open(vec![input], &mut all));
-        let (old, new) = (old.collect::<Result<Vec<_>, _>>()?, Run::open(new, &mut all)?);
+        let old = old.into_iter().map(|input| Run::open(vec![input], &Window::default(), &mut all));
+        let old = old.collect::<Result<Vec<_>, _>>()?;
+        let new = Run::open(new, &options.window, &mut all)?;
         if new.saved.is_some() {
             return Err(Error::TemplatesAsNew(new.name));
         }
@@ -52,6 +54,25 @@ impl Runs {
         let threads = threads::or_one_a_core(options.threads);
         let runs = Self { logs: all.inputs, old, new, skipped: all.skipped, reading, threads };
         runs.two_folders().map_or(Ok(runs), Err)
+    }
+
+    /// The records of `logs` before `time` are the old run, and the others the new one.
+    pub(super) fn split(
+        logs: Vec<Input>,
+        time: &str,
+        options: &DiffOptions,
+    ) -> Result<Self, Error> {
+        let whole = DiffOptions { window: Window::default(), ..options.clone() };
+        let mut runs = Self::open(Vec::new(), logs, &whole)?;
+        let before = Window { until: Some(time.into()), ..options.window.clone() };
+        let after = Window { since: Some(time.into()), ..options.window.clone() };
+        let after = after.select_some(runs.logs.clone())?;
+        runs.logs = before.select_some(runs.logs)?;
+        let (name, count) = (format!("{} before {time}", runs.new.name), runs.logs.len());
+        runs.old.push(Run { name, logs: 0..count, saved: None });
+        runs.new.logs = count..count + after.len();
+        runs.logs.extend(after);
+        Ok(runs)
     }
 
     pub(super) fn logs_of(&self, run: &Run) -> &[Input] {
@@ -89,8 +110,8 @@ impl Runs {
 }
 
 impl Run {
-    /// Adds its logs to `all`.
-    fn open(inputs: Vec<Input>, all: &mut Logs) -> Result<Self, Error> {
+    /// Adds its logs to `all`, as far as they are in `window`.
+    fn open(inputs: Vec<Input>, window: &Window, all: &mut Logs) -> Result<Self, Error> {
         let name = match &inputs[..] {
             [] => return Err(Error::Empty(None)),
             [_, _, _, _, ..] => format!("{} and {} more", inputs[0], inputs.len() - 1),
@@ -106,7 +127,7 @@ impl Run {
             saved = logs.pop().map(read_templates).transpose()?;
         }
         let start = all.inputs.len();
-        all.inputs.append(&mut logs);
+        all.inputs.extend(if saved.is_some() { logs } else { window.select_some(logs)? });
         Ok(Self { name, logs: start..all.inputs.len(), saved })
     }
 }

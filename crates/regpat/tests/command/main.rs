@@ -13,6 +13,7 @@ mod reads;
 #[cfg(target_os = "linux")]
 mod system;
 mod templates;
+mod times;
 mod why;
 
 use std::ffi::OsStr;

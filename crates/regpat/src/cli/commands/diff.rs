@@ -8,7 +8,7 @@ use anstyle::{AnsiColor, Style};
 use anyhow::{Result, ensure};
 use clap::{ValueHint, value_parser};
 
-use crate::cli::input::{Files, ReadingArgs};
+use crate::cli::input::{Files, ReadingArgs, WindowArgs};
 use crate::cli::rows::print_json;
 use crate::cli::terminal::{self, Output, Status, fitted, if_coloured, printable};
 use crate::{Diff, DiffOptions, Finding, Input, Kind, Page, PageSaving, json};
@@ -21,20 +21,24 @@ const LONG_EXCERPT: usize = 100;
 /// The status is 0 if there is no finding, 1 if there is any, and 2 for an error.
 #[derive(clap::Args)]
 #[command(
-    override_usage = "regpat diff [OPTIONS] <OLD>... <NEW>",
+    override_usage = "regpat diff [OPTIONS] <OLD>... <NEW>\n       regpat diff [OPTIONS] --split <TIME> [FILE]...",
     after_help = "\
 Examples:
   regpat diff passed.log failed.log
+  regpat diff --split 14:05 server.log
   regpat diff monday.log.gz tuesday.log.gz today.log --html changes.html
   regpat diff known.txt build.log --fail-on failure --markdown >> \"$GITHUB_STEP_SUMMARY\""
 )]
 pub(crate) struct Args {
     /// The old logs, or files that `mine --save` wrote; and last the new log. A folder or a zip is one log, and `-` is standard input
-    #[arg(value_name = "FILE", required = true, num_args = 1.., value_hint = ValueHint::AnyPath)]
+    #[arg(value_name = "FILE", required_unless_present = "split", num_args = 1.., value_hint = ValueHint::AnyPath)]
     paths: Vec<PathBuf>,
     /// What the files hold [default: by their first records, or their extension]
     #[arg(long = "input", value_name = "KIND", ignore_case = true)]
     kind: Option<Kind>,
+    /// Compare one log's records from this time on with those before it
+    #[arg(long, value_name = "TIME")]
+    split: Option<String>,
     /// Which findings give the status 1
     #[arg(long, value_enum, default_value_t, value_name = "WHICH", ignore_case = true)]
     fail_on: FailOn,
@@ -72,6 +76,8 @@ pub(crate) struct WhyArgs {
 struct Report {
     #[command(flatten)]
     reading: ReadingArgs,
+    #[command(flatten)]
+    window: WindowArgs,
     /// Print every finding, not only the few that matter most
     #[arg(long)]
     all: bool,
@@ -92,6 +98,9 @@ struct Report {
 pub(crate) fn run(args: Args) -> Result<Status> {
     let inputs = Files { paths: args.paths, kind: args.kind }.named()?;
     args.report.give(inputs, args.fail_on, |mut old, options| {
+        if let Some(time) = &args.split {
+            return Diff::split(old, time, options);
+        }
         let new = old.pop().expect("clap asks for a file");
         Diff::of(old, new, options)
     })
@@ -113,6 +122,7 @@ impl Report {
         let page = self.html.as_ref().map(|path| PageSaving::to(path, &inputs)).transpose()?;
         let options = DiffOptions {
             reading: self.reading.reading(),
+            window: self.window.window(),
             profiles: page.is_some(),
             threads: self.threads.and_then(|threads| NonZeroUsize::new(threads.into())),
             ..Default::default()

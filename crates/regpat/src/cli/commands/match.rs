@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::{ValueHint, value_parser};
 
-use crate::cli::input::{self, Files, ReadingArgs};
+use crate::cli::input::{self, Files, ReadingArgs, WindowArgs};
 use crate::cli::listing::{Column, Listing};
 use crate::cli::notation;
 use crate::cli::rows::{Cell, Rows, Style};
@@ -68,6 +68,8 @@ pub(crate) struct Args {
     ids: Vec<TemplateId>,
     #[command(flatten)]
     reading: ReadingArgs,
+    #[command(flatten)]
+    window: WindowArgs,
     /// Start each row with the line's number
     #[arg(short = 'n', long)]
     line_number: bool,
@@ -124,7 +126,7 @@ pub(crate) fn run(mut args: Args) -> Result<Status> {
         Some(set) => Scanner::of_templates(set, &options),
         None => Scanner::of_pattern(first, &options),
     };
-    let mut tally = Tally::default();
+    let (inputs, mut tally) = (args.window.window().select(inputs)?, Tally::default());
     if args.quiet {
         for input in &inputs {
             if tally.add(scanner.any(input).map(u64::from).map_err(Into::into))? == Some(1) {

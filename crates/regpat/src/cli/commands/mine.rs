@@ -12,7 +12,7 @@ use anyhow::{Result, bail};
 use clap::{ValueHint, value_parser};
 
 use self::table::table;
-use crate::cli::input::{self, Files, ReadingArgs};
+use crate::cli::input::{self, Files, ReadingArgs, WindowArgs};
 use crate::cli::listing::{Column, Listing};
 use crate::cli::rows::{Cell, Rows, Style, print_json};
 use crate::cli::terminal::{self, Output, counted, note, quoted};
@@ -29,6 +29,7 @@ Examples:
   regpat mine R1.fastq.gz R2.fastq.gz --format read-structure
   regpat mine server.log --per-line --json
   regpat mine app.jsonl --field msg --top 20
+  regpat mine server.log --since 14:00 --until 14:10
   regpat mine access.log --values --html access.html
   tail -f server.log | regpat mine --follow --templates known.txt
   regpat mine today.log --templates known.txt --save known.txt
@@ -47,10 +48,12 @@ pub(crate) struct Args {
     templates: Option<PathBuf>,
     #[command(flatten)]
     reading: ReadingArgs,
+    #[command(flatten)]
+    window: WindowArgs,
     /// Print only this many of the commonest templates
     #[arg(long, value_name = "N", conflicts_with = "per_line")]
     top: Option<NonZeroUsize>,
-    /// Give each slot's commonest values, or its quantiles if it holds numbers
+    /// Give each template's first and last time, and each slot's commonest values, quantiles or range
     #[arg(long, conflicts_with_all = ["per_line", "csv"])]
     values: bool,
     /// Also write a page with the templates, their places, values and examples
@@ -86,6 +89,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     };
     if args.follow {
         let Ok([input]) = <[Input; 1]>::try_from(inputs) else { bail!("--follow takes one input") };
+        let input = args.window.window().select_live(input)?;
         let json = args.style.json.then_some(args.format);
         return print_templates(
             follow::run(input, &options, saving.as_ref(), json)?.templates(),
@@ -97,6 +101,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         bail!("--html and --save name one file");
     }
     let page = args.html.as_ref().map(|path| PageSaving::to(path, &inputs)).transpose()?;
+    let inputs = args.window.window().select_some(inputs)?;
     let (inputs, progress) = terminal::watched("mining", inputs);
     let mining = Mining::of(&inputs, &options);
     progress.finish_and_clear();

@@ -1,0 +1,142 @@
+//! Gives each record of a log a time, by one rule: what is left out comes from the time before, and
+//! for the first from when the file was last written.
+
+use std::time::SystemTime;
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use regpat_core::lines;
+use regpat_io::{Block, Error, Input};
+
+use super::finder::Finder;
+use super::stamp::{ORDERS, Stamp};
+use super::{DAY, Period, SECOND, Time};
+
+/// A log without a time in so many bytes has none.
+pub(super) const MAX_HEAD: usize = 4 << 20;
+/// A time may go back by this part of its [cycle](Stamp::cycle), four hours or two months. One that
+/// would go back further belongs to the next day or year.
+const MAX_STEP_BACK: i64 = 6;
+/// The first may lie this part of its cycle after the file's own time, as a day does in another zone.
+const MAX_AHEAD: i64 = 365;
+/// The most years from one 29 February to the next.
+const MAX_CYCLES: i16 = 8;
+
+/// The time in a log, as it is read from its start.
+#[derive(Clone, Debug)]
+pub(crate) struct Clock {
+    pub(crate) finder: Finder,
+    stamp: Stamp,
+    /// Before the first stamp, it is that one's time.
+    pub(super) time: Time,
+    /// Whether the log's dates would be as likely with their parts in another order.
+    pub(super) is_guessed: bool,
+}
+
+/// What all the times of a log show.
+#[derive(Default)]
+pub(super) struct Survey {
+    /// One for each zone that it writes.
+    pub(super) periods: Vec<Period>,
+    untimed: u64,
+    /// The sum of the steps from one time to the next, in seconds.
+    travel: i64,
+}
+
+impl Clock {
+    /// The clock of `input`, or None if it has no times.
+    ///
+    /// Dates such as `09/05/31` are read in the order that makes most of them real and their steps
+    /// shortest. If that leaves a doubt, it is the one nearest to `hint`, or else to the file's year.
+    pub(crate) fn of(input: &Input, hint: Option<Time>) -> Result<Option<Self>, Error> {
+        let (mut head, mut size) = (None, 0);
+        input.peek_while(|block| {
+            size += if block.kind().is_sequences() { MAX_HEAD } else { block.text().len() };
+            head = Finder::of(block.text(), &ORDERS).map(|finder| (finder, block));
+            head.is_none() && size < MAX_HEAD
+        })?;
+        let Some((finder, head)) = head.filter(|(_, head)| !head.kind().is_sequences()) else {
+            return Ok(None);
+        };
+        let written = last_written(input);
+        if !finder.first.is_by_order {
+            return Ok(Self::new(finder, written));
+        }
+        let finders = ORDERS.chunks(1).filter_map(|order| Finder::of(head.text(), order));
+        let mut rivals = Vec::new();
+        for clock in finders.filter_map(|finder| Self::new(finder, written)) {
+            let Survey { untimed, travel, .. } = clock.survey(input)?;
+            let apart = |from: Time, unit| Period::at(from).distance(clock.time) / unit;
+            let nearness = (hint.map(|hint| apart(hint, DAY)), apart(written, 365 * DAY));
+            rivals.push(((untimed, travel), nearness, clock));
+        }
+        rivals.sort_by_key(|&(fit, nearness, _)| (fit, nearness));
+        Ok(rivals.first().map(|(fit, _, best)| Self {
+            is_guessed: rivals.iter().any(|rival| rival.0 == *fit && rival.2.time != best.time),
+            ..best.clone()
+        }))
+    }
+
+    fn new(finder: Finder, written: Time) -> Option<Self> {
+        let stamp = finder.first;
+        let is_past = |time: &Time| {
+            stamp.cycle().is_none_or(|cycle| *time <= written.plus(cycle / MAX_AHEAD))
+        };
+        let time = (-MAX_CYCLES..=1).rev().filter_map(|n| stamp.on(written, n)).find(is_past)?;
+        Some(Self { finder, stamp, time, is_guessed: false })
+    }
+
+    /// The time of the next line.
+    #[inline]
+    pub(super) fn read(&mut self, line: &[u8]) -> Time {
+        let stamp = self.finder.find(line);
+        self.advance(stamp)
+    }
+
+    /// The time of the next record, which has this stamp.
+    #[inline]
+    pub(crate) fn advance(&mut self, stamp: Option<Stamp>) -> Time {
+        let Some(stamp) = stamp else { return self.time };
+        let step = stamp.clock.unwrap_or(0) - self.stamp.clock.unwrap_or(0);
+        let is_same_day = Stamp { clock: stamp.clock, ..self.stamp } == stamp
+            && (stamp.date.is_some() || (0..DAY / MAX_STEP_BACK).contains(&step));
+        if let Some(time) = is_same_day.then(|| self.time.plus(step)).or_else(|| self.next(stamp)) {
+            (self.stamp, self.time) = (stamp, time);
+        }
+        self.time
+    }
+
+    fn next(&self, stamp: Stamp) -> Option<Time> {
+        let Some(cycle) = stamp.cycle() else { return stamp.on(self.time, 0) };
+        let earliest = self.time.plus(-cycle / MAX_STEP_BACK);
+        (-1..=MAX_CYCLES).filter_map(|n| stamp.on(self.time, n)).find(|&time| time >= earliest)
+    }
+
+    /// Reads all of `input`, which it [pins](Input::pin).
+    pub(super) fn survey(&self, input: &Input) -> Result<Survey, Error> {
+        input.pin()?;
+        let (mut clock, mut survey) = (self.clone(), Survey::default());
+        let (mut reader, mut block) = (input.open()?, Block::default());
+        while reader.fill(&mut block)? {
+            for line in lines(block.text()) {
+                let (before, stamp) = (clock.time, clock.finder.find(line));
+                let time = clock.advance(stamp);
+                survey.untimed += u64::from(stamp.is_none());
+                survey.travel += (time.nanoseconds - before.nanoseconds).abs() / SECOND;
+                match survey.periods.iter_mut().find(|period| period.first.zone == time.zone) {
+                    Some(period) => *period = period.and(Period::at(time)),
+                    None => survey.periods.push(Period::at(time)),
+                }
+            }
+        }
+        Ok(survey)
+    }
+}
+
+/// What this machine's clock showed when `input` was last written. For a pipe that is now.
+fn last_written(input: &Input) -> Time {
+    let moment = input.metadata().and_then(|file| file.modified().ok());
+    let moment = Timestamp::try_from(moment.unwrap_or_else(SystemTime::now)).unwrap_or_default();
+    let seconds = moment.as_second() + i64::from(TimeZone::system().to_offset(moment).seconds());
+    Time { nanoseconds: seconds.clamp(0, u32::MAX.into()) * SECOND, zone: None }
+}
