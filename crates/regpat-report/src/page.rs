@@ -74,7 +74,14 @@ fn section(results: &Results, check: &Check) -> Markup {
             details { summary { "What the check would notice" } div.scroll { (tolerances.html()) } }
         }
         @if let Some(pairs) = Table::pairs(results) {
-            details { summary { "The learners, two by two" } div.scroll { (pairs.html()) } }
+            details { summary { "The learners, two by two" } div.scroll { (pairs.html()) }
+                p.soft {
+                    "A and B met the same targets. " em { "p" } " is the chance that two equally good "
+                    "learners would split the trials that only one got right so unevenly (McNemar's "
+                    "test). " em { "B ÷ A" } " is the geometric mean, over the trials, of the positive "
+                    "examples that B drew for each one of A's: below 1, B needs fewer."
+                }
+            }
         }
         div.plots { @for plot in Plot::all(results) {
             figure.wide[plot.is_wide()] { (PreEscaped(plot.svg())) }

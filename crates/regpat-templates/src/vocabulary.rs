@@ -4,7 +4,7 @@ pub(crate) mod words;
 
 use std::sync::LazyLock;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use crate::level::Level;
 
@@ -179,6 +179,15 @@ pub(crate) fn is_exception(name: &[u8]) -> bool {
 
 /// Whether `word` is a day, a month or a half of the day in one of twenty languages.
 pub(crate) fn is_foreign_calendar(word: &[u8]) -> bool {
+    foreign_calendar(word).is_some()
+}
+
+/// The number of the month that `word` names in any of those, from 1.
+pub fn month_named(word: &[u8]) -> Option<usize> {
+    foreign_calendar(word).flatten()
+}
+
+fn foreign_calendar(word: &[u8]) -> Option<Option<usize>> {
     macro_rules! names {
         ($($locale:ident)*) => {
             [$({
@@ -187,14 +196,16 @@ pub(crate) fn is_foreign_calendar(word: &[u8]) -> bool {
             }),*]
         };
     }
-    static NAMES: LazyLock<HashSet<String>> = LazyLock::new(|| {
+    static NAMES: LazyLock<HashMap<String, Option<usize>>> = LazyLock::new(|| {
         let lists = names!(
-            cs_CZ da_DK de_AT de_DE es_ES fi_FI fr_FR hu_HU it_IT ja_JP
+            cs_CZ da_DK de_AT de_DE en_US es_ES fi_FI fr_FR hu_HU it_IT ja_JP
             ko_KR nb_NO nl_NL pl_PL pt_BR ro_RO ru_RU sv_SE tr_TR uk_UA zh_CN
         );
-        let names = lists.into_iter().flatten().flatten().copied();
-        let names = names.chain(words::HALVES.split(' '));
-        names.map(|name| name.trim_end_matches('.').to_lowercase()).collect()
+        let days = lists.iter().flat_map(|[short, _, long, _]| short.iter().chain(*long)).copied();
+        let months = lists.iter().flat_map(|[_, short, _, long]| [short, long]);
+        let months = months.flat_map(|names| names.iter().copied().zip((1..).map(Some)));
+        let names = days.chain(words::HALVES.split(' ')).map(|name| (name, None)).chain(months);
+        names.map(|(name, month)| (name.trim_end_matches('.').to_lowercase(), month)).collect()
     });
-    str::from_utf8(word).is_ok_and(|word| NAMES.contains(&word.to_lowercase()))
+    NAMES.get(&str::from_utf8(word).ok()?.to_lowercase()).copied()
 }

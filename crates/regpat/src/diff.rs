@@ -5,6 +5,7 @@
 //! stand together become [`events`], and the counts give the changes of [`frequency`]. The [`brief`]
 //! chooses what fits on a screen. `why` is the same with an empty baseline.
 
+mod around;
 mod baseline;
 mod brief;
 mod counts;
@@ -32,6 +33,7 @@ use regpat_core::{NonExhaustive, Template};
 use regpat_io::Input;
 use regpat_templates::{Reading, TemplateSet};
 
+pub(crate) use self::around::EXCERPT;
 use self::baseline::Baseline;
 pub use self::finding::{Change, Finding, NewValue, Quote};
 use self::frequency::Comparison;
@@ -53,7 +55,8 @@ pub struct DiffOptions {
     pub reading: Reading,
     /// The records of the new log that are looked at. Old logs are read whole.
     pub window: Window,
-    /// Also find the new log's [`profiles`](Diff::profiles), which a [`Page`](crate::Page) shows.
+    /// Also find the new log's [`profiles`](Diff::profiles) and the lines around the findings, which a
+    /// [`Page`](crate::Page) shows.
     pub profiles: bool,
     /// The most threads, or `None` for one a core. The result does not depend on it.
     pub threads: Option<NonZeroUsize>,
@@ -123,6 +126,9 @@ fn compare(runs: &Runs, options: &DiffOptions, weights: &[f32]) -> Result<Diff, 
     findings.extend(shifts.iter().map(|shift| shift.finding(&lines)));
     findings.extend(comparison.gone());
     diff.findings = brief::arranged(findings, !runs.old.is_empty());
+    if options.profiles {
+        diff.around = around::read(&diff.findings, runs.new_logs())?;
+    }
     if options.profiles && !runs.old.is_empty() {
         diff.profiles = Some(profiles(&diff.templates, runs)?);
     }

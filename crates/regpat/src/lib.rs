@@ -75,7 +75,7 @@ pub use learn::{Evidence, LearnError, LearnOptions, Learned, Method, learn, lear
 pub use logs::Logs;
 pub use mining::{MateError, MineOptions, Mining, WithoutField};
 pub use page::{Page, PageSaving};
-pub use profile::{Profile, Quantiles, Values};
+pub use profile::{Bar, Example, Profile, Quantiles, Values};
 pub use recipe::{RecipeError, read_structures, trimming};
 pub use regpat_core::{
     Alphabet, Comparison, Matcher, ParseError, Part, Pattern, Role, Slot, SlotKind, Strays,

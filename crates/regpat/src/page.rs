@@ -1,45 +1,42 @@
 //! One offline HTML page of templates, or of a diff.
 
 mod findings;
-mod templates;
+mod list;
+mod row;
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
 use regpat_core::Template;
 use regpat_io::Input;
 
-use self::templates::Entry;
+use self::row::Entry;
 use crate::destination::Destination;
 use crate::diff::Diff;
 use crate::error::{Error, SaveError};
 use crate::profile::Profile;
-use crate::prose::{counted, grouped, listed, printable, share};
+use crate::prose::{counted, listed, printable};
+use crate::time::Period;
 
 /// Ends each page, and so tells it from a file that must not be replaced.
 const SIGNATURE: &str = "<!-- a page of regpat's templates -->\n";
 /// The most inputs that a title names.
 const MAX_NAMED: usize = 3;
 
-/// A page that shows templates: what `--html` writes. It is one file, and loads nothing.
+/// A page that shows templates: what `--html` writes. It is one file of at most a few megabytes, and
+/// loads nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Page(String);
 
 impl Page {
     /// The page of `templates`, which were mined from `inputs` and have these `profiles`.
     ///
-    /// Without profiles it shows no values and no places.
+    /// Without profiles it shows no values and no times.
     pub fn of_templates(templates: &[Template], profiles: &[Profile], inputs: &[Input]) -> Self {
+        let entry = |(at, template): (usize, _)| Entry::new(template, profiles.get(at), None);
         let total: u64 = templates.iter().map(|template| template.count).sum();
-        let entries = templates.iter().enumerate().map(|(at, template)| {
-            Entry::new(
-                template,
-                profiles.get(at),
-                [grouped(template.count), share(template.count, total)],
-            )
-        });
         let mut names: Vec<_> =
             inputs.iter().take(MAX_NAMED).map(|input| file_name(&input.to_string())).collect();
         names.extend(
@@ -47,25 +44,26 @@ impl Page {
         );
         let title = if names.is_empty() { "Templates".into() } else { listed(&names) };
         let body = html! {
-            p.soft { (counted(templates.len(), "template")) " in " (counted(total, "record")) ". " (legend(templates)) }
-            (templates::list(["count", "share"], entries))
+            p.lead { (counted(templates.len(), "template")) " in " (counted(total, "record")) (period(profiles)) }
+            p.soft { (legend(templates)) }
+            (list::list(templates.iter().enumerate().map(entry).collect()))
         };
         Self::new(&title, body)
     }
 
     /// The page of `diff`: its findings, and then all its templates.
     pub fn of_diff(diff: &Diff) -> Self {
+        let profiles = diff.profiles.as_deref().unwrap_or_default();
         let entry = |(at, template)| {
-            let counts = [diff.new_count(at), diff.old_count(at)].map(grouped);
-            Entry::new(template, diff.profiles.as_ref().map(|all| &all[at]), counts)
+            Entry::new(template, profiles.get(at), Some([diff.new_count(at), diff.old_count(at)]))
         };
         let body = html! {
-            p.soft { (diff.verdict()) ": " (diff.sides(|name| printable(name.as_bytes()))) "." }
+            p.lead { (diff.verdict()) ": " (diff.sides(|name| printable(name.as_bytes()))) (period(profiles)) }
             (findings::list(diff))
             @if !diff.old.is_empty() { section.compared {
                 h2 { "All templates" }
-                p.soft { (legend(&diff.templates)) " Places and values are those of the new log." }
-                (templates::list(["now", "before"], diff.templates.iter().enumerate().map(entry)))
+                p.soft { (legend(&diff.templates)) " Times and values are those of the new log." }
+                (list::list(diff.templates.iter().enumerate().map(entry).collect()))
             }}
         };
         let what = if diff.old.is_empty() { "failed" } else { "changed" };
@@ -85,6 +83,7 @@ impl Page {
     }
 
     fn new(title: &str, body: Markup) -> Self {
+        let body = html! { (body) script { (PreEscaped(include_str!("page/page.js"))) } };
         let page =
             regpat_page::page(&printable(title.as_bytes()), include_str!("page/page.css"), body);
         Self(page + "\n" + SIGNATURE)
@@ -129,10 +128,24 @@ fn file_name(path: &str) -> String {
     path.rsplit(std::path::is_separator).next().unwrap_or(path).into()
 }
 
+/// Ends a sentence with the period that the log covers.
+fn period(profiles: &[Profile]) -> Markup {
+    let period = profiles.iter().filter_map(|profile| profile.period).reduce(Period::and);
+    html! {
+        @if let Some(period) = period { ", from " (period) } "."
+        @if period.is_some_and(|period| period.first.is_filled_in) {
+            span.soft { " The log leaves out the year or the date, so that comes from when its file was written." }
+        }
+    }
+}
+
 fn legend(templates: &[Template]) -> Markup {
     html! {
         @if templates.iter().any(|template| template.reads.is_some()) {
             "A box is a constant block, and a line is a gap with its usual lengths."
+            @if templates.iter().all(|template| template.pattern.terminal_count() == 0) {
+                b { " No block was found:" } " the reads share none beyond chance and repeats."
+            }
         } @else {
             "A " var { "slot" } " shows its name, or the kind of its values."
         }

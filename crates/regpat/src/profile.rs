@@ -1,33 +1,33 @@
-//! What a second reading shows of each template: its values, its places and some examples.
+//! What a second reading shows of each template: its values, its times and some examples.
 
 mod counter;
+mod examples;
 mod numbers;
 mod timeline;
 mod values;
 
 use std::borrow::Borrow;
-use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use regpat_core::{SlotKind, Template, without_colour};
+use regpat_core::{SlotKind, Template};
 use regpat_io::{Error, Input};
-use regpat_templates::without_secrets;
-use xxhash_rust::xxh3::xxh3_64;
 
 use self::counter::Counter;
+pub use self::examples::Example;
+use self::examples::Examples;
 pub use self::numbers::Quantiles;
-use self::timeline::Timeline;
+pub use self::timeline::Bar;
+use self::timeline::{Stamped, Timelines};
 use self::values::Tally;
 pub use self::values::Values;
-use crate::prose::start_of;
 use crate::scan::{Row, Scanner};
-
-/// The most examples of a template.
-const EXAMPLES: usize = 3;
+use crate::time::Period;
+use crate::time::clock::Clock;
+use crate::time::finder::Finder;
 
 /// What the records of one template hold: what `regpat mine --values` and `--html` show.
 ///
-/// Its memory is bounded for each slot. Only `first` and `timeline` depend on the records' order.
+/// Its memory is bounded for each slot.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Profile {
@@ -35,20 +35,22 @@ pub struct Profile {
     pub slots: Vec<Values>,
     /// The number of its first line, counting on through all inputs.
     pub first: Option<u64>,
-    /// Its records in each of at most 64 equal stretches of the inputs' lines.
-    pub timeline: Vec<u64>,
-    /// The starts of a few different records, as if drawn at random, with `***` for each secret.
-    pub examples: Vec<Vec<u8>>,
+    /// The times of its earliest and its latest record, if the log has times.
+    pub period: Option<Period>,
+    /// Those of at most 80 equal stretches of the log's period that have records of it, in order.
+    pub timeline: Vec<Bar>,
+    /// How many of its records tell of a failure.
+    pub failures: u64,
+    /// Its first record, its first failure and two as if drawn at random, in their order.
+    pub examples: Vec<Example>,
 }
 
 /// A [`Profile`], while it is read.
 #[derive(Clone, Default)]
 struct Draft {
     slots: Vec<Tally>,
-    first: Option<u64>,
-    timeline: Timeline,
-    /// Those with the least hashes.
-    examples: BTreeMap<u64, Vec<u8>>,
+    failures: u64,
+    examples: Examples,
 }
 
 /// By template and slot.
@@ -62,20 +64,26 @@ impl Profile {
         inputs: &[impl Borrow<Input>],
     ) -> Result<Vec<Self>, Error> {
         let (mut drafts, mut lines) = (vec![Draft::default(); templates.len()], 0);
+        let mut timelines = Timelines::default();
         for input in inputs.iter().map(Borrow::borrow) {
-            let add = |drafts: &mut HashMap<usize, Draft>, rows: &[Row]| {
-                for (row, at) in rows.iter().filter_map(|row| Some((row, row.template_begun()?))) {
-                    drafts.entry(at).or_default().add(row, &templates[at], lines + row.record.line);
-                }
-                Ok(rows.last().map_or(0, |row| row.record.line))
+            let (mut clock, mut last) = (Clock::of(input, None)?, 0);
+            let finder = clock.as_ref().map(|clock| clock.finder.clone());
+            let add = |(drafts, finder): &mut (HashMap<usize, Draft>, _), rows: &[Row]| {
+                let records = rows.chunk_by(|_, row| row.continues).filter_map(|rows| {
+                    let draft = drafts.entry(rows[0].template()?).or_default();
+                    draft.add(rows, lines + rows[0].record.line, finder)
+                });
+                Ok((records.collect::<Vec<_>>(), rows.last().map_or(0, |row| row.record.line)))
             };
-            let mut last = 0;
-            let note_last = |line| {
+            let in_order = |(records, line): (Vec<_>, u64)| {
+                records.into_iter().for_each(|record| timelines.add(record, clock.as_mut()));
                 last = line;
                 Ok::<_, Error>(())
             };
-            let parts = scanner.fold(input, HashMap::default, add, note_last)?;
-            parts.into_iter().flatten().for_each(|(at, draft)| drafts[at].merge(draft));
+            let new = || (HashMap::default(), finder.clone());
+            for (part, _) in scanner.fold(input, new, add, in_order)? {
+                part.into_iter().for_each(|(at, draft)| drafts[at].merge(draft));
+            }
             lines += last;
         }
         let recounts = recount(&drafts, scanner, inputs)?;
@@ -83,51 +91,47 @@ impl Profile {
             let slot = |(slot, tally): (usize, Tally)| tally.finish(recounts.get(&(at, slot)));
             let mut slots: Vec<_> = draft.slots.into_iter().enumerate().map(slot).collect();
             slots.resize_with(templates[at].slots.len(), Values::default);
-            let (timeline, examples) = (draft.timeline.counts(lines), draft.examples.into_values());
-            Self { slots, first: draft.first, timeline, examples: examples.collect() }
+            let (first, examples) = draft.examples.finish();
+            Self { slots, first, failures: draft.failures, examples, ..Self::default() }
         };
-        Ok(drafts.into_iter().enumerate().map(finish).collect())
+        let mut profiles: Vec<_> = drafts.into_iter().enumerate().map(finish).collect();
+        timelines.finish(&mut profiles);
+        Ok(profiles)
     }
 }
 
 impl Draft {
-    fn add(&mut self, row: &Row, template: &Template, line: u64) {
-        self.slots.resize_with(template.slots.len(), Tally::default);
-        for ((tally, slot), span) in
-            self.slots.iter_mut().zip(&template.slots).zip(row.spans().iter())
-        {
-            let is_code = matches!(
-                slot.kind,
-                SlotKind::Time | SlotKind::Id | SlotKind::Address | SlotKind::Symbols
-            );
-            tally.add(&row.text[span.clone()], !is_code);
+    /// Adds the record of these `rows`, which starts at `place` in all inputs together. Its times are
+    /// given back.
+    fn add(&mut self, rows: &[Row], place: u64, finder: &mut Option<Finder>) -> Option<Stamped> {
+        let Row { label, has_failed, .. } = rows[0];
+        let (slots, mut values) = (&label?.template().slots, Vec::new());
+        let stamp =
+            finder.as_mut().and_then(|it| rows.iter().find_map(|row| it.find(row.record.text)));
+        self.slots.resize_with(slots.len(), Tally::default);
+        for (at, (tally, slot)) in self.slots.iter_mut().zip(slots).enumerate() {
+            let value = rows[0].value(at);
+            tally.lengths.add(value.len(), 1);
+            match slot.kind {
+                SlotKind::Time if let Some(time) = Finder::of_value(finder.as_ref(), value) => {
+                    values.push((at, time, value.into()));
+                }
+                SlotKind::Time | SlotKind::Id | SlotKind::Address | SlotKind::Symbols => {
+                    tally.add(value, false);
+                }
+                _ => tally.add(value, true),
+            }
         }
-        self.first.get_or_insert(line);
-        self.timeline.add(line - 1);
-        let hash = xxh3_64(row.record.text);
-        if self.examples.len() < EXAMPLES
-            || self.examples.last_key_value().is_some_and(|(&last, _)| hash < last)
-        {
-            self.examples
-                .entry(hash)
-                .or_insert_with(|| start_of(&without_secrets(&without_colour(row.record.text))));
-            self.keep_few_examples();
-        }
+        self.failures += u64::from(has_failed);
+        self.examples.add(rows, place);
+        Some(Stamped { template: label?.index(), has_failed, stamp, values })
     }
 
     fn merge(&mut self, other: Self) {
         self.slots.resize_with(other.slots.len(), Tally::default);
         self.slots.iter_mut().zip(other.slots).for_each(|(ours, theirs)| ours.merge(theirs));
-        self.first = self.first.into_iter().chain(other.first).min();
-        self.timeline.merge(other.timeline);
-        self.examples.extend(other.examples);
-        self.keep_few_examples();
-    }
-
-    fn keep_few_examples(&mut self) {
-        while self.examples.len() > EXAMPLES {
-            self.examples.pop_last();
-        }
+        self.failures += other.failures;
+        self.examples.merge(other.examples);
     }
 }
 

@@ -1,6 +1,7 @@
 //! Counts and users' text, as notes and reports write them.
 
 use regpat_core::without_colour;
+use regpat_templates::{Entry, Reading, without_secrets};
 
 /// About the most bytes that a report keeps of a line.
 const KEPT_BYTES: usize = 500;
@@ -41,7 +42,8 @@ pub fn escaped(text: &[u8], instead: impl Fn(char, &str) -> Option<String>) -> S
     for chunk in text.utf8_chunks() {
         let mut rest = chunk.valid().chars();
         while let Some(c) = rest.next() {
-            if c.is_control() {
+            // Those that set the direction of writing would turn the text after them around.
+            if c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}') {
                 let escape = || c.to_string().as_bytes().escape_ascii().to_string();
                 shown += &instead(c, rest.as_str()).unwrap_or_else(escape);
             } else {
@@ -62,6 +64,16 @@ pub(crate) fn start_of(line: &[u8]) -> Vec<u8> {
     let starts_a_letter = |&at: &usize| plain[at] & 0xC0 != 0x80;
     let end = (KEPT_BYTES - 3..=KEPT_BYTES).rfind(starts_a_letter).unwrap_or(KEPT_BYTES);
     [&plain[..end], "…".as_bytes()].concat()
+}
+
+/// The [start](start_of) of `line` as a terminal would show it, without its secrets.
+pub(crate) fn quoted_line(line: &Entry) -> Vec<u8> {
+    start_of(&without_secrets(&Reading::default().text(line).unwrap_or_default()))
+}
+
+/// [`printable`], but with tabs as spaces and without the blanks at its end.
+pub(crate) fn line_shown(line: &[u8]) -> String {
+    escaped(line.trim_ascii_end(), |control, _| (control == '\t').then(|| "    ".into()))
 }
 
 /// `1 line`, `2,000 lines`.

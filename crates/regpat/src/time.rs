@@ -28,6 +28,8 @@ pub struct Time {
     pub(crate) nanoseconds: i64,
     /// The seconds by which its zone is ahead of UTC.
     zone: Option<i32>,
+    /// Whether its log leaves out the year or the date.
+    pub(crate) is_filled_in: bool,
 }
 
 /// The earliest and the latest of some times.

@@ -60,10 +60,31 @@ fn durations_are_compared_in_any_unit() {
 }
 
 #[test]
-fn the_timeline_shows_where_a_template_occurs() {
-    let line = |n| if n < 3000 { format!("bell {n}") } else { format!("job {n} done") };
-    let found = profile(&(0..20_000).map(line).collect::<Vec<_>>(), 2);
-    let in_stretch =
-        |at: u64| (at * 512..(at + 1) * 512).filter(|n| (3000..20_000).contains(n)).count() as u64;
-    assert_eq!((found.first, found.timeline), (Some(3001), (0..40).map(in_stretch).collect()));
+fn the_timeline_shows_when_a_template_occurs() {
+    let line = |n: u32| {
+        let time = format!("2031-05-09T{:02}:{:02}:{:02}+05:30", n / 3600, n / 60 % 60, n % 60);
+        let status = if n == 9000 { 503 } else { 200 };
+        if n < 3100 { format!("{time} bell") } else { format!("{time} job {n} status={status}") }
+    };
+    let lines: Vec<_> = (0..20_000).map(line).collect();
+    let found = profile(&lines, 2);
+    assert_eq!(found, profile(&lines, 1));
+    let period = "2031-05-09 00:51:40+05:30 to 2031-05-09 05:33:19+05:30";
+    assert_eq!((found.first, found.period.unwrap().to_string()), (Some(3101), period.into()));
+    let counts = found.timeline.iter().map(|bar| (bar.count, bar.failures));
+    let in_bar =
+        |at: u64| (at * 300..(at + 1) * 300).filter(|n| (3100..20_000).contains(n)).count();
+    assert!(counts.eq((10..67).map(|at| (in_bar(at) as u64, u64::from(at == 30)))));
+    assert_eq!(found.timeline[0].start.to_string(), "2031-05-09T00:50:00+05:30");
+
+    let numbers: Vec<_> = found.examples.iter().map(|example| example.lines[0].0).collect();
+    assert!(numbers.is_sorted() && numbers[0] == 3101 && numbers.contains(&9001), "{numbers:?}");
+}
+
+#[test]
+fn a_slot_of_times_has_its_range_across_a_new_year() {
+    let lines = ["Dec 31 23:59:58", "Jan  1 00:00:07", "Dec 31 23:59:01"];
+    let values = profile(&lines.map(|time| format!("{time} bell rang")), 1).slots.remove(0);
+    assert_eq!(values.spread().unwrap(), "Dec 31 23:59:01 to Jan  1 00:00:07");
+    assert_eq!(values.commonest, []);
 }

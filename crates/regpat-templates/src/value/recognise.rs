@@ -80,13 +80,6 @@ pub fn leading_time(text: &[u8]) -> Option<usize> {
     (kind == SlotKind::Time && place.start <= usize::from(is_klog)).then_some(place.end)
 }
 
-/// The number of the month that `word` names, from 1.
-pub fn month_named(word: &[u8]) -> Option<u8> {
-    let is_named =
-        |name: &str| [name, &name[..3]].iter().any(|n| n.as_bytes().eq_ignore_ascii_case(word));
-    crate::vocabulary::words::MONTHS.split(' ').position(is_named).map(|index| index as u8 + 1)
-}
-
 /// The kind of a value that is one word without digits: `true`, `null`, `cafebabe`.
 #[inline]
 pub(crate) fn spelled_kind(word: &[u8]) -> Option<SlotKind> {

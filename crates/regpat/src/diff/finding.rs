@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use foldhash::HashSet;
 
-use crate::prose::{counted, escaped, grouped, listed, quoted};
+use crate::prose::{counted, grouped, line_shown, listed, quoted};
 
 /// One difference between the old logs and the new one.
 #[derive(Clone, Debug, PartialEq)]
@@ -235,7 +235,7 @@ impl Quote {
 
     /// Its text, with tabs as spaces and other control characters as escapes.
     pub fn shown(&self) -> String {
-        escaped(self.text.trim_ascii_end(), |control, _| (control == '\t').then(|| "    ".into()))
+        line_shown(&self.text)
     }
 }
 

@@ -18,7 +18,7 @@ use super::survey::{Survey, is_news, kind_of};
 use super::tuning::{MAX_LINES, MAX_NEAR_FAILURES, NEAR, RECORD_ENDS, TAIL, WITH_NEIGHBOURS};
 use super::unfinished::is_cut_short;
 use crate::error::Error;
-use crate::prose::start_of;
+use crate::prose::{quoted_line, start_of};
 use crate::records::whole_records;
 
 pub(super) struct Lines {
@@ -213,7 +213,7 @@ impl Reader<'_> {
                 position: self.position,
                 to_end: end.saturating_sub(number),
                 step: None,
-                text: quoted(line),
+                text: quoted_line(line),
                 kind: kind_of(line.inner()),
                 signs: own | Signs::of_text(line),
                 score: 0.0,
@@ -222,11 +222,6 @@ impl Reader<'_> {
             });
         }
     }
-}
-
-/// The start of `line` as a terminal would show it, without its secrets.
-fn quoted(line: &Entry) -> Vec<u8> {
-    start_of(&without_secrets(&Reading::default().text(line).unwrap_or_default()))
 }
 
 /// The value by which `record` differs from all that its `template` has had.

@@ -1,5 +1,6 @@
 use regpat_core::Template;
 
+use super::around::Around;
 use super::counts::{Counts, Part};
 use super::finding::{Finding, Quote};
 use super::runs::Runs;
@@ -34,6 +35,8 @@ pub struct Diff {
     pub profiles: Option<Vec<Profile>>,
     /// The names of the files in folders and archives that were not read, since they are not text.
     pub skipped: Vec<String>,
+    /// The lines near the findings, which are read with the profiles.
+    pub(super) around: Around,
     /// The records of each template in all old logs, and in the new one.
     counts: Vec<[u64; 2]>,
 }
@@ -74,6 +77,7 @@ impl Diff {
                 .collect(),
             new: Side { name: runs.new.name.clone(), records },
             profiles: None,
+            around: Around::new(),
             skipped: runs.skipped.clone(),
             counts,
         }

@@ -4,6 +4,7 @@ use regpat_core::LengthCounts;
 
 use super::counter::{Counter, LISTED_SHARE};
 use super::numbers::{Numbers, Quantiles};
+use crate::prose::printable;
 
 /// The most values that are listed.
 const MAX_LISTED: usize = 10;
@@ -19,6 +20,10 @@ pub struct Values {
     /// Up to ten of the commonest values, each with its exact count. If `distinct` is unknown, only
     /// those that make up [a hundredth](Self::LISTED_SHARE) of all are among them.
     pub commonest: Vec<(Vec<u8>, u64)>,
+    /// The other values with their counts, as far as they are listed by the same rule.
+    pub rarer: Vec<(Vec<u8>, u64)>,
+    /// The earliest and the latest as they are written, if they are times. Those are not listed.
+    pub range: Option<[Vec<u8>; 2]>,
     /// Their spread, if they are numbers or quantities.
     pub quantiles: Option<Quantiles>,
     /// Their lengths in bytes.
@@ -29,9 +34,13 @@ impl Values {
     /// The least share of a value that is listed among countless others.
     pub const LISTED_SHARE: f64 = LISTED_SHARE;
 
-    /// The quantiles in words, unless the values are so few that they say more: a status has no
-    /// median.
+    /// The range or the quantiles in words, unless the values are so few that they say more: a
+    /// status has no median.
     pub fn spread(&self) -> Option<String> {
+        if let Some([first, last]) = &self.range {
+            let [first, last] = [first, last].map(|time| printable(time));
+            return Some(if first == last { first } else { format!("{first} to {last}") });
+        }
         let is_listed = self.distinct == Some(self.commonest.len());
         let Quantiles { values, unit, relative_error } =
             self.quantiles.as_ref().filter(|_| !is_listed)?;
@@ -66,14 +75,13 @@ impl Values {
 pub(super) struct Tally {
     pub(super) counter: Counter,
     numbers: Numbers,
-    lengths: LengthCounts,
+    pub(super) lengths: LengthCounts,
 }
 
 impl Tally {
     /// A slot that `may_hold_numbers` is not one of times or ids, which only look like them.
     pub(super) fn add(&mut self, value: &[u8], may_hold_numbers: bool) {
         self.counter.add(value);
-        self.lengths.add(value.len(), 1);
         if may_hold_numbers {
             self.numbers.add(value);
         }
@@ -91,7 +99,7 @@ impl Tally {
         let distinct = self.counter.distinct();
         let quantiles = self.numbers.quantiles(distinct.map(|_| &commonest[..]));
         commonest.retain(|&(_, count)| count >= self.counter.least_listed());
-        commonest.truncate(MAX_LISTED);
-        Values { distinct, commonest, quantiles, lengths: self.lengths }
+        let rarer = commonest.split_off(commonest.len().min(MAX_LISTED));
+        Values { distinct, commonest, rarer, range: None, quantiles, lengths: self.lengths }
     }
 }

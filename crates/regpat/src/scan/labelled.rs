@@ -23,6 +23,7 @@ pub(super) struct Found {
     pub(super) placement: Option<Placement>,
     /// Whether the templates do not know it, or the pattern does not match it.
     pub(super) is_new: bool,
+    pub(super) has_failed: bool,
     pub(super) lacks_field: bool,
     /// The place in `texts` of what was matched, unless that is the first line as it stands.
     text: Option<Range<usize>>,
@@ -82,6 +83,7 @@ impl Labelled {
                 row.label = found.template.map(|template| &labels[template]);
                 (row.is_of_templates, row.continues) = (selection.is_of_templates, number > 0);
                 (row.is_new, row.lacks_field) = (found.is_new, found.lacks_field);
+                row.has_failed = found.has_failed;
                 if number == 0 {
                     row.text = found.text.clone().map_or(record.text, |text| &self.texts[text]);
                     row.spans = Spans::Known(&self.spans[found.spans.clone()]);

@@ -31,6 +31,7 @@ pub struct Row<'a> {
     pub lacks_field: bool,
     pub(super) spans: Spans<'a>,
     pub(super) is_new: bool,
+    pub(crate) has_failed: bool,
     /// Whether it was matched against templates, and not one pattern.
     pub(crate) is_of_templates: bool,
 }
@@ -75,6 +76,7 @@ impl<'a> Row<'a> {
             lacks_field: false,
             spans: Spans::Known(&[]),
             is_new: false,
+            has_failed: false,
             is_of_templates: false,
         }
     }

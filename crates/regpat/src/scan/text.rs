@@ -67,6 +67,7 @@ impl<'s> TextLabeler<'s> {
                 .filter(|&text| !(entry.line_count() == 1 && std::ptr::eq(text, entry.text())));
             let found = all.push(changed, if template.is_some() { spans } else { &[] });
             (found.template, found.is_new) = (template, is_new);
+            found.has_failed = read.outcome.failure().is_some();
             (found.more_lines, found.lacks_field) = (more_lines, read.lacks_field);
         }
     }

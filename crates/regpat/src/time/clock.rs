@@ -63,6 +63,7 @@ impl Clock {
             return Ok(Self::new(finder, written));
         }
         let finders = ORDERS.chunks(1).filter_map(|order| Finder::of(head.text(), order));
+        let finders = finders.filter(|finder| finder.first.is_by_order);
         let mut rivals = Vec::new();
         for clock in finders.filter_map(|finder| Self::new(finder, written)) {
             let Survey { untimed, travel, .. } = clock.survey(input)?;
@@ -138,5 +139,5 @@ fn last_written(input: &Input) -> Time {
     let moment = input.metadata().and_then(|file| file.modified().ok());
     let moment = Timestamp::try_from(moment.unwrap_or_else(SystemTime::now)).unwrap_or_default();
     let seconds = moment.as_second() + i64::from(TimeZone::system().to_offset(moment).seconds());
-    Time { nanoseconds: seconds.clamp(0, u32::MAX.into()) * SECOND, zone: None }
+    Time { nanoseconds: seconds.clamp(0, u32::MAX.into()) * SECOND, ..Time::default() }
 }

@@ -92,10 +92,11 @@ impl Finder {
         usual.filter(|stamp| self.says_enough(stamp)).or_else(|| self.search(line))
     }
 
-    /// What `value` says, if it is a time. A date alone is one here.
+    /// What the `value` of a slot of times says, in a log that may have a `finder`.
     pub(crate) fn of_value(finder: Option<&Self>, value: &[u8]) -> Option<Stamp> {
-        let text = &value[..leading_time(value).filter(|&end| end == value.len())?];
-        finder.and_then(|it| Stamp::parse(text, it.orders)).or_else(|| Stamp::parse(text, &ORDERS))
+        let own =
+            |it: &Self| it.hour.as_ref()?.read(value).or_else(|| Stamp::parse(value, it.orders));
+        finder.and_then(own).or_else(|| Stamp::parse(value, &ORDERS)).filter(|_| !value.is_empty())
     }
 
     #[inline]

@@ -86,7 +86,8 @@ impl Stamp {
         let (fraction, after) = fraction(digits);
         let is_whole = rest.starts_with(b".") || [0, 3, 6, 9].contains(&(rest.len() - after.len()));
         let is_apart = !matches!(after, [b'.' | b'-' | b'_' | b'a'..=b'z' | b'A'..=b'Z', ..]);
-        let time = Time { nanoseconds: seconds * SECOND + fraction, zone: Some(0) };
+        let time =
+            Time { nanoseconds: seconds * SECOND + fraction, zone: Some(0), is_filled_in: false };
         (is_whole && is_apart).then(|| {
             let day = time.civil();
             let (year, date) = (Some(day.year()), Some((day.month(), day.day())));
@@ -105,7 +106,8 @@ impl Stamp {
         let numbers = [(); 3].map(|()| numbers.next().flatten());
         // In some languages a day has the name of a month, and comes first.
         let names = text.split(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic());
-        let month = names.rev().find_map(month_named).map(i64::from);
+        let month =
+            names.rev().filter(|name| name.len() > 2).find_map(month_named).map(|n| n as i64);
         let (year, month, day) = match (month, numbers) {
             (Some(month), [Some((year, 4)), Some((day, _)), None]) => (Some(year), month, day),
             (Some(month), [Some((day, _)), year, None]) => (year.map(|year| year.0), month, day),
@@ -152,13 +154,14 @@ impl Stamp {
         };
         known_year(date.year().into())?;
         let midnight = Offset::UTC.to_timestamp(date.into()).ok()?.as_second() * SECOND;
-        let time = Time { nanoseconds: midnight + self.clock.unwrap_or(0), zone };
+        let nanoseconds = midnight + self.clock.unwrap_or(0);
+        let time = Time { nanoseconds, zone, is_filled_in: self.year.is_none() };
         Some(time.plus(-time.ahead()))
     }
 
     /// Its time, with what it leaves out from 1 January 2000.
     pub(crate) fn alone(self) -> Option<Time> {
-        self.on(Time { nanoseconds: 946_684_800 * SECOND, zone: None }, 0)
+        self.on(Time { nanoseconds: 946_684_800 * SECOND, ..Time::default() }, 0)
     }
 }
 

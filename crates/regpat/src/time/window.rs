@@ -9,6 +9,7 @@ use regpat_io::{Input, Sieve};
 use regpat_templates::{Reading, leading_time};
 
 use super::clock::{Clock, MAX_HEAD};
+use super::finder::Finder;
 use super::stamp::{ORDERS, Order, Stamp};
 use super::{DAY, Period, Time};
 use crate::error::Error;
@@ -111,7 +112,7 @@ impl Window {
         if *self != Self::default() {
             input.peek_while(|block| {
                 head.extend_from_slice(block.text());
-                head.len() < MAX_HEAD && super::finder::Finder::of(block.text(), &ORDERS).is_none()
+                head.len() < MAX_HEAD && Finder::of(block.text(), &ORDERS).is_none()
             })?;
         }
         let head = Input::of_lines(input.to_string(), Arc::new(vec![head]));

@@ -37,6 +37,7 @@ fn times_are_read_as_programs_write_them() {
         "May 19, 2031 2:0#:00 PM served",
         "[Mon May 19 14:0#:00 2031] [notice] served",
         "Mon May 19 14:0#:00 UTC 2031 served",
+        "Mo 19. Mai 14:0#:00 UTC 2031 served",
         "1:M 19 May 2031 14:0#:00.250 * served",
         "<34>May 19 14:0#:00 host shop[7]: served",
         "I0519 14:0#:00.000250 7 a.go:1] served",
