@@ -44,7 +44,7 @@ impl Page {
         );
         let title = if names.is_empty() { "Templates".into() } else { listed(&names) };
         let body = html! {
-            p.lead { (counted(templates.len(), "template")) " in " (counted(total, "record")) (period(profiles)) }
+            p.lead { (counted(templates.len(), "template")) " in " (counted(total, "record")) ". " (period(profiles)) }
             p.soft { (legend(templates)) }
             (list::list(templates.iter().enumerate().map(entry).collect()))
         };
@@ -58,7 +58,7 @@ impl Page {
             Entry::new(template, profiles.get(at), Some([diff.new_count(at), diff.old_count(at)]))
         };
         let body = html! {
-            p.lead { (diff.verdict()) ": " (diff.sides(|name| printable(name.as_bytes()))) (period(profiles)) }
+            p.lead { (diff.verdict()) ": " (diff.sides(|name| printable(name.as_bytes()))) ". " (period(profiles)) }
             (findings::list(diff))
             @if !diff.old.is_empty() { section.compared {
                 h2 { "All templates" }
@@ -128,11 +128,11 @@ fn file_name(path: &str) -> String {
     path.rsplit(std::path::is_separator).next().unwrap_or(path).into()
 }
 
-/// Ends a sentence with the period that the log covers.
+/// Says what period the log covers, if it has times.
 fn period(profiles: &[Profile]) -> Markup {
     let period = profiles.iter().filter_map(|profile| profile.period).reduce(Period::and);
     html! {
-        @if let Some(period) = period { ", from " (period) } "."
+        @if let Some(period) = period { "From " (period) "." }
         @if period.is_some_and(|period| period.first.is_filled_in) {
             span.soft { " The log leaves out the year or the date, so that comes from when its file was written." }
         }

@@ -63,7 +63,7 @@ fn card(diff: &Diff, finding: &Finding) -> Markup {
             }
             @for run in places.chunk_by(|&a, &b| lines[a].1.1 == lines[b].1.1) {
                 @let all = html! { @for &at in run { (line(at)) } };
-                @if lines[run[0]].1.1 { (all) } @else {
+                @if lines[run[0]].1.1 || run.len() == 1 { (all) } @else {
                     details.gap { summary { "lines " (lines[run[0]].0) " to " (lines[run[run.len() - 1]].0) } (all) }
                 }
             }

@@ -21,6 +21,7 @@ pub(super) fn list(mut entries: Vec<Entry>) -> Markup {
     let axis: Vec<_> = axis.map(|bar| bar.start).take_while(|&start| Some(start) <= last).collect();
     let mut data = json!({
         "axis": axis.iter().map(|start| format!("{start:#}")).collect::<Value>(),
+        "end": bars().filter_map(next).map(|bar| bar.start).max().map(|end| format!("{end:#}")),
         "seconds": bars().next().map(|bar| bar.length.as_secs()),
         "bars": chart(bars(), &axis),
         "templates": entries.len(),
@@ -70,7 +71,7 @@ fn rows(entries: &[Entry], axis: &[Time]) -> Vec<Value> {
 fn chart<'b>(bars: impl Iterator<Item = &'b Bar>, axis: &[Time]) -> Value {
     let mut sums = vec![[0; 2]; axis.len()];
     for bar in bars {
-        let sum = &mut sums[axis.partition_point(|&start| start < bar.start)];
+        let sum = &mut sums[axis.partition_point(|&start| start <= bar.start) - 1];
         *sum = [sum[0] + bar.count, sum[1] + bar.failures];
     }
     let filled = sums.iter().enumerate().filter(|(_, [count, _])| *count > 0);

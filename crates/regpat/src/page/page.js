@@ -101,7 +101,7 @@ function list(data) {
   const more = make("button.all", { onclick: () => drawMore(BATCH) });
   document.getElementById("list").append(...[
     hasTimes && make("div.overview", {}, timeline(data.bars),
-      make("p.soft", {}, [data.axis[0], `records in each ${stretch.replace(/^1 /, "")}`, data.axis.at(-1)].map(text => make("span", {}, text)))),
+      make("p.soft", {}, [data.axis[0], `records in each ${stretch.replace(/^1 /, "")}`, data.end].map(text => make("span", {}, text)))),
     make("div.tools", {}, search, failing > 0 && make("label", {}, failures, ` Only failures (${grouped(failing)})`)),
     status, make("div.heads", {}, heads), rows, more,
   ].filter(Boolean));
@@ -184,7 +184,7 @@ function list(data) {
   function held(slot) {
     const value = ([text, count]) => make("span.value", {}, make("code", {}, logText(text, view.words)), make("span.soft", {}, ` ×${grouped(count)}`));
     const rest = slot.values.slice(FEW_VALUES), open = rest.some(([text]) => view.words.some(word => text.toLowerCase().includes(word)));
-    const unlisted = slot.more === "many" ? "It has too many values to list: any here make up 1% of the records." : `${grouped(slot.more ?? 0)} more are left out to keep this page small.`;
+    const unlisted = slot.more === "many" ? "Of its many values, only those in 1% of the records are listed." : `${grouped(slot.more ?? 0)} more are left out to keep this page small.`;
     return [
       slot.about && make("div", {}, slot.about), slot.values.slice(0, FEW_VALUES).map(value),
       rest.length > 0 && make("details", { open }, make("summary", {}, `and ${rest.length} more`), rest.map(value)),

@@ -123,7 +123,9 @@ fn remarks(template: &Template) -> Option<String> {
     let strands = if reads.both_strands { "both strands" } else { "one strand" };
     let remarks = [
         reads.mate.map(|mate| format!("mate {mate}")),
-        is_junk.then(|| "reads with no block of any other row: junk, or a rare structure".into()),
+        is_junk.then(|| {
+            "reads in which no block was found: junk, plain inserts or a rare structure".into()
+        }),
         reads.error_rate.map(|rate| format!("{:.1}% errors", 100.0 * rate.get())),
         (!is_junk).then(|| strands.into()),
         reads.cut_short.then(|| "may be cut short".into()),
@@ -156,7 +158,9 @@ fn held(template: &Template, at: usize, values: &Values, detail: &Detail) -> Val
     let listed: Vec<_> =
         listed.map(|(value, count)| (shown_value(&masked(value), detail.value), count)).collect();
     let mut slot = json!({ "values": listed });
-    values.spread().map(|spread| slot["about"] = spread.into());
+    if let Some(spread) = values.spread() {
+        slot["about"] = spread.into();
+    }
     match values.distinct {
         Some(all) if all > listed.len() => slot["more"] = json!(all - listed.len()),
         None if values.range.is_none() => slot["more"] = json!("many"),

@@ -1,5 +1,5 @@
 //! Gives each record of a log a time, by one rule: what is left out comes from the time before, and
-//! for the first from when the file was last written.
+//! the log ends as late as it can before its file was last written.
 
 use std::time::SystemTime;
 
@@ -17,7 +17,7 @@ pub(super) const MAX_HEAD: usize = 4 << 20;
 /// A time may go back by this part of its [cycle](Stamp::cycle), four hours or two months. One that
 /// would go back further belongs to the next day or year.
 const MAX_STEP_BACK: i64 = 6;
-/// The first may lie this part of its cycle after the file's own time, as a day does in another zone.
+/// A log may end this part of its cycle after the file's own time, as a day does in another zone.
 const MAX_AHEAD: i64 = 365;
 /// The most years from one 29 February to the next.
 const MAX_CYCLES: i16 = 8;
@@ -31,10 +31,11 @@ pub(crate) struct Clock {
     pub(super) time: Time,
     /// Whether the log's dates would be as likely with their parts in another order.
     pub(super) is_guessed: bool,
+    surveyed: Option<Survey>,
 }
 
 /// What all the times of a log show.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Survey {
     /// One for each zone that it writes.
     pub(super) periods: Vec<Period>,
@@ -60,13 +61,13 @@ impl Clock {
         };
         let written = last_written(input);
         if !finder.first.is_by_order {
-            return Ok(Self::new(finder, written));
+            return Self::ending_by(written, finder, input);
         }
         let finders = ORDERS.chunks(1).filter_map(|order| Finder::of(head.text(), order));
-        let finders = finders.filter(|finder| finder.first.is_by_order);
         let mut rivals = Vec::new();
-        for clock in finders.filter_map(|finder| Self::new(finder, written)) {
-            let Survey { untimed, travel, .. } = clock.survey(input)?;
+        for finder in finders.filter(|finder| finder.first.is_by_order) {
+            let Some(mut clock) = Self::ending_by(written, finder, input)? else { continue };
+            let &Survey { untimed, travel, .. } = clock.survey(input)?;
             let apart = |from: Time, unit| Period::at(from).distance(clock.time) / unit;
             let nearness = (hint.map(|hint| apart(hint, DAY)), apart(written, 365 * DAY));
             rivals.push(((untimed, travel), nearness, clock));
@@ -78,13 +79,24 @@ impl Clock {
         }))
     }
 
-    fn new(finder: Finder, written: Time) -> Option<Self> {
+    /// The clock by which `input` ends as late as it can, but not after it was `written`.
+    fn ending_by(written: Time, finder: Finder, input: &Input) -> Result<Option<Self>, Error> {
         let stamp = finder.first;
-        let is_past = |time: &Time| {
-            stamp.cycle().is_none_or(|cycle| *time <= written.plus(cycle / MAX_AHEAD))
+        let starting_by = |limit: Time| {
+            let mut times = (-MAX_CYCLES..=0).rev().filter_map(|cycles| stamp.on(limit, cycles));
+            let time = times.find(|&time| time <= limit || stamp.cycle().is_none())?;
+            Some(Self { finder: finder.clone(), stamp, time, is_guessed: false, surveyed: None })
         };
-        let time = (-MAX_CYCLES..=1).rev().filter_map(|n| stamp.on(written, n)).find(is_past)?;
-        Some(Self { finder, stamp, time, is_guessed: false })
+        let limit = written.plus(stamp.cycle().unwrap_or(0) / MAX_AHEAD);
+        match starting_by(limit) {
+            Some(mut clock) if stamp.cycle().is_some() => {
+                let last = clock.survey(input)?.periods.iter().map(|period| period.last).max();
+                let late = last.filter(|&last| last > limit);
+                let length = late.map(|last| last.nanoseconds - clock.time.nanoseconds);
+                Ok(length.and_then(|length| starting_by(limit.plus(-length))).or(Some(clock)))
+            }
+            clock => Ok(clock),
+        }
     }
 
     /// The time of the next line.
@@ -113,8 +125,11 @@ impl Clock {
         (-1..=MAX_CYCLES).filter_map(|n| stamp.on(self.time, n)).find(|&time| time >= earliest)
     }
 
-    /// Reads all of `input`, which it [pins](Input::pin).
-    pub(super) fn survey(&self, input: &Input) -> Result<Survey, Error> {
+    /// The first call reads all of `input`, and [pins](Input::pin) it.
+    pub(super) fn survey(&mut self, input: &Input) -> Result<&Survey, Error> {
+        if let Some(ref survey) = self.surveyed {
+            return Ok(survey);
+        }
         input.pin()?;
         let (mut clock, mut survey) = (self.clone(), Survey::default());
         let (mut reader, mut block) = (input.open()?, Block::default());
@@ -130,7 +145,7 @@ impl Clock {
                 }
             }
         }
-        Ok(survey)
+        Ok(self.surveyed.insert(survey))
     }
 }
 

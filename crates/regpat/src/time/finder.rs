@@ -233,3 +233,29 @@ fn fields(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
 fn is_separator(byte: u8) -> bool {
     matches!(byte, 0..=b'"' | b'\''..=b')' | b',' | b':'..=b'>' | b'[' | b']' | b'{' | b'|')
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn remembering_the_hour_agrees_with_reading_each_line_anew() {
+        let rng = &mut fastrand::Rng::with_seed(1);
+        let forms =
+            ["2031-05-09T1#:#5:0#.#+0#:00", "May  9 #:0#:#9 PM", "31050# 1#0##9 ", "I0509 1#:##"];
+        for form in forms {
+            let mut finder = Finder::of(form.replace('#', "1").as_bytes(), &ORDERS).unwrap();
+            let fresh = finder.clone();
+            for _ in 0..2000 {
+                let digit = |byte| if byte == b'#' { *rng.choice(b"11127").unwrap() } else { byte };
+                let line: Vec<_> = form.bytes().map(digit).collect();
+                assert_eq!(
+                    finder.find(&line),
+                    fresh.clone().find(&line),
+                    "{}",
+                    line.escape_ascii()
+                );
+            }
+        }
+    }
+}

@@ -70,7 +70,7 @@ impl Window {
     /// `inputs`, which now give only the records in the window, under their own line numbers. They
     /// are files, such as those of [`Logs`](crate::Logs).
     ///
-    /// If a time leaves out a date or a zone that the logs have, they are [pinned](Input::pin) and read once.
+    /// Unless the logs and the times both say all, the logs are [pinned](Input::pin) and read once.
     ///
     /// # Errors
     ///
@@ -166,8 +166,8 @@ impl<'i> Timed<'i> {
 
     fn periods(&mut self) -> Result<&[Period], Error> {
         if self.periods.is_empty() {
-            for (input, clock) in &self.logs {
-                self.periods.extend(clock.survey(input)?.periods);
+            for (input, clock) in &mut self.logs {
+                self.periods.extend(&clock.survey(input)?.periods);
             }
             self.periods.sort_by_key(|period| period.first.zone);
             let zones = self.periods.chunk_by(|a, b| a.first.zone == b.first.zone);

@@ -51,7 +51,7 @@ const MINED = pageOf("mined.html", ["mine"], LOG);
 
 test("the page says when, and a chart tells what is under the pointer", async () => {
   const page = await open(MINED);
-  assert.match(await page.innerText(".lead"), /from 2031-05-09 14:00:00 to 2031-05-09 14:09:59/);
+  assert.match(await page.innerText(".lead"), /From 2031-05-09 14:00:00 to 2031-05-09 14:09:59/);
   await page.locator(".row.alarm .bars i.bad").hover();
   assert.equal(await page.innerText(".tip"), "10 seconds from 2031-05-09 14:06:40: 1 record, 1 failed");
   await page.getByLabel("Only failures").check();

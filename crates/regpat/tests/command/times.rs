@@ -100,6 +100,17 @@ fn what_a_log_leaves_out_comes_from_the_time_before() {
 }
 
 #[test]
+fn a_log_without_years_ends_before_its_file_was_written() {
+    let folder = Folder::new().with("log", log("Oct 30 09:00:00|Jul 26 09:00:00"));
+    let file = std::fs::File::options().write(true).open(folder.0.path().join("log")).unwrap();
+    // This is 9 May 2031.
+    file.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_936_094_700))
+        .unwrap();
+    let table = folder.run(&["mine", "--values", "log"], "").ok();
+    assert!(table.contains("from 2029-10-30 09:00:00 to 2030-07-26 09:00:00"), "{table}");
+}
+
+#[test]
 fn zones_are_compared_and_a_time_without_one_is_in_the_logs() {
     let summer = log("2031-05-09T14:04:00+02:00|2031-05-09 14:06:00 CEST");
     for since in ["14:05", "12:05Z", "2031-05-09T07:05:00-05:00", "1936094700"] {
