@@ -153,15 +153,15 @@ fn a_run_in_a_block_keeps_its_length_under_many_slips() {
 #[test]
 fn an_adapter_on_either_strand_does_not_hide_the_primers_behind_it() {
     let reads = reads(DNA, 300, |s| {
-        let fragment = LEFT.to_owned() + &s.any(200..=400) + THIRD;
-        let read = RIGHT.to_owned() + &s.any(0..=8) + &s.either_strand(fragment) + &s.any(0..=20);
+        let fragment = LEFT.to_owned() + &s.any(200..=400) + RIGHT;
+        let read = THIRD.to_owned() + &s.any(0..=8) + &s.either_strand(fragment) + &s.any(0..=20);
         s.misread(&read, 0.03, 0.04)
     });
     let found = patterns(&reads);
     let holds = |first: &str, second: &str| found[0].contains(&format!("*{first}*{second}*"));
     assert!(
         found.len() == 1
-            && (holds(LEFT, THIRD) || holds(&other_strand(THIRD), &other_strand(LEFT))),
+            && (holds(LEFT, RIGHT) || holds(&other_strand(RIGHT), &other_strand(LEFT))),
         "{found:?}"
     );
 }
