@@ -144,7 +144,7 @@ impl Variable {
             if before > BARCODE || !is_shown {
                 break;
             }
-            if before > 3 || (before > 0 && is_barcode) {
+            if before > 0 {
                 variable.push(free(before, before), before);
             }
             // A stagger beside a barcode goes with it.

@@ -190,19 +190,19 @@ pub(crate) fn built_terminals(fit: &Fit) -> Vec<bool> {
         let (first, last) = (built.len(), built.len() + block.len() - 1);
         let is_short = !background.is_long(block.len());
         let floats = block.len() <= 2 && varies(index) && varies(index + 1);
-        let is_chance =
-            floats || (is_short && [2, 4].iter().any(|&k| are_sides_linked(fit, first, last, k)));
+        let is_chance = floats || (is_short && are_sides_linked(fit, first, last));
         built.extend(std::iter::repeat_n(!is_chance, block.len()));
     }
     built
 }
 
-/// Whether two reads that agree on `k` bases before some terminals agree after them more often than
+/// Whether two reads that agree on the bases before some terminals agree after them more often than
 /// others do.
-fn are_sides_linked(fit: &Fit, first: usize, last: usize, k: usize) -> bool {
+fn are_sides_linked(fit: &Fit, first: usize, last: usize) -> bool {
+    const K: usize = 4;
     let sides = fit.members.iter().filter_map(|Member { strand, alignment, .. }| {
         let (start, end) = (alignment.cells[first].span()?.0, alignment.cells[last].span()?.1);
-        Some((&strand[start.saturating_sub(k)..start], strand.get(end..end + k)?))
+        Some((&strand[start.saturating_sub(K)..start], strand.get(end..end + K)?))
     });
     let apart = collision(sides.clone().map(|sides| sides.0))
         * collision(sides.clone().map(|sides| sides.1));

@@ -239,3 +239,34 @@ impl Window {
         self.1.contains(&place.distance(self.0, span))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether random texts have a seed, if this `share` of them have `word` at one of these `places`.
+    fn has_seed(word: &[u8], share: f64, places: Range<usize>) -> bool {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut text = || {
+            let mut text: Vec<_> = (0..150).map(|_| b"ACGT"[rng.usize(..4)]).collect();
+            if rng.f64() < share {
+                text[rng.usize(places.clone())..][..word.len()].copy_from_slice(word);
+            }
+            text
+        };
+        let texts: Vec<_> = (0..4000).map(|_| text()).collect();
+        let texts: Vec<_> = texts.iter().map(Vec::as_slice).collect();
+        let context = Context::new(Background::fit(&texts).unwrap(), texts.len());
+        best(&texts, &[], false, &context).is_some()
+    }
+
+    #[test]
+    fn a_word_that_most_of_its_texts_hold_by_chance_is_no_seed() {
+        assert_eq!([0.035, 0.09].map(|share| has_seed(b"GATTCA", share, 0..144)), [false, true]);
+    }
+
+    #[test]
+    fn a_short_word_is_a_seed_only_in_many_texts() {
+        assert_eq!([0.1, 0.6].map(|share| has_seed(b"GAT", share, 0..1)), [false, true]);
+    }
+}

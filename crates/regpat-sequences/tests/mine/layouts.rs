@@ -1,6 +1,8 @@
-use regpat_sequences::mine;
+use regpat_sequences::{Labeler, mine};
 
-use crate::{DNA, Dice, LEFT, PROTEIN, RIGHT, THIRD, drawings, other_strand, patterns, reads};
+use crate::{
+    DNA, Dice, LEFT, PROTEIN, RIGHT, THIRD, drawings, other_strand, patterns, reads, words,
+};
 
 #[test]
 fn barcodes_between_linkers_get_their_lengths_and_junk_its_own_row() {
@@ -288,4 +290,33 @@ fn short_linkers_with_a_doubled_base_stay_whole_between_a_stagger_and_poly_t() {
         let expected = format!("{{9-12}} {first} {{9}} {second} {{17}} TTTT");
         assert!(found[0].0.starts_with(&expected), "{found:?}");
     }
+}
+
+#[test]
+fn a_run_of_many_lengths_is_a_block_only_as_far_as_nearly_all_reads_have_it() {
+    let reads = reads(DNA, 1000, |s| {
+        (s.fixed(12) + LEFT + &"A".repeat(s.rng.usize(8..=30)) + &s.fixed(70))[..100].into()
+    });
+    let templates = mine(&reads);
+    let run = templates[0].pattern.terminal_count() - LEFT.len();
+    assert!(templates[0].count == 1000 && (8..=12).contains(&run), "{:?}", drawings(&reads));
+}
+
+#[test]
+fn a_variable_region_stays_whole_in_few_reads() {
+    let ancestor = &words(1, 55)[0];
+    let variants = reads(DNA, 30, |s| s.misread(ancestor, 0.3, 0.0));
+    let reads = reads(DNA, 100, |s| format!("{LEFT}{}{RIGHT}", s.one_of(&variants)));
+    assert_eq!(patterns(&reads).concat().split('*').count(), 2, "{:?}", drawings(&reads));
+}
+
+#[test]
+fn junk_that_ends_as_an_adapter_starts_is_seldom_given_its_template() {
+    let library = reads(DNA, 1000, |s| (s.any(20..=120) + LEFT + &s.fixed(75))[..75].into());
+    let mut labeler = Labeler::new(mine(&library));
+    let is_taken = |read: &&String| {
+        labeler.label(read.as_bytes()).unwrap().template.pattern.terminal_count() > 0
+    };
+    let taken = words(20_000, 75).iter().filter(is_taken).count();
+    assert!(taken <= 14, "{taken}");
 }

@@ -1,4 +1,6 @@
-use regpat_sequences::{Labeler, Overlaps, cutadapt_options, draw_roles, mine, read_structure};
+use regpat_sequences::{
+    Labeler, Overlaps, Sample, cutadapt_options, draw_roles, mine, read_structure,
+};
 
 use crate::{DNA, Dice, LEFT, PROTEIN, RIGHT, THIRD, drawings, other_strand, reads, words};
 
@@ -214,6 +216,7 @@ fn a_few_reads_and_proteins_give_no_roles_that_they_cannot_support() {
     let read = |s: &mut Dice| s.fixed(12) + LEFT + &s.fixed(28) + RIGHT + &s.fixed(150);
     assert_eq!(roles(&library(100, read)), "unknown spacer unknown spacer insert");
     assert_eq!(roles(&library(12, read)), "");
+    assert_eq!(options(&library(100, |s| s.fixed(28) + LEFT)), "");
     assert_eq!(roles(&reads(PROTEIN, 400, |s| s.fixed(12) + "CASSLG" + &s.fixed(60))), "");
 }
 
@@ -245,4 +248,64 @@ fn mates_that_overlap_show_their_adapters_and_repeats_do_not() {
     assert_eq!(adapters(&true_pairs.iter().map(ends).collect::<Vec<_>>()), ["", ""]);
     let short: Vec<_> = words(8, 15).iter().map(|own| pair(own, [LEFT, RIGHT])).collect();
     assert_eq!(adapters(&short), ["", ""]);
+}
+
+#[test]
+fn a_barcode_is_divided_from_what_is_near_it_and_not_from_the_end_of_an_insert() {
+    let wells = words(48, 8);
+    assert_structure(
+        &library(1500, |s| s.fixed(2) + s.one_of(&wells).as_str() + &s.fixed(8)),
+        "2S8B8M",
+    );
+    assert_structure(&library(1500, |s| s.fixed(22) + s.one_of(&wells).as_str()), "+T");
+}
+
+#[test]
+fn barcodes_of_few_values_stay_apart_across_a_few_random_bases() {
+    let wells = words(12, 8);
+    let read = |s: &mut Dice| {
+        let [a, b, c] = [0, 4, 8].map(|first| s.one_of(&wells[first..first + 4]).clone());
+        a + &s.fixed(3) + &b + &s.fixed(2) + &c + &s.fixed(6)
+    };
+    assert_structure(&library(4000, read), "8B3M8B2S8B6M");
+}
+
+#[test]
+fn an_index_inside_an_adapter_is_a_barcode() {
+    let wells = words(48, 8);
+    let read = |s: &mut Dice| {
+        (s.any(20..=60) + LEFT + s.one_of(&wells).as_str() + RIGHT + &s.fixed(99))[..120].into()
+    };
+    assert_eq!(roles(&library(1500, read)), "insert spacer barcode spacer");
+}
+
+#[test]
+fn a_flank_may_be_up_to_twice_as_long_as_a_short_insert() {
+    let flank = &words(1, 50)[0];
+    assert_structure(&library(600, |s| flank.clone() + &s.fixed(30)), "50S+T");
+}
+
+#[test]
+fn the_variable_start_of_a_gene_is_no_barcode() {
+    let (starts, gene) = (words(200, 12), &words(1, 50)[0]);
+    let read = |s: &mut Dice| s.one_of(&starts).clone() + &s.misread(gene, 0.3, 0.0);
+    assert_eq!(options(&library(2000, read)), "");
+}
+
+#[test]
+fn a_barcode_and_a_umi_tell_duplicates_that_are_cut_at_different_places() {
+    let cells = words(200, 16);
+    let molecules = reads(DNA, 700, |s| s.one_of(&cells).clone() + &s.fixed(12) + LEFT);
+    let reads = library(3000, |s| s.one_of(&molecules).clone() + &s.fixed(50));
+    assert_eq!(roles(&reads), "barcode UMI spacer insert");
+}
+
+#[test]
+fn an_adapter_that_the_search_has_found_gets_no_second_template_from_the_mates() {
+    let mut sample = Sample::default();
+    let reads = library(1000, |s| (s.any(20..=200) + LEFT + RIGHT + &s.fixed(75))[..75].into());
+    reads.iter().for_each(|read| sample.add(read.as_bytes()));
+    let count =
+        |adapter: &str| sample.fit_with_adapter(&[], Some(adapter.as_bytes())).templates().len();
+    assert_eq!([LEFT, THIRD].map(count), [2, 3]);
 }

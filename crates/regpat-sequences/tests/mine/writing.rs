@@ -163,3 +163,10 @@ fn roles_are_drawn_with_their_lengths() {
     assert_eq!(draw_roles(&cells).as_deref(), Some(expected));
     assert_eq!(draw_roles(&template("*<", &[(9, 9)], "")), None);
 }
+
+#[test]
+fn a_barcode_after_an_insert_of_many_lengths_has_no_place_in_a_read_structure() {
+    let mut tagged = template("*<*", &[(18, 26), (8, 8)], "roles=insert,barcode");
+    tagged.reads.as_mut().unwrap().parts[1].barcodes = Some(48);
+    assert!(read_structure(&[tagged]).unwrap_err().to_string().starts_with("the insert has 18-26"));
+}
