@@ -1,10 +1,12 @@
 //! The times of records.
 //!
 //! A [`stamp`] is a time as it is written, with parts left out. The [`finder`] knows where a log's
-//! lines have theirs, the [`clock`] fills them in, and a [`window`] takes the records between two times.
+//! lines have theirs, the [`clock`] fills them in, and a [`window`] takes the records between two times,
+//! through a [`sieve`].
 
 pub(crate) mod clock;
 pub(crate) mod finder;
+mod sieve;
 pub(crate) mod stamp;
 pub(crate) mod window;
 
@@ -70,6 +72,13 @@ impl Period {
 
     pub(crate) fn and(self, other: Self) -> Self {
         Self { first: self.first.min(other.first), last: self.last.max(other.last) }
+    }
+
+    /// One period for each zone, where each of `all` is in one.
+    fn by_zone(mut all: Vec<Self>) -> Vec<Self> {
+        all.sort_by_key(|period| period.first.zone);
+        let zones = all.chunk_by(|a, b| a.first.zone == b.first.zone);
+        zones.filter_map(|same| same.iter().copied().reduce(Self::and)).collect()
     }
 
     /// How far `time` lies outside it.

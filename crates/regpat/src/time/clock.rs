@@ -1,12 +1,15 @@
 //! Gives each record of a log a time, by one rule: what is left out comes from the time before, and
 //! the log ends as late as it can before its file was last written.
 
+use std::ops::Range;
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use regpat_core::lines;
 use regpat_io::{Block, Error, Input};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::finder::Finder;
 use super::stamp::{ORDERS, Stamp};
@@ -31,17 +34,32 @@ pub(crate) struct Clock {
     pub(super) time: Time,
     /// Whether the log's dates would be as likely with their parts in another order.
     pub(super) is_guessed: bool,
-    surveyed: Option<Survey>,
+    /// Whether the last stamp is in the hour that the finder remembers.
+    is_in_hour: bool,
+    surveyed: Option<Arc<Survey>>,
 }
 
 /// What all the times of a log show.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Survey {
     /// One for each zone that it writes.
     pub(super) periods: Vec<Period>,
     untimed: u64,
     /// The sum of the steps from one time to the next, in seconds.
     travel: i64,
+    blocks: Vec<Seen>,
+}
+
+/// A block of a [`Survey`], whose times need not be read again.
+#[derive(Debug)]
+struct Seen {
+    /// The bytes up to its end.
+    offset: usize,
+    hash: u64,
+    lines: usize,
+    period: Period,
+    /// The clock at its end.
+    end: (Stamp, Time),
 }
 
 impl Clock {
@@ -85,7 +103,14 @@ impl Clock {
         let starting_by = |limit: Time| {
             let mut times = (-MAX_CYCLES..=0).rev().filter_map(|cycles| stamp.on(limit, cycles));
             let time = times.find(|&time| time <= limit || stamp.cycle().is_none())?;
-            Some(Self { finder: finder.clone(), stamp, time, is_guessed: false, surveyed: None })
+            Some(Self {
+                finder: finder.clone(),
+                stamp,
+                time,
+                is_guessed: false,
+                is_in_hour: false,
+                surveyed: None,
+            })
         };
         let limit = written.plus(stamp.cycle().unwrap_or(0) / MAX_AHEAD);
         match starting_by(limit) {
@@ -99,15 +124,40 @@ impl Clock {
         }
     }
 
-    /// The time of the next line.
-    #[inline]
-    pub(super) fn read(&mut self, line: &[u8]) -> Time {
+    /// If the survey has met the block `text`, which ends at `offset`, and all its lines are on one side
+    /// of `window`: goes past it, and gives whether they are inside and their number.
+    pub(super) fn skip(
+        &mut self,
+        text: &[u8],
+        offset: usize,
+        window: &Range<i64>,
+    ) -> Option<(bool, usize)> {
+        let blocks = &self.surveyed.as_ref()?.blocks;
+        let seen = &blocks[blocks.binary_search_by_key(&offset, |seen| seen.offset).ok()?];
+        let [first, last] = [seen.period.first, seen.period.last].map(|time| time.nanoseconds);
+        let is_inside = window.contains(&first) && window.contains(&last);
+        let is_outside = last < window.start || first >= window.end;
+        ((is_inside || is_outside) && seen.hash == xxh3_64(text)).then_some(())?;
+        ((self.stamp, self.time), self.is_in_hour) = (seen.end, false);
+        Some((is_inside, seen.lines))
+    }
+
+    /// Goes on to `line`, and says whether it has a stamp.
+    #[inline(always)]
+    pub(super) fn read(&mut self, line: &[u8]) -> bool {
+        if self.is_in_hour
+            && let Some(clock) = self.finder.find_clock(line)
+        {
+            self.time.nanoseconds += clock - self.stamp.clock.replace(clock).unwrap_or(0);
+            return true;
+        }
         let stamp = self.finder.find(line);
-        self.advance(stamp)
+        self.advance(stamp);
+        self.is_in_hour = self.finder.is_at(self.stamp);
+        stamp.is_some()
     }
 
     /// The time of the next record, which has this stamp.
-    #[inline]
     pub(crate) fn advance(&mut self, stamp: Option<Stamp>) -> Time {
         let Some(stamp) = stamp else { return self.time };
         let step = stamp.clock.unwrap_or(0) - self.stamp.clock.unwrap_or(0);
@@ -133,19 +183,29 @@ impl Clock {
         input.pin()?;
         let (mut clock, mut survey) = (self.clone(), Survey::default());
         let (mut reader, mut block) = (input.open()?, Block::default());
+        let mut offset = 0;
         while reader.fill(&mut block)? {
+            let (mut zones, mut count) = (Vec::<Period>::new(), 0);
             for line in lines(block.text()) {
-                let (before, stamp) = (clock.time, clock.finder.find(line));
-                let time = clock.advance(stamp);
-                survey.untimed += u64::from(stamp.is_none());
-                survey.travel += (time.nanoseconds - before.nanoseconds).abs() / SECOND;
-                match survey.periods.iter_mut().find(|period| period.first.zone == time.zone) {
-                    Some(period) => *period = period.and(Period::at(time)),
-                    None => survey.periods.push(Period::at(time)),
+                let before = clock.time.nanoseconds;
+                survey.untimed += u64::from(!clock.read(line));
+                let now = clock.time.nanoseconds;
+                (survey.travel, count) = (survey.travel + (now - before).abs() / SECOND, count + 1);
+                match zones.last_mut().filter(|period| period.first.zone == clock.time.zone) {
+                    Some(Period { first, last }) => {
+                        first.nanoseconds = first.nanoseconds.min(now);
+                        last.nanoseconds = last.nanoseconds.max(now);
+                    }
+                    None => zones.push(Period::at(clock.time)),
                 }
             }
+            let period = zones.iter().copied().fold(Period::at(clock.time), Period::and);
+            survey.periods = Period::by_zone([survey.periods, zones].concat());
+            offset += block.text().len();
+            let (hash, end) = (xxh3_64(block.text()), (clock.stamp, clock.time));
+            survey.blocks.push(Seen { offset, hash, lines: count, period, end });
         }
-        Ok(self.surveyed.insert(survey))
+        Ok(self.surveyed.insert(survey.into()))
     }
 }
 
@@ -155,4 +215,38 @@ fn last_written(input: &Input) -> Time {
     let moment = Timestamp::try_from(moment.unwrap_or_else(SystemTime::now)).unwrap_or_default();
     let seconds = moment.as_second() + i64::from(TimeZone::system().to_offset(moment).seconds());
     Time { nanoseconds: seconds.clamp(0, u32::MAX.into()) * SECOND, ..Time::default() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn remembering_the_hour_agrees_with_reading_each_line_anew() {
+        let rng = &mut fastrand::Rng::with_seed(1);
+        let forms = [
+            "2031-05-09T1#:#5:0#.#+0#:00",
+            "May  9 #:0#:#9 PM",
+            "31050# 1#0##9 ",
+            "1#:##:60",
+            "19360947##.#",
+        ];
+        for form in forms {
+            let input = Input::of_lines("log", Arc::new(vec![form.replace('#', "1")]));
+            let mut clock = Clock::of(&input, None).unwrap().unwrap();
+            let mut plain = clock.clone();
+            for _ in 0..2000 {
+                let digit = |byte| if byte == b'#' { *rng.choice(b"11127").unwrap() } else { byte };
+                let line: Vec<_> = form.bytes().map(digit).collect();
+                let stamp = plain.finder.clone().find(&line);
+                let found = (clock.read(&line), clock.time);
+                assert_eq!(
+                    found,
+                    (stamp.is_some(), plain.advance(stamp)),
+                    "{}",
+                    line.escape_ascii()
+                );
+            }
+        }
+    }
 }

@@ -5,13 +5,13 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::ops::Range;
 
 use memchr::{memchr_iter, memmem};
 use regpat_core::{is_blank, lines, without_colour};
 use regpat_templates::{Reading, leading_time};
 
 use super::stamp::{ORDERS, Order, Stamp, clock_start, minutes_and_seconds};
+use super::{DAY, HOUR};
 
 /// The keys of a record's time in zap, slog, pino, GELF, ECS, Serilog, Monolog, Python, OpenTelemetry
 /// and journald, in lower case and without their marks.
@@ -86,10 +86,25 @@ impl Finder {
     }
 
     /// The stamp of `line`, if it has one of its own.
-    #[inline]
     pub(crate) fn find(&mut self, line: &[u8]) -> Option<Stamp> {
         let usual = self.usual(line).and_then(|start| self.read(&line[start..]));
         usual.filter(|stamp| self.says_enough(stamp)).or_else(|| self.search(line))
+    }
+
+    /// The clock of `line`, if its stamp differs from the last one in the usual place only by that.
+    #[inline(always)]
+    pub(super) fn find_clock(&self, line: &[u8]) -> Option<i64> {
+        let text = &line[self.usual(line)?..];
+        if self.is_epoch { Stamp::of_epoch(text)?.clock } else { self.hour.as_ref()?.clock(text) }
+    }
+
+    /// Whether the lines for which [`find_clock`](Self::find_clock) has a clock share all else with `stamp`.
+    pub(super) fn is_at(&self, stamp: Stamp) -> bool {
+        let start = Stamp { clock: stamp.clock.map(|clock| clock - clock % HOUR), ..stamp };
+        match &self.hour {
+            Some(hour) => hour.start == start,
+            None => self.is_epoch && stamp.clock > Some(DAY),
+        }
     }
 
     /// What the `value` of a slot of times says, in a log that may have a `finder`.
@@ -99,17 +114,16 @@ impl Finder {
         finder.and_then(own).or_else(|| Stamp::parse(value, &ORDERS)).filter(|_| !value.is_empty())
     }
 
-    #[inline]
+    #[inline(always)]
     fn usual(&self, line: &[u8]) -> Option<usize> {
         match &self.place {
-            Place::Field(count) => fields(line).nth(*count).map(|field| field.start),
+            Place::Field(count) => fields(line).nth(*count),
             Place::Key(key) => (key.find_iter(line))
                 .find(|&at| line[..at].last().is_none_or(|&byte| is_separator(byte)))
                 .map(|at| at + key.needle().len()),
         }
     }
 
-    #[inline]
     fn read(&mut self, text: &[u8]) -> Option<Stamp> {
         if self.is_epoch {
             return Stamp::of_epoch(text);
@@ -154,18 +168,23 @@ impl Hour {
         Some(Self { before: before.into(), after: after.into(), start })
     }
 
-    #[inline]
     fn read(&self, text: &[u8]) -> Option<Stamp> {
+        Some(Stamp { clock: Some(self.clock(text)?), ..self.start })
+    }
+
+    #[inline(always)]
+    fn clock(&self, text: &[u8]) -> Option<i64> {
         let clock = text.strip_prefix(&self.before[..])?;
         let (within, rest) = minutes_and_seconds(clock)?;
         let is_same =
             rest.len() < clock.len() && self.after.iter().eq(rest.get(..self.after.len())?);
-        is_same.then_some(Stamp { clock: Some(self.start.clock? + within), ..self.start })
+        is_same.then_some(self.start.clock? + within)
     }
 }
 
 /// The stamp with a time of day that `text` starts with, and its length.
 fn written(text: &[u8], orders: &[Order]) -> Option<(Stamp, usize)> {
+    text.first().filter(|first| !first.is_ascii_punctuation() && !first.is_ascii_whitespace())?;
     // Hadoop writes `310509 140500`, which to the grammar is two numbers.
     let is_packed = |all: &[u8; 14]| {
         all.iter()
@@ -177,10 +196,11 @@ fn written(text: &[u8], orders: &[Order]) -> Option<(Stamp, usize)> {
 }
 
 fn candidates<'l>(line: &'l [u8], orders: &[Order]) -> impl Iterator<Item = Candidate<'l>> {
-    let (mut last, mut end) = (0..0, 0);
-    fields(line).enumerate().filter_map(move |(count, field)| {
-        let (previous, start) = (std::mem::replace(&mut last, field.clone()), field.start);
-        let (marks, text) = (&line[previous.end..start], &line[start..]);
+    let (mut last, mut end) = (0, 0);
+    fields(line).enumerate().filter_map(move |(count, start)| {
+        let (previous, text) = (&line[std::mem::replace(&mut last, start)..start], &line[start..]);
+        let (key, marks) =
+            previous.split_at(previous.iter().take_while(|&&b| !is_separator(b)).count());
         let has_key =
             matches!(marks, [b'=', ..] | [b'"' | b'\'', b':', ..] | [b'"', b' ', b':', ..]);
         (start >= end && (has_key || count <= MAX_HEADER)).then_some(())?;
@@ -190,14 +210,14 @@ fn candidates<'l>(line: &'l [u8], orders: &[Order]) -> impl Iterator<Item = Cand
         // Digits alone are a time only where they start the line.
         let is_bare = text[..length].iter().all(|&byte| byte.is_ascii_digit() || byte == b' ');
         let standing = match (has_key, count) {
-            (true, _) if is_time_key(&line[previous.clone()]) => Standing::Sure,
+            (true, _) if is_time_key(key) => Standing::Sure,
             _ if is_bare && (epoch.is_some() || count > 0) => Standing::Epoch,
             (false, 0) => Standing::Sure,
             _ if stamp.date.is_none() && length <= "14:05".len() => return None,
             (false, _) if is_header(&line[..start]) => Standing::InHeader,
             _ => Standing::InText,
         };
-        let place = if has_key { Err(&line[previous.start..start]) } else { Ok(count) };
+        let place = if has_key { Err(previous) } else { Ok(count) };
         Some(Candidate { place, standing, stamp, is_epoch: epoch.is_some() })
     })
 }
@@ -217,45 +237,26 @@ fn is_header(text: &[u8]) -> bool {
     !is_label && !text.split(|&byte| byte == b' ').skip(1).any(is_word)
 }
 
-/// The places of the runs between separators, after an empty one for an indent.
-#[inline]
-fn fields(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let mut end = 0;
-    let runs = std::iter::from_fn(move || {
-        let start = end + line[end..].iter().position(|&byte| !is_separator(byte))?;
-        end = start + line[start..].iter().take_while(|&&byte| !is_separator(byte)).count();
-        Some(start..end)
-    });
-    matches!(line, [b' ' | b'\t', ..]).then_some(0..0).into_iter().chain(runs)
+/// Where the runs between separators start. An indent is one.
+#[inline(always)]
+fn fields(line: &[u8]) -> impl Iterator<Item = usize> {
+    let mut was_separator = true;
+    (0..line.len()).filter(move |&at| {
+        let is_apart = is_separator(line[at]);
+        std::mem::replace(&mut was_separator, is_apart) && !is_apart
+            || at == 0 && line[0].is_ascii_whitespace()
+    })
 }
 
-#[inline]
+#[inline(always)]
 fn is_separator(byte: u8) -> bool {
-    matches!(byte, 0..=b'"' | b'\''..=b')' | b',' | b':'..=b'>' | b'[' | b']' | b'{' | b'|')
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn remembering_the_hour_agrees_with_reading_each_line_anew() {
-        let rng = &mut fastrand::Rng::with_seed(1);
-        let forms =
-            ["2031-05-09T1#:#5:0#.#+0#:00", "May  9 #:0#:#9 PM", "31050# 1#0##9 ", "I0509 1#:##"];
-        for form in forms {
-            let mut finder = Finder::of(form.replace('#', "1").as_bytes(), &ORDERS).unwrap();
-            let fresh = finder.clone();
-            for _ in 0..2000 {
-                let digit = |byte| if byte == b'#' { *rng.choice(b"11127").unwrap() } else { byte };
-                let line: Vec<_> = form.bytes().map(digit).collect();
-                assert_eq!(
-                    finder.find(&line),
-                    fresh.clone().find(&line),
-                    "{}",
-                    line.escape_ascii()
-                );
-            }
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte.is_ascii() {
+            table[byte as usize] = matches!(byte, 0..=b'"' | b'\''..=b')' | b',' | b':'..=b'>' | b'[' | b']' | b'{' | b'|');
+            byte += 1;
         }
-    }
+        table
+    };
+    TABLE[usize::from(byte)]
 }

@@ -38,7 +38,7 @@ pub(crate) struct Stamp {
     pub(super) year: Option<i16>,
     /// The month and the day.
     pub(super) date: Option<(i8, i8)>,
-    /// The nanoseconds since midnight.
+    /// The nanoseconds since its date began, which for a count of seconds is 1 January 1970.
     pub(super) clock: Option<i64>,
     pub(super) zone: Option<i32>,
     /// Whether its date needed an [`Order`].
@@ -79,25 +79,20 @@ impl Stamp {
     }
 
     /// The seconds since 1970 that `text` starts with, or their thousandths, millionths or billionths.
-    #[inline]
+    #[inline(always)]
     pub(super) fn of_epoch(text: &[u8]) -> Option<Self> {
         let (seconds, rest) = leading_number(text, 10).filter(|(s, _)| EPOCHS.contains(s))?;
         let digits = rest.strip_prefix(b".").unwrap_or(rest);
         let (fraction, after) = fraction(digits);
         let is_whole = rest.starts_with(b".") || [0, 3, 6, 9].contains(&(rest.len() - after.len()));
         let is_apart = !matches!(after, [b'.' | b'-' | b'_' | b'a'..=b'z' | b'A'..=b'Z', ..]);
-        let time =
-            Time { nanoseconds: seconds * SECOND + fraction, zone: Some(0), is_filled_in: false };
-        (is_whole && is_apart).then(|| {
-            let day = time.civil();
-            let (year, date) = (Some(day.year()), Some((day.month(), day.day())));
-            Self {
-                year,
-                date,
-                clock: Some(time.nanoseconds % DAY),
-                zone: time.zone,
-                ..Self::default()
-            }
+        let (year, date, clock) = (Some(1970), Some((1, 1)), Some(seconds * SECOND + fraction));
+        (is_whole && is_apart).then_some(Self {
+            year,
+            date,
+            clock,
+            zone: Some(0),
+            is_by_order: false,
         })
     }
 
@@ -166,7 +161,7 @@ impl Stamp {
 }
 
 /// The minutes and seconds that `text` starts with, as in `:05:09.25`, `.05.09` or `0509`, and the rest.
-#[inline]
+#[inline(always)]
 pub(super) fn minutes_and_seconds(text: &[u8]) -> Option<(i64, &[u8])> {
     let mark = usize::from(matches!(text, [b':' | b'.' | b'-', ..]));
     let (mut rest, mut sum) = (text, 0);
@@ -221,11 +216,15 @@ fn leading_number(text: &[u8], most: usize) -> Option<(i64, &[u8])> {
 }
 
 /// The nanoseconds of the decimals that `text` starts with, and the rest.
-#[inline]
-fn fraction(text: &[u8]) -> (i64, &[u8]) {
-    let (number, rest) = leading_number(text, 9).unwrap_or((0, text));
-    let beyond = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    (number * 10_i64.pow((9 + rest.len() - text.len()) as u32), &rest[beyond..])
+#[inline(always)]
+fn fraction(mut text: &[u8]) -> (i64, &[u8]) {
+    const PLACES: [i64; 9] =
+        [100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1000, 100, 10, 1];
+    let (mut sum, mut places) = (0, PLACES.iter());
+    while let [digit @ b'0'..=b'9', rest @ ..] = text {
+        (sum, text) = (sum + i64::from(digit - b'0') * places.next().unwrap_or(&0), rest);
+    }
+    (sum, text)
 }
 
 /// The runs of digits, each after its place.

@@ -1,15 +1,14 @@
 //! The records between two times.
 
-use std::iter::repeat_n;
-use std::ops::Range;
 use std::sync::Arc;
 
 use regpat_core::{is_blank, lines};
-use regpat_io::{Input, Sieve};
-use regpat_templates::{Reading, leading_time};
+use regpat_io::Input;
+use regpat_templates::leading_time;
 
 use super::clock::{Clock, MAX_HEAD};
 use super::finder::Finder;
+use super::sieve::sieve;
 use super::stamp::{ORDERS, Order, Stamp};
 use super::{DAY, Period, Time};
 use crate::error::Error;
@@ -62,8 +61,6 @@ pub enum TimeError {
 struct Timed<'i> {
     /// Those that are not blank.
     logs: Vec<(&'i Input, Clock)>,
-    /// One for each zone, once they are needed.
-    periods: Vec<Period>,
 }
 
 impl Window {
@@ -161,20 +158,16 @@ impl<'i> Timed<'i> {
                 None => return Err(TimeError::Untimed(input.to_string()).into()),
             }
         }
-        Ok(Self { logs, periods: Vec::new() })
+        Ok(Self { logs })
     }
 
-    fn periods(&mut self) -> Result<&[Period], Error> {
-        if self.periods.is_empty() {
-            for (input, clock) in &mut self.logs {
-                self.periods.extend(&clock.survey(input)?.periods);
-            }
-            self.periods.sort_by_key(|period| period.first.zone);
-            let zones = self.periods.chunk_by(|a, b| a.first.zone == b.first.zone);
-            self.periods =
-                zones.filter_map(|all| all.iter().copied().reduce(Period::and)).collect();
+    /// One for each zone.
+    fn periods(&mut self) -> Result<Vec<Period>, Error> {
+        let mut all = Vec::new();
+        for (input, clock) in &mut self.logs {
+            all.extend(&clock.survey(input)?.periods);
         }
-        Ok(&self.periods)
+        Ok(Period::by_zone(all))
     }
 
     /// The time that `text` means here. None if there are no records.
@@ -204,7 +197,7 @@ impl<'i> Timed<'i> {
         };
         if is_guessed && stamp.date.is_some() && !stamp.is_by_order && !is_near(stamp, DAY) {
             return ambiguous(format!("the log's dates, read as {whole}, may have another order"));
-        } else if !is_near(stamp, 0) {
+        } else if !is_near(stamp, 0) && stamp.clock < Some(DAY) {
             // The log's own year or date was only filled in, so it cannot be held against the user's.
             (stamp.year, stamp.date) = (own.year.and(stamp.year), own.date.and(stamp.date));
         }
@@ -240,21 +233,4 @@ fn stamp(text: &str, orders: &[Order]) -> Option<Stamp> {
 
 fn is_empty(input: &Input) -> Result<bool, Error> {
     Ok(input.peek_while(|block| is_blank(block.text()))?)
-}
-
-fn sieve(mut clock: Clock, window: Range<i64>) -> Sieve {
-    Box::new(move |text| {
-        let mut at_start = clock.clone();
-        let is_kept = |time: Time| window.contains(&time.nanoseconds);
-        let mut kept: Vec<_> = lines(text).map(|line| is_kept(clock.read(line))).collect();
-        // Only where the window starts or ends is it worth finding which lines are one record.
-        if kept.contains(&true) && kept.contains(&false) {
-            kept.clear();
-            for record in Reading::default().entries(text) {
-                let stamp = lines(record.text()).find_map(|line| at_start.finder.find(line));
-                kept.extend(repeat_n(is_kept(at_start.advance(stamp)), record.line_count()));
-            }
-        }
-        kept
-    })
 }

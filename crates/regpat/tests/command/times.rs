@@ -150,6 +150,14 @@ fn times_that_go_backwards_lose_no_record() {
 }
 
 #[test]
+fn a_long_log_without_dates_is_cut_at_the_very_line() {
+    let time = |n: u64| format!("{:02}:{:02}:{:02}", (20 + n / 3600) % 24, n / 60 % 60, n % 60);
+    let log: String = (0..30_000).map(|n| time(n) + " served an item\n").collect();
+    let window = ["--since", &time(7000), "--until", &time(27_000)];
+    assert_eq!(taken(&log, &window), (7001..=27_000).collect::<Vec<_>>());
+}
+
+#[test]
 fn what_cannot_be_answered_is_refused_with_its_cause() {
     let days = log("2031-05-09 14:00:00|2031-05-10 14:10:00");
     matching("job 1 done\n", &["--since", "14:05"])
