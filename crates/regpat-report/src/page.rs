@@ -63,6 +63,9 @@ fn section(results: &Results, check: &Check) -> Markup {
         @let table = html! { div.scroll { (Table::checked(results, check).html()) } };
         @if let Some(digest) = Table::digest(results) {
             div.scroll { (digest.html()) }
+            @if results.layout.threshold.is_some() && results.layout.bound.is_some() {
+                p.soft { "The " em { "ratio" } " is the proven upper bound over the least value that sufficed." }
+            }
             details { summary { "All " (results.rows.len()) " rows" } (table) }
         } @else {
             (table)

@@ -2,11 +2,11 @@
 "use strict";
 
 /** So many rows are drawn at a time, and so many values show before the rest are opened. */
-const BATCH = 200, FEW_VALUES = 10;
+const BATCH = 50, FEW_VALUES = 10;
 /** Words that are written from right to left. */
 const RTL = /([\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc](?:[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc ]*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc])?)/;
 
-const grouped = count => count.toLocaleString("en");
+const grouped = new Intl.NumberFormat("en").format;
 const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** An element, named as in `div.line`. A string among its children is always text. */
@@ -99,6 +99,7 @@ function list(data) {
   });
   const status = make("p.soft.status", { ariaLive: "polite" }), rows = make("div.rows");
   const more = make("button.all", { onclick: () => drawMore(BATCH) });
+  new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && drawMore(BATCH), { rootMargin: "600px" }).observe(more);
   document.getElementById("list").append(...[
     hasTimes && make("div.overview", {}, timeline(data.bars),
       make("p.soft", {}, [data.axis[0], `records in each ${stretch.replace(/^1 /, "")}`, data.end].map(text => make("span", {}, text)))),

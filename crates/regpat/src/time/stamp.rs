@@ -97,6 +97,8 @@ impl Stamp {
     }
 
     fn with_date(mut self, text: &[u8], order: Order) -> Option<Self> {
+        // Go and .NET write the year 1 for a time that was never set.
+        runs(text).all(|(_, run)| run != b"0001").then_some(())?;
         let mut numbers = runs(text).map(|(_, run)| Some((leading_number(run, 8)?.0, run.len())));
         let numbers = [(); 3].map(|()| numbers.next().flatten());
         // In some languages a day has the name of a month, and comes first.

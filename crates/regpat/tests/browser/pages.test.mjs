@@ -145,7 +145,7 @@ test("a page is small for any log, and says what it lacks", async () => {
   assert.ok(statSync(join(folder, "large.html")).size < 3.2e6);
   assert.match(await page.innerText(".status"), /lacks the rarest/);
   assert.ok((await page.locator(".row").first().boundingBox()).height < 100);
-  await page.locator(".row summary").nth(150).focus();
+  await page.locator(".row summary").nth(45).focus();
   for (const _ of range(30)) await page.keyboard.press("Shift+Tab");
   const [focused, tools] = [await page.locator(":focus").boundingBox(), await page.locator(".tools").boundingBox()];
   assert.ok(focused.y >= tools.y + tools.height);

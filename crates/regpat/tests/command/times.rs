@@ -80,6 +80,12 @@ fn a_line_in_another_format_has_its_own_time() {
 }
 
 #[test]
+fn a_time_that_is_not_real_is_none() {
+    let times = "2031-05-09 14:04:00|0001-01-01 00:00:00|2031-13-45 14:30:00|2031-05-09 14:06:00";
+    assert_eq!(taken(&log(times), &["--since", "14:05"]), [4]);
+}
+
+#[test]
 fn a_record_is_taken_whole() {
     let log = "2031-05-09T14:04:59Z stderr F java.io.IOException: full\n\
         2031-05-09T14:05:00Z stderr F \tat a.B.c(B.java:9)\n2031-05-09T14:05:01Z stdout F served\n";
