@@ -31,23 +31,23 @@ impl Pattern {
     /// # Ok::<(), regpat_core::ParseError>(())
     /// ```
     pub fn to_regex(&self) -> Vec<u8> {
-        let mut regex = vec![b'^'];
-        for (index, constant) in self.constants().iter().enumerate() {
-            if index > 0 {
-                regex.extend(b".*");
-            }
-            for &byte in constant {
-                match byte {
-                    // No line holds an LF, and grep would take one for the start of another regex.
-                    b'\n' => regex.extend(b"(.^)"),
-                    // No argument of a command can hold a NUL.
-                    0 => regex.extend(b"[^\x01-\xFF]"),
-                    _ if br"\.[()*+?{|^$".contains(&byte) => regex.extend([b'\\', byte]),
-                    _ => regex.push(byte),
-                }
-            }
-        }
-        regex.push(b'$');
-        regex
+        let constants: Vec<_> = self.constants().iter().map(|text| escaped(text)).collect();
+        [b"^", &constants.join(&b".*"[..])[..], b"$"].concat()
     }
+}
+
+/// `constant` as a POSIX extended regular expression.
+pub(crate) fn escaped(constant: &[u8]) -> Vec<u8> {
+    let mut regex = Vec::new();
+    for &byte in constant {
+        match byte {
+            // No line holds an LF, and grep would take one for the start of another regex.
+            b'\n' => regex.extend(b"(.^)"),
+            // No argument of a command can hold a NUL.
+            0 => regex.extend(b"[^\x01-\xFF]"),
+            _ if br"\.[()*+?{|^$".contains(&byte) => regex.extend([b'\\', byte]),
+            _ => regex.push(byte),
+        }
+    }
+    regex
 }

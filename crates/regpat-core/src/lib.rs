@@ -3,6 +3,7 @@
 //! - A [`Pattern`] parses, prints, and [compares](Pattern::compare) its language with another's.
 //! - A [`Matcher`] tests strings in linear time and gives the variables' values.
 //! - A [`Template`] is a pattern with a [`Slot`] for each variable: what the examples put there.
+//!   In the format of a list, each slot has a strict [`Form`].
 //! - An [`Automaton`] is a pattern's language as a table, for exact calculations.
 //! - A [`Source`] hands examples to a learner and counts them.
 //!
@@ -29,6 +30,7 @@ mod automaton;
 mod ballot;
 mod colour;
 mod compare;
+mod form;
 mod format;
 mod frequencies;
 mod lengths;
@@ -52,6 +54,7 @@ pub use automaton::{Automaton, State};
 pub use ballot::{Ballot, BallotError, Tally, Vote};
 pub use colour::without_colour;
 pub use compare::Comparison;
+pub use form::{Class, Form, FormError, ODD_SHARE, Run, Symbol};
 pub use frequencies::{Frequencies, FrequenciesError};
 pub use lengths::{LengthCounts, Lengths};
 pub use line_kind::LineKind;

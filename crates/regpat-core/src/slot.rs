@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Lengths;
+use crate::{Form, Lengths};
 
 /// What the examples put in one variable of a [`Template`](crate::Template).
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -14,12 +14,14 @@ pub struct Slot {
     pub kind: SlotKind,
     /// The lengths of its values, if they were measured. For runs of symbols they always are.
     pub lengths: Option<Lengths>,
+    /// The symbols and lengths that its values must have. Only the slots of a list's format have one.
+    pub form: Option<Form>,
 }
 
 impl Slot {
-    /// A slot of this kind, without a name or lengths.
+    /// A slot of this kind, without a name, lengths or a form.
     pub fn new(kind: SlotKind) -> Self {
-        Self { name: None, kind, lengths: None }
+        Self { name: None, kind, lengths: None, form: None }
     }
 
     /// A gap of these lengths in a run of symbols.

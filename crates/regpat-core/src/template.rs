@@ -23,7 +23,7 @@ const MAX_STEM: usize = 26;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Template {
-    /// The id of `pattern`.
+    /// The id of `pattern`, or of the [drawing](Self::drawing) of a format.
     pub id: TemplateId,
     /// The ids of the templates that were widened into this one.
     pub former_ids: Vec<TemplateId>,
@@ -64,9 +64,8 @@ impl Template {
     pub fn new(pattern: Pattern, slots: impl IntoIterator<Item = Slot>) -> Self {
         let slots = slots.into_iter().chain(std::iter::repeat_with(Slot::default));
         let slots = slots.take(pattern.variable_count()).collect();
-        let id = TemplateId::of(&pattern);
-        Self {
-            id,
+        let mut template = Self {
+            id: TemplateId::of(&pattern),
             former_ids: Vec::new(),
             pattern,
             slots,
@@ -75,7 +74,11 @@ impl Template {
             example: Vec::new(),
             outcomes: Outcomes::default(),
             is_mined: false,
+        };
+        if template.is_format() {
+            template.id = TemplateId::of_text(&template.drawing());
         }
+        template
     }
 
     /// A template of reads that has none yet. Its variables are divided as `reads` says.
@@ -153,7 +156,11 @@ pub struct TemplateId(u64);
 impl TemplateId {
     /// The id of `pattern`.
     pub fn of(pattern: &Pattern) -> Self {
-        Self(xxh3_64(pattern.to_string().as_bytes()) >> 16)
+        Self::of_text(&pattern.to_string())
+    }
+
+    fn of_text(text: &str) -> Self {
+        Self(xxh3_64(text.as_bytes()) >> 16)
     }
 }
 

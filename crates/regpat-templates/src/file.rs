@@ -101,6 +101,7 @@ impl TemplateSet {
                     {
                         template.is_mined = format >= 3
                             && template.reads.is_none()
+                            && !template.is_format()
                             && !caption.is_carried_over
                             && caption.check == Some(check_of(text));
                         (template.count, template.former_ids) = (caption.count, caption.former_ids);

@@ -1,20 +1,21 @@
 //! One template for lines of one kind.
 
-pub(crate) mod describe;
 mod sample;
 
 use foldhash::{HashMap, HashSet};
-use regpat_core::{Matcher, NonExhaustive, Pattern, Tolerance, is_blank};
+use regpat_core::{Matcher, NonExhaustive, Pattern, Slot, Template, Tolerance, is_blank};
 
-use crate::learn::sample::{Sample, are_single_values, samples};
+use crate::learn::sample::{Sample, samples};
 use crate::lex::token::Token;
 use crate::merge::draft;
-use crate::parts::cores;
+use crate::mine::list::census;
+use crate::mine::slots::template_of;
+use crate::parts::{cores, in_parts};
 use crate::tuning::{LINES_A_THREAD, MIN_LINES_FOR_STRAYS, STRAY_SHARE};
 
 /// One template for `lines`, which come without their line ends. None if all are blank.
 ///
-/// Blank lines are skipped.
+/// Blank lines are skipped. If the lines are a list of values, it is their [format](regpat_lists).
 ///
 /// ```
 /// use regpat_templates::{LearnOptions, learn};
@@ -26,13 +27,15 @@ use crate::tuning::{LINES_A_THREAD, MIN_LINES_FOR_STRAYS, STRAY_SHARE};
 /// ```
 pub fn learn(lines: &[impl AsRef<[u8]>], options: &LearnOptions) -> Option<Generalization> {
     let lines: Vec<_> = lines.iter().map(AsRef::as_ref).filter(|line| !is_blank(line)).collect();
-    let is_one_value = are_single_values(&lines);
-    let samples = samples(&lines, is_one_value);
-    let samples: Vec<_> = samples.iter().collect();
-    let widens = !options.literal && !is_one_value;
-
     let tolerated = options.tolerate.of(lines.len());
-    let (pattern, widened) = template(&typical(&samples, tolerated), widens)?;
+    if let Some(format) = of_list(&lines, tolerated, options.literal) {
+        return Some(format);
+    }
+    let samples = samples(&lines);
+    let samples: Vec<_> = samples.iter().collect();
+    let widens = !options.literal;
+    let (Template { pattern, slots, .. }, widened) =
+        template(&typical(&samples, tolerated), widens)?;
     let few = ((STRAY_SHARE * lines.len() as f64) as usize).max(1);
     let mut different = HashSet::default();
     let are_enough =
@@ -41,8 +44,27 @@ pub fn learn(lines: &[impl AsRef<[u8]>], options: &LearnOptions) -> Option<Gener
         .then(|| typical(&samples, few))
         .filter(|rest| rest.len() < samples.len())
         .and_then(|rest| Some(template(&rest, widens)?.0))
-        .filter(|rest| rest.terminal_count() > 2 * pattern.terminal_count() + 2);
-    Some(Generalization { pattern, widened, without_strays })
+        .filter(|rest| rest.pattern.terminal_count() > 2 * pattern.terminal_count() + 2);
+    Some(Generalization { pattern, slots, widened, without_strays })
+}
+
+/// The format of `lines`, if they are a list.
+fn of_list(lines: &[&[u8]], tolerated: usize, literal: bool) -> Option<Generalization> {
+    let parts = in_parts(lines, threads_for(lines.len()), |lines| {
+        let mut cells = census();
+        lines.iter().for_each(|line| _ = cells.add(line));
+        cells
+    });
+    let mut cells = census();
+    parts.into_iter().for_each(|part| cells.merge(part));
+    let (format, without_strays) =
+        cells.is_list().then(|| cells.format(tolerated as u64, literal))??;
+    Some(Generalization {
+        pattern: format.pattern,
+        slots: format.slots,
+        widened: Vec::new(),
+        without_strays,
+    })
 }
 
 /// How to [`learn`]. The default suits most lines.
@@ -62,10 +84,12 @@ pub struct LearnOptions {
 pub struct Generalization {
     /// Matches every line that is not blank, but for those that [`LearnOptions::tolerate`] allows.
     pub pattern: Pattern,
+    /// What each variable held. Those of a list have forms, which the lines that it matches fit too.
+    pub slots: Vec<Slot>,
     /// The constants that every line has, but that became variables since they look like values.
     pub widened: Vec<Vec<u8>>,
-    /// The far narrower pattern that the lines give without a few of them, if there is one.
-    pub without_strays: Option<Pattern>,
+    /// The far narrower template that the lines give without a few of them, if there is one.
+    pub without_strays: Option<Template>,
 }
 
 /// How many threads are worth starting for so many lines.
@@ -74,7 +98,7 @@ fn threads_for(lines: usize) -> usize {
 }
 
 /// The template of `samples`, and the constants that were widened in it.
-fn template(samples: &[&Sample], widens: bool) -> Option<(Pattern, Vec<Vec<u8>>)> {
+fn template(samples: &[&Sample], widens: bool) -> Option<(Template, Vec<Vec<u8>>)> {
     let first = samples.first()?;
     let mut shared = first.tokens();
     let mut covered = covering(&shared);
@@ -94,7 +118,8 @@ fn template(samples: &[&Sample], widens: bool) -> Option<(Pattern, Vec<Vec<u8>>)
             *value = value.into_variable(value.holds);
         }
     }
-    Some((draft::pattern(&draft::normalised(shared.into())).0, widened))
+    let (pattern, holds) = draft::pattern(&draft::normalised(shared.into()));
+    Some((template_of(pattern, &holds), widened))
 }
 
 /// Matches lines that `tokens` cover now and after any join, and that so need no join of their own.

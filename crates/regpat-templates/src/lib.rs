@@ -1,10 +1,10 @@
 //! Templates of real text: one regular pattern for like lines, or a union of them for a log.
 //!
 //! - [`learn`] gives one template for lines of one kind; [`is_text`] says whether lines are its job.
-//!   [`describe`] says what its variables hold.
 //! - [`mine`] gives the templates of mixed lines, each with a slot for each variable. A [`Miner`] does so
 //!   for a stream, on any number of threads or machines, and can start from known templates. A
 //!   [`Stretch`] does so for a log that is cut anywhere.
+//! - Where each line is one value, both give the strict [formats](regpat_lists) of that list.
 //! - A [`Reading`] joins a stack trace to its message, as one [`Entry`], or picks one field.
 //! - A [`TemplateSet`] says which lines are new, and its [`Labeler`] gives templates and values.
 //!   [`update_templates`] and [`TemplateSet::parse`] keep one in a file for a person to edit.
@@ -53,7 +53,6 @@ mod vocabulary;
 pub use file::syntax::TemplateSyntaxError;
 pub use file::update::{NotATemplateFile, update_templates};
 pub use file::{TemplateFileError, is_template_file, parse_templates, write_templates};
-pub use learn::describe::{Description, describe};
 pub use learn::{Generalization, LearnOptions, learn};
 pub use level::Level;
 pub use mine::mined::Mined;

@@ -1,6 +1,7 @@
 //! Mining: the templates of mixed lines.
 
 mod finish;
+pub(crate) mod list;
 pub(crate) mod mined;
 pub(crate) mod miner;
 pub(crate) mod slots;

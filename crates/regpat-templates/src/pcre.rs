@@ -20,6 +20,8 @@ const MAX_TIMES: usize = 6;
 /// takes more steps than the line's length times its own. The lines that name a record's exceptions
 /// are optional, so that it also matches the first line alone.
 ///
+/// The expression for the format of a list takes exactly the lines that fit it, and may backtrack.
+///
 /// ```
 /// let template = regpat_templates::Template::new("job * of *".parse()?, []);
 /// assert_eq!(regpat_templates::to_pcre(&template), "^job (?>(?P<any>.*?) of )(?>(?P<any_2>.*?)$)");
@@ -34,7 +36,11 @@ pub fn to_pcre(template: &Template) -> String {
         template.slots.iter().zip(template.column_names()).enumerate().take(constants.len() - 1)
     {
         let next = &constants[number + 1];
-        if takes_spaces(slot.kind) {
+        if template.is_format() {
+            let _ = write!(regex.text, "(?P<{name}>{})", slot.runs_to_pcre());
+            regex.constant(next, number + 2 == constants.len());
+            continue;
+        } else if takes_spaces(slot.kind) {
             regex.close(0);
         }
         let outer = regex.groups;

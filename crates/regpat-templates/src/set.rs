@@ -6,10 +6,9 @@ pub(crate) mod labeler;
 pub(crate) mod sample;
 pub(crate) mod trie;
 
-use std::cmp::Reverse;
 use std::sync::OnceLock;
 
-use regpat_core::{Pattern, SlotKind, Template};
+use regpat_core::{Pattern, Slot, SlotKind, Template};
 
 use crate::level::Level;
 use crate::lex::token::Token;
@@ -96,6 +95,12 @@ impl TemplateSet {
         self.is_plain
     }
 
+    /// Whether these are the formats of a list, some of which may have no slots.
+    pub(crate) fn is_list(&self) -> bool {
+        self.templates.iter().any(Template::is_format)
+            && self.templates.iter().all(|one| one.is_format() || one.slots.is_empty())
+    }
+
     pub(crate) fn into_templates(self) -> Vec<Template> {
         self.templates
     }
@@ -113,14 +118,16 @@ impl TemplateSet {
             let mut places: Vec<_> = (0..all.len()).filter(|&at| all[at].reads.is_none()).collect();
             // Ties do not go by the order of a file, which changes with the counts.
             places.sort_by_cached_key(|&at| {
-                let Template { id, pattern, slots, .. } = &all[at];
+                let template @ Template { id, slots, .. } = &all[at];
+                let (terminals, classes, _) = template.looseness();
                 let spaced = slots.iter().filter(|slot| takes_spaces(slot.kind)).count();
                 let tie = (!self.is_plain).then_some((slots.len(), spaced, *id));
-                (Reverse(pattern.terminal_count()), tie)
+                (terminals, template.is_format().then_some((classes, *id)), tie)
             });
             let ranked = || places.iter().map(|&at| &all[at]).enumerate();
             let is_typed = |template: &Template| {
-                !self.is_plain && template.slots.iter().all(|slot| slot.kind != SlotKind::Any)
+                let has_kind = |slot: &Slot| slot.kind != SlotKind::Any && slot.form.is_none();
+                !self.is_plain && template.slots.iter().all(has_kind)
             };
             let trie =
                 Trie::new(ranked().filter(|(_, template)| template.is_mined || is_typed(template)));

@@ -11,7 +11,6 @@ use std::ops::Range;
 use regpat_core::SlotKind;
 
 use crate::level::Level;
-use crate::lex::bytes::{run_end, run_start};
 use crate::lex::holds::Holds;
 use crate::lex::scan::find_values;
 use crate::lex::token::{Kind, Token};
@@ -83,9 +82,6 @@ impl Value {
 /// Replaces `values` with those that the shape of `text` masks.
 pub(crate) fn find_masked(text: &[u8], values: &mut Vec<Value>) {
     find_values(&text[..text.len().min(MAX_READ_BYTES)], values);
-    if is_one_name(text, values) {
-        find_numbers(text, values);
-    }
     if text.len() + 2 * values.len() <= MAX_SHAPE_BYTES {
         return;
     }
@@ -102,44 +98,6 @@ pub(crate) fn find_masked(text: &[u8], values: &mut Vec<Value>) {
         let kind = if text[cut..].contains(&b'\n') { SlotKind::Any } else { SlotKind::Text };
         values.truncate(count);
         values.push(Value::new(cut..text.len(), Tag::Slot(kind)));
-    }
-}
-
-/// Whether `text` is one name, path or date. Masking that would leave nothing, so it is looked into.
-fn is_one_name(text: &[u8], values: &[Value]) -> bool {
-    let &[value] = values else { return false };
-    let name = text.trim_ascii();
-    let is_date = || !name.iter().any(|&byte| byte == b':' || byte.is_ascii_alphabetic());
-    match value.tag {
-        _ if name.len() != value.end() - value.start() => false,
-        Tag::Value(SlotKind::Id | SlotKind::Path | SlotKind::Url) => true,
-        Tag::Value(SlotKind::Address) => name.contains(&b'@'),
-        tag => tag == Tag::Value(SlotKind::Time) && is_date(),
-    }
-}
-
-/// Replaces `values` with the numbers and the random-looking runs in `text`: the values inside a value.
-pub(crate) fn find_numbers(text: &[u8], values: &mut Vec<Value>) {
-    values.clear();
-    let (mut at, is_start) = (0, |&byte: &u8| byte.is_ascii_digit() || byte == ESCAPE);
-    while let Some(offset) = text[at..].iter().position(is_start) {
-        let digit = at + offset;
-        let is_symbol = |byte: u8| byte.is_ascii_alphanumeric();
-        let run = run_start(text, at, digit, is_symbol)..run_end(text, digit + 1, is_symbol);
-        let symbols = &text[run.clone()];
-        let is_hex = symbols.iter().all(u8::is_ascii_hexdigit);
-        let numbers = symbols.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty());
-        let is_random = match numbers.count() {
-            1 => run.start == digit && symbols.len() > 3 && is_hex,
-            2 => is_hex,
-            _ => true,
-        };
-        let place =
-            if is_random { run } else { digit..run_end(text, digit + 1, |b| b.is_ascii_digit()) };
-        let is_number = text[place.clone()].iter().all(u8::is_ascii_digit);
-        let kind = if is_number { SlotKind::Number } else { SlotKind::Id };
-        at = place.end;
-        values.push(Value::new(place, Tag::Value(kind)));
     }
 }
 

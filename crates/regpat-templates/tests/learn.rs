@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Dxsm;
 use regpat_core::Tolerance;
-use regpat_templates::{Generalization, LearnOptions, describe, is_text, learn};
+use regpat_templates::{Generalization, LearnOptions, is_text, learn};
 
 fn tolerating(share: f64) -> LearnOptions {
     LearnOptions { tolerate: Tolerance::new(share).unwrap(), ..Default::default() }
@@ -20,13 +20,13 @@ fn check(lines: &[&str], expected: &str) {
 }
 
 #[test]
-fn inside_one_value_what_never_varies_stays() {
-    check(&["PO-2031-0007", "PO-2031-0412"], "PO-2031-*");
+fn inside_one_value_the_words_that_never_vary_stay() {
+    check(&["PO-2031-0007", "PO-2031-0412"], "PO-*-*");
     check(&["LOT00310", "LOT00377"], "LOT*");
     check(&["CAB0012", "CAB0470"], "CAB*");
     check(&["take_07.wav", "take_12.wav"], "take_*.wav");
     check(&["图纸_01.dwg", "图纸_22.dwg"], "图纸_*.dwg");
-    check(&["192.0.2.7", "192.0.2.130"], "192.0.2.*");
+    check(&["192.0.2.7", "192.0.2.130"], "*.*.*.*");
     check(&["ada@example.org", "bert.roy@example.org"], "*@example.org");
     check(&["/home/ada/Old Maps/a.png", "/home/dov/Old Maps/b.png"], "/home/*/Old Maps/*.png");
     check(
@@ -69,7 +69,7 @@ const TITLED: [&str; 6] =
 fn a_stray_line_is_named_with_the_template_of_the_rest() {
     let found = learned(&TITLED, LearnOptions::default());
     assert!(found.pattern.is_match(TITLED[0].as_bytes()));
-    let strays = found.without_strays.unwrap();
+    let strays = found.without_strays.unwrap().pattern;
     assert_eq!((strays.misses(&TITLED), strays.to_string()), (vec![0], "* ran * laps".into()));
     assert_eq!(learned(&TITLED[1..], LearnOptions::default()).without_strays, None);
 }
@@ -130,7 +130,7 @@ fn many_lines_give_what_their_few_kinds_do() {
     let options = LearnOptions { literal: true, ..Default::default() };
     let pattern = learn(&lines, &options).unwrap().pattern;
     assert_eq!(pattern.to_string(), "lap * by * at 7");
-    assert_eq!(describe(&pattern, &lines), describe(&pattern, &kinds));
+    assert_eq!(learn(&lines, &options), learn(&kinds, &options));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What slots hold, and which lines they let be known.
 
-use regpat_templates::{Entry, Miner, Reading, describe, mine, to_pcre, write_templates};
+use regpat_templates::{Entry, Miner, Reading, mine, to_pcre, write_templates};
 
 /// The templates of `lines`, as a file has them.
 fn written(lines: &[&str]) -> Vec<String> {
@@ -117,8 +117,8 @@ fn a_value_is_not_cut_at_a_mark_that_also_follows_it() {
 
 #[test]
 fn a_word_keeps_its_hyphens_in_a_regular_expression() {
-    let mined = mine(["ada", "bo", "cy", "dov", "el-an"].map(|name| format!("{name}-7.tar")));
-    let regex = fancy_regex::Regex::new(&to_pcre(&mined.templates()[0])).unwrap();
+    let set = regpat_templates::TemplateSet::parse(b"*{word}-*{number}.tar").unwrap();
+    let regex = fancy_regex::Regex::new(&to_pcre(&set.templates()[0])).unwrap();
     assert_eq!(&regex.captures("el-an-7.tar").unwrap().unwrap()["word"], "el-an");
 }
 
@@ -293,25 +293,6 @@ fn one_field_is_mined_whatever_stands_around_it() {
     let expected = [("tray \"*\" left", 3), ("no field", 1), (r#"{"text":"*"}"#, 1)];
     assert_eq!(found, expected.map(|(pattern, count)| (pattern.to_owned(), count)));
     assert_eq!(mined.without_field(), 2);
-}
-
-#[test]
-fn variables_are_described() {
-    let rows: &[(&str, &[&str], &[&str])] = &[
-        ("*", &["00ff17", "a3c9e0"], &["6 hex digits"]),
-        (
-            "*/*/*",
-            &["Ada/x7Z/", "bo/9q/"],
-            &["2 to 3 letters", "2 to 3 letters and digits", "nothing"],
-        ),
-        ("*-*", &["AB-7", "XYZ-120"], &["2 to 3 capital letters", "1 to 3 digits"]),
-        ("*:* up", &["07:00:01:ada up", "07:00:02:dov up"], &["a time", "3 small letters"]),
-    ];
-    for (pattern, lines, expected) in rows {
-        let found: Vec<_> =
-            describe(&pattern.parse().unwrap(), lines).iter().map(ToString::to_string).collect();
-        assert_eq!(found, *expected);
-    }
 }
 
 #[test]

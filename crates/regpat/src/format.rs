@@ -32,17 +32,17 @@ impl Format {
             Self::Paper => pattern.to_paper().into(),
             Self::Log => pattern.to_log(),
             Self::Regex => pattern.to_regex(),
-            Self::Cutadapt | Self::ReadStructure => {
-                self.of_template(&Template::new(pattern.clone(), []))
-            }
-            Self::Pcre => {
-                let mut template = Template::new(pattern.clone(), []);
-                let name =
-                    |(number, slot): (usize, &mut Slot)| slot.name = Some(format!("x{number}"));
-                template.slots.iter_mut().enumerate().for_each(name);
-                to_pcre(&template).into()
+            Self::Pcre | Self::Cutadapt | Self::ReadStructure => {
+                self.of_numbered(Template::new(pattern.clone(), []))
             }
         }
+    }
+
+    /// `template` in this format, with `x0`, `x1` and so on for the names of its slots.
+    pub(crate) fn of_numbered(self, mut template: Template) -> Vec<u8> {
+        let name = |(number, slot): (usize, &mut Slot)| slot.name = Some(format!("x{number}"));
+        template.slots.iter_mut().enumerate().for_each(name);
+        self.of_template(&template)
     }
 
     /// `template` in this format, which may use what is known of its slots.
@@ -61,6 +61,7 @@ impl Format {
             Self::Cutadapt => {
                 cutadapt_options(std::slice::from_ref(template)).unwrap_or_default().into()
             }
+            Self::Regex if template.is_format() => template.format_to_regex(),
             // grep sees each line alone, so it gets what stands before the lines of exceptions.
             Self::Regex => first_line(&template.pattern).to_regex(),
             _ => self.of(&template.pattern),

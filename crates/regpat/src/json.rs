@@ -50,6 +50,9 @@ pub fn templates(templates: &[Template], format: Format) -> Value {
                 object["slots"][at]["barcodes"] = json!(part.barcodes);
             }
         }
+        if template.is_format() {
+            object["drawing"] = json!(template.drawing());
+        }
         if !template.former_ids.is_empty() {
             object["former_ids"] = template.former_ids.iter().map(ToString::to_string).collect();
         }
@@ -94,22 +97,27 @@ pub fn alert(alert: &Alert, file: &[u8], format: Format) -> Value {
 /// What `regpat learn` found in `corpus`.
 pub fn learned(learned: &Learned, corpus: &Corpus, format: Format) -> Value {
     let mut all = json!({
-        "pattern": pattern(&learned.pattern, format),
+        "pattern": Text(&learned.text(format)),
         "learner": learned.method().to_string(),
         "examples": corpus.len(),
         "confidence": learned.confidence(),
         "missed": places(corpus, &learned.missed),
         "strays": learned.strays.as_ref().map(|strays| {
-            json!({ "pattern": pattern(&strays.pattern, format), "lines": places(corpus, &strays.lines) })
+            let rest = learned.format_without_strays.as_ref();
+            let text = rest.map_or_else(|| format.of(&strays.pattern), |rest| format.of_numbered(rest.clone()));
+            json!({
+                "pattern": Text(&text),
+                "lines": places(corpus, &strays.lines),
+            })
         }),
+        "slots": learned.slots.iter().map(slot).collect::<Value>(),
     });
-    all["slots"] = (learned.variables.iter())
-        .map(|variable| {
-            let mut object = slot(&variable.slot);
-            object["description"] = variable.to_string().into();
-            object
-        })
-        .collect();
+    if let Some(own) = learned.format() {
+        all["drawing"] = json!(own.drawing());
+    }
+    if let (Some(_), Some(rest)) = (&learned.strays, &learned.format_without_strays) {
+        all["strays"]["drawing"] = json!(rest.drawing());
+    }
     match &learned.evidence {
         Evidence::Likelihood(fit) => {
             add_fit(&mut all, fit, format);
@@ -170,6 +178,10 @@ fn finding(finding: &Finding, all: &[Template]) -> Value {
         "new_count": finding.new_count,
         "p_value": finding.chance,
     });
+    if templates().any(Template::is_format) {
+        object["drawings"] =
+            templates().map(|one| template_without_secrets(one).drawing()).collect();
+    }
     if let Change::More(factor) | Change::Less(factor) = finding.change {
         object["factor"] = json!(factor);
     }
@@ -196,6 +208,9 @@ fn add_fit(all: &mut Value, fit: &Fit, format: Format) {
 
 fn slot(slot: &Slot) -> Value {
     let mut object = json!({ "name": slot.name, "kind": slot.kind.name() });
+    if let Some(form) = &slot.form {
+        object["form"] = json!(form.to_string());
+    }
     if let Some(usual) = slot.lengths {
         object["lengths"] = lengths(usual);
     }

@@ -4,16 +4,24 @@ mod learned;
 mod options;
 mod paper;
 
-use regpat_core::{Pattern, SlotKind, Strays, Tolerance, is_blank};
+use std::collections::BTreeMap;
+
+use regpat_core::{LineKind, Pattern, Strays, Template, Tolerance, is_blank};
 use regpat_learners::{FitOptions, Hlrp, Likelihood, Verdict};
 use regpat_templates as templates;
+use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::learned::{Evidence, LearnError, Learned};
 pub use self::options::{LearnOptions, Method};
 
+/// So many plain runs of symbols show whether a pattern is planted in them.
+const PROBE: usize = 500;
+/// Fewer inner terminals may only be the small digits of dates.
+const MIN_PLANTED: usize = 3;
+
 /// One pattern that matches all `lines`, which come without their line ends.
 ///
-/// Text and codes go to the template learner, and plain runs of symbols to the likelihood learner.
+/// Text and lists of values go to the template learner, and plain runs of symbols to the likelihood learner.
 /// Blank lines are skipped, and repeated lines count once.
 ///
 /// # Errors
@@ -47,9 +55,7 @@ pub fn learn_with(
     if examples.is_empty() {
         return Err(LearnError::NoExamples);
     }
-    let suited =
-        || if templates::is_text(&examples) { Method::Template } else { Method::Likelihood };
-    let method = options.method.unwrap_or_else(suited);
+    let method = options.method.unwrap_or_else(|| suited(&examples));
     if let Some(option) = options.unsuited_to(method) {
         return Err(LearnError::Unsuited { option, method });
     }
@@ -69,12 +75,41 @@ pub fn learn_with(
     if !negatives.is_empty() {
         return Err(LearnError::Negatives { closest: learned.pattern, negatives });
     }
-    learned.variables = describe(&learned.pattern, &examples, method);
     if examples.len() < lines.len() {
         let places: Vec<_> = filled().map(|(place, _)| place).collect();
         learned.indices_mut().for_each(|index| *index = places[*index]);
     }
     Ok(learned)
+}
+
+/// Numbers, hashes and words are runs of symbols too. They are a list, unless a constant stands at
+/// any place inside them.
+fn suited(examples: &[&[u8]]) -> Method {
+    if templates::is_text(examples) {
+        return Method::Template;
+    }
+    let mut by_hash = BTreeMap::new();
+    for &example in examples {
+        let hash = xxh3_64(example);
+        if by_hash.len() < PROBE || by_hash.last_key_value().is_some_and(|(&last, _)| hash < last) {
+            by_hash.insert(hash, example);
+            (by_hash.len() > PROBE).then(|| by_hash.pop_last());
+        }
+    }
+    let probe: Vec<_> = by_hash.into_values().collect();
+    let is_symbols = LineKind::of(&probe) == LineKind::Symbols || has_planted_pattern(&probe);
+    if is_symbols { Method::Likelihood } else { Method::Template }
+}
+
+fn has_planted_pattern(lines: &[&[u8]]) -> bool {
+    Likelihood::default().fit_with(lines, &FitOptions::default()).is_ok_and(|fit| {
+        let (pattern, matcher) = (&fit.pattern, fit.pattern.matcher());
+        let inner = pattern.constants().iter().skip(1).rev().skip(1).flatten().count();
+        let start = |line: &[u8]| matcher.values(line)?.first().map(|value| value.len());
+        fit.verdict == Verdict::Decided
+            && inner >= MIN_PLANTED
+            && lines.iter().any(|line| start(line) != start(lines[0]))
+    })
 }
 
 fn by_likelihood(examples: &[&[u8]], options: &LearnOptions) -> Result<Learned, LearnError> {
@@ -86,7 +121,8 @@ fn by_likelihood(examples: &[&[u8]], options: &LearnOptions) -> Result<Learned, 
     mined.retain(|template| template.pattern.terminal_count() > 0);
     Ok(Learned {
         mined,
-        variables: Vec::new(),
+        slots: Vec::new(),
+        format_without_strays: None,
         pattern: fit.pattern.clone(),
         missed: fit.missed.clone(),
         strays: fit.strays.clone(),
@@ -106,36 +142,35 @@ fn by_template(
     if !literal && !matches(&found.pattern, negatives).is_empty() {
         return by_template(examples, tolerate, &LearnOptions { literal: true, ..*options });
     }
+    let strays = found.without_strays.as_ref().map(|rest| {
+        let mut strays = Strays::missed_by(rest.pattern.clone(), examples);
+        strays.lines = misses(rest, examples);
+        strays.share = strays.lines.len() as f64 / examples.len() as f64;
+        strays
+    });
+    let template = Template::new(found.pattern, found.slots);
     Ok(Learned {
         mined: Vec::new(),
-        variables: Vec::new(),
-        missed: found.pattern.misses(examples),
-        strays: found.without_strays.map(|pattern| Strays::missed_by(pattern, examples)),
+        missed: if options.tolerate > 0.0 { misses(&template, examples) } else { Vec::new() },
+        strays: strays.filter(|strays| !strays.lines.is_empty()),
+        format_without_strays: found.without_strays.filter(Template::is_format),
         evidence: Evidence::Template { widened: found.widened },
-        pattern: found.pattern,
+        pattern: template.pattern,
+        slots: template.slots,
     })
+}
+
+/// The indices of the `lines` that lack the pattern of `template`, or its forms.
+fn misses(template: &Template, lines: &[&[u8]]) -> Vec<usize> {
+    if !template.is_format() {
+        return template.pattern.misses(lines);
+    }
+    let mut spans = Vec::new();
+    (0..lines.len()).filter(|&index| !template.fits(lines[index], &mut spans)).collect()
 }
 
 /// The indices of the `lines` that match.
 fn matches(pattern: &Pattern, lines: &[&[u8]]) -> Vec<usize> {
     let matcher = pattern.matcher();
     (0..lines.len()).filter(|&index| matcher.is_match(lines[index])).collect()
-}
-
-/// What the examples have in the variables. In runs of symbols that is more of the same, and worth
-/// telling only if a variable has one length, or the examples are codes.
-fn describe(pattern: &Pattern, examples: &[&[u8]], method: Method) -> Vec<templates::Description> {
-    /// What this many examples rule out, all of them do.
-    const PROBE: usize = 1000;
-    let has_form = |variable: &templates::Description| {
-        variable.shortest == variable.longest
-            || pattern.terminal_count() == 0 && variable.slot.kind != SlotKind::Word
-    };
-    let described = |examples| {
-        Some(templates::describe(pattern, examples))
-            .filter(|all| method == Method::Template || all.iter().any(has_form))
-    };
-    described(&examples[..examples.len().min(PROBE)])
-        .and_then(|_| described(examples))
-        .unwrap_or_default()
 }

@@ -85,7 +85,7 @@ pub use regpat_io::{Input, Kind, Record};
 pub use regpat_templates::{Level, Mined, Miner, Reading, TemplateSet, mine};
 pub use sample::{SampleError, SampleOptions, Sampling};
 pub use scan::{Label, MatchOptions, Placement, Row, Scanner};
-pub use table::{Cells, Column, Table, Texts};
+pub use table::{Cells, Column, Table, TableError, Texts, ValueType};
 pub use template_file::{Saving, read_templates, reading_with};
 pub use time::window::{TimeError, Window};
 pub use time::{Period, Time};

@@ -18,6 +18,9 @@ use crate::profile::Profile;
 use crate::scan::{MatchOptions, Scanner};
 use crate::threads;
 
+/// So few lines may all differ in any log.
+const FEW_LINES: u64 = 20;
+
 /// The templates of some files: what `regpat mine` finds.
 ///
 /// ```
@@ -114,6 +117,23 @@ impl Mining {
     /// How many records had rare words taken for values, only because they were too many to keep.
     pub fn given_up(&self) -> u64 {
         if let Found::Text(mined) = &self.found { mined.given_up() } else { 0 }
+    }
+
+    /// Why the templates of text say little of later lines, if they do.
+    pub fn doubt(&self) -> Option<&'static str> {
+        let Found::Text(mined) = &self.found else { return None };
+        let (all, total) =
+            (mined.templates(), mined.templates().iter().map(|one| one.count).sum::<u64>());
+        let alone = all.iter().filter(|template| template.count == 1).count() as u64;
+        match all {
+            [only] if only.pattern.terminal_count() == 0 && !only.is_format() => {
+                Some("the lines show no format: they are one value, or have nothing in common")
+            }
+            _ if alone > (total / 2).max(FEW_LINES) => Some(
+                "most lines have a template of their own, as in free text, so most later ones will be new",
+            ),
+            _ => None,
+        }
     }
 
     /// What the records of each template hold. `inputs` are the mined ones, which it reads again, so

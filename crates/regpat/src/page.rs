@@ -27,7 +27,7 @@ const MAX_NAMED: usize = 3;
 
 /// A page that shows templates: what `--html` writes. It is one file of at most a few megabytes, and
 /// loads nothing.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Deserialize)]
 pub struct Page(String);
 
 impl Page {

@@ -1,22 +1,24 @@
 //! A scanner's rows as typed columns, for data frames.
 
 mod cells;
-mod numbers;
+mod typed;
 
-use regpat_core::{Slot, SlotKind};
-use regpat_io::{Error, Input};
+use regpat_io::Input;
 
 pub use self::cells::{Cells, Texts};
+pub use self::typed::ValueType;
+use crate::prose::{quoted, start_of};
 use crate::scan::{Row, Scanner};
 
 /// The rows that a [`Scanner`] gives, column by column.
 ///
 /// ```
-/// use regpat::{Cells, Column, Input, MatchOptions, Scanner, Table};
+/// use regpat::{Cells, Column, Input, MatchOptions, Scanner, Table, ValueType};
 ///
 /// let scanner = Scanner::of_pattern("job * took * s".parse()?, &MatchOptions::default());
 /// let log = Input::of_lines("log", std::sync::Arc::new(vec!["job 4 took 0.5 s", "bell"]));
-/// let table = Table::of(&scanner, &[log], &[Column::Number(0), Column::Number(1)])?;
+/// let columns = [Column::Typed(0, ValueType::Integer), Column::Typed(1, ValueType::Number)];
+/// let table = Table::of(&scanner, &[log], &columns)?;
 /// assert_eq!(table.lines, [1]);
 /// assert_eq!(table.columns, [Cells::Integers(vec![Some(4)]), Cells::Reals(vec![Some(0.5)])]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -46,6 +48,10 @@ pub enum Column {
     Id,
     /// The template.
     Template,
+    /// The template's [drawing](regpat_core::Template::drawing).
+    Drawing,
+    /// Whether the record is [new](Row::is_new). A blank line is not.
+    New,
     /// Whether the line continues the record above.
     Continues,
     /// The values of all variables.
@@ -56,8 +62,29 @@ pub enum Column {
     Reversed,
     /// The value of this variable.
     Value(usize),
-    /// The same, but as integers or else reals, if all are such or stand for a missing one.
-    Number(usize),
+    /// The same, in this type.
+    Typed(usize, ValueType),
+}
+
+/// Why there is no [`Table`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TableError {
+    /// An input cannot be read.
+    #[error(transparent)]
+    Input(#[from] regpat_io::Error),
+    /// A value would be lost or changed in the type of its column.
+    #[error("{input}: line {line}: {} does not fit the type of its column", quoted(value))]
+    Unfit {
+        /// The input's name.
+        input: String,
+        /// The line's number.
+        line: u64,
+        /// The start of the value.
+        value: Vec<u8>,
+        /// Its variable.
+        variable: usize,
+    },
 }
 
 impl Table {
@@ -65,28 +92,29 @@ impl Table {
     ///
     /// # Errors
     ///
-    /// Those of reading.
-    pub fn of(scanner: &Scanner, inputs: &[Input], columns: &[Column]) -> Result<Self, Error> {
-        let part = |file: usize, rows: &[Row]| Self {
-            lines: rows.iter().map(|row| row.record.line).collect(),
-            columns: columns.iter().map(|column| column.cells(file, rows)).collect(),
+    /// Those of reading, and a value that does not fit its column's type.
+    pub fn of(scanner: &Scanner, inputs: &[Input], columns: &[Column]) -> Result<Self, TableError> {
+        let part = |file: usize, rows: &[Row]| {
+            let columns = columns.iter().map(|column| column.cells(file, rows));
+            let lines = rows.iter().map(|row| row.record.line).collect();
+            Ok::<_, TableError>(Self { lines, columns: columns.collect::<Result<_, _>>()? })
         };
-        let mut table = part(0, &[]);
+        let mut table = part(0, &[])?;
         for (file, input) in inputs.iter().enumerate() {
             let append = |next: Self| {
                 table.lines.extend(next.lines);
                 table.columns.iter_mut().zip(next.columns).for_each(|(all, more)| all.append(more));
-                Ok::<_, Error>(())
+                Ok(())
             };
-            scanner.render(input, |rows| Ok(part(file, rows)), append)?;
+            scanner.render(input, |rows| part(file, rows), append)?;
         }
         let labels = scanner.labels();
         let finish = |column| match column {
-            (Cells::Texts(texts), &Column::Number(_)) => numbers::typed(texts),
-            (Cells::Names { places, .. }, column) => Cells::named(places, |key| match column {
-                Column::File => inputs[key].name(),
-                Column::Id => labels[key].id().as_bytes(),
-                _ => labels[key].text(),
+            (Cells::Names { places, .. }, &column) => Cells::named(places, |key| match column {
+                Column::File => inputs[key].name().into(),
+                Column::Id => labels[key].id().into(),
+                Column::Drawing => labels[key].template().drawing().into(),
+                _ => labels[key].text().into(),
             }),
             (cells, _) => cells,
         };
@@ -95,26 +123,18 @@ impl Table {
 }
 
 impl Column {
-    /// The column that suits `slot`, which is that of this variable: numbers, if it may hold them.
-    pub fn of_slot(variable: usize, slot: &Slot) -> Self {
-        match slot.kind {
-            SlotKind::Number | SlotKind::Value | SlotKind::Any => Self::Number(variable),
-            _ => Self::Value(variable),
-        }
-    }
-
-    fn cells(self, file: usize, rows: &[Row]) -> Cells {
-        let rows = rows.iter();
-        let has_values = |row: &Row| row.label.is_some() && !row.continues;
+    fn cells(self, file: usize, all: &[Row]) -> Result<Cells, TableError> {
+        let rows = all.iter();
         let placements = || rows.clone().map(|row| row.placement);
-        match self {
+        Ok(match self {
             Self::File => Cells::unnamed(rows.map(|_| Some(file))),
             Self::Line => {
                 Cells::Integers(rows.map(|row| row.record.line.try_into().ok()).collect())
             }
             Self::Header => Cells::Texts(rows.map(|row| row.record.header()).collect()),
             Self::Text => Cells::Texts(rows.map(|row| Some(row.record.text)).collect()),
-            Self::Id | Self::Template => Cells::unnamed(rows.map(Row::template)),
+            Self::Id | Self::Template | Self::Drawing => Cells::unnamed(rows.map(Row::template)),
+            Self::New => Cells::Flags(rows.map(|row| Some(row.is_new())).collect()),
             Self::Continues => Cells::Flags(rows.map(|row| Some(row.continues)).collect()),
             Self::Values => {
                 let (mut items, mut counts) = (Texts::default(), Vec::with_capacity(rows.len()));
@@ -127,9 +147,34 @@ impl Column {
             }
             Self::Errors => Cells::Integers(placements().map(|p| Some(p?.errors as i64)).collect()),
             Self::Reversed => Cells::Flags(placements().map(|p| Some(p?.reversed)).collect()),
-            Self::Value(variable) | Self::Number(variable) => {
+            Self::Typed(at, ValueType::Integer) => {
+                Cells::Integers(parsed(all, at, typed::integer)?)
+            }
+            Self::Typed(at, ValueType::Number) => Cells::Reals(parsed(all, at, typed::real)?),
+            Self::Typed(at, ValueType::Time) => Cells::Times(parsed(all, at, typed::time)?),
+            Self::Value(variable) | Self::Typed(variable, ValueType::Text) => {
                 Cells::Texts(rows.map(|row| has_values(row).then(|| row.value(variable))).collect())
             }
-        }
+        })
     }
+}
+
+fn has_values(row: &Row) -> bool {
+    row.label.is_some() && !row.continues
+}
+
+fn parsed<T>(
+    rows: &[Row],
+    variable: usize,
+    parse: fn(&str) -> Option<T>,
+) -> Result<Vec<Option<T>>, TableError> {
+    let cell = |row: &Row| {
+        typed::cell(row.value(variable), parse).ok_or_else(|| TableError::Unfit {
+            input: row.input.to_string(),
+            line: row.record.line,
+            value: start_of(row.value(variable)),
+            variable,
+        })
+    };
+    rows.iter().map(cell).collect()
 }

@@ -16,6 +16,8 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 
+use self::stamp::{ORDERS, Stamp};
+
 /// In nanoseconds.
 pub(crate) const SECOND: i64 = 1_000_000_000;
 const MINUTE: i64 = 60 * SECOND;
@@ -45,6 +47,14 @@ pub struct Period {
 }
 
 impl Time {
+    /// What `text` says by itself, unless its date reads in several ways, as `09/05/31` does.
+    pub(crate) fn of_text(text: &[u8]) -> Option<Self> {
+        let first = Stamp::parse(text, &ORDERS)?;
+        let orders = ORDERS.iter().filter(|_| first.is_by_order);
+        let mut others = orders.filter_map(|&order| Stamp::parse(text, &[order]));
+        first.alone().filter(|_| others.all(|other| other == first))
+    }
+
     /// The moment that it is. A log without zones is taken to be in UTC.
     pub fn timestamp(self) -> Timestamp {
         Timestamp::from_nanosecond(self.nanoseconds.into()).expect("jiff's range is wider")

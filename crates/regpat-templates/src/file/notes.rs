@@ -63,8 +63,8 @@ pub(super) fn outcome_lines(outcomes: &Outcomes) -> String {
 pub(super) fn captioned(template: &Template) -> String {
     let template = &*template_without_secrets(template);
     let (line, Template { id, count, former_ids, .. }) = (write_line(template), template);
-    let (check, is_carried_over) =
-        (Some(check_of(line.as_bytes())), !template.is_mined && template.reads.is_none());
+    let check = Some(check_of(line.as_bytes()));
+    let is_carried_over = !template.is_mined && template.reads.is_none() && !template.is_format();
     let caption =
         Caption { id: *id, count: *count, former_ids: former_ids.clone(), is_carried_over, check };
     format!("{caption}\n{}{line}\n", outcome_lines(&template.outcomes))

@@ -1,12 +1,16 @@
 //! One template as one line of a file of format 2 or 3.
 //!
 //! It is the pattern, with each slot in braces after its `*`: `job *{number} on port=*{port:number}`.
+//! In the format of a list, a slot ends in its form: `PO-*{id [0-9]{4}}`.
 //! A template of reads is a plain pattern that ends in its settings:
 //! `*GATTACA* *{reads gaps=16-20,8 errors=0.02 both-strands}`.
 
 use std::fmt::Write;
 
-use regpat_core::{ParseError, Pattern, Reads, ReadsError, Slot, SlotKind, Template};
+use regpat_core::{FormError, ParseError, Pattern, Reads, ReadsError, Slot, SlotKind, Template};
+
+/// The most runs in the forms of one template. Fitting goes a call deeper for each.
+const MAX_RUNS: usize = 1000;
 
 /// What is wrong with a line of a template file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,6 +28,12 @@ pub enum TemplateSyntaxError {
     /// A slot's name has other characters than a key may have.
     #[error("`{0}` is not a name for a slot: use letters, digits, _, -, . and @")]
     Name(String),
+    /// A slot's form is malformed.
+    #[error(transparent)]
+    Form(#[from] FormError),
+    /// The forms have too many runs.
+    #[error("the forms of a template may have at most {MAX_RUNS} classes")]
+    Runs,
     /// A setting of reads is unknown, or out of range.
     #[error(transparent)]
     Reads(#[from] ReadsError),
@@ -62,7 +72,8 @@ pub(super) fn write_line(template: &Template) -> String {
         if number > 0 {
             text.push('*');
             match slots.next().filter(|slot| {
-                template.reads.is_none() && (slot.kind != SlotKind::Any || slot.name.is_some())
+                template.reads.is_none()
+                    && (slot.kind != SlotKind::Any || slot.name.is_some() || slot.form.is_some())
             }) {
                 Some(slot) => write_slot(slot, &mut text),
                 None if constant.starts_with('{') => constant.replace_range(..1, r"\x7B"),
@@ -83,9 +94,10 @@ pub(super) fn write_line(template: &Template) -> String {
     text
 }
 
-fn write_slot(Slot { name, kind, .. }: &Slot, text: &mut String) {
+fn write_slot(Slot { name, kind, form, .. }: &Slot, text: &mut String) {
     let name = name.iter().filter(|name| is_name(name)).map(|name| format!("{name}:"));
-    let _ = write!(text, "{{{}{kind}}}", name.collect::<String>());
+    let form = form.as_ref().map(|form| format!(" {form}")).unwrap_or_default();
+    let _ = write!(text, "{{{}{kind}{form}}}", name.collect::<String>());
 }
 
 /// The template on `line`.
@@ -103,8 +115,12 @@ pub(super) fn parse_line(line: &[u8]) -> Result<Template, TemplateSyntaxError> {
                 break;
             }
             [_, b'{', ..] => {
-                let close = memchr::memchr(b'}', &line[star..])
-                    .ok_or(TemplateSyntaxError::Unclosed(star))?;
+                let mut depth = 0;
+                let close = line[star..].iter().position(|&byte| {
+                    depth += i32::from(byte == b'{') - i32::from(byte == b'}');
+                    depth == 0 && byte == b'}'
+                });
+                let close = close.ok_or(TemplateSyntaxError::Unclosed(star))?;
                 (
                     parse_slot(&String::from_utf8_lossy(&line[star + 2..star + close]))?,
                     star + close + 1,
@@ -127,6 +143,10 @@ pub(super) fn parse_line(line: &[u8]) -> Result<Template, TemplateSyntaxError> {
     };
     if slots.iter().any(unfit) {
         return Err(TemplateSyntaxError::Mixed);
+    } else if slots.iter().any(|slot| slot.form.is_some())
+        && slots.iter().flat_map(Slot::runs).count() > MAX_RUNS
+    {
+        return Err(TemplateSyntaxError::Runs);
     }
     let pattern = Pattern::from_constants(constants);
     Ok(match reads {
@@ -159,14 +179,18 @@ fn variables(line: &[u8], mut at: usize) -> impl Iterator<Item = usize> {
 }
 
 fn parse_slot(text: &str) -> Result<Slot, TemplateSyntaxError> {
+    let form = text.find(['[', '(']).or(text.find(" .").map(|space| space + 1));
+    let (text, form) = text.split_at(form.unwrap_or(text.len()));
     let (name, kind) =
         text.split_once(':').map_or((None, text), |(name, kind)| (Some(name.trim()), kind));
+    let kind = if kind.trim().is_empty() && !form.is_empty() { "value" } else { kind };
     let known = SlotKind::ALL.iter().find(|known| known.name() == kind.trim());
     let mut slot = Slot::new(*known.ok_or_else(|| TemplateSyntaxError::Kind(kind.into()))?);
     if let Some(name) = name.filter(|name| !is_name(name)) {
         return Err(TemplateSyntaxError::Name(name.into()));
     }
     slot.name = name.map(Into::into);
+    slot.form = (!form.is_empty()).then(|| form.trim_end().parse()).transpose()?;
     Ok(slot)
 }
 

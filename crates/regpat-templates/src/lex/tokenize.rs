@@ -23,10 +23,8 @@ pub(crate) struct Tokens<'t> {
 }
 
 /// Adds the words and marks of `text`, which holds no values, to `tokens`. Gives the white space at its end.
-///
-/// In a line that is one name, such as a file's, `_` parts words.
 #[inline]
-pub(crate) fn cut<'t>(text: &'t [u8], is_name: bool, tokens: &mut Vec<Token<'t>>) -> usize {
+pub(crate) fn cut<'t>(text: &'t [u8], tokens: &mut Vec<Token<'t>>) -> usize {
     let mut start = 0;
     loop {
         if let Some(end) = bar_end(text, start) {
@@ -38,11 +36,7 @@ pub(crate) fn cut<'t>(text: &'t [u8], is_name: bool, tokens: &mut Vec<Token<'t>>
         if at == text.len() {
             return at - start;
         }
-        let (class, end) = match piece_at(text, at) {
-            _ if is_name && text[at] == b'_' => (Class::Mark, at + 1),
-            (class, end) if is_name => (class, run_end(&text[..end], at, |byte| byte != b'_')),
-            piece => piece,
-        };
+        let (class, end) = piece_at(text, at);
         let kind = if class == Class::Mark { Kind::Mark } else { Kind::Word };
         let token = Token::new(kind, &text[start..end], at - start);
         let value = match class {
@@ -68,17 +62,12 @@ fn bar_end(text: &[u8], start: usize) -> Option<usize> {
     (is_closed && end - start >= MIN_BAR && !is_blank(&text[start..end])).then_some(end)
 }
 
-/// Whether `text` is one name, such as a file's, and no sentence, path or row of fields.
-pub(crate) fn is_name(text: &[u8]) -> bool {
-    !text.trim_ascii().iter().any(|byte| byte.is_ascii_whitespace() || b"\",;|/\\".contains(byte))
-}
-
 pub(crate) fn tokenize(shape: &[u8]) -> Tokens<'_> {
     let mut all: Vec<Token> = Vec::with_capacity(shape.len() / 3 + 2);
-    let (is_name, mut start, mut padding) = (is_name(shape), 0, 0);
+    let (mut start, mut padding) = (0, 0);
     let (mut insides, mut level) = (Vec::new(), None);
     for at in memchr::memchr_iter(ESCAPE, shape).chain([shape.len()]) {
-        padding = cut(&shape[start..at], is_name, &mut all);
+        padding = cut(&shape[start..at], &mut all);
         let Some(tag) = shape.get(at + 1).and_then(|&byte| Tag::from_byte(byte)) else { break };
         let token = Token::new(Kind::Value, &shape[at - padding..at + 2], padding);
         match tag {

@@ -44,11 +44,6 @@ impl<'t> Group<'t> {
 
     /// Takes the words that are joined to a value, as in `log.*`, `*:arm64` and `pod-"*"`, for parameters.
     fn find_parameters(&mut self) {
-        let inner = self.tokens.get(1..self.tokens.len() - 1).unwrap_or_default();
-        // A line that is one name has no other words to be told by.
-        if !inner.iter().any(|token| token.is_spaced() || token.is_mark(b"\",;|")) {
-            return;
-        }
         for at in 2..self.tokens.len() {
             let [left, mark, right] = &self.tokens[at - 2..=at] else { continue };
             let place = match (left.is_variable(), right.is_variable()) {

@@ -131,7 +131,9 @@ fn replace_known(
         drafts.values().flat_map(|draft| draft.known.clone()).collect();
     // A known template with a draft's pattern becomes one with it, which takes what either did.
     for (at, (old, _)) in known.iter().enumerate().filter(|(at, _)| !replaced.contains(at)) {
-        if let Some(draft) = drafts.get_mut(&old.pattern).filter(|_| old.reads.is_none()) {
+        if let Some(draft) =
+            drafts.get_mut(&old.pattern).filter(|_| old.reads.is_none() && !old.is_format())
+        {
             draft.widen(old.slots.iter().map(|slot| Holds::held_by(widest_held(slot.kind))));
             draft.known.push(at);
         }

@@ -5,8 +5,10 @@ use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use regpat_core::Template;
+use regpat_lists::Census;
 
 use crate::mine::finish::finish;
+use crate::mine::list::census;
 use crate::mine::mined::Mined;
 use crate::mine::table::{drain, shrink};
 use crate::mine::tally::Tally;
@@ -36,6 +38,8 @@ pub fn mine(lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Mined {
 /// shapes. Beyond, it holds where the shapes differ in names or free text, and no [detail is given
 /// up](Mined::given_up).
 ///
+/// If nearly all records are one value each, the templates are the [formats](regpat_lists) of that list.
+///
 /// ```
 /// use regpat_templates::Miner;
 ///
@@ -46,9 +50,10 @@ pub fn mine(lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Mined {
 /// let label = mined.labeler().label(b"job 2 started").unwrap();
 /// assert_eq!(mined.templates()[label].pattern.to_string(), "job * started");
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Miner {
     pub(super) reader: Reader<Tally>,
+    pub(super) cells: Census,
     /// If floods have been folded, the weight at which they next are.
     limit: Option<usize>,
     /// How many records lacked the field.
@@ -72,6 +77,13 @@ impl Known {
     }
 }
 
+impl Default for Miner {
+    fn default() -> Self {
+        let (reader, cells) = (Reader::default(), census());
+        Self { reader, cells, limit: None, without_field: 0, known: None }
+    }
+}
+
 impl Miner {
     /// A miner that has seen no lines.
     pub fn new() -> Self {
@@ -81,6 +93,10 @@ impl Miner {
     /// This miner, reading text in this way from now on.
     #[must_use]
     pub fn reading(mut self, reading: Reading) -> Self {
+        // A field belongs to a log, whose failures a format would not know.
+        if reading.field.is_some() {
+            self.cells.close();
+        }
         self.reader.reading = reading;
         self.known.iter_mut().for_each(|known| known.cache = None);
         self
@@ -124,6 +140,9 @@ impl Miner {
                 self.without_field += u64::from(found.lacks_field);
                 return tallies.entry(place).or_default().add(&found.text, found.outcome);
             }
+        }
+        if self.cells.is_open() && self.add_cell(record) {
+            return;
         }
         if let Some(read) = self.reader.read(record, |_, _, _| ()) {
             read.row.item.add(&read.text, read.outcome);
@@ -171,9 +190,9 @@ impl Miner {
 
     /// Finds the templates, on at most this many threads.
     pub fn finish_on(mut self, threads: NonZeroUsize) -> Mined {
+        let mut known = self.formats();
         let rows = drain(&mut self.reader.shapes);
         let given_up = rows.iter().map(|(_, tally)| tally.given_up).sum();
-        let mut known = Vec::new();
         if let Some(Known { set, mut tallies, .. }) = self.known {
             for (place, template) in set.templates().iter().enumerate() {
                 // The counts are those of the new records, and every outcome stays known.
@@ -193,7 +212,7 @@ impl Miner {
     #[must_use]
     pub fn fresh(&self) -> Self {
         let known = self.known.as_ref().map(|known| Known::new(known.set.clone()));
-        Self { reader: Reader::new(self.reader.reading.clone()), known, ..Self::default() }
+        Self { known, ..Self::default() }.reading(self.reader.reading.clone())
     }
 
     /// Takes over the records of `other`, which is left empty.
@@ -212,9 +231,16 @@ impl Miner {
                     || ours.set.templates().get(place) == theirs.set.templates().get(place);
                 match is_same {
                     true => ours.tallies.entry(place).or_default().merge(tally),
-                    false => self.reader.shapes.item(&shape_of(&tally.example)).merge(tally),
+                    false => {
+                        self.cells.close();
+                        self.reader.shapes.item(&shape_of(&tally.example)).merge(tally);
+                    }
                 }
             }
+        }
+        self.cells.merge(other.cells.take());
+        if !self.cells.is_open() {
+            self.release_cells();
         }
         self.keep_within_budget();
     }

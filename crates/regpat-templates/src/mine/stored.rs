@@ -5,6 +5,7 @@ mod version_1;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use regpat_lists::StoredCensus;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -99,6 +100,7 @@ struct Stored {
     /// A template file, and the records of its templates.
     known: Option<(Vec<u8>, BTreeMap<usize, StoredTally>)>,
     rows: Vec<(Vec<u8>, StoredTally)>,
+    cells: StoredCensus,
     /// The lines at the two ends of a stretch.
     head: Option<Vec<u8>>,
     tail: Vec<u8>,
@@ -133,7 +135,9 @@ impl Stored {
         let Reading { field, single_lines, .. } = miner.reader.reading.clone();
         let (head, tail) =
             (head.map(|head| without_secrets(head).into()), without_secrets(tail).into());
-        Self { field, single_lines, without_field: miner.without_field, known, rows, head, tail }
+        let cells = miner.cells.stored(without_secrets);
+        let without_field = miner.without_field;
+        Self { field, single_lines, without_field, known, rows, cells, head, tail }
     }
 
     fn to_bytes(&self) -> Vec<u8> {
@@ -143,7 +147,7 @@ impl Stored {
     }
 
     fn into_stretch(self) -> Option<Stretch> {
-        let Self { field, single_lines, without_field, known, rows, head, tail } = self;
+        let Self { field, single_lines, without_field, known, rows, cells, head, tail } = self;
         let mut miner = Miner::new().reading(Reading { field, single_lines, ..Default::default() });
         let mut room = MAX_RECORDS.checked_sub(without_field)?;
         miner.without_field = without_field;
@@ -161,6 +165,8 @@ impl Stored {
             memchr::memchr_iter(ESCAPE, &shape).all(has_tag).then_some(())?;
             miner.reader.shapes.item(&shape).merge(tally.checked(&mut room)?);
         }
+        room.checked_sub(cells.count()?)?;
+        miner.cells.extend(cells);
         miner.keep_within_budget();
         let mut stretch = Stretch::new(miner);
         (stretch.head, stretch.tail) = (head, tail);

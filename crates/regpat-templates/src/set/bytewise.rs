@@ -1,5 +1,5 @@
 //! Fits templates to a line's own bytes. A person's template needs that, since it may spell a value out,
-//! cut one in two, or have a variable that takes anything.
+//! cut one in two, or have a variable that takes anything. So does the format of a list.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -60,6 +60,9 @@ impl Bytewise {
         let candidates = candidates.into_iter().map(|at| &self.templates[at]);
         let fits = |(rank, matcher): &&(usize, OnceLock<Box<Matcher>>)| {
             let template = template(*rank);
+            if template.is_format() {
+                return template.fits(text, spans);
+            }
             let is_plain = template.slots.iter().all(|slot| slot.kind == SlotKind::Any);
             matcher.get_or_init(|| template.pattern.matcher().into()).fill_spans(text, spans)
                 && (is_plain || fill_slots(template, text, spans))
@@ -68,9 +71,9 @@ impl Bytewise {
     }
 }
 
-/// Whether `template` has a variable that takes anything, or a value among its constants.
+/// Whether `template` has a variable that takes anything or has a form, or a value among its constants.
 pub(crate) fn is_literal(template: &Template) -> bool {
-    template.slots.iter().any(|slot| slot.kind == SlotKind::Any)
+    template.slots.iter().any(|slot| slot.kind == SlotKind::Any || slot.form.is_some())
         || Sample::of(template).spells_value()
 }
 

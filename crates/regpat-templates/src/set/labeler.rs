@@ -8,9 +8,9 @@ use regpat_core::{SlotKind, Template, is_blank, lines};
 use crate::level::Level;
 use crate::lex::token::Token;
 use crate::lex::tokenize::tokenize;
-use crate::outcome::Outcome;
 use crate::outcome::counts::{find_wording, knows_state};
 use crate::outcome::wording::has_failure;
+use crate::outcome::{Outcome, PLAIN};
 use crate::record::entry::Entry;
 use crate::record::reader::{Read, Reader};
 use crate::record::reading::Reading;
@@ -118,6 +118,8 @@ impl Labeler<'_> {
 #[derive(Clone, Debug)]
 pub(crate) struct Cache {
     reader: Reader<Fit>,
+    /// Whether a record that fits a format is known, whatever its words are.
+    is_list: bool,
     room: Room,
     spans: Vec<Range<usize>>,
     bytewise_spans: Vec<Range<usize>>,
@@ -133,8 +135,15 @@ struct Fit {
 
 impl Cache {
     pub(crate) fn new(set: &TemplateSet, reading: &Reading) -> Self {
-        let reader = Reader::new(reading.or(&set.reading));
-        Self { reader, room: Room::default(), spans: Vec::new(), bytewise_spans: Vec::new() }
+        let reader = Reader::<Fit>::new(reading.or(&set.reading));
+        let is_list = set.is_list() && reader.reading.field.is_none();
+        Self {
+            reader,
+            is_list,
+            room: Room::default(),
+            spans: Vec::new(),
+            bytewise_spans: Vec::new(),
+        }
     }
 
     #[inline]
@@ -143,7 +152,22 @@ impl Cache {
         set: &TemplateSet,
         record: &Entry<'a>,
     ) -> Option<Labelled<'a>> {
-        let (Self { reader, room, spans, bytewise_spans }, search) = (self, set.search());
+        let (Self { reader, is_list, room, spans, bytewise_spans }, search) = (self, set.search());
+        let mut formats = search.places.iter().copied().take_while(|_| *is_list);
+        if let fits @ Some(_) = formats.find(|&at| set.templates[at].fits(&record.covered, spans)) {
+            let (text, outcome, level) = (record.covered.clone(), &PLAIN, None);
+            let (template, is_new, lacks_field) = (fits, false, false);
+            return (!is_blank(&text)).then_some(Labelled {
+                template,
+                fits,
+                is_new,
+                outcome,
+                level,
+                text,
+                spans,
+                lacks_field,
+            });
+        }
         if reader.shapes.weight > CACHE_BUDGET {
             reader.shapes.drain();
         }

@@ -10,7 +10,7 @@ use foldhash::HashSet;
 use regpat_core::{SlotKind, Template};
 
 use crate::lex::token::{Kind, Token};
-use crate::lex::tokenize::{cut, is_name};
+use crate::lex::tokenize::cut;
 use crate::set::filling::{Filling, Strictness};
 
 /// The rank of a template, and the tokens in each of its slots.
@@ -74,15 +74,9 @@ pub(crate) struct Room {
 
 impl Trie {
     pub(super) fn new<'a>(templates: impl Iterator<Item = (usize, &'a Template)>) -> Self {
-        let (mut rows, mut tokens) = (Vec::new(), Vec::new());
-        for (rank, template) in templates {
-            rows.push((elements(template, false, &mut tokens), rank));
-            let constants = template.pattern.constants();
-            let has_underscore = || constants.iter().any(|text| text.contains(&b'_'));
-            if constants.iter().all(|text| is_name(text)) && has_underscore() {
-                rows.push((elements(template, true, &mut tokens), rank));
-            }
-        }
+        let mut tokens = Vec::new();
+        let mut rows: Vec<_> =
+            templates.map(|(rank, template)| (elements(template, &mut tokens), rank)).collect();
         rows.sort_unstable();
         let best = |rows: &[(_, usize)]| rows.iter().map(|row| row.1).fold(usize::MAX, usize::min);
         let root = Element { part: END, padding: 0 };
@@ -220,15 +214,11 @@ impl Trie {
 }
 
 /// The elements of `template`. `tokens` is room to work in.
-fn elements<'t>(
-    template: &'t Template,
-    is_name: bool,
-    tokens: &mut Vec<Token<'t>>,
-) -> Vec<Element> {
+fn elements<'t>(template: &'t Template, tokens: &mut Vec<Token<'t>>) -> Vec<Element> {
     let mut elements = Vec::with_capacity(template.pattern.terminal_count() / 2);
     for (number, constant) in template.pattern.constants().iter().enumerate() {
         tokens.clear();
-        let padding = cut(constant, is_name, tokens) as u32;
+        let padding = cut(constant, tokens) as u32;
         let slot = template.slots.get(number);
         for (at, token) in tokens.iter().enumerate() {
             let follows_slot = at == 0 && number > 0;

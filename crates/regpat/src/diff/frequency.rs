@@ -129,6 +129,7 @@ impl Comparison<'_> {
                 && self.old.iter().all(|run| run.get(at, Part::All) > 0)
         };
         let example = |at: usize| match &self.templates[at] {
+            saved if saved.is_format() && saved.example.is_empty() => saved.drawing().into(),
             Template { example, pattern, .. } if example.is_empty() => pattern.to_string().into(),
             Template { example, .. } => start_of(example),
         };

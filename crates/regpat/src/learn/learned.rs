@@ -1,8 +1,8 @@
-use regpat_core::{Pattern, Strays, Template, ToleranceError};
+use regpat_core::{Pattern, Slot, Strays, Template, ToleranceError};
 use regpat_learners::{Fit, FitError, GaveUp};
-use regpat_templates::Description;
 
 use super::options::Method;
+use crate::format::Format;
 
 /// What [`learn`](crate::learn()) found. Every index is a place in the list of lines that it was given.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,9 +16,10 @@ pub struct Learned {
     pub missed: Vec<usize>,
     /// A few lines that make the pattern far more general than the rest would.
     pub strays: Option<Strays>,
-    /// What the lines have in each variable, such as `7 digits`. It is empty for runs of symbols
-    /// whose variables all vary in length.
-    pub variables: Vec<Description>,
+    /// If the lines are a list with odd cells: the [`format`](Self::format) of the others.
+    pub format_without_strays: Option<Template>,
+    /// What the template learner found in each variable. The other learners give none.
+    pub slots: Vec<Slot>,
     /// If errors or a mixture make any exact pattern poor: the templates that the miner of reads
     /// finds, which allows for both. The commonest comes first, and junk is left out.
     pub mined: Vec<Template>,
@@ -42,6 +43,24 @@ impl Learned {
             Evidence::Proved { confidence } => Some(*confidence),
             _ => None,
         }
+    }
+
+    /// The pattern with the forms of its slots, if the lines are a list. Every line fits it that is
+    /// neither blank nor [`missed`](Self::missed).
+    ///
+    /// ```
+    /// let learned = regpat::learn(&["2031-05-09", "2031-05-27", "2031-11-30"])?;
+    /// assert_eq!(learned.format().unwrap().drawing(), "[0-9]{4}-[0-9]{2}-[0-9]{2}");
+    /// # Ok::<(), regpat::LearnError>(())
+    /// ```
+    pub fn format(&self) -> Option<Template> {
+        Some(Template::new(self.pattern.clone(), self.slots.clone())).filter(Template::is_format)
+    }
+
+    /// The pattern in this notation. A regular expression has the forms of a list too.
+    pub fn text(&self, notation: Format) -> Vec<u8> {
+        notation
+            .of_numbered(self.format().unwrap_or_else(|| Template::new(self.pattern.clone(), [])))
     }
 
     /// Every index of a line, the evidence's too.

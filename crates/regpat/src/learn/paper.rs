@@ -68,7 +68,8 @@ fn run(
     let evidence =
         proved.map_or(Evidence::Unweighed(method), |confidence| Evidence::Proved { confidence });
     Ok(Learned {
-        variables: Vec::new(),
+        slots: Vec::new(),
+        format_without_strays: None,
         mined: Vec::new(),
         pattern,
         evidence,

@@ -104,6 +104,7 @@ impl<'a> Entry<'a> {
 fn label(slot: &Slot) -> String {
     match (&slot.name, slot.lengths) {
         _ if slot.kind == SlotKind::Space => String::new(),
+        _ if let Some(form) = &slot.form => form.to_string(),
         (_, Some(Lengths { low, high, .. })) if slot.kind == SlotKind::Symbols => {
             if low == high {
                 low.to_string()

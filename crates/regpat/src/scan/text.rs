@@ -1,6 +1,6 @@
 //! Labels records with templates of text. A stack trace is one record, of many lines.
 
-use regpat_core::Template;
+use regpat_core::{Form, Template};
 use regpat_io::Block;
 use regpat_templates::{Entry, Labeler, Reading, TemplateSet};
 
@@ -22,6 +22,7 @@ pub(super) fn folded(set: &TemplateSet) -> TemplateSet {
     let fold = |template: &Template| {
         let mut folded = template.clone();
         folded.pattern = Case::Folded.of_pattern(&template.pattern);
+        folded.slots.iter_mut().flat_map(|slot| &mut slot.form).for_each(Form::add_capitals);
         folded
     };
     let templates = set.templates().iter().map(fold);

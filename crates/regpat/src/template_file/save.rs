@@ -102,5 +102,8 @@ fn text_of(file: Option<&Path>) -> Result<Vec<u8>, SaveError> {
 /// Those that regpat wrote. A person's stay in the file as they are.
 fn templates_of(text: &[u8]) -> Vec<Template> {
     let set = TemplateSet::parse(text).unwrap_or_default();
-    set.templates().iter().filter(|one| one.is_mined || one.reads.is_some()).cloned().collect()
+    // A format that a person wrote or changed has lost its count.
+    let is_own =
+        |one: &&Template| one.is_mined || one.reads.is_some() || one.is_format() && one.count > 0;
+    set.templates().iter().filter(is_own).cloned().collect()
 }

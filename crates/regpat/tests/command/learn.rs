@@ -21,7 +21,7 @@ fn every_format_is_printed() {
         ("pattern", "scan_*.tiff\n"),
         ("paper", "scan_ x0 .tiff\n"),
         ("log", "scan_<*>.tiff\n"),
-        ("Regex", "^scan_.*\\.tiff$\n"),
+        ("Regex", "^scan_[0-9]{4}\\.tiff$\n"),
     ] {
         let names = "scan_0012.tiff\nscan_0140.tiff\nscan_0907.tiff\n";
         assert_eq!(regpat(&["learn", "--format", format], names).ok(), expected);

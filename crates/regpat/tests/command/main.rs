@@ -5,6 +5,7 @@ mod diff;
 mod follow;
 mod input;
 mod learn;
+mod lists;
 mod r#match;
 mod mates;
 mod mine;

@@ -59,7 +59,7 @@ fn rows_and_a_saved_file_count_as_the_mining_did() {
 #[test]
 fn a_little_text_among_reads_is_junk_wherever_it_stands_and_much_makes_them_text() {
     let are_reads =
-        |input: String| regpat(&["mine", "--json"], input).json()[0].get("drawing").is_some();
+        |input: String| regpat(&["mine", "--json"], input).json()[0].get("both_strands").is_some();
     let reads = reads(3000);
     for (copies, expected) in [(100, true), (200, false)] {
         assert_eq!(are_reads(LOG.repeat(copies) + &reads), expected);

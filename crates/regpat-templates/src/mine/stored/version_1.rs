@@ -66,7 +66,9 @@ pub(super) fn miner(body: &[u8]) -> Option<Miner> {
         Some((if is_flood { flood(&text, &values)? } else { shape }, tally))
     });
     let (rows, head, tail) = (rows.collect::<Option<_>>()?, None, Vec::new());
-    let stored = Stored { field, single_lines, without_field, known, rows, head, tail };
+    // It kept no cells, so its lines are no list.
+    let cells = Default::default();
+    let stored = Stored { field, single_lines, without_field, known, rows, cells, head, tail };
     Some(stored.into_stretch()?.miner)
 }
 

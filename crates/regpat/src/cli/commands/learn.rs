@@ -14,12 +14,14 @@ use crate::{Corpus, Error, Format, LearnError, LearnOptions, Learned, Method, js
 
 /// Find one pattern that matches every example
 ///
-/// Text and codes go to the template learner, and plain runs of symbols, such as DNA, to the
+/// Text and lists go to the template learner, and plain runs of symbols, such as DNA, to the
 /// likelihood learner. The pattern is printed alone; notes on standard error say how sure it is.
+/// For a list of ids, dates or codes, a regex also has the symbols and lengths of each variable.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   ls scans | regpat learn
+  regpat learn ids.txt --tolerate 0.02 --format pcre
   regpat learn reads.fasta.gz --tolerate 0.01
   regpat learn good.txt --negatives bad.txt --format regex")]
 pub(crate) struct Args {
@@ -80,7 +82,7 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
 }
 
 fn print_learned(learned: &Learned, examples: &Corpus, args: &Args) -> Result<()> {
-    let pattern = args.format.of(&learned.pattern);
+    let pattern = learned.text(args.format);
     let lacks_adapter = args.format == Format::Cutadapt && pattern.is_empty();
     ensure!(!lacks_adapter, "there is no adapter to give cutadapt: that takes a pattern of bases");
     ensure!(args.format != Format::ReadStructure, "only `regpat mine` finds a read structure");

@@ -20,7 +20,7 @@ use crate::{
     Format, Input, MineOptions, Mining, Page, PageSaving, Profile, Saving, Template, json,
 };
 
-/// Find the templates of a mixed file, such as a log or sequencing reads, and count their lines
+/// Find the templates of a log or of sequencing reads, or the formats of a list, and count their lines
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -164,8 +164,25 @@ fn print_notes(mining: &Mining, options: &MineOptions, args: &Args) {
     }
     if mining.is_of_reads() {
         reads::note_if_bare(mining.templates());
-    } else if args.save.is_some() && args.templates.is_none() {
-        terminal::note_catch_alls(mining.templates());
+    } else if args.templates.is_none() {
+        if let Some(doubt) = mining.doubt() {
+            note(doubt);
+        }
+        if args.save.is_some() {
+            terminal::note_catch_alls(mining.templates());
+            note_odd(mining.templates());
+        }
+    }
+}
+
+fn note_odd(templates: &[Template]) {
+    let total = templates.iter().map(|template| template.count).sum();
+    let odd = templates.iter().filter(|template| template.is_odd(total)).count();
+    if odd > 0 && templates.iter().any(Template::is_format) {
+        note(format_args!(
+            "the file has {} too; delete from it those that are wrong",
+            counted(odd, "odd format")
+        ));
     }
 }
 

@@ -1,8 +1,7 @@
 //! What a learner found, in plain words.
 
-use crate::cli::terminal::{counted, listed, quoted};
+use crate::cli::terminal::{counted, listed, printable, quoted};
 use crate::learners::{Fit, GaveUp, Verdict};
-use crate::templates::Description;
 use crate::{Corpus, Evidence, LearnError, Learned, Method, Pattern, Place, Template, sequences};
 
 /// The most widened constants that a note lists.
@@ -18,7 +17,7 @@ pub(super) fn notes(learned: &Learned, examples: &Corpus) -> Vec<String> {
     let read =
         format!("the {} learner read {}", learned.method(), counted(examples.len(), "example"));
     let mut notes = match &learned.evidence {
-        Evidence::Likelihood(fit) => likelihood(read, fit, examples.len(), are_codes(learned)),
+        Evidence::Likelihood(fit) => likelihood(read, fit, examples.len()),
         Evidence::Template { widened } => template(read, widened),
         Evidence::Proved { confidence } => vec![
             read,
@@ -34,18 +33,22 @@ pub(super) fn notes(learned: &Learned, examples: &Corpus) -> Vec<String> {
         Evidence::Unweighed(_) => vec![format!("{read}; it does not say how sure it is")],
     };
     notes.extend(mined(learned, examples));
-    notes.extend(variables(learned));
+    notes.extend(learned.format().map(|format| {
+        format!(
+            "they are a list with the format {}; --format pcre or regex gives it exactly",
+            drawn(&format)
+        )
+    }));
+    let noun = if learned.format().is_some() { "format" } else { "pattern" };
     if !learned.missed.is_empty() {
-        notes.push(format!(
-            "as tolerated, the pattern misses {}",
-            places(examples, &learned.missed)
-        ));
+        notes
+            .push(format!("as tolerated, the {noun} misses {}", places(examples, &learned.missed)));
     }
     if let Some(strays) = &learned.strays {
         notes.push(format!(
-            "without {}, the pattern would be {}; --tolerate {} allows that",
+            "without {}, the {noun} would be {}; --tolerate {} allows that",
             places(examples, &strays.lines),
-            shown(&strays.pattern),
+            learned.format_without_strays.as_ref().map_or_else(|| shown(&strays.pattern), drawn),
             rounded_up(strays.share),
         ));
     }
@@ -103,7 +106,7 @@ fn places(corpus: &Corpus, indices: &[usize]) -> String {
     listed(&parts)
 }
 
-fn likelihood(mut read: String, fit: &Fit, examples: usize, are_codes: bool) -> Vec<String> {
+fn likelihood(mut read: String, fit: &Fit, examples: usize) -> Vec<String> {
     if fit.distinct < examples {
         read += &format!(", {} of them different", indicatif::HumanCount(fit.distinct as u64));
     }
@@ -114,17 +117,14 @@ fn likelihood(mut read: String, fit: &Fit, examples: usize, are_codes: bool) -> 
             shown(unmasked)
         ));
     }
-    notes.push(verdict(fit, examples, are_codes));
+    notes.push(verdict(fit, examples));
     notes
 }
 
-fn verdict(fit: &Fit, examples: usize, are_codes: bool) -> String {
+fn verdict(fit: &Fit, examples: usize) -> String {
     let sure = percent(fit.confidence.unwrap_or_default());
     let supported = "so the pattern holds only what the evidence supports";
     match fit.verdict {
-        Verdict::Decided if are_codes => {
-            format!("{sure} sure that no constant text is in them all")
-        }
         Verdict::Decided if fit.pattern.terminal_count() == 0 => {
             format!("{sure} sure that they share nothing beyond chance")
         }
@@ -174,25 +174,8 @@ fn template(read: String, widened: &[Vec<u8>]) -> Vec<String> {
     notes
 }
 
-/// What the examples put in each variable.
-fn variables(learned: &Learned) -> Option<String> {
-    let (first, others) = learned.variables.split_at(learned.variables.len().min(MAX_LISTED));
-    let described = |variable: &Description| match &variable.slot.name {
-        Some(name) => format!("{variable} ({name})"),
-        None => variable.to_string(),
-    };
-    let mut all: Vec<_> = first.iter().map(described).collect();
-    all.extend((!others.is_empty()).then(|| format!("{} more", others.len())));
-    match &all[..] {
-        [] => None,
-        [only] => Some(format!("the variable holds {only}")),
-        _ => Some(format!("the variables hold, in order: {}", all.join("; "))),
-    }
-}
-
-/// Whether the examples have no constant, and yet a form: they are numbers or codes, or of one length.
-fn are_codes(learned: &Learned) -> bool {
-    learned.pattern.terminal_count() == 0 && !learned.variables.is_empty()
+fn drawn(format: &Template) -> String {
+    format!("`{}`", printable(format.drawing().as_bytes()))
 }
 
 fn shown(pattern: &Pattern) -> String {

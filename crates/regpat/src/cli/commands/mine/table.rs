@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use anyhow::Result;
 
 use super::{reads, values};
-use crate::cli::terminal::{self, columns, fitted, printable, shortened, width};
+use crate::cli::terminal::{self, columns, counted, fitted, printable, shortened, width};
 use crate::prose::share;
 use crate::recipe::mate;
 use crate::{Format, Profile, Template};
@@ -22,6 +22,7 @@ const MIN_TEMPLATE_WIDTH: usize = 20;
 
 /// A row for each of `templates`, with its share of `total` records, and under it what its slots
 /// held if there are `profiles`. Reads have a rate of errors, and remarks in place of an example.
+/// The odd formats of a list have a heading.
 pub(super) fn table(
     templates: &[Template],
     profiles: &[Profile],
@@ -59,7 +60,18 @@ pub(super) fn table(
     let (text, example) = end("template", if are_reads { "" } else { "example" });
     let heads = numbers("mate", "count", "share", "errors");
     let mut table = format!("{bold}{:ID_WIDTH$}{heads}{text}{example}{bold:#}\n", "id");
+    let is_list = templates.iter().any(Template::is_format);
+    let first_odd = templates.iter().position(|template| is_list && template.is_odd(total));
     for (at, (template, text)) in templates.iter().zip(texts).enumerate() {
+        if first_odd == Some(at) {
+            let cells: u64 = total - templates[..at].iter().map(|usual| usual.count).sum::<u64>();
+            writeln!(
+                table,
+                "{bold}odd: {} ({}){bold:#}",
+                counted(cells, "cell"),
+                share(cells, total)
+            )?;
+        }
         let Template { id, count, example, .. } = template;
         let (mate, share) = (mate(template).unwrap_or(0), share(*count, total));
         let numbers =
@@ -93,6 +105,8 @@ fn shown(template: &Template, format: Format, room: Option<usize>) -> String {
         && (template.pattern.terminal_count() > 0 || template.slots.len() > 1)
     {
         return reads::drawing(template, room);
+    } else if format == Format::Pattern && template.is_format() {
+        return printable(template.drawing().as_bytes());
     } else if format != Format::Regex {
         return printable(&format.of_template(template));
     }

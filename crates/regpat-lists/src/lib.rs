@@ -1,0 +1,35 @@
+//! The formats of a list: lines that are one value each, such as ids, dates or codes.
+//!
+//! A format is a template whose slots have a strict [`Form`](regpat_core::Form). A [`Census`] counts
+//! the cells in bounded memory, and gives a few formats for nearly all of them. Typos get small
+//! formats of their own, and do not widen the large ones.
+//!
+//! ```
+//! let mut census = regpat_lists::Census::new(|_| false);
+//! for cell in (100..200).map(|n| format!("PO-{n}")).chain(["PO-1O7".into()]) {
+//!     census.add(cell.as_bytes());
+//! }
+//! let formats = census.formats().unwrap();
+//! let found: Vec<_> = formats.iter().map(|format| (format.drawing(), format.count)).collect();
+//! assert_eq!(found, [("PO-[0-9]{3}".into(), 100), ("PO-[0-9][A-Z][0-9]".into(), 1)]);
+//! ```
+//!
+//! | Module | Step |
+//! |---|---|
+//! | `prose` | Tells a value from a line of a log or a sentence |
+//! | `census`, `row`, `position` | Counts the different cells, or if they are too many, those that look alike |
+//! | `group` | Chooses the cells that share a format, and sets the odd ones apart |
+//! | `fit` | Cuts a group's cells at the marks and the runs that they share |
+//! | `run` | Gives each part a constant, some words, or a class and lengths, by the evidence |
+
+mod census;
+mod fit;
+mod group;
+mod part;
+mod position;
+mod prose;
+mod row;
+mod run;
+mod tuning;
+
+pub use census::{Census, IsCalendar, StoredCensus};
