@@ -4,37 +4,43 @@ use std::sync::Arc;
 
 use arrow_array::builder::LargeBinaryBuilder;
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef, BinaryViewArray};
+use arrow_array::{Array, ArrayRef, BinaryViewArray, StringViewArray};
+use arrow_buffer::NullBuffer;
 use arrow_schema::DataType;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyIterator;
-use pyo3_arrow::input::AnyArray;
 use regpat::io::LineList;
 
-use crate::convert::bytes_of;
-use crate::error::{guarded, invalid};
+use crate::capsule;
+use crate::convert::cell;
+use crate::error::guarded;
 
 #[pyclass(frozen, module = "regpat._native")]
 pub(crate) struct Column(pub(crate) Arc<Chunks>);
 
-/// Views of the texts, which stay where they are. Each chunk comes with the index of its first.
 #[derive(Default)]
 pub(crate) struct Chunks {
-    chunks: Vec<(usize, BinaryViewArray)>,
+    chunks: Vec<Chunk>,
     count: usize,
+}
+
+struct Chunk {
+    /// The index of its first item in the column.
+    first: usize,
+    /// Views of the texts, which stay where they are.
+    texts: BinaryViewArray,
+    /// In a column of categories, the place of each item's text.
+    keys: Option<Vec<usize>>,
+    missing: Option<NullBuffer>,
 }
 
 #[pymethods]
 impl Column {
     /// Takes an array or a stream of arrays, through Arrow's PyCapsule interface.
     #[new]
-    fn new(py: Python, column: AnyArray) -> PyResult<Self> {
-        let (arrays, field) = column.into_chunked_array()?.into_inner();
-        if !is_text(field.data_type()) {
-            let found = field.data_type();
-            return Err(PyTypeError::new_err(format!("expected one column of text, not {found}")));
-        }
+    fn new(py: Python, column: &Bound<PyAny>) -> PyResult<Self> {
+        let arrays = capsule::arrays_of(column)?;
         py.detach(|| guarded(|| Self::of(&arrays)))
     }
 
@@ -42,8 +48,7 @@ impl Column {
     fn collect(items: Bound<PyIterator>) -> PyResult<Self> {
         let (py, mut array) = (items.py(), LargeBinaryBuilder::new());
         for item in items {
-            let item = item?;
-            array.append_option((!item.is_none()).then(|| bytes_of(&item)).transpose()?);
+            array.append_option(cell(&item?)?);
             py.check_signals()?;
         }
         py.detach(|| guarded(|| Self::of(&[Arc::new(array.finish())])))
@@ -54,33 +59,33 @@ impl Column {
     fn of(arrays: &[ArrayRef]) -> PyResult<Self> {
         let mut all = Chunks::default();
         for array in arrays {
-            all.chunks.push((all.count, views(array).map_err(invalid)?));
+            let categories = array.as_any_dictionary_opt().filter(|all| !all.values().is_empty());
+            all.chunks.push(Chunk {
+                first: all.count,
+                texts: views(categories.map_or(array, |all| all.values()))?,
+                keys: categories.map(|all| all.normalized_keys()),
+                missing: array.logical_nulls(),
+            });
             all.count += array.len();
         }
         Ok(Self(all.into()))
     }
 }
 
-fn is_text(kind: &DataType) -> bool {
-    match kind {
-        DataType::Dictionary(_, values) => is_text(values),
-        _ => kind.is_string() || kind.is_binary() || kind.is_null(),
-    }
-}
-
-fn views(array: &dyn Array) -> Result<BinaryViewArray, arrow_schema::ArrowError> {
-    let array = match array.data_type() {
-        DataType::Dictionary(..) => {
-            let array = array.as_any_dictionary();
-            arrow_select::take::take(&views(array.values())?, array.keys(), None)?
+fn views(array: &dyn Array) -> PyResult<BinaryViewArray> {
+    Ok(match array.data_type() {
+        DataType::Utf8 => StringViewArray::from(array.as_string::<i32>()).to_binary_view(),
+        DataType::LargeUtf8 => StringViewArray::from(array.as_string::<i64>()).to_binary_view(),
+        DataType::Utf8View => array.as_string_view().clone().to_binary_view(),
+        DataType::Binary => array.as_binary::<i32>().into(),
+        DataType::LargeBinary => array.as_binary::<i64>().into(),
+        DataType::BinaryView => array.as_binary_view().clone(),
+        // A batch in which every cell is missing may have been given any type.
+        _ if array.logical_null_count() == array.len() => BinaryViewArray::new_null(array.len()),
+        found => {
+            return Err(PyTypeError::new_err(format!("expected one column of text, not {found}")));
         }
-        kind if kind.is_string() => {
-            let strings = arrow_cast::cast(array, &DataType::Utf8View)?;
-            return Ok(strings.as_string_view().clone().to_binary_view());
-        }
-        _ => arrow_cast::cast(array, &DataType::BinaryView)?,
-    };
-    Ok(array.as_binary_view().clone())
+    })
 }
 
 impl LineList for Chunks {
@@ -90,8 +95,9 @@ impl LineList for Chunks {
 
     #[inline]
     fn item(&self, index: usize) -> Option<&[u8]> {
-        let chunk = self.chunks.partition_point(|&(first, _)| first <= index) - 1;
-        let (first, array) = &self.chunks[chunk];
-        array.is_valid(index - first).then(|| array.value(index - first))
+        let chunk = &self.chunks[self.chunks.partition_point(|chunk| chunk.first <= index) - 1];
+        let at = index - chunk.first;
+        let is_there = chunk.missing.as_ref().is_none_or(|missing| missing.is_valid(at));
+        is_there.then(|| chunk.texts.value(chunk.keys.as_ref().map_or(at, |keys| keys[at])))
     }
 }

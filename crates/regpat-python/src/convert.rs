@@ -18,7 +18,9 @@ use crate::error::invalid;
 #[inline]
 pub(crate) fn bytes_of<'a>(text: &'a Bound<PyAny>) -> PyResult<Cow<'a, [u8]>> {
     if let Ok(text) = text.cast::<PyString>() {
-        let escaped = |_| text.call_method1("encode", ("utf-8", "surrogateescape"))?.extract();
+        let encoded = |errors| text.call_method1("encode", ("utf-8", errors))?.extract();
+        // Half of a pair of surrogates, as is left of an emoji that was cut, stands for no byte.
+        let escaped = |_| encoded("surrogateescape").or_else(|_: PyErr| encoded("surrogatepass"));
         text.to_str().map(|text| text.as_bytes().into()).or_else(|e| escaped(e).map(Cow::Owned))
     } else {
         text.extract().map_err(|_| match text.get_type().name() {
@@ -26,6 +28,17 @@ pub(crate) fn bytes_of<'a>(text: &'a Bound<PyAny>) -> PyResult<Cow<'a, [u8]>> {
             Err(error) => error,
         })
     }
+}
+
+/// The bytes of an item of a list or a column. None if it is missing, as `None`, NaN and pandas' `NA` are.
+#[inline]
+pub(crate) fn cell<'a>(item: &'a Bound<PyAny>) -> PyResult<Option<Cow<'a, [u8]>>> {
+    let is_missing = || {
+        item.is_none()
+            || item.get_type().name().is_ok_and(|name| name == "NAType" || name == "NaTType")
+            || item.extract().is_ok_and(f64::is_nan)
+    };
+    bytes_of(item).map(Some).or_else(|error| if is_missing() { Ok(None) } else { Err(error) })
 }
 
 pub(crate) fn str_of<'py>(py: Python<'py>, bytes: &[u8]) -> PyResult<Bound<'py, PyString>> {

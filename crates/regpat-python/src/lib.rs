@@ -3,6 +3,7 @@
 #![cfg(feature = "extension")]
 #![expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 
+mod capsule;
 mod column;
 mod convert;
 mod diff;

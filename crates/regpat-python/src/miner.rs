@@ -8,7 +8,7 @@ use regpat::Input;
 use regpat::io::{LineList, bare_line};
 use regpat::templates::Stretch;
 
-use crate::convert::{bytes_of, reading};
+use crate::convert::{cell, reading};
 use crate::error::{guarded, invalid, raised};
 use crate::job::Job;
 use crate::source::{BATCH, Source, fill};
@@ -46,7 +46,7 @@ impl Miner {
     /// Add the next line, or several that are joined by line ends.
     fn add(&self, py: Python, line: &Bound<PyAny>) -> PyResult<()> {
         // One line is not worth giving up the GIL for.
-        let line = bytes_of(line)?;
+        let line = cell(line)?.unwrap_or_default();
         let mut stretch = self.0.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner);
         guarded(|| {
             stretch.add_line(bare_line(&line));
@@ -58,7 +58,7 @@ impl Miner {
     fn _add_source(&self, py: Python, source: Source) -> PyResult<()> {
         let mut text = Vec::new();
         match source {
-            Source::Items(_, items) => loop {
+            Source::Items(_, items, _) => loop {
                 text.clear();
                 let goes_on = fill(&mut text, items.bind(py));
                 self.add_text(py, &text)?;
@@ -66,7 +66,7 @@ impl Miner {
                     break;
                 }
             },
-            Source::Column(_, column) => {
+            Source::Column(_, column, _) => {
                 let (column, mut next) = (&column.get().0, 0);
                 while next < column.count() {
                     text.clear();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use regpat::{Input, PageSaving};
 
-use crate::error::raised;
+use crate::error::{invalid, raised};
 
 /// With the files that it was made from.
 #[pyclass(frozen, module = "regpat._native")]
@@ -13,6 +13,16 @@ pub(crate) struct Page(pub(crate) regpat::Page, pub(crate) Vec<PathBuf>);
 
 #[pymethods]
 impl Page {
+    /// Takes what `__getnewargs__` gives.
+    #[new]
+    fn new(html: String, files: Vec<PathBuf>) -> PyResult<Self> {
+        Ok(Self(serde_json::from_value(html.into()).map_err(invalid)?, files))
+    }
+
+    fn __getnewargs__(&self) -> (&str, Vec<PathBuf>) {
+        (self.0.html(), self.1.clone())
+    }
+
     /// Raises what saving there would, after reading these files.
     #[staticmethod]
     fn check(path: PathBuf, files: Vec<PathBuf>) -> PyResult<()> {

@@ -1,10 +1,12 @@
 //! `regpat match`: labels and values, for one line or as a table.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
 use regpat::io::LineList;
-use regpat::{Column, Input, Kind, MatchOptions, Row, Slot, TemplateId};
+use regpat::prose::{listed, quoted};
+use regpat::{Column, Input, Kind, MatchOptions, Row, TableError, Template, TemplateId, ValueType};
 
 use crate::convert::{bytes_of, choice, like, thread_count};
 use crate::error::{guarded, invalid, raised};
@@ -30,7 +32,7 @@ impl Scanner {
         ignore_case: bool,
         errors: i64,
         both_strands: bool,
-        typed: bool,
+        naming: Naming,
         threads: Option<i64>,
     ) -> PyResult<Self> {
         let errors = u8::try_from(errors).ok().filter(|&errors| errors < u8::MAX);
@@ -38,8 +40,9 @@ impl Scanner {
         let threads = thread_count(threads)?;
         let options =
             MatchOptions { ignore_case, errors, both_strands, threads, ..Default::default() };
-        let column = |at| (format!("x{at}"), value_column(at, &Slot::default(), typed));
-        let mut columns: Vec<_> = (0..pattern.pattern.variable_count()).map(column).collect();
+        let variables = 0..pattern.pattern.variable_count();
+        let mut columns =
+            naming.columns(variables.map(|at| (format!("x{at}"), ValueType::Text)))?;
         if errors > 0 || both_strands {
             columns.extend(named([Column::Errors, Column::Reversed]));
         }
@@ -55,19 +58,24 @@ impl Scanner {
         id: Option<&str>,
         format: &str,
         ignore_case: bool,
-        typed: bool,
+        naming: Naming,
         threads: Option<i64>,
     ) -> PyResult<Self> {
         let id: Option<TemplateId> = id.map(str::parse).transpose().map_err(invalid)?;
         let columns = match id {
-            None => named([Column::Id, Column::Template, Column::Continues]),
+            None => {
+                let is_list = templates.all.iter().any(Template::is_format);
+                let drawing = named([Column::Drawing]).into_iter().filter(|_| is_list);
+                let usual = named([Column::Id, Column::Template, Column::Continues, Column::New]);
+                usual.into_iter().chain(drawing).collect()
+            }
             Some(id) => {
                 let template = templates.all.iter().find(|template| template.has_id(id));
                 let template =
                     template.ok_or_else(|| invalid(format!("no template has the id {id}")))?;
-                let slots = template.slots.iter().enumerate();
-                let columns = slots.map(|(at, slot)| value_column(at, slot, typed));
-                template.column_names().into_iter().zip(columns).collect()
+                let slots = template.slots.iter().zip(template.constants());
+                let types = slots.map(|(slot, before)| ValueType::of(slot, before));
+                naming.columns(template.column_names().into_iter().zip(types))?
             }
         };
         let options = MatchOptions {
@@ -104,7 +112,7 @@ impl Scanner {
         values: bool,
     ) -> PyResult<Table> {
         let items = match &sources[..] {
-            [Source::Column(_, column)] => Some(column.get().0.clone()),
+            [Source::Column(_, column, _)] => Some(column.get().0.clone()),
             _ => None,
         };
         let (job, scanner, lists_all) = (Job::new(), self.scanner.clone(), self.lists_all);
@@ -126,18 +134,56 @@ impl Scanner {
                 columns.push((name, column));
             }
             let (names, columns): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
-            let table = regpat::Table::of(&scanner, &inputs, &columns).map_err(raised)?;
-            let is_aligned = |count| lists_all && count == table.lines.len();
-            let places = items
-                .filter(|items| !is_aligned(items.count()))
-                .map(|items| items.places(&table.lines));
-            Table::new(names, table, places).map_err(invalid)
+            let table = regpat::Table::of(&scanner, &inputs, &columns);
+            let regpat::Table { lines, mut columns, .. } = table.map_err(|error| match error {
+                TableError::Input(error) => raised(error),
+                TableError::Unfit { variable, .. } => {
+                    let name = &own[0][variable].0;
+                    invalid(format_args!("{error}; types={{{name:?}: \"text\"}} keeps it as it is"))
+                }
+                error => invalid(error),
+            })?;
+            let (mut rows, is_by_item) = (lines.len(), items.is_some());
+            if let Some(items) = items.filter(|items| !lists_all || items.count() != rows) {
+                let places = items.places(&lines);
+                columns = columns.into_iter().map(|cells| cells.at(&places)).collect();
+                rows = places.len();
+            }
+            Ok(Table { names, columns, rows, is_by_item })
         })
     }
 }
 
-fn value_column(variable: usize, slot: &Slot, typed: bool) -> Column {
-    if typed { Column::of_slot(variable, slot) } else { Column::Value(variable) }
+/// The keywords `typed`, `names` and `types`.
+#[derive(FromPyObject)]
+struct Naming(bool, Option<Vec<String>>, BTreeMap<String, String>);
+
+impl Naming {
+    /// The columns of variables that have these names and types by default.
+    fn columns(
+        self,
+        usual: impl Iterator<Item = (String, ValueType)>,
+    ) -> PyResult<Vec<(String, Column)>> {
+        let Self(typed, given, mut types) = self;
+        let (usual_names, usual_types): (Vec<_>, Vec<_>) = usual.unzip();
+        let names = given.unwrap_or(usual_names);
+        if names.len() != usual_types.len() {
+            let (given, due) = (names.len(), usual_types.len());
+            return Err(invalid(format_args!(
+                "names needs one for each variable: {due}, not {given}"
+            )));
+        }
+        let mut columns = Vec::new();
+        for (at, (name, usual)) in names.iter().zip(usual_types).enumerate() {
+            let asked = types.remove(name).map(|name| choice("type", &name)).transpose()?;
+            let own = asked.unwrap_or(if typed { usual } else { ValueType::Text });
+            columns.push((name.clone(), Column::Typed(at, own)));
+        }
+        types.into_keys().next().map_or(Ok(columns), |unknown| {
+            let names = listed(&names.iter().map(quoted).collect::<Vec<_>>());
+            Err(invalid(format_args!("there is no column {}, only {names}", quoted(unknown))))
+        })
+    }
 }
 
 /// The columns, with the names that they have in the command's JSON.

@@ -10,34 +10,39 @@ use regpat::io::bare_line;
 use regpat::{Input, Kind};
 
 use crate::column::Column;
-use crate::convert::{bytes_of, choice};
+use crate::convert::{cell, choice};
 use crate::job::{Caller, Job};
 
 /// The bytes of lines that are taken at once. If another thread is busy, getting the GIL back takes
 /// 5 ms, which is about what mining these does.
 pub(crate) const BATCH: usize = 1 << 20;
 
-/// What `_sources.py` makes of an argument. Lines that are no file come with a name.
+/// What `_sources.py` makes of an argument. Lines that are no path come with a name, and with
+/// whether they are those of an open file.
 #[derive(FromPyObject)]
 pub(crate) enum Source {
-    Column(String, Py<Column>),
-    Items(String, Py<PyIterator>),
+    Column(String, Py<Column>, bool),
+    Items(String, Py<PyIterator>, bool),
     File(PathBuf),
 }
 
 /// The inputs for `job`. `kind` is the command's `--input`.
 pub(crate) fn inputs(sources: Vec<Source>, kind: Option<&str>, job: &Job) -> PyResult<Vec<Input>> {
     let kind: Option<Kind> = kind.map(|name| choice("input", name)).transpose()?;
+    // A cell may well start with `>` or `@`, so only a file is ever taken for FASTA or FASTQ.
+    let kind_if = |is_file: bool| kind.or((!is_file).then_some(Kind::Lines));
     let input = |source| match source {
-        Source::Column(name, column) => Input::of_lines(name, Py::get(&column).0.clone()),
-        Source::Items(name, items) => {
-            let (items, batch) = (Some(Arc::new(items)), Cursor::default());
-            Input::stream(name, Stream { items, batch, caller: job.caller.clone() })
+        Source::Column(name, column, is_file) => {
+            Input::of_lines(name, Py::get(&column).0.clone()).with_kind(kind_if(is_file))
         }
-        Source::File(path) => Input::new(path),
+        Source::Items(name, items, is_file) => {
+            let (items, batch) = (Some(Arc::new(items)), Cursor::default());
+            let stream = Stream { items, batch, caller: job.caller.clone() };
+            Input::stream(name, stream).with_kind(kind_if(is_file))
+        }
+        Source::File(path) => Input::new(path).with_kind(kind),
     };
-    let inputs = sources.into_iter().map(input);
-    Ok(inputs.map(|input| input.with_kind(kind).with_stop(job.stop.clone())).collect())
+    Ok(sources.into_iter().map(|source| input(source).with_stop(job.stop.clone())).collect())
 }
 
 /// The paths of those `inputs` that are files.
@@ -48,10 +53,7 @@ pub(crate) fn files(inputs: &[Input]) -> Vec<PathBuf> {
 /// Writes the next lines to `text`, until it has a batch. Says whether there may be more.
 pub(crate) fn fill(text: &mut Vec<u8>, items: &Bound<PyIterator>) -> PyResult<bool> {
     for item in items {
-        let item = item?;
-        if !item.is_none() {
-            text.extend_from_slice(bare_line(&bytes_of(&item)?));
-        }
+        text.extend_from_slice(bare_line(&cell(&item?)?.unwrap_or_default()));
         text.push(b'\n');
         if text.len() >= BATCH {
             return Ok(true);

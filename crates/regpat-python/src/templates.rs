@@ -30,6 +30,8 @@ pub(crate) struct Templates {
     pub(crate) without_field: u64,
     #[pyo3(get)]
     pub(crate) given_up: u64,
+    #[pyo3(get)]
+    pub(crate) doubt: Option<&'static str>,
 }
 
 #[pymethods]
@@ -71,6 +73,7 @@ impl Templates {
                 skipped,
                 without_field: mining.without_field().map_or(0, |lines| lines.count),
                 given_up: mining.given_up(),
+                doubt: mining.doubt(),
             })
         })
     }
@@ -127,16 +130,29 @@ impl Templates {
         guarded(|| Ok(regpat::trimming(&self.all).map_err(invalid)?.options))
     }
 
-    fn top(&self, count: usize) -> Self {
+    /// Whether each is odd.
+    fn odd(&self) -> Vec<bool> {
+        let total = self.all.iter().map(|template| template.count).sum();
+        self.all.iter().map(|template| template.is_odd(total)).collect()
+    }
+
+    /// Those at these places.
+    fn only(&self, places: Vec<usize>) -> Self {
         Self {
-            all: self.all.iter().take(count).cloned().collect(),
-            profiles: self.profiles.iter().take(count).cloned().collect(),
+            all: places.iter().filter_map(|&at| self.all.get(at)).cloned().collect(),
+            profiles: places.iter().filter_map(|&at| self.profiles.get(at)).cloned().collect(),
             reading: self.reading.clone(),
             names: self.names.clone(),
             files: self.files.clone(),
             skipped: self.skipped.clone(),
             ..*self
         }
+    }
+
+    /// The place of the template that has this id, or had it.
+    fn place(&self, id: &str) -> Option<usize> {
+        let id = id.parse().ok()?;
+        self.all.iter().position(|template| template.has_id(id))
     }
 
     fn __len__(&self) -> usize {

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import regpat
@@ -21,7 +22,11 @@ def blocks(page, language):
     return re.findall(f"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", [MANUAL, PACKAGE / "README.md"], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [MANUAL, MANUAL.with_name("lists.md"), PACKAGE / "README.md"],
+    ids=lambda page: page.name,
+)
 def test_sessions(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     session = "\n".join(blocks(page, "pycon"))
@@ -38,7 +43,7 @@ def test_docstrings():
 
 
 def test_the_recipe_for_dask_gives_what_one_miner_does(lines, tmp_path):
-    (recipe,) = blocks(MANUAL, "python")
+    recipe, _ = blocks(MANUAL, "python")
     (tmp_path / "logs").mkdir()
     logs = [tmp_path / "logs" / f"{day}.log" for day in (1, 2)]
     for log in logs:
@@ -50,3 +55,20 @@ def test_the_recipe_for_dask_gives_what_one_miner_does(lines, tmp_path):
     subprocess.run([sys.executable, "recipe.py"], cwd=tmp_path, check=True, timeout=300)
     regpat.mine(logs, save=tmp_path / "whole.txt")
     assert (tmp_path / "known.txt").read_bytes() == (tmp_path / "whole.txt").read_bytes()
+
+
+def test_the_recipe_for_dask_labels_every_row_of_a_frame(lines, tmp_path):
+    _, recipe = blocks(MANUAL, "python")
+    cells = [">90", None, *(line.rstrip("\n") for line in lines), "fire", None, None]
+    frame = pd.DataFrame({"line": cells, "row": range(len(cells))}, index=range(len(cells), 0, -1))
+    (tmp_path / "lines").mkdir()
+    # The last part has nothing but missing cells.
+    for number, part in enumerate([frame[:2], frame[2:-2], frame[-2:]]):
+        part.to_parquet(tmp_path / "lines" / f"{number}.parquet")
+    known = regpat.mine(lines, save=tmp_path / "known.txt")
+    (tmp_path / "recipe.py").write_text(recipe)
+    subprocess.run([sys.executable, "recipe.py"], cwd=tmp_path, check=True, timeout=300)
+    found, expected = pd.read_parquet(tmp_path / "labelled").sort_values("row"), known.label(cells)
+    assert found["row"].tolist() == list(range(len(cells)))
+    assert found["id"].fillna("").tolist() == [id or "" for id in expected["id"]]
+    assert found["new"].tolist() == expected["new"]

@@ -34,13 +34,11 @@ def test_errors_have_the_commands_messages(command, tmp_path, name, content, kin
         assert command(job.__name__, path).stderr == f"error: {raised.value}\n"
 
 
-def test_a_folder_is_mined_if_it_has_text_and_is_not_learned_from(tmp_path):
+def test_a_folder_is_mined_if_it_has_text(tmp_path):
     with pytest.raises(regpat.Error, match="there is no text in it"):
         regpat.mine(tmp_path)
     (tmp_path / "a.log").write_text("bell\n", encoding="utf-8")
     assert regpat.mine(tmp_path)[0].template == "bell"
-    with pytest.raises(IsADirectoryError):
-        regpat.learn(tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -132,7 +132,8 @@ def test_bytes_that_are_not_utf8_survive():
     assert regpat.mine([line.decode(errors="surrogateescape") for line in raw]) == mined
     assert Pattern("* open").extract(raw[0]) == (b"caf\xe9 1",)
     assert Pattern("* open").extract(mined[0].example) == ("caf\udce9 1",)
-    assert Pattern("* open").extract_many(raw)["x0"] == [b"caf\xe9 1", b"caf\xe9 2"]
+    assert Pattern("* open").extract_many(raw)["x0"] == ["caf\udce9 1", "caf\udce9 2"]
+    assert Pattern("* open").extract_many(raw).to_polars()["x0"][0] == r"caf\xe9 1"
 
 
 def test_a_notebook_shows_the_page_and_a_logs_text_stays_text(tmp_path):

@@ -1,7 +1,7 @@
 """What is new, gone or different in a log."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from regpat import _json, _native
 from regpat._pattern import Pattern
@@ -52,10 +52,29 @@ class Finding:
     file: str | None = field(default=None, repr=False, compare=False)
     """The file that its lines are in."""
     step: Step | None = field(default=None, repr=False)
+    drawings: tuple[str, ...] = field(default=(), repr=False)
+    """In a list: its templates with their forms."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Reports:
+    """What a pickle keeps of the compiled diff."""
+
+    texts: tuple[str, str]
+    html: _native.Page
+
+    def markdown(self, all: bool) -> str:
+        return self.texts[all]
+
+    def page(self) -> _native.Page:
+        return self.html
 
 
 class Diff:
-    """What `diff` or `why` found. It is true if there is a finding, and a page in a notebook."""
+    """What `diff` or `why` found. It is true if there is a finding, and a page in a notebook.
+
+    It pickles, with its reports.
+    """
 
     old: tuple[Side, ...]
     new: Side
@@ -65,7 +84,8 @@ class Diff:
     """The files of a folder or a zip archive that were not read, since they are not text."""
 
     def __init__(self, native: _native.Diff) -> None:
-        self._native, found = native, _json.loads(native.json())
+        self._native: _native.Diff | _Reports = native
+        found = _json.loads(native.json())
         self.old = tuple(_json.build(Side, side) for side in found["old"])
         self.new = _json.build(Side, found["new"])
         self.findings = tuple(_json.build(Finding, finding) for finding in found["findings"])
@@ -95,6 +115,13 @@ class Diff:
         more = " ..." * (len(self.findings) > len(shown))
         return f"<Diff, findings: {len(self.findings):,}{''.join(shown)}{more}>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        texts = self.markdown(), self.markdown(all=True)
+        return vars(self) | {"_native": (texts, self._native.page())}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _native=_Reports(*state["_native"]))
+
     def _repr_html_(self) -> str:
         return self._native.page().embedded()
 
@@ -123,7 +150,7 @@ def diff(
         single_lines: Take each line for a record of its own, also the lines of a stack trace.
         values: Also find the new log's values and their places, for the page.
         html: Also write the page to this file. It implies `values`.
-        input: What the lines are. By default their first records, or a file's extension, tell.
+        input: What the lines are. By default a file shows that, and anything else is `lines`.
         threads: The most threads. By default, one a core.
 
     Raises:

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from regpat import _json, _native
 from regpat._pattern import Format, Pattern
 from regpat._slots import Slot
-from regpat._sources import Kind, Lines, sources
+from regpat._sources import Kind, Lines, sources, warn_of_skipped
 
 Learner: TypeAlias = Literal[
     "likelihood", "template", "sequential", "hlrp", "lrp", "shortest", "descriptive"
@@ -27,6 +27,8 @@ class Strays:
 
     pattern: Pattern
     lines: tuple[Place, ...]
+    drawing: str | None = None
+    """In a list: the format of the others."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +73,8 @@ class Learned:
     strays: Strays | None = field(repr=False)
     slots: tuple[Slot, ...] = field(repr=False)
     text: str = field(repr=False)
+    drawing: str | None = field(default=None, repr=False)
+    """If the lines are a list: the pattern with the form of each slot."""
     widened: tuple[str, ...] = field(default=(), repr=False)
     """Template learner: the constants that became variables, as they look like values."""
     verdict: str | None = field(default=None, repr=False)
@@ -115,13 +119,13 @@ def learn(
 
     Args:
         lines: The examples. Blank lines are skipped.
-        learner: By default `template` for text and codes, and `likelihood` for runs of symbols.
+        learner: By default `template` for text and lists, and `likelihood` for runs of symbols.
         negatives: Strings that the pattern must not match.
         tolerate: The share of the examples that the pattern may miss, such as 0.01.
         literal: In text, keep the constants that look like values.
         block_length: The length of every block, for `lrp`, `hlrp` and `shortest`.
-        input: What the lines are. By default their first records, or a file's extension, tell.
-        format: The notation of `str(result)`.
+        input: What the lines are. By default a file shows that, and anything else is `lines`.
+        format: The notation of `str(result)`. For a list, `pcre` and `regex` have its forms.
 
     Raises:
         NoPatternError: If the learner finds none.
@@ -129,13 +133,18 @@ def learn(
         OSError: If a file cannot be read.
     """
     examples, others = sources(lines), sources(negatives, "<negatives>")
-    found = _json.loads(
-        _native.learn(examples, others, input, learner, tolerate, literal, block_length)
+    text, skipped = _native.learn(
+        examples, others, input, learner, tolerate, literal, block_length, format
     )
+    warn_of_skipped(skipped, stacklevel=3)
+    found = _json.loads(text)
     if found["pattern"] is None:
         error = NoPatternError(found["cause"])
         if "closest" in found:
             error.closest = Pattern(found["closest"])
             error.matched_negatives = tuple(Place(**place) for place in found["matched_negatives"])
         raise error
-    return _json.build(Learned, found | {"text": Pattern(found["pattern"]).format(format)})
+    # A pattern that has no such notation raises the error.
+    return _json.build(
+        Learned, found | {"text": found["text"] or Pattern(found["pattern"]).format(format)}
+    )

@@ -1,13 +1,13 @@
 """Constants with a variable between each two."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, AnyStr, Literal, TypeAlias
 
 from regpat import _native
-from regpat._sources import Kind, Lines, stored
-from regpat._table import Table
+from regpat._sources import Kind, Lines
+from regpat._table import Table, ValueType, naming, scanned
 
 Format: TypeAlias = Literal[
     "pattern", "paper", "log", "regex", "pcre", "cutadapt", "read-structure"
@@ -103,18 +103,20 @@ class Pattern:
         errors: int = 0,
         both_strands: bool = False,
         typed: bool = True,
+        names: Sequence[str] | None = None,
+        types: Mapping[str, ValueType] | None = None,
         input: Kind | None = None,
         threads: int | None = None,
     ) -> Table:
-        """The variables' values, in the columns `x0`, `x1` and so on.
+        """The variables' values, in the columns `x0`, `x1` and so on: text, but for `types`.
 
         With `errors` or `both_strands`, the columns `errors` and `reversed` follow. The rows and
         the other options are as in `extract` and `Templates.extract`.
         """
         scanner = _native.Scanner.of_pattern(
-            self._native, ignore_case, errors, both_strands, typed, threads
+            self._native, ignore_case, errors, both_strands, naming(typed, names, types), threads
         )
-        return Table(scanner.table(stored(lines), input, False))
+        return scanned(scanner, lines, input, False)
 
     def compare(self, other: "Pattern | str", *, alphabet: str | bytes | None = None) -> Comparison:
         """How the strings that it matches stand to those of `other`. The verdict is exact.
@@ -205,7 +207,9 @@ class Pattern:
 def _scanner(
     pattern: Pattern, ignore_case: bool, errors: int, both_strands: bool
 ) -> _native.Scanner:
-    return _native.Scanner.of_pattern(pattern._native, ignore_case, errors, both_strands, False, 1)
+    return _native.Scanner.of_pattern(
+        pattern._native, ignore_case, errors, both_strands, naming(), 1
+    )
 
 
 def _range(lengths: int | tuple[int, int] | None) -> tuple[int, int] | None:

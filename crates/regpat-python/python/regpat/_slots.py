@@ -46,8 +46,8 @@ class Slot:
     """Such as `number`, `time`, `address` or `word`; in reads, `symbols`."""
     lengths: Lengths | None = None
     """Always there for reads, and with `values=True` for text."""
-    description: str | None = None
-    """From `learn`: its values in words, such as `7 digits`."""
+    form: str | None = None
+    """In the format of a list: the symbols and lengths that it takes, such as `[0-9]{7}`."""
     distinct: int | None = None
     """With `values=True`: the number of different values, if they are few enough to count."""
     values: tuple[Value, ...] = ()

@@ -20,18 +20,21 @@ class ArrowStream(Protocol):
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Lines: TypeAlias = (
-    Iterable[str | bytes | None]
+    Iterable[str | bytes | float | None]
     | os.PathLike[str]
     | Iterable[os.PathLike[str]]
     | ArrowArray
     | ArrowStream
 )
 Kind: TypeAlias = Literal["lines", "fasta", "fastq"]
-Source: TypeAlias = str | tuple[str, Column] | tuple[str, Iterator[Any]]
+Source: TypeAlias = str | tuple[str, Column, bool] | tuple[str, Iterator[Any], bool]
 
 
 def sources(lines: Lines, name: str = "<lines>") -> list[Source]:
-    """The paths of `lines`, or else their column or iterator, with a name for messages."""
+    """The paths of `lines`, or else their column or iterator.
+
+    That comes with a name for messages, and with whether it is an open file.
+    """
     if isinstance(lines, str | bytes | bytearray):
         raise TypeError(
             f"expected lines, not one {type(lines).__name__}: "
@@ -44,25 +47,25 @@ def sources(lines: Lines, name: str = "<lines>") -> list[Source]:
     # Rust's Arrow refuses the form in which polars gives a column that has no type.
     if is_arrow and str(getattr(given, "dtype", "")) != "Null":
         try:
-            return [(name, Column(given))]
-        except (ImportError, UnicodeError, ValueError):
-            # pandas needs pyarrow for Arrow, and texts that are Unicode.
-            if not hasattr(given, "isna") or given.ndim != 1:
+            return [(name, Column(given), False)]
+        except (ImportError, TypeError, ValueError):
+            # pandas needs pyarrow for Arrow, texts that are Unicode, and one kind of missing cell.
+            if len(getattr(given, "shape", ())) != 1:
                 raise
-            given = given.to_numpy(dtype=object, na_value=None)
-    if isinstance(given, io.IOBase) and isinstance(getattr(given, "name", None), str):
-        name = given.name  # type: ignore[attr-defined]
+    is_file = isinstance(given, io.IOBase)
+    if is_file and isinstance(getattr(given, "name", None), str):
+        name = given.name
     items = iter(given)
     first = list(itertools.islice(items, 1))
     if first and isinstance(first[0], os.PathLike):
         return [file(path) for path in (*first, *items)]
-    return [(name, itertools.chain(first, items))]
+    return [(name, itertools.chain(first, items), is_file)]
 
 
 def stored(lines: Lines) -> list[Source]:
     """As `sources`, but an iterator is read into a column, so that each item can have a row."""
     return [
-        (source[0], Column.collect(source[1]))
+        (source[0], Column.collect(source[1]), source[2])
         if isinstance(source, tuple) and not isinstance(source[1], Column)
         else source
         for source in sources(lines)

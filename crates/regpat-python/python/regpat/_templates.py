@@ -4,15 +4,15 @@ import functools
 import operator
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, AnyStr, Generic, overload
 
 from regpat import _json, _native
 from regpat._pattern import Format, Pattern
 from regpat._slots import Slot
-from regpat._sources import FilePath, Kind, Lines, file, files, sources, stored, warn_of_skipped
-from regpat._table import Table
+from regpat._sources import FilePath, Kind, Lines, file, files, sources, warn_of_skipped
+from regpat._table import Naming, Table, Tabular, ValueType, naming, scanned
 
 _SHOWN_TEMPLATES = 10
 
@@ -22,7 +22,7 @@ class Template:
     """A pattern with a slot for each variable, and the records that it stands for."""
 
     id: str
-    """A hash of the pattern, the same in every run."""
+    """A hash of the pattern and its forms, the same in every run."""
     count: int
     """The number of its records. A line with its stack trace is one."""
     pattern: Pattern
@@ -34,8 +34,9 @@ class Template:
     former_ids: tuple[str, ...] = field(default=(), repr=False)
     """The ids of the known templates that were widened into this one."""
     drawing: str | None = field(default=None, repr=False)
-    """Only for reads, as the rest: the constants, with the gaps' lengths between them."""
+    """The constants, with the slots' forms (of a list) or lengths (of reads) between them."""
     error_rate: float | None = field(default=None, repr=False)
+    """Only for reads, as the rest."""
     both_strands: bool | None = field(default=None, repr=False)
     cut_short: bool | None = field(default=None, repr=False)
     mate: int | None = field(default=None, repr=False)
@@ -53,16 +54,18 @@ class Match(Generic[AnyStr]):
     values: tuple[AnyStr, ...]
 
 
-class Templates(Sequence[Template]):
+class Templates(Sequence[Template], Tabular):
     """Templates, the commonest first. They come from `mine`, a `Miner` or `Templates.load`.
 
     They read new lines as the mined ones were read. They pickle, and show as a page in a notebook.
+    `templates[id]` looks one up. `to_pandas()` and the like give a row for each, with the columns
+    `id`, `count`, `share`, `odd`, `template`, `drawing` and `example`.
 
     >>> templates = mine(["port=80 opened", "port=443 opened", "bell"])
     >>> templates.label(["bell", "port=22 opened", "fire"])["template"]
     ['bell', 'port=* opened', None]
     >>> templates.extract(["bell", "port=22 opened"], templates[0]).to_dict()
-    {'port': [None, 22]}
+    {'port': [None, 22.0]}
     """
 
     without_field: int
@@ -111,6 +114,13 @@ class Templates(Sequence[Template]):
         """The arguments with which cutadapt trims the reads to their inserts."""
         return self._native.cutadapt_options().split()
 
+    def usual(self) -> "Templates":
+        """These without the odd ones, which have under 2% of the records each."""
+        places = [at for at, is_odd in enumerate(self._native.odd()) if not is_odd]
+        usual = Templates(self._native.only(places), self._format)
+        usual._built = {at: self[place] for at, place in enumerate(places)}
+        return usual
+
     def match(self, line: AnyStr) -> Match[AnyStr] | None:
         """The most specific template that `line` fits, with its values; None if the line is new."""
         found = self._scanner.find(line)
@@ -127,8 +137,9 @@ class Templates(Sequence[Template]):
     ) -> Table:
         """The template of each line, as `regpat match --templates` finds it.
 
-        The columns are `id` and `template`, which are empty if the line is new or blank, and
-        `continues`, which is true in the later lines of a stack trace.
+        The columns are `id` and `template`, which are empty if the line is new or blank;
+        `continues`, which is true in the later lines of a stack trace; and `new`, which is false
+        for a blank line. The formats of a list add their `drawing`.
 
         Each item of a list or a column gets one row, in order. One that holds several lines gets
         the row of its first. Files, FASTA and FASTQ get a row for each line or sequence, which
@@ -138,12 +149,12 @@ class Templates(Sequence[Template]):
             lines: What to label.
             values: Add the column `values`, with a list of each line's values as text.
             ignore_case: Let letters match in any case.
-            input: What the lines are. By default their first records, or a file's extension, tell.
+            input: What the lines are. By default a file shows that, and anything else is `lines`.
             threads: The most threads. By default, one a core.
         """
         is_usual = not ignore_case and threads is None
-        scanner = self._scanner if is_usual else self._scan(None, ignore_case, False, threads)
-        return Table(scanner.table(stored(lines), input, values))
+        scanner = self._scanner if is_usual else self._scan(None, ignore_case, naming(), threads)
+        return scanned(scanner, lines, input, values)
 
     def extract(
         self,
@@ -152,6 +163,8 @@ class Templates(Sequence[Template]):
         *,
         ignore_case: bool = False,
         typed: bool = True,
+        names: Sequence[str] | None = None,
+        types: Mapping[str, ValueType] | None = None,
         input: Kind | None = None,
         threads: int | None = None,
     ) -> Table:
@@ -163,19 +176,31 @@ class Templates(Sequence[Template]):
         Args:
             lines: What to extract from.
             template: One of these templates, or its id.
-            typed: Make integers or floats of a column of numbers, where `-`, `null` and nothing
-                become empty cells. A column with anything else, such as `007`, stays text.
+            typed: Give each column the type of its slot: floats for numbers and quantities, and
+                timestamps for times. `-`, `null` and nothing then become empty cells. Otherwise
+                all are text.
+            names: A name for each column.
+            types: Other types for some columns, by their names.
+
+        Raises:
+            Error: If a value would be lost or rounded in its column's type.
         """
         id = template.id if isinstance(template, Template) else template
-        return Table(self._scan(id, ignore_case, typed, threads).table(stored(lines), input, False))
+        scanner = self._scan(id, ignore_case, naming(typed, names, types), threads)
+        return scanned(scanner, lines, input, False)
 
     @overload
-    def __getitem__(self, index: int) -> Template: ...
+    def __getitem__(self, index: int | str) -> Template: ...
     @overload
     def __getitem__(self, index: slice) -> tuple[Template, ...]: ...
-    def __getitem__(self, index: int | slice) -> Template | tuple[Template, ...]:
+    def __getitem__(self, index: int | str | slice) -> Template | tuple[Template, ...]:
         if isinstance(index, slice):
             return tuple(self[at] for at in range(len(self))[index])
+        if isinstance(index, str):
+            place = self._native.place(index)
+            if place is None:
+                raise KeyError(index)
+            return self[place]
         if not -len(self) <= operator.index(index) < len(self):
             raise IndexError("template index out of range")
         at = index % len(self)
@@ -184,6 +209,11 @@ class Templates(Sequence[Template]):
             self._built[at] = _json.build(Template, _json.loads(fields) | {"pattern": pattern})
         return self._built[at]
 
+    def __contains__(self, item: object) -> bool:
+        if isinstance(item, str):
+            return self._native.place(item) is not None
+        return super().__contains__(item)
+
     def __len__(self) -> int:
         return len(self._native)
 
@@ -191,7 +221,9 @@ class Templates(Sequence[Template]):
         return self[:] == other[:] if isinstance(other, Templates) else NotImplemented
 
     def __repr__(self) -> str:
-        rows = [f"\n  {t.id} {t.count:>9,}  {t.pattern}" for t in self[:_SHOWN_TEMPLATES]]
+        rows = [
+            f"\n  {t.id} {t.count:>9,}  {t.drawing or t.pattern}" for t in self[:_SHOWN_TEMPLATES]
+        ]
         return f"<Templates: {len(self):,}{''.join(rows)}{' ...' * (len(self) > len(rows))}>"
 
     def _repr_html_(self) -> str:
@@ -203,15 +235,28 @@ class Templates(Sequence[Template]):
         state.pop("_scanner", None)
         return state
 
+    def _table(self) -> Table:
+        total = sum(template.count for template in self) or 1
+        columns: list[tuple[str, str, list[Any]]] = [
+            ("id", "text", [template.id for template in self]),
+            ("count", "integer", [template.count for template in self]),
+            ("share", "number", [template.count / total for template in self]),
+            ("odd", "flag", self._native.odd()),
+            ("template", "text", [template.template for template in self]),
+            ("drawing", "text", [template.drawing for template in self]),
+            ("example", "text", [template.example for template in self]),
+        ]
+        return Table(_native.Table.of(columns))
+
     @functools.cached_property
     def _scanner(self) -> _native.Scanner:
-        return self._scan(None, False, False, None)
+        return self._scan(None, False, naming(), None)
 
     def _scan(
-        self, id: str | None, ignore_case: bool, typed: bool, threads: int | None
+        self, id: str | None, ignore_case: bool, naming: Naming, threads: int | None
     ) -> _native.Scanner:
         return _native.Scanner.of_templates(
-            self._native, id, self._format, ignore_case, typed, threads
+            self._native, id, self._format, ignore_case, naming, threads
         )
 
 
@@ -229,7 +274,7 @@ def mine(
     format: Format = "pattern",
     threads: int | None = None,
 ) -> Templates:
-    """Find the templates of a log or of sequencing reads, as `regpat mine` does.
+    """Find the templates of a log, a list or sequencing reads, as `regpat mine` does.
 
     The result depends neither on the order of the records nor on the number of threads.
 
@@ -246,7 +291,7 @@ def mine(
         top: Give only so many of the commonest templates. `save` and `html` still get all.
         save: Also write the templates to this file.
         html: Also write their page to this file. It implies `values`.
-        input: What the lines are. By default their first records, or a file's extension, tell.
+        input: What the lines are. By default a file shows that, and anything else is `lines`.
         format: The notation of each `Template.template`.
         threads: The most threads. By default, one a core.
 
@@ -274,10 +319,12 @@ def mine(
         lacking = f"records without the field were mined whole: {native.without_field:,}"
         warnings.warn(lacking, stacklevel=2)
     warn_of_skipped(native.skipped, stacklevel=3)
+    if native.doubt and templates is None:
+        warnings.warn(native.doubt, stacklevel=2)
     if native.given_up:
         lost = f"to save memory, {native.given_up:,} lines had rare words taken for values"
         warnings.warn(lost, stacklevel=2)
-    return Templates(native if top is None else native.top(top), format)
+    return Templates(native if top is None else native.only(range(min(top, len(native)))), format)
 
 
 def known(templates: Templates | FilePath | None) -> _native.Templates | None:
