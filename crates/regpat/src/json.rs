@@ -61,10 +61,12 @@ pub fn templates(templates: &[Template], format: Format) -> Value {
     templates.iter().map(object).collect()
 }
 
-/// As [`templates`], with what each slot held: `regpat mine --values`.
+/// As [`templates`], with their times and what each slot held: `regpat mine --values`.
 pub fn templates_with_values(all: &[Template], profiles: &[Profile], format: Format) -> Value {
     let mut list = templates(all, format);
     for (at, profile) in profiles.iter().enumerate().take(all.len()) {
+        list[at]["first"] = json!(profile.period.map(|period| period.first.to_string()));
+        list[at]["last"] = json!(profile.period.map(|period| period.last.to_string()));
         for (slot, values) in profile.slots.iter().enumerate() {
             add_values(&mut list[at]["slots"][slot], values);
         }
@@ -152,6 +154,7 @@ fn add_values(slot: &mut Value, values: &Values) {
     slot["distinct"] = json!(values.distinct);
     let counted = |(value, count): &(Vec<u8>, u64)| json!({ "value": Text(value), "count": count });
     slot["values"] = values.commonest.iter().map(counted).collect();
+    slot["range"] = json!(values.range.as_ref().map(|ends| ends.each_ref().map(|end| Text(end))));
     slot["quantiles"] = json!(values.quantiles.as_ref().map(|quantiles| {
         let names = ["min", "p5", "p25", "median", "p75", "p95", "max"];
         let mut all: Value = names.into_iter().zip(quantiles.values).collect();

@@ -197,6 +197,8 @@ impl<'i> Timed<'i> {
         };
         if is_guessed && stamp.date.is_some() && !stamp.is_by_order && !is_near(stamp, DAY) {
             return ambiguous(format!("the log's dates, read as {whole}, may have another order"));
+        } else if own.date.is_none() && stamp.clock.is_none() && !is_near(stamp, 0) {
+            return ambiguous("the log has no dates, so give a time of day".into());
         } else if !is_near(stamp, 0) && stamp.clock < Some(DAY) {
             // The log's own year or date was only filled in, so it cannot be held against the user's.
             (stamp.year, stamp.date) = (own.year.and(stamp.year), own.date.and(stamp.date));

@@ -117,6 +117,16 @@ fn a_log_without_years_ends_before_its_file_was_written() {
 }
 
 #[test]
+fn a_template_has_its_first_and_last_time() {
+    let times = ["2031-05-09T14:00:00.25+02:00", "2031-05-09T14:09:59+02:00"];
+    let all = regpat(&["mine", "--values", "--json"], log(&[times[1], times[0]].join("|"))).json();
+    assert_eq!(json!([all[0]["first"], all[0]["last"]]), json!(times));
+    assert_eq!(all[0]["slots"][0]["range"], json!(times));
+    let untimed = regpat(&["mine", "--values", "--json"], "job 1 done\n").json();
+    assert_eq!(untimed[0].get("first"), Some(&json!(null)));
+}
+
+#[test]
 fn zones_are_compared_and_a_time_without_one_is_in_the_logs() {
     let summer = log("2031-05-09T14:04:00+02:00|2031-05-09 14:06:00 CEST");
     for since in ["14:05", "12:05Z", "2031-05-09T07:05:00-05:00", "1936094700"] {
@@ -171,6 +181,7 @@ fn what_cannot_be_answered_is_refused_with_its_cause() {
     matching("a\nb\nc\nsee 3:16 at 14:06:00\n", &["--since", "14:05"]).fails("no times");
     matching(&days, &["--since", "14:05"]).fails("2031-05-10 14:10:00, so add the date");
     matching(&days, &["--since", "09/05/2031"]).fails("is ambiguous");
+    matching(&log("14:00:00"), &["--since", "2031-05-09"]).fails("has no dates");
     for text in ["noon", "25:00", "14:61", "2031-02-30", "14:05 sharp", ""] {
         matching(&days, &["--since", text]).fails("is no time");
     }
