@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use regpat::{DiffOptions, json};
+use regpat::{DiffOptions, Window, json};
 
 use crate::convert::{reading, thread_count};
 use crate::error::{guarded, raised};
@@ -17,7 +17,7 @@ pub(crate) struct Diff(regpat::Diff, Vec<PathBuf>);
 
 #[pymethods]
 impl Diff {
-    /// Without `old`, it says why `new` failed.
+    /// Without `old`, it compares `new` with itself at `split`, or else says why it failed.
     #[new]
     fn new(
         py: Python,
@@ -28,17 +28,22 @@ impl Diff {
         single_lines: bool,
         profiles: bool,
         threads: Option<i64>,
+        since: Option<String>,
+        until: Option<String>,
+        split: Option<String>,
     ) -> PyResult<Self> {
         let job = Job::new();
         let old = old.map(|old| inputs(old, input, &job)).transpose()?;
         let mut new = inputs(new, input, &job)?;
         let files = [files(old.as_deref().unwrap_or_default()), files(&new)].concat();
         let (reading, threads) = (reading(field, single_lines)?, thread_count(threads)?);
-        let options = DiffOptions { reading, profiles, threads, ..Default::default() };
+        let window = Window { since, until };
+        let options = DiffOptions { reading, window, profiles, threads, ..Default::default() };
         job.run(py, move || {
-            let diff = match old {
-                Some(old) => regpat::Diff::of(old, new.remove(0), &options),
-                None => regpat::Diff::why(new, &options),
+            let diff = match (old, split) {
+                (Some(old), _) => regpat::Diff::of(old, new.remove(0), &options),
+                (None, Some(time)) => regpat::Diff::split(new, &time, &options),
+                (None, None) => regpat::Diff::why(new, &options),
             };
             Ok(Self(diff.map_err(raised)?, files))
         })

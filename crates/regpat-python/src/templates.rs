@@ -46,6 +46,8 @@ impl Templates {
         single_lines: bool,
         profiles: bool,
         threads: Option<i64>,
+        since: Option<String>,
+        until: Option<String>,
     ) -> PyResult<Self> {
         let job = Job::new();
         let inputs = inputs(sources, input, &job)?;
@@ -60,6 +62,7 @@ impl Templates {
         };
         job.run(py, move || {
             let Logs { inputs, skipped, .. } = Logs::of(inputs).map_err(raised)?;
+            let inputs = regpat::Window { since, until }.select_some(inputs).map_err(raised)?;
             let mining = Mining::of(&inputs, &options).map_err(raised)?;
             let profiles =
                 profiles.then(|| mining.profiles(&inputs)).transpose().map_err(raised)?;

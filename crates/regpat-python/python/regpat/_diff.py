@@ -102,7 +102,7 @@ class Diff:
         return self._native.markdown(all)
 
     def save_html(self, path: FilePath) -> None:
-        """Write its page. It shows values and places if `diff` had `values=True`."""
+        """Write its page. It shows values and times if `diff` had `values=True`."""
         self._native.page().save(file(path))
 
     def __bool__(self) -> bool:
@@ -128,8 +128,11 @@ class Diff:
 
 def diff(
     old: Lines | Templates,
-    new: Lines,
+    new: Lines | None = None,
     *,
+    split: str | None = None,
+    since: str | None = None,
+    until: str | None = None,
     field: str | None = None,
     single_lines: bool = False,
     values: bool = False,
@@ -146,9 +149,12 @@ def diff(
         old: The old log, the paths of several, templates, or the path of their file.
         new: The new log. Here and in `old`, a folder or a zip archive is one log, and an iterable
             is copied to a temporary file.
+        split: Compare the records of `old` from this time on with those before it, without `new`.
+        since: Look at the new log only from this time on, such as `14:05` or `2031-05-09T14:05Z`.
+        until: Look at it only before this time.
         field: Read only this field of JSON or key=value lines. Dots go into objects.
         single_lines: Take each line for a record of its own, also the lines of a stack trace.
-        values: Also find the new log's values and their places, for the page.
+        values: Also find the new log's values and times, for the page.
         html: Also write the page to this file. It implies `values`.
         input: What the lines are. By default a file shows that, and anything else is `lines`.
         threads: The most threads. By default, one a core.
@@ -160,15 +166,22 @@ def diff(
     olds: list[Source] = sources(
         [old._native.file()] if isinstance(old, Templates) else old, "<old>"
     )
+    if (new is None) == (split is None):
+        raise _native.Error("give either a new log or a time to split the old one at")
+    times = (since, until, split)
+    if new is None:
+        return _find(None, olds, field, single_lines, values, html, input, threads, times)
     news = sources(new, "<new>")
     if len(news) > 1:
         raise _native.Error("there can be several old logs, but only one new log")
-    return _find(olds, news, field, single_lines, values, html, input, threads)
+    return _find(olds, news, field, single_lines, values, html, input, threads, times)
 
 
 def why(
     lines: Lines,
     *,
+    since: str | None = None,
+    until: str | None = None,
     field: str | None = None,
     single_lines: bool = False,
     html: FilePath | None = None,
@@ -182,7 +195,8 @@ def why(
     >>> why(["linking", "cart.c:9: error: no `tax_rate`"]).findings[0].example
     'cart.c:9: error: no `tax_rate`'
     """
-    return _find(None, sources(lines), field, single_lines, False, html, input, threads)
+    times = (since, until, None)
+    return _find(None, sources(lines), field, single_lines, False, html, input, threads, times)
 
 
 def _find(
@@ -194,11 +208,12 @@ def _find(
     html: FilePath | None,
     input: Kind | None,
     threads: int | None,
+    times: tuple[str | None, str | None, str | None],
 ) -> Diff:
     if html is not None:
         _native.Page.check(file(html), files((old or []) + new))
     profiles = values or html is not None
-    found = Diff(_native.Diff(old, new, input, field, single_lines, profiles, threads))
+    found = Diff(_native.Diff(old, new, input, field, single_lines, profiles, threads, *times))
     if html is not None:
         found.save_html(html)
     return found

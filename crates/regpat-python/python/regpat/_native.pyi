@@ -123,6 +123,8 @@ class Templates:
         single_lines: bool,
         profiles: bool,
         threads: int | None,
+        since: str | None,
+        until: str | None,
     ) -> Templates: ...
     @staticmethod
     def load(path: str, field: str | None, single_lines: bool) -> Templates: ...
@@ -192,6 +194,9 @@ class Diff:
         single_lines: bool,
         profiles: bool,
         threads: int | None,
+        since: str | None,
+        until: str | None,
+        split: str | None,
     ) -> Diff: ...
     def json(self) -> str: ...
     def markdown(self, all: bool) -> str: ...

@@ -58,3 +58,5 @@ class Slot:
     """In reads: `barcode`, `umi`, `spacer` or `insert`, if they show it."""
     barcodes: int | None = None
     """In reads: about how many values a barcode has."""
+    range: tuple[str, ...] | None = None
+    """With `values=True`, if it holds times: the earliest and the latest, as they are written."""

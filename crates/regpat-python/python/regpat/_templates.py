@@ -33,6 +33,9 @@ class Template:
     slots: tuple[Slot, ...] = field(repr=False)
     former_ids: tuple[str, ...] = field(default=(), repr=False)
     """The ids of the known templates that were widened into this one."""
+    first: str | None = field(default=None, repr=False)
+    """With `values=True`: the time of its earliest record in ISO 8601, if the log has times."""
+    last: str | None = field(default=None, repr=False)
     drawing: str | None = field(default=None, repr=False)
     """The constants, with the slots' forms (of a list) or lengths (of reads) between them."""
     error_rate: float | None = field(default=None, repr=False)
@@ -103,7 +106,7 @@ class Templates(Sequence[Template], Tabular):
         self._native.save(file(path))
 
     def save_html(self, path: FilePath) -> None:
-        """Write their page. It shows values and places if they were mined with `values=True`."""
+        """Write their page. It shows values and times if they were mined with `values=True`."""
         self._native.page().save(file(path))
 
     def read_structure(self) -> str:
@@ -266,6 +269,8 @@ def mine(
     templates: Templates | FilePath | None = None,
     field: str | None = None,
     single_lines: bool = False,
+    since: str | None = None,
+    until: str | None = None,
     values: bool = False,
     top: int | None = None,
     save: FilePath | None = None,
@@ -287,7 +292,9 @@ def mine(
         templates: Start from these, or from their file: keep them, and add what they lack.
         field: Read only this field of JSON or key=value lines. Dots go into objects.
         single_lines: Take each line for a record of its own, also the lines of a stack trace.
-        values: Give each slot's commonest values, or its quantiles if it holds numbers.
+        since: Take only the records from this time on, such as `14:05` or `2031-05-09T14:05Z`.
+        until: Take only the records before this time.
+        values: Give each template's times, and each slot's commonest values, quantiles or range.
         top: Give only so many of the commonest templates. `save` and `html` still get all.
         save: Also write the templates to this file.
         html: Also write their page to this file. It implies `values`.
@@ -309,7 +316,7 @@ def mine(
         _native.Page.check(file(html), files(given))
     profiles = values or html is not None
     native = _native.Templates.mine(
-        given, input, known(templates), field, single_lines, profiles, threads
+        given, input, known(templates), field, single_lines, profiles, threads, since, until
     )
     if saving is not None:
         saving.write(native)
