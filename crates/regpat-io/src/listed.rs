@@ -65,28 +65,31 @@ pub fn bare_line(item: &[u8]) -> &[u8] {
 /// The text of a [`LineList`].
 pub(crate) struct Listed {
     lines: Arc<dyn LineList>,
+    /// The item that is being read, and how many of its bytes were.
     next: usize,
-    /// The last items before `next`, which are unread from `start` on.
-    text: Vec<u8>,
     start: usize,
 }
 
 impl Listed {
     pub(crate) fn new(lines: Arc<dyn LineList>) -> Self {
-        Self { lines, next: 0, text: Vec::new(), start: 0 }
+        Self { lines, next: 0, start: 0 }
     }
 }
 
 impl Read for Listed {
     /// It fills `buffer`. Short reads would give small blocks, and leave the threads that get them idle.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.text.len() - self.start < buffer.len() {
-            self.text.drain(..std::mem::take(&mut self.start));
-            self.next = self.lines.write_from(self.next, &mut self.text, buffer.len());
+        let (mut filled, count) = (0, self.lines.count());
+        while filled < buffer.len() && self.next < count {
+            let mut rest = &bare_line(self.lines.item(self.next).unwrap_or_default())[self.start..];
+            let copied = rest.read(&mut buffer[filled..])?;
+            (filled, self.start) = (filled + copied, self.start + copied);
+            if let Some(end) = buffer.get_mut(filled) {
+                *end = b'\n';
+                (filled, self.next, self.start) = (filled + 1, self.next + 1, 0);
+            }
         }
-        let count = (&self.text[self.start..]).read(buffer)?;
-        self.start += count;
-        Ok(count)
+        Ok(filled)
     }
 }
 

@@ -4,12 +4,11 @@ use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::learn::threads_for;
-use crate::lex::scan::find_values;
 use crate::lex::token::{Kind, Token};
 use crate::lex::tokenize::tokenize;
 use crate::parts::in_parts;
 use crate::shape::memo::Memo;
-use crate::shape::{Anchor, Value, mask};
+use crate::shape::{Anchor, Value, find_masked, mask};
 
 /// The lines of one shape.
 pub(super) struct Sample<'l> {
@@ -41,7 +40,7 @@ fn by_shape<'l>(lines: &[&'l [u8]]) -> Vec<Sample<'l>> {
     let (mut memo, mut shape) = (Memo::<usize>::default(), Vec::new());
     for &line in lines {
         let known = memo.get(line, |known| {
-            find_values(line, &mut known.values);
+            find_masked(line, &mut known.values);
             mask(line, &known.values, &mut shape);
             known.found = *places.entry(xxh3_128(&shape)).or_insert_with(|| {
                 let (shape, values) = (shape.clone(), known.values.clone());
