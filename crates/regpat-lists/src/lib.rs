@@ -11,7 +11,7 @@
 //! }
 //! let formats = census.formats().unwrap();
 //! let found: Vec<_> = formats.iter().map(|format| (format.drawing(), format.count)).collect();
-//! assert_eq!(found, [("PO-[0-9]{3}".into(), 100), ("PO-[0-9][A-Z][0-9]".into(), 1)]);
+//! assert_eq!(found, [("PO-[0-9]{3}".into(), 100), ("PO-[0-9]O[0-9]".into(), 1)]);
 //! ```
 //!
 //! | Module | Step |

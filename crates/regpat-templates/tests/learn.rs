@@ -138,3 +138,10 @@ fn a_nul_in_a_key_or_an_escape_is_text_like_any_other() {
     let lines = ["{\"a\0\":1,\"msg\":\"\\user\0", "{\"msg\":\"\\"];
     assert!(learned(&lines, LearnOptions::default()).pattern.misses(&lines).is_empty());
 }
+
+#[test]
+fn the_end_of_a_very_long_line_is_one_value() {
+    let lines = [1, 2].map(|number| format!("row {number}{}", " and so on".repeat(9000)));
+    let pattern = learn(&lines, &LearnOptions::default()).unwrap().pattern;
+    assert!(pattern.misses(&lines).is_empty() && pattern.terminal_count() < 20_000);
+}
