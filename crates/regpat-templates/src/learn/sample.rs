@@ -48,7 +48,6 @@ fn by_shape<'l>(lines: &[&'l [u8]]) -> Vec<Sample<'l>> {
                 samples.push(Sample { line, shape, values, varies, count: 0 });
                 samples.len() - 1
             });
-            true
         });
         samples[known.found].add(line, &known.values, 1);
     }

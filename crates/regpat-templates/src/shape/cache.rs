@@ -55,7 +55,6 @@ impl<T: Default> Shapes<T> {
             find_masked(text, &mut line.values);
             mask(text, &line.values, shape);
             (is_fresh, line.found.0) = (true, place(shape, rows, places, weight));
-            shape.iter().fold(false, |any, byte| any | byte.is_ascii_digit())
         });
         let row = &mut rows[*place];
         let signs = row.signs.get_or_insert_with(|| {

@@ -5,9 +5,11 @@
 
 use std::collections::hash_map::Entry;
 use std::hash::{BuildHasher, Hasher};
+use std::ops::RangeInclusive;
 
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
+use memchr::memchr_iter;
 
 use crate::lex::bytes::zeroed;
 use crate::shape::Value;
@@ -26,34 +28,37 @@ pub(crate) struct Memo<T> {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Line<T> {
-    /// The digits outside the values, as in `eth0`, with their places.
-    digits: Vec<(u32, u8)>,
+    /// The places of the digits that bear on the shape, as in `eth0` and `0x`, and what each may be.
+    digits: Box<[(u32, RangeInclusive<u8>)]>,
     pub(crate) values: Vec<Value>,
     pub(crate) found: T,
 }
 
 impl<T: Default> Memo<T> {
-    /// The entry for `text`. If that is not known, `read` fills it in and says whether its shape has digits.
+    /// The entry for `text`. If that is not known, `read` fills it in.
     #[inline]
-    pub(crate) fn get(
-        &mut self,
-        text: &[u8],
-        read: impl FnOnce(&mut Line<T>) -> bool,
-    ) -> &mut Line<T> {
+    pub(crate) fn get(&mut self, text: &[u8], read: impl FnOnce(&mut Line<T>)) -> &mut Line<T> {
         if self.lines.len() >= MEMO_LINES {
             self.clear();
         }
-        let key = self.key(text);
-        let (line, is_kept) = match self.lines.entry(key) {
-            Entry::Occupied(known) if known.get().has_digits_of(text) => return known.into_mut(),
-            Entry::Vacant(_) if !self.seen.has_had(key) => (&mut self.unkept, false),
-            entry => (entry.or_default(), true),
-        };
-        line.digits.clear();
-        if read(line) && is_kept {
-            line.note_digits(text);
+        let mut key = self.key(text);
+        // A line whose digits differ from those of an entry has another key, and so an entry of its own.
+        while let Some(digit) = self.lines.get(&key).and_then(|line| line.other_digit(text)) {
+            key ^= u128::from(self.halves[0].hash_one((key, digit)));
         }
-        line
+        match self.lines.entry(key) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) if self.seen.has_had(key) => {
+                let line = place.insert(Line::default());
+                read(line);
+                line.note_digits(text);
+                line
+            }
+            Entry::Vacant(_) => {
+                read(&mut self.unkept);
+                &mut self.unkept
+            }
+        }
     }
 
     /// A hash of `text` with a zero for each digit, made in one pass.
@@ -94,16 +99,23 @@ impl Seen {
 }
 
 impl<T> Line<T> {
+    /// The first digit of `text` that gives it another shape, with its place.
     #[inline]
-    fn has_digits_of(&self, text: &[u8]) -> bool {
-        self.digits.iter().all(|&(at, digit)| text.get(at as usize) == Some(&digit))
+    fn other_digit(&self, text: &[u8]) -> Option<(u32, u8)> {
+        let digit = |at: u32| text.get(at as usize).copied().unwrap_or(0);
+        let (at, _) = self.digits.iter().find(|(at, allowed)| !allowed.contains(&digit(*at)))?;
+        Some((*at, digit(*at)))
     }
 
     fn note_digits(&mut self, text: &[u8]) {
         let starts = [0].into_iter().chain(self.values.iter().map(|value| value.end()));
         let ends = self.values.iter().map(|value| value.start()).chain([text.len()]);
-        let places = starts.zip(ends).flat_map(|(start, end)| start..end);
-        self.digits
-            .extend(places.filter(|&at| text[at].is_ascii_digit()).map(|at| (at as u32, text[at])));
+        let outside = starts.zip(ends).flat_map(|(start, end)| start..end);
+        let before_x = memchr_iter(b'x', text).filter_map(|at| at.checked_sub(1));
+        let zero_or_not = |at| if text[at] == b'0' { b'0'..=b'0' } else { b'1'..=b'9' };
+        let all = outside.map(|at| (at, text[at]..=text[at]));
+        let all = all.chain(before_x.map(|at| (at, zero_or_not(at))));
+        let digits = all.filter(|&(at, _)| text[at].is_ascii_digit());
+        self.digits = digits.map(|(at, allowed)| (at as u32, allowed)).collect();
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! The build script compiles these into the automaton that recognises values, and `--format pcre`
 //! prints them. So they keep to what both understand: classes, groups, repeats and `\b`. Of
-//! alternatives, the longer comes first.
+//! alternatives, the longer comes first. They treat all digits alike, but for the zero of `0x`: the
+//! memo of recent lines counts on that.
 
 use crate::vocabulary::words;
 
@@ -19,8 +20,8 @@ pub(crate) fn rules() -> Vec<(&'static str, String)> {
     let host = format!(r"\w+(?:[-.]\w+)*\.{}\b", any_of(words::DOMAINS));
     // A small number leaves a word a word: `eth0`, `utf8`.
     let word = r"[A-Za-z_]+(?:[A-Za-z_][A-Za-z]\d\d?[A-Za-z_]*)?|[A-Za-z_][A-Za-z]\d\d?[A-Za-z_]*";
-    // The symbols from which Kubernetes draws the end of a pod's name.
-    let random_suffix = "[bcdfghjklmnpqrstvwxz24-9]{5}";
+    // Kubernetes ends a pod's name in digits and consonants.
+    let random_suffix = r"[bcdfghjklmnpqrstvwxz\d]{5}";
     let nulls: Vec<_> = words::NULLS.split(' ').filter(|null| null.starts_with('<')).collect();
     let failures = words::FAILURES.split(' ').chain(words::REFUSALS.split(' '));
     let failed: Vec<_> = failures.filter(|word| word.ends_with("ed")).collect();
