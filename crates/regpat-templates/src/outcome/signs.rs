@@ -59,9 +59,8 @@ impl Signs {
                 _ if is_id && let Some(word) = readiness(all, at) => Some((word, Test::Share)),
                 Some(key) => Test::of_key(key).filter(|_| is_number).map(|test| (key, test)),
                 None if is_id => has_failed.then_some((&b""[..], Test::Code)),
-                None => {
-                    (method.is_some() || follows_path()).then_some((&b"status"[..], Test::Request))
-                }
+                None if method.is_some() || follows_path() => Some((&b"status"[..], Test::Request)),
+                None => is_column(all, at).then_some((&b"column"[..], Test::Words)),
             };
             let watch = (is_tally && is_number).then_some((&b"count"[..], Test::Present));
             let watch = (watch.or_else(|| self::watch(all, at)))
@@ -206,6 +205,12 @@ fn watch<'t>(tokens: &[Token<'t>], at: usize) -> Option<(&'t [u8], Test)> {
         None if meaning.is(Role::ExitKey) => Some((key, Test::Exit)),
         None => meaning.is(Role::StateKey).then_some((key, Test::State)),
     }
+}
+
+/// Whether the token at `at` is a field of a row, or ends its line. A status may stand there without a key.
+fn is_column(tokens: &[Token], at: usize) -> bool {
+    let is_edge = |token: &Token| token.kind == Kind::End || token.is_mark(b",;|");
+    tokens.get(at + 1).is_none_or(is_edge)
 }
 
 /// The word beside the token at `at` that would make a count of it: `ready 2/3`, `2/3 nodes available`.
