@@ -24,7 +24,7 @@ pub(crate) fn learn(
     let job = Job::new();
     let (sources, negatives) = (inputs(sources, input, &job)?, inputs(negatives, input, &job)?);
     let method = learner.map(|name| choice("learner", name)).transpose()?;
-    let format = choice("format", format)?;
+    let format = choice::<Format>("format", format)?.for_learning().map_err(invalid)?;
     let block_length = up_to(u16::MAX.into(), "block_length", block_length)?.map(usize::from);
     job.run(py, move || {
         let Logs { inputs: sources, skipped, .. } = Logs::of(sources).map_err(raised)?;

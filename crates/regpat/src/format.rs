@@ -2,6 +2,8 @@ use regpat_core::{Pattern, Slot, Template};
 use regpat_sequences::cutadapt_options;
 use regpat_templates::to_pcre;
 
+use crate::recipe::RecipeError;
+
 /// How patterns are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -35,6 +37,18 @@ impl Format {
             Self::Pcre | Self::Cutadapt | Self::ReadStructure => {
                 self.of_numbered(Template::new(pattern.clone(), []))
             }
+        }
+    }
+
+    /// This format, if it suits what [`learn`](crate::learn()) finds.
+    ///
+    /// # Errors
+    ///
+    /// If it needs the roles of a read's parts. Without them, a gene would be trimmed as an adapter.
+    pub fn for_learning(self) -> Result<Self, RecipeError> {
+        match self {
+            Self::Cutadapt | Self::ReadStructure => Err(RecipeError::NoRoles),
+            _ => Ok(self),
         }
     }
 

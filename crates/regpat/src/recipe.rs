@@ -26,6 +26,11 @@ pub enum RecipeError {
         "there is no adapter to give cutadapt: the reads are all insert, have none, or do not show where it ends"
     )]
     NothingToTrim,
+    /// The format was asked of `learn`.
+    #[error(
+        "a pattern does not say which part of a read is its insert: use `mine` with this format"
+    )]
+    NoRoles,
     /// There are so many mates.
     #[error("cutadapt takes one file or two mates, and these are {0}: leave out the index reads")]
     TooManyMates(usize),

@@ -144,7 +144,4 @@ def learn(
             error.closest = Pattern(found["closest"])
             error.matched_negatives = tuple(Place(**place) for place in found["matched_negatives"])
         raise error
-    # A pattern that has no such notation raises the error.
-    return _json.build(
-        Learned, found | {"text": found["text"] or Pattern(found["pattern"]).format(format)}
-    )
+    return _json.build(Learned, found)

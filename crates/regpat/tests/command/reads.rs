@@ -82,7 +82,6 @@ fn too_few_reads_and_no_structure_get_a_note() {
     let noise = sample("*", "ACGT", 300, &["--length", "40"]);
     regpat(&["mine"], &noise).says("share no block").ok();
     regpat(&["mine", "--format", "cutadapt"], &noise).fails("no adapter");
-    regpat(&["learn", "--format", "cutadapt"], LOG).fails("no adapter");
 }
 
 #[test]
@@ -121,6 +120,8 @@ fn what_has_no_read_structure_is_told_why() {
     let format = ["mine", "--format", "read-structure"];
     regpat(&format, LOG).fails("these are text");
     regpat(&format, reads(60)).fails("the role of a slot of 12 bases cannot be told");
-    regpat(&["learn", "--format", "read-structure"], LOG).fails("only `regpat mine`");
+    for format in ["read-structure", "cutadapt"] {
+        regpat(&["learn", "--format", format], reads(50)).fails("use `mine`");
+    }
     assert_eq!(regpat(&format, reads(500)).says("only 80% of the reads").ok(), "12M16S8M\n");
 }

@@ -51,6 +51,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
+    args.format.for_learning()?;
     let inputs = args.files.inputs()?;
     let negatives = args.negatives.as_ref().map(|path| input::beside(&inputs, path)).transpose()?;
     let negatives = negatives.map(|input| input.with_kind(args.files.kind));
@@ -83,9 +84,6 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
 
 fn print_learned(learned: &Learned, examples: &Corpus, args: &Args) -> Result<()> {
     let pattern = learned.text(args.format);
-    let lacks_adapter = args.format == Format::Cutadapt && pattern.is_empty();
-    ensure!(!lacks_adapter, "there is no adapter to give cutadapt: that takes a pattern of bases");
-    ensure!(args.format != Format::ReadStructure, "only `regpat mine` finds a read structure");
     if args.style.json {
         print_json(&json::learned(learned, examples, args.format))
     } else if args.style.csv {
