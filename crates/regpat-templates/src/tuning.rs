@@ -66,8 +66,8 @@ pub(crate) const STAMP_WITHIN_BYTES: usize = 40;
 
 /// The most that all shapes may weigh, in bytes: about 70,000 of usual length, which merge in 200 MB.
 pub(crate) const SHAPE_BUDGET: usize = 16 << 20;
-/// A thread hands its shapes over at this fraction of the budget, which fits a processor's cache.
-pub(crate) const SPILLS: usize = 16;
+/// What they may weigh at least, once a flood has been folded. It fits a processor's cache.
+pub(crate) const FLOOD_BUDGET: usize = SHAPE_BUDGET / 16;
 /// The most lines that a memo holds. A hash table of 32,768 places, or about 4 MB, takes as many.
 pub(crate) const MEMO_LINES: usize = 28_000;
 /// How many different lines of one shape are counted. Fitted.

@@ -14,15 +14,18 @@ pub(crate) fn whole_records(
     input.open()?.keeping_whole(move |lines| reading.whole_entries(lines), patience)
 }
 
-/// The records of `block`, each after the number of its first line.
+/// Gives `visit` each record of `block`, after the number of its first line.
 #[inline]
-pub(crate) fn numbered<'b>(
+pub(crate) fn each_record<'b>(
     reading: &Reading,
     block: &'b Block,
-) -> impl Iterator<Item = (u64, Entry<'b>)> + use<'b> {
-    let mut next = block.records().next().map_or(1, |first| first.line);
-    reading.entries(block.text()).map(move |record| {
-        next += record.line_count() as u64;
-        (next - record.line_count() as u64, record)
-    })
+    mut visit: impl FnMut(u64, &Entry<'b>),
+) {
+    let mut line = block.records().next().map_or(1, |first| first.line);
+    let mut records = reading.entries(block.text());
+    // It is only lent, since moving a record takes a measurable share of the time.
+    while let Some(record) = &records.next() {
+        visit(line, record);
+        line += record.line_count() as u64;
+    }
 }

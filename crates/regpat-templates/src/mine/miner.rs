@@ -20,7 +20,7 @@ use crate::record::reading::Reading;
 use crate::set::TemplateSet;
 use crate::set::labeler::Cache;
 use crate::shape::shape_of;
-use crate::tuning::{SHAPE_BUDGET, SPILLS};
+use crate::tuning::{FLOOD_BUDGET, SHAPE_BUDGET};
 
 /// The templates of `lines`, which come without their line ends. Blank lines are skipped.
 ///
@@ -158,12 +158,12 @@ impl Miner {
         self.reader.reading.entries(block).for_each(|record| self.add_entry(&record));
     }
 
-    /// Moves the records to `shared` if they take much memory.
+    /// Moves the records to `shared` if they take more than one thread's share of the memory.
     ///
     /// Threads with a [`fresh`](Self::fresh) miner each call this between blocks, so that only one
     /// miner grows large, and [`merge`](Self::merge) theirs at the end.
-    pub fn spill_into(&mut self, shared: &Mutex<Self>) {
-        if self.reader.shapes.weight > SHAPE_BUDGET / SPILLS {
+    pub fn spill_into(&mut self, shared: &Mutex<Self>, threads: NonZeroUsize) {
+        if self.reader.shapes.weight > SHAPE_BUDGET / threads {
             shared.lock().unwrap_or_else(PoisonError::into_inner).take(self);
         }
     }
@@ -251,7 +251,7 @@ impl Miner {
         if shapes.weight > self.limit.unwrap_or(SHAPE_BUDGET) {
             shrink(shapes);
             // A flood goes on, and a small table takes it fastest.
-            self.limit = Some((4 * shapes.weight).clamp(SHAPE_BUDGET / SPILLS, SHAPE_BUDGET));
+            self.limit = Some((4 * shapes.weight).clamp(FLOOD_BUDGET, SHAPE_BUDGET));
         }
     }
 }

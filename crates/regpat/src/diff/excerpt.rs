@@ -19,7 +19,8 @@ pub(super) fn records_in<'b>(
     let first = block.records().next().map_or(1, |record| record.line);
     let after = first + count(text);
     let (mut line, mut records) = (first, reading.entries(text).peekable());
-    for range in ranges.iter().take_while(|range| range.start < after) {
+    let ahead = &ranges[ranges.partition_point(|range| range.end <= first)..];
+    for range in ahead.iter().take_while(|range| range.start < after) {
         if let Some(next) = records.peek().filter(|_| range.start >= line + WORTH_SKIPPING) {
             let rest = &text[next.text().as_ptr().addr() - text.as_ptr().addr()..];
             let whole = reading.whole_entries(about_lines(rest, range.start - line));
@@ -52,7 +53,7 @@ mod tests {
     use regpat_io::Input;
 
     use super::*;
-    use crate::records::numbered;
+    use crate::records::each_record;
 
     #[test]
     fn it_gives_what_splitting_every_record_does() {
@@ -70,7 +71,9 @@ mod tests {
                 let after = line + record.line_count() as u64;
                 ranges.iter().any(|range| range.start < after && *line < range.end)
             };
-            let plain: Vec<_> = numbered(&reading, &block).filter(is_wanted).collect();
+            let mut plain = Vec::new();
+            each_record(&reading, &block, |line, record| plain.push((line, record.clone())));
+            plain.retain(is_wanted);
             assert_eq!(records_in(&block, &ranges, &reading), plain);
         }
     }

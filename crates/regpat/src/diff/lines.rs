@@ -16,7 +16,7 @@ use super::runs::Runs;
 use super::signs::{Sign, Signs};
 use super::survey::{Survey, is_news, kind_of};
 use super::tuning::{MAX_LINES, MAX_NEAR_FAILURES, NEAR, RECORD_ENDS, TAIL, WITH_NEIGHBOURS};
-use super::unfinished::is_cut_short;
+use super::unfinished::{is_cut_short, lacks_last_line_end};
 use crate::error::Error;
 use crate::prose::{quoted_line, start_of};
 use crate::records::whole_records;
@@ -62,14 +62,22 @@ pub(super) struct Verdict {
     pub(super) value: Option<Box<NewValue>>,
 }
 
-/// Reads the wanted records.
+/// One thread's means to read the wanted records.
 struct Reader<'r> {
     runs: &'r Runs,
     known: &'r [Template],
     labeler: Labeler<'r>,
     unknown: Labeler<'r>,
-    all: Vec<Line>,
-    position: u64,
+}
+
+/// The wanted lines of a block.
+#[derive(Default)]
+struct Excerpt {
+    /// Their positions allow only for the blanks of this block.
+    lines: Vec<Line>,
+    blanks: u64,
+    /// Whether it ends the file with a line that may be the start of a known one.
+    may_be_cut_short: bool,
 }
 
 impl Lines {
@@ -79,13 +87,38 @@ impl Lines {
         survey: &Survey,
         shifts: &[Shift],
     ) -> Result<Self, Error> {
-        let (known, labeler) = (baseline.templates(), baseline.labeler(&runs.reading));
-        let unknown = survey.unknown.labeler(&runs.reading);
-        let mut reader = Reader { runs, known, labeler, unknown, all: Vec::new(), position: 0 };
+        let new_reader = || Reader {
+            runs,
+            known: baseline.templates(),
+            labeler: baseline.labeler(&runs.reading),
+            unknown: survey.unknown.labeler(&runs.reading),
+        };
+        let mut all: Vec<Line> = Vec::new();
         for (file, ranges) in wanted(survey, shifts) {
-            reader.add_file(file, &ranges, survey.ends[file])?;
+            let log = &runs.new_logs()[file];
+            let start = all.last().map_or(0, |last| last.position + NEAR);
+            let (mut blanks, mut may_be_cut_short) = (0, false);
+            let read = |reader: &mut Reader, block: &Block| {
+                Ok::<_, Error>(reader.excerpt(block, &ranges, (file, survey.ends[file])))
+            };
+            let keep = |excerpt: Excerpt| {
+                for line in excerpt.lines {
+                    // Of a record its start says most, if memory runs short.
+                    if all.len() < MAX_LINES || !line.continues {
+                        all.push(Line { position: start + line.position - blanks, ..line });
+                    }
+                }
+                blanks += excerpt.blanks;
+                may_be_cut_short |= excerpt.may_be_cut_short;
+                Ok(())
+            };
+            let blocks = whole_records(log, runs.reading.or(baseline.reading()), None)?;
+            blocks.in_order(runs.threads, new_reader, read, keep)?;
+            if may_be_cut_short && lacks_last_line_end(log)? {
+                all.last_mut().into_iter().for_each(|line| line.record = Verdict::default());
+            }
         }
-        let mut lines = Self::new(reader.all, runs.new_logs());
+        let mut lines = Self::new(all, runs.new_logs());
         for note in &survey.notes {
             let found = lines.all.binary_search_by_key(&note.place, |line| line.place);
             found.into_iter().for_each(|at| lines.all[at].step = note.step);
@@ -143,38 +176,32 @@ fn wanted(survey: &Survey, shifts: &[Shift]) -> BTreeMap<usize, Vec<Range<u64>>>
 }
 
 impl Reader<'_> {
-    /// Adds the records with a line in `ranges`, from the file at this place, whose last line is `end`.
-    fn add_file(&mut self, file: usize, mut ranges: &[Range<u64>], end: u64) -> Result<(), Error> {
-        let reading = self.labeler.reading().clone();
-        let mut blocks = whole_records(&self.runs.new_logs()[file], reading.clone(), None)?;
-        let (mut block, mut next, mut last) = (Block::default(), 0, Vec::new());
-        while !ranges.is_empty() && blocks.fill(&mut block)? {
-            for (line, record) in records_in(&block, ranges, &reading) {
-                self.position += line.saturating_sub(next);
-                self.add(&record, (file, line), end);
-                next = line + record.line_count() as u64;
-                if line == end {
-                    last = reading.text(&record).unwrap_or_default().into();
-                }
+    /// The records of `block` with a line in `ranges`. The place of its file's last line is `end`.
+    fn excerpt(&mut self, block: &Block, ranges: &[Range<u64>], (file, end): Place) -> Excerpt {
+        let (reading, mut excerpt) = (self.labeler.reading().clone(), Excerpt::default());
+        for (line, record) in records_in(block, ranges, &reading) {
+            self.add(&record, (file, line), end, &mut excerpt);
+            let is_calm = |last: &Line| {
+                last.record.is_new && !last.record.has_failed && last.record.value.is_none()
+            };
+            if excerpt
+                .lines
+                .last()
+                .is_some_and(|last| line == end && last.place.1 == end && is_calm(last))
+            {
+                let text = reading.text(&record).unwrap_or_default();
+                excerpt.may_be_cut_short =
+                    self.known.iter().any(|known| is_cut_short(&text, known));
             }
-            ranges = &ranges[ranges.partition_point(|range| range.end <= next)..];
         }
-        // The last line of a log that is still written to may be the start of a known one.
-        if let Some(line) = self.all.last_mut().filter(|line| line.place == (file, end))
-            && !line.record.has_failed
-            && line.record.value.is_none()
-            && !blocks.fill(&mut block)?
-            && blocks.lacks_last_line_end()
-            && self.known.iter().any(|template| is_cut_short(&last, template))
-        {
-            line.record = Verdict::default();
-        }
-        self.position += NEAR;
-        Ok(())
+        excerpt
     }
 
-    fn add(&mut self, record: &Entry, (file, first): Place, end: u64) {
-        let Some(read) = self.labeler.read(record) else { return };
+    fn add(&mut self, record: &Entry, (file, first): Place, end: u64, excerpt: &mut Excerpt) {
+        let Some(read) = self.labeler.read(record) else {
+            excerpt.blanks += record.line_count() as u64;
+            return;
+        };
         let failure = read.outcome.failure();
         let template = || {
             let unknown = || Some(self.known.len() + self.unknown.read(record)?.fits?);
@@ -194,23 +221,21 @@ impl Reader<'_> {
                 .and_then(|at| new_value(record, &read, &self.known[at]).map(Box::new)),
         };
         let (count, mut own) = (record.line_count(), Signs::of_outcome(&read));
-        // Of a very long record its ends say most, and its start alone if memory runs short.
-        let kept = if self.all.len() < MAX_LINES { RECORD_ENDS } else { 1 };
         for (at, written) in lines(record.text()).enumerate() {
             let line = if count == 1 { record } else { &Entry::of_line(written) };
             if is_blank(line.inner()) && (at > 0 || verdict.news.is_none()) {
+                excerpt.blanks += 1;
                 continue;
-            }
-            self.position += 1;
-            if at >= kept && at + kept < count {
+            } else if at >= RECORD_ENDS && at + RECORD_ENDS < count {
+                // Of a very long record its ends say most.
                 continue;
             } else if count > 1 {
                 own = self.labeler.read(line).as_ref().map(Signs::of_outcome).unwrap_or_default();
             }
             let number = first + at as u64;
-            self.all.push(Line {
+            excerpt.lines.push(Line {
                 place: (file, number),
-                position: self.position,
+                position: number - excerpt.blanks,
                 to_end: end.saturating_sub(number),
                 step: None,
                 text: quoted_line(line),

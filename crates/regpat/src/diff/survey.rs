@@ -15,7 +15,7 @@ use super::runs::Runs;
 use super::signs::is_red;
 use super::tuning::{MAX_KINDS, MAX_NOTES, MAX_NOTES_OF_A_KIND, WITH_NEIGHBOURS};
 use crate::error::Error;
-use crate::records::{numbered, whole_records};
+use crate::records::{each_record, whole_records};
 
 pub(super) struct Survey {
     /// By the baseline's templates, and after those by the unknown ones.
@@ -90,10 +90,10 @@ impl Survey {
             };
             let work = |worker: &mut Worker, block: &Block| {
                 let mut noted = Noted::default();
-                for (line, record) in numbered(&reading, block) {
-                    worker.add(&record, (file, line), runs, &parts, &mut noted);
-                }
-                worker.miner.spill_into(&miner);
+                each_record(&reading, block, |line, record| {
+                    worker.add(record, (file, line), runs, &parts, &mut noted);
+                });
+                worker.miner.spill_into(&miner, runs.threads);
                 Ok::<_, Error>(noted)
             };
             let (mut step, mut end) = (None, 0);

@@ -13,7 +13,7 @@ pub(super) const LEAST_FOR_SCALE: u64 = 20;
 // The next five were chosen on labelled build logs, where any nearby values score alike.
 
 /// A line may well be the cause if its score is at most this far below the best.
-pub(super) const LIKELY: f32 = 2.5;
+pub(super) const LIKELY: f32 = 3.0;
 /// The most known lines between two new ones of one event.
 pub(super) const MAX_GAP: u64 = 1;
 /// The most other lines between two lines of one failure.

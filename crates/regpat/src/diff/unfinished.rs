@@ -1,6 +1,14 @@
 //! Tells a line that was cut short from a new one.
 
 use regpat_core::{SlotKind, Template};
+use regpat_io::{Block, Error, Input};
+
+/// Whether `log` ends without a line end, as one does that is still written to.
+pub(super) fn lacks_last_line_end(log: &Input) -> Result<bool, Error> {
+    let (mut reader, mut block) = (log.open()?, Block::default());
+    while reader.fill(&mut block)? {}
+    Ok(reader.lacks_last_line_end())
+}
 
 /// Whether `text` may be the start of a line of `template`. It must have reached one of the template's
 /// words, unless it has no word yet.

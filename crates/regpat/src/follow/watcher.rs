@@ -12,7 +12,7 @@ use regpat_io::Block;
 use regpat_templates::{Labelled, Miner, Reading, TemplateSet, find_wording};
 
 use crate::mining::MineOptions;
-use crate::records::numbered;
+use crate::records::each_record;
 
 /// The most templates that are remembered as told. Past it, the rarest may be told of again.
 const MAX_TOLD: usize = 10_000;
@@ -70,16 +70,16 @@ impl Watcher {
     pub(super) fn add(&mut self, block: &Block) {
         let (mut known, mut told) =
             (self.known.labeler(&self.reading), self.told.labeler(&self.reading));
-        for (line, record) in numbered(&self.reading, block) {
-            self.all.add_entry(&record);
-            if let Some(Labelled { is_new: true, fits, .. }) = known.read(&record)
-                && told.read(&record).is_some_and(|read| read.is_new)
+        each_record(&self.reading, block, |line, record| {
+            self.all.add_entry(record);
+            if let Some(Labelled { is_new: true, fits, .. }) = known.read(record)
+                && told.read(record).is_some_and(|read| read.is_new)
             {
                 self.waiting.push(Waiting { line, text: record.text().into(), fits });
                 self.waiting_bytes += record.text().len();
                 self.waiting_since.get_or_insert_with(Instant::now);
             }
-        }
+        });
     }
 
     /// Whether a record has waited for `patience`, and for as long as judging takes, so that judging

@@ -8,7 +8,7 @@ use regpat_io::{Block, Input, Reader};
 use regpat_templates::{Mined, Miner, Reading};
 
 use crate::error::Error;
-use crate::records::{numbered, whole_records};
+use crate::records::{each_record, whole_records};
 
 /// The records that were mined whole, since they lack the [field](Reading::field).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,11 +59,11 @@ fn add(
 ) -> Result<Option<u64>, Error> {
     let work = |miner: &mut Miner, block: &Block| {
         let (before, mut first) = (miner.without_field(), None);
-        for (line, record) in numbered(reading, block) {
-            miner.add_entry(&record);
+        each_record(reading, block, |line, record| {
+            miner.add_entry(record);
             first = first.or((miner.without_field() > before).then_some(line));
-        }
-        miner.spill_into(shared);
+        });
+        miner.spill_into(shared, threads);
         Ok::<_, Error>(first)
     };
     let mut first = None;
