@@ -80,6 +80,11 @@ impl Census {
         self.keep_within_budget();
     }
 
+    /// The lines that are no values, each with its count.
+    pub fn prose(&self) -> impl Iterator<Item = (&[u8], u64)> {
+        self.prose.iter().flat_map(HashMap::values).map(|row| (&row.example[..], row.count))
+    }
+
     /// Gives its lines away. It stays as coarse as it has become, since they will be merged.
     #[must_use]
     pub fn take(&mut self) -> Self {

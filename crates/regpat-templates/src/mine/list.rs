@@ -5,7 +5,10 @@ use regpat_lists::Census;
 
 use crate::mine::miner::Miner;
 use crate::mine::tally::Tally;
+use crate::outcome::wording::has_failure;
 use crate::record::entry::Entry;
+use crate::set::TemplateSet;
+use crate::set::labeler::Labelled;
 use crate::vocabulary::words::ZONES;
 use crate::vocabulary::{Meaning, Role, is_foreign_calendar};
 
@@ -23,7 +26,8 @@ impl Miner {
     pub(super) fn add_cell(&mut self, record: &Entry) -> bool {
         let is_value = match &*record.covered {
             text if regpat_core::is_blank(text) => true,
-            text if record.line_count() == 1 => self.cells.add(text),
+            // A failure keeps a row of its own, so that its format can know it.
+            text if record.line_count() == 1 && !has_failure(text) => self.cells.add(text),
             text => {
                 self.cells.add_prose(text);
                 false
@@ -67,6 +71,22 @@ impl Miner {
             (format, Tally { count, example, ..Tally::default() })
         };
         let formats = formats.unwrap_or_else(|| Vec::from_iter(self.cells.leftovers()));
-        formats.into_iter().map(with_tally).collect()
+        let mut formats: Vec<_> = formats.into_iter().map(with_tally).collect();
+        self.count_failures(&mut formats);
+        formats
+    }
+
+    /// Counts each cell that tells of a failure among the outcomes of its format.
+    fn count_failures(&self, formats: &mut [(Template, Tally)]) {
+        let set = TemplateSet::of_templates(formats.iter().map(|(one, _)| one.clone()).collect());
+        let mut labeler = set.labeler(&self.reader.reading);
+        for (cell, count) in self.cells.prose() {
+            if let Some(Labelled { fits: Some(at), outcome, .. }) =
+                labeler.read(&Entry::of_line(cell))
+                && let Some(failure) = outcome.failure()
+            {
+                *formats[at].1.outcomes.failures.entry(failure.into()).or_default() += count;
+            }
+        }
     }
 }

@@ -76,6 +76,24 @@ pub(super) fn negates(before: &[u8]) -> bool {
 /// Whether a word of `text` tells of a failure.
 #[inline]
 pub(crate) fn has_failure(text: &[u8]) -> bool {
+    may_have_word(text) && has_failing_field(text)
+}
+
+/// Whether `text` is more than plainly one value. Most cells of a list are told at once by this.
+#[inline]
+fn may_have_word(text: &[u8]) -> bool {
+    let has = |test: fn(u8) -> bool| text.iter().fold(false, |any, &byte| any | test(byte));
+    let is_one_value = || {
+        has(|byte| matches!(byte, b'0'..=b'9' | b'@'))
+            && !has(|byte| {
+                !byte.is_ascii_alphanumeric() & !matches!(byte, b'-' | b'.' | b'@' | b'_')
+            })
+            && !is_exception(&text[..run_start(text, 0, text.len(), |byte| byte == b'.')])
+    };
+    has(|byte| byte >= b'A') && !is_one_value()
+}
+
+fn has_failing_field(text: &[u8]) -> bool {
     let mut before = &b""[..];
     fields(text).any(|field| {
         let word = field.rsplit(|&byte| byte == b'.').next().filter(|last| is_exception(last));
@@ -134,4 +152,20 @@ fn is_word(field: &[u8]) -> bool {
         && !field.iter().any(|byte| matches!(byte, b'.'..=b'9' | b'@'))
         && spelled_kind(field).is_none()
         && !(field.contains(&b'-') && kind_of(field) != SlotKind::Word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_look_hides_no_failure() {
+        let pieces =
+            ["failed", "Key", "Error", "no", "space", "✗", "7", "@", "-", "_", ".", " ", ":"];
+        let rng = &mut fastrand::Rng::with_seed(1);
+        for _ in 0..50_000 {
+            let text: String = (0..rng.usize(..6)).map(|_| rng.choice(pieces).unwrap()).collect();
+            assert_eq!(has_failure(text.as_bytes()), has_failing_field(text.as_bytes()), "{text}");
+        }
+    }
 }

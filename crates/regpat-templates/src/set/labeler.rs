@@ -8,9 +8,9 @@ use regpat_core::{SlotKind, Template, is_blank, lines};
 use crate::level::Level;
 use crate::lex::token::Token;
 use crate::lex::tokenize::tokenize;
+use crate::outcome::Outcome;
 use crate::outcome::counts::{find_wording, knows_state};
 use crate::outcome::wording::has_failure;
-use crate::outcome::{Outcome, PLAIN};
 use crate::record::entry::Entry;
 use crate::record::reader::{Read, Reader};
 use crate::record::reading::Reading;
@@ -118,8 +118,9 @@ impl Labeler<'_> {
 #[derive(Clone, Debug)]
 pub(crate) struct Cache {
     reader: Reader<Fit>,
-    /// Whether a record that fits a format is known, whatever its words are.
+    /// Whether a record that fits a format is a cell, and needs no shape.
     is_list: bool,
+    cell: Outcome,
     room: Room,
     spans: Vec<Range<usize>>,
     bytewise_spans: Vec<Range<usize>>,
@@ -140,6 +141,7 @@ impl Cache {
         Self {
             reader,
             is_list,
+            cell: Outcome::default(),
             room: Room::default(),
             spans: Vec::new(),
             bytewise_spans: Vec::new(),
@@ -152,11 +154,15 @@ impl Cache {
         set: &TemplateSet,
         record: &Entry<'a>,
     ) -> Option<Labelled<'a>> {
-        let (Self { reader, is_list, room, spans, bytewise_spans }, search) = (self, set.search());
+        let (Self { reader, is_list, cell, room, spans, bytewise_spans }, search) =
+            (self, set.search());
         let mut formats = search.places.iter().copied().take_while(|_| *is_list);
-        if let fits @ Some(_) = formats.find(|&at| set.templates[at].fits(&record.covered, spans)) {
-            let (text, outcome, level) = (record.covered.clone(), &PLAIN, None);
-            let (template, is_new, lacks_field) = (fits, false, false);
+        if let fits @ Some(at) = formats.find(|&at| set.templates[at].fits(&record.covered, spans))
+        {
+            *cell = Outcome::of_cell(&record.covered);
+            let (text, outcome, level) = (record.covered.clone(), &*cell, None);
+            let is_new = !outcome.is_plain() && !knows(&set.templates[at], outcome);
+            let (template, lacks_field) = (fits, false);
             return (!is_blank(&text)).then_some(Labelled {
                 template,
                 fits,

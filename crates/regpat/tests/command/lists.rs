@@ -111,3 +111,17 @@ fn what_has_no_format_is_told_plainly() {
         || Vec::from_iter((0..rng.usize(3..12)).map(|_| words[rng.usize(..11)])).join(" ") + "\n";
     regpat(&["mine"], (0..100).map(|_| line()).collect::<String>()).says("free text");
 }
+
+#[test]
+fn a_failure_is_new_although_it_fits_a_format() {
+    let steps = "Starting\nBuilding\nTesting\nLinking\nPacking\nSigning\nRefused\nFinished\n";
+    let tests = "test_1 PASSED\ntest_2 SKIPPED\ntest_3 PASSED\n";
+    for (old, calm, failed) in
+        [(steps, "Cleaning\n", "Failed\n"), (tests, "test_4 PASSED\n", "test_5 FAILED\n")]
+    {
+        let (folder, new) = (Folder::new().with("old", old), [old, calm, failed].concat());
+        assert!(folder.run(&["mine", "old", "--save", "known"], "").ok().contains("[A-Z]"));
+        assert_eq!(folder.run(&["match", "--templates", "known", "--new"], &new).out, failed);
+        assert_eq!(folder.run(&["diff", "old", "-", "--fail-on", "failure"], &new).status, Some(1));
+    }
+}
