@@ -98,6 +98,7 @@ pub struct Quote {
     pub(super) weight: i32,
     /// Whether it has no words, or only points at the line above.
     pub(super) is_wordless: bool,
+    pub(super) is_indented: bool,
     pub(super) is_in_brief: bool,
 }
 

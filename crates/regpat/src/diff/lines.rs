@@ -272,6 +272,17 @@ impl Line {
         let weight = if self.record.is_echo { i32::MIN / 2 } else { (1000.0 * score) as i32 };
         let (line, text) = (Some(self.place.1), self.text.clone());
         let is_wordless = kind == 0 || self.signs.has(Sign::Caret);
-        Quote { line, text, is_context, position, kind, weight, is_wordless, is_in_brief: false }
+        let (is_indented, is_in_brief) = (self.signs.has(Sign::Indented), false);
+        Quote {
+            line,
+            text,
+            is_context,
+            position,
+            kind,
+            weight,
+            is_wordless,
+            is_indented,
+            is_in_brief,
+        }
     }
 }

@@ -10,7 +10,7 @@ pub(super) const LEAST_FACTOR: f64 = 1.25;
 /// A template with fewer records says too little of how long a log is.
 pub(super) const LEAST_FOR_SCALE: u64 = 20;
 
-// The next five were chosen on labelled build logs, where any nearby values score alike.
+// The next six were chosen on labelled build logs, where any nearby values score alike.
 
 /// A line may well be the cause if its score is at most this far below the best.
 pub(super) const LIKELY: f32 = 3.0;
@@ -22,6 +22,8 @@ pub(super) const MAX_GAP_IN_FAILURE: u64 = 3;
 pub(super) const MAX_INDENTED: u64 = 10;
 /// How far after its last likely line new lines still belong to a failure.
 pub(super) const AFTERMATH: u64 = 10;
+/// A failure at most so many lines before the likeliest one is shown ahead of it.
+pub(super) const PRELUDE: u64 = 50;
 /// The lines of context on each side of a failure.
 pub(super) const CONTEXT: u64 = 1;
 

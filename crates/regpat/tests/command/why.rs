@@ -97,3 +97,29 @@ fn a_summary_stays_under_a_mebibyte() {
     let out = folder.run(&["diff", "old", "new", "--markdown", "--all"], "").out;
     assert!(out.len() < 1 << 20 && out.contains("There is no room for"));
 }
+
+#[test]
+fn an_indented_line_is_shown_under_its_head() {
+    let error = |name| {
+        format!(
+            "error[E0412]: no such type\n --> src/{name}.rs:1:9\n  = note: expected {name}\n{STEPS}"
+        )
+    };
+    let out = regpat(&["why"], ["oven", "mixer", "tin", "lid", "bowl"].map(error).concat()).out;
+    assert!(out.matches("-->").count() > 1, "{out}");
+    assert_eq!(out.matches("no such type").count(), out.matches("-->").count(), "{out}");
+}
+
+#[test]
+fn a_failure_just_before_the_likeliest_comes_first() {
+    let is_first = |steps| {
+        let end = "oven.c:9: error: recipes.h not found\nmake: *** [oven] Error 1\n";
+        let out = regpat(
+            &["why"],
+            ["fetch failed: connection refused\n", &STEPS.repeat(steps), end].concat(),
+        )
+        .out;
+        out.find("refused").is_some_and(|at| Some(at) < out.find("oven.c"))
+    };
+    assert_eq!([is_first(7), is_first(30)], [true, false]);
+}
