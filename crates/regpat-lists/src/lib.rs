@@ -33,3 +33,4 @@ mod run;
 mod tuning;
 
 pub use census::{Census, IsCalendar, StoredCensus};
+pub use prose::is_prose;

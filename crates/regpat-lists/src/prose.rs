@@ -6,7 +6,7 @@ use crate::tuning::{MAX_CELL, MAX_NAME_IDEOGRAPHS, MAX_NAME_WORDS, MAX_SPACED_BY
 /// Whether `line` is more than one value. Dates, phone numbers and names have spaces too, but no
 /// words in small letters.
 #[inline]
-pub(crate) fn is_prose(line: &[u8], is_calendar: IsCalendar) -> bool {
+pub fn is_prose(line: &[u8], is_calendar: IsCalendar) -> bool {
     // Most values are told at once.
     let is_plain =
         |byte: &u8| byte.is_ascii_alphanumeric() | matches!(byte, b'-'..=b':' | b'@' | b'_');

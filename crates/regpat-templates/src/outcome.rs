@@ -49,16 +49,6 @@ pub(crate) static PLAIN: Outcome = Outcome {
 };
 
 impl Outcome {
-    /// That of a list's cell, which has no keys and no level. Only its words can tell of a failure.
-    #[inline]
-    pub(crate) fn of_cell(text: &[u8]) -> Self {
-        let mut outcome = Self::default();
-        if wording::has_failure(text) {
-            wording::push_words(text, &mut outcome.failure);
-        }
-        outcome
-    }
-
     /// The wording of its failure: its level, its words without their values, and its failing values.
     pub fn failure(&self) -> Option<&str> {
         (!self.failure.is_empty()).then_some(&self.failure)

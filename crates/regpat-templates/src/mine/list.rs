@@ -1,10 +1,11 @@
 //! Records that are one value each wait in a census, in case they are a list.
 
 use regpat_core::Template;
-use regpat_lists::Census;
+use regpat_lists::{Census, is_prose};
 
-use crate::mine::miner::Miner;
+use crate::mine::miner::{Miner, mine};
 use crate::mine::tally::Tally;
+use crate::outcome::counts;
 use crate::outcome::wording::has_failure;
 use crate::record::entry::Entry;
 use crate::set::TemplateSet;
@@ -13,11 +14,19 @@ use crate::vocabulary::words::ZONES;
 use crate::vocabulary::{Meaning, Role, is_foreign_calendar};
 
 pub(crate) fn census() -> Census {
-    Census::new(|word| {
-        Meaning::of(word).is(Role::Calendar)
-            || ZONES.split(' ').any(|zone| zone.as_bytes() == word)
-            || String::from_utf8_lossy(word).chars().count() > 2 && is_foreign_calendar(word)
-    })
+    Census::new(is_calendar)
+}
+
+fn is_calendar(word: &[u8]) -> bool {
+    Meaning::of(word).is(Role::Calendar)
+        || ZONES.split(' ').any(|zone| zone.as_bytes() == word)
+        || String::from_utf8_lossy(word).chars().count() > 2 && is_foreign_calendar(word)
+}
+
+/// Whether `cell` is only a value. Any other has an outcome, as a line of a log does.
+#[inline]
+pub(crate) fn is_value(cell: &[u8]) -> bool {
+    !has_failure(cell) && !is_prose(cell, is_calendar)
 }
 
 impl Miner {
@@ -43,12 +52,9 @@ impl Miner {
     pub(super) fn release_cells(&mut self) {
         for (value, count) in self.cells.release() {
             let (row, _, outcome) = self.reader.shapes.read(&value, b"", |_, _, _| ());
-            let mut tally = Tally::default();
-            tally.add(&value, outcome);
-            let Tally { count: records, outcomes, .. } = &mut tally;
-            let counts = outcomes.failures.values_mut().chain(outcomes.states.values_mut());
-            counts.chain([records]).for_each(|n| *n *= count);
-            row.item.merge(tally);
+            row.item.add(&value, outcome);
+            row.item.count += count - 1;
+            counts::add(&mut row.item.outcomes, outcome, count - 1);
         }
     }
 
@@ -59,33 +65,36 @@ impl Miner {
             None => self.cells.is_list() && !self.cells.is_few_words(),
         };
         let formats = is_list.then(|| self.cells.formats()).flatten();
+        let formats =
+            formats.filter(|all| self.known.is_some() || all.iter().any(Template::is_format));
         if formats.is_some() {
             self.reader.shapes.drain();
         } else {
             self.release_cells();
         }
         let with_tally = |mut format: Template| {
-            // Without slots it is a line like any other.
-            format.is_mined = format.slots.is_empty();
+            // Without slots it is a line like any other, unless a log's would have a slot there.
+            let is_same = |line: &Template| line.pattern == format.pattern;
+            format.is_mined =
+                format.slots.is_empty() && mine([&format.example]).templates().iter().all(is_same);
             let (count, example) = (format.count, format.example.clone());
             (format, Tally { count, example, ..Tally::default() })
         };
         let formats = formats.unwrap_or_else(|| Vec::from_iter(self.cells.leftovers()));
         let mut formats: Vec<_> = formats.into_iter().map(with_tally).collect();
-        self.count_failures(&mut formats);
+        self.count_outcomes(&mut formats);
         formats
     }
 
-    /// Counts each cell that tells of a failure among the outcomes of its format.
-    fn count_failures(&self, formats: &mut [(Template, Tally)]) {
+    /// Gives each format the outcomes of its cells that are more than values.
+    fn count_outcomes(&self, formats: &mut [(Template, Tally)]) {
         let set = TemplateSet::of_templates(formats.iter().map(|(one, _)| one.clone()).collect());
         let mut labeler = set.labeler(&self.reader.reading);
         for (cell, count) in self.cells.prose() {
             if let Some(Labelled { fits: Some(at), outcome, .. }) =
                 labeler.read(&Entry::of_line(cell))
-                && let Some(failure) = outcome.failure()
             {
-                *formats[at].1.outcomes.failures.entry(failure.into()).or_default() += count;
+                counts::add(&mut formats[at].1.outcomes, outcome, count);
             }
         }
     }

@@ -39,6 +39,7 @@ pub fn mine(lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Mined {
 /// up](Mined::given_up).
 ///
 /// If nearly all records are one value each, the templates are the [formats](regpat_lists) of that list.
+/// There, repeats are evidence too.
 ///
 /// ```
 /// use regpat_templates::Miner;

@@ -29,7 +29,7 @@ impl Tally {
         if self.lines.len() < MAX_DISTINCT_LINES {
             self.note(xxh3_64(text) as u32);
         }
-        counts::add(&mut self.outcomes, outcome);
+        counts::add(&mut self.outcomes, outcome, 1);
     }
 
     pub(super) fn merge(&mut self, other: Self) {

@@ -19,12 +19,12 @@ pub(super) const MAYBE_ERROR: &str = "5xx";
 
 type Counts = BTreeMap<String, u64>;
 
-/// Counts one more record.
+/// Counts so many `more` records.
 #[inline]
-pub(crate) fn add(outcomes: &mut Outcomes, outcome: &Outcome) {
+pub(crate) fn add(outcomes: &mut Outcomes, outcome: &Outcome, more: u64) {
     let add = |counts: &mut Counts, wording: &str| match counts.get_mut(wording) {
-        Some(count) => *count += 1,
-        None => drop(counts.insert(wording.into(), 1)),
+        Some(count) => *count += more,
+        None => drop(counts.insert(wording.into(), more)),
     };
     if !outcome.is_plain() {
         outcome.failure().inspect(|failure| add(&mut outcomes.failures, failure));

@@ -8,7 +8,7 @@ use crate::lex::bytes::{is_in_word, run_end};
 use crate::lex::fields::{members, nested_end};
 use crate::outcome::Outcome;
 use crate::outcome::counts::{MAYBE_ERROR, MAYBE_SUCCESS};
-use crate::outcome::wording::{has_failure, has_part, push_all, push_words};
+use crate::outcome::wording::{counts_of_failures, has_failure, has_part, push_all, push_words};
 use crate::tuning::{MAX_JSON_DEPTH, MAX_STATE_LENGTH};
 use crate::vocabulary::{Meaning, Role, is_null};
 
@@ -172,6 +172,11 @@ impl Outcome {
                 Class::Success | Class::NoStatus => {}
             }
             return class != Class::NoStatus && !matches!(test, Test::Words | Test::Share);
+        }
+        // A line with other digits may have another outcome: `0 errors` and `3 errors`.
+        for count in counts_of_failures(value) {
+            let at = count.as_ptr().addr() - text.as_ptr().addr();
+            self.numbers.push((at..at + 1, Test::Present, Test::Present.class(count)));
         }
         let meaning = Meaning::of(value);
         let is_false = value.eq_ignore_ascii_case(b"false");

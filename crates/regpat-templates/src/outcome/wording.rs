@@ -105,6 +105,17 @@ fn has_failing_field(text: &[u8]) -> bool {
     })
 }
 
+/// The single digits in `text` that count failures. A 0 there [`negates`] them.
+#[inline]
+pub(super) fn counts_of_failures(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let has_digit = text.iter().fold(false, |any, byte| any | byte.is_ascii_digit());
+    let mut before = &b""[..];
+    fields(if has_digit { text } else { b"" }).filter_map(move |field| {
+        let count = std::mem::replace(&mut before, field);
+        (matches!(count, [b'0'..=b'9']) && has_failing_field(field)).then_some(count)
+    })
+}
+
 /// Adds the words of `text` to `wording`, without its values and its secrets.
 pub(super) fn push_words(text: &[u8], wording: &mut String) {
     let text = without_secrets(text);

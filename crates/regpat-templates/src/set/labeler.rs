@@ -7,10 +7,11 @@ use regpat_core::{SlotKind, Template, is_blank, lines};
 
 use crate::level::Level;
 use crate::lex::token::Token;
-use crate::lex::tokenize::tokenize;
-use crate::outcome::Outcome;
+use crate::lex::tokenize::{Tokens, tokenize};
+use crate::mine::list::is_value;
 use crate::outcome::counts::{find_wording, knows_state};
 use crate::outcome::wording::has_failure;
+use crate::outcome::{Outcome, PLAIN};
 use crate::record::entry::Entry;
 use crate::record::reader::{Read, Reader};
 use crate::record::reading::Reading;
@@ -120,7 +121,6 @@ pub(crate) struct Cache {
     reader: Reader<Fit>,
     /// Whether a record that fits a format is a cell, and needs no shape.
     is_list: bool,
-    cell: Outcome,
     room: Room,
     spans: Vec<Range<usize>>,
     bytewise_spans: Vec<Range<usize>>,
@@ -141,7 +141,6 @@ impl Cache {
         Self {
             reader,
             is_list,
-            cell: Outcome::default(),
             room: Room::default(),
             spans: Vec::new(),
             bytewise_spans: Vec::new(),
@@ -154,13 +153,22 @@ impl Cache {
         set: &TemplateSet,
         record: &Entry<'a>,
     ) -> Option<Labelled<'a>> {
-        let (Self { reader, is_list, cell, room, spans, bytewise_spans }, search) =
-            (self, set.search());
+        let (Self { reader, is_list, room, spans, bytewise_spans }, search) = (self, set.search());
+        if reader.shapes.weight > CACHE_BUDGET {
+            reader.shapes.drain();
+        }
+        let find_fit = |shape: &[u8], tokens: &Tokens, fit: &mut Fit| {
+            fit.level = tokens.level;
+            if let Some((rank, slots)) = search.trie.best(&tokens.all, room) {
+                (fit.rank, fit.spans) = (Some(rank), anchors(shape, &tokens.all, &slots));
+            }
+        };
         let mut formats = search.places.iter().copied().take_while(|_| *is_list);
         if let fits @ Some(at) = formats.find(|&at| set.templates[at].fits(&record.covered, spans))
         {
-            *cell = Outcome::of_cell(&record.covered);
-            let (text, outcome, level) = (record.covered.clone(), &*cell, None);
+            let (text, level) = (record.covered.clone(), None);
+            let outcome =
+                if is_value(&text) { &PLAIN } else { reader.read(record, find_fit)?.outcome };
             let is_new = !outcome.is_plain() && !knows(&set.templates[at], outcome);
             let (template, lacks_field) = (fits, false);
             return (!is_blank(&text)).then_some(Labelled {
@@ -174,16 +182,7 @@ impl Cache {
                 lacks_field,
             });
         }
-        if reader.shapes.weight > CACHE_BUDGET {
-            reader.shapes.drain();
-        }
-        let Read { mut text, row, values, outcome, lacks_field } =
-            reader.read(record, |shape, tokens, fit| {
-                fit.level = tokens.level;
-                if let Some((rank, slots)) = search.trie.best(&tokens.all, room) {
-                    (fit.rank, fit.spans) = (Some(rank), anchors(shape, &tokens.all, &slots));
-                }
-            })?;
+        let Read { mut text, row, values, outcome, lacks_field } = reader.read(record, find_fit)?;
         let level = row.item.level;
         spans.clear();
         spans.extend(

@@ -39,6 +39,7 @@ struct Node {
 struct Element {
     part: Part,
     padding: u32,
+    has_tab: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -79,7 +80,7 @@ impl Trie {
             templates.map(|(rank, template)| (elements(template, &mut tokens), rank)).collect();
         rows.sort_unstable();
         let best = |rows: &[(_, usize)]| rows.iter().map(|row| row.1).fold(usize::MAX, usize::min);
-        let root = Element { part: END, padding: 0 };
+        let root = Element { part: END, padding: 0, has_tab: false };
         let mut nodes = vec![Node { element: root, best: best(&rows), children: 0..0 }];
         // Each node that lacks its children, with its depth and the rows that pass through it.
         let mut pending = vec![(0, 0, &rows[..])];
@@ -181,13 +182,15 @@ impl Trie {
         let (Node { element: last, children, .. }, hash) =
             (&self.nodes[state.node], token.exact_hash());
         let (follows_slot, mut next) = (matches!(last.part, Part::Slot(_)), children.start);
+        let found_tab = token.is_after_tab();
         while let Some(Node { element, .. }) = self.nodes[..children.end].get(next) {
-            let (Element { part, padding }, node) = (*element, next);
+            let (Element { part, padding, has_tab }, node) = (*element, next);
             next += 1;
             let (found, is_slot) = (token.padding, matches!(part, Part::Slot(_)));
             let is_padded = match strictness {
                 Strictness::Exact => {
-                    found == padding || found > padding && (is_slot || follows_slot)
+                    found == padding && has_tab == found_tab
+                        || found > padding && has_tab <= found_tab && (is_slot || follows_slot)
                 }
                 // Only white space tells two slots apart.
                 Strictness::Loose => found > 0 || !(is_slot && follows_slot),
@@ -227,10 +230,11 @@ fn elements<'t>(template: &'t Template, tokens: &mut Vec<Token<'t>>) -> Vec<Elem
                 || follows_slot && token.kind == Kind::Word && token.is_unit();
             let part =
                 if is_optional { Part::Optional } else { Part::Constant }(token.exact_hash());
-            elements.push(Element { part, padding: token.padding });
+            elements.push(Element { part, padding: token.padding, has_tab: token.is_after_tab() });
         }
         let part = slot.map_or(END, |slot| Part::Slot(slot.kind));
-        elements.push(Element { part, padding });
+        let has_tab = constant[constant.len() - padding as usize..].contains(&b'\t');
+        elements.push(Element { part, padding, has_tab });
     }
     elements
 }

@@ -168,7 +168,9 @@ const MAX_CREDENTIALS: usize = 1024;
 /// `-u ada:x` and in `ada:x@tcp(`.
 fn credentials(text: &[u8], colon: usize) -> Option<Range<usize>> {
     text.get(colon).filter(|&&sign| sign == b':')?;
-    let start = colon + if text[colon..].starts_with(b"://") { "://".len() } else { 1 };
+    let is_url =
+        text[colon..].starts_with(b"://") && text[..colon].last().is_some_and(|&byte| byte != b'/');
+    let start = colon + if is_url { "://".len() } else { 1 };
     let near = &text[..text.len().min(start + MAX_CREDENTIALS)];
     let end = run_end(near, start, |byte| !b" \t\n\"/?".contains(&byte));
     // What follows a host's colon is a port, or else a password that has a slash in it.

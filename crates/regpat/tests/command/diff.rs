@@ -83,3 +83,11 @@ fn a_page_replaces_only_a_page() {
     folder.run(&["diff", "-", "log", "--html", "log"], LOG).fails("one of the files");
     assert_eq!([folder.read("log"), folder.read("index.html")], [LOG, "<p>mine</p>"]);
 }
+
+#[test]
+fn a_count_of_failures_in_a_quoted_text_is_news_after_many_zeros() {
+    let old = "checked msg=\"0 errors found\"\n".repeat(5);
+    let folder = Folder::new().with("old", &old);
+    let run = folder.run(&["diff", "old", "-"], old + "checked msg=\"3 errors found\"\n");
+    assert!(run.out.contains("3 errors"), "{}", run.out);
+}
