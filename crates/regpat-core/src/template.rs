@@ -60,6 +60,11 @@ pub struct Outcomes {
 }
 
 impl Template {
+    /// Which mate of a library its reads are, from 1.
+    pub fn mate(&self) -> Option<usize> {
+        self.reads.as_ref()?.mate
+    }
+
     /// A template of text that has no records yet. Variables past the end of `slots` take anything.
     pub fn new(pattern: Pattern, slots: impl IntoIterator<Item = Slot>) -> Self {
         let slots = slots.into_iter().chain(std::iter::repeat_with(Slot::default));

@@ -76,12 +76,12 @@ impl Pattern {
         py: Python<'py>,
         other: &Self,
         alphabet: Option<Bound<PyAny>>,
-    ) -> PyResult<(&'static str, Option<Text<'py>>, Option<Text<'py>>)> {
+    ) -> PyResult<(String, Option<Text<'py>>, Option<Text<'py>>)> {
         let alphabet = convert::alphabet(alphabet)?.unwrap_or_else(Alphabet::all_bytes);
         let (a, b) = (self.pattern.clone(), other.pattern.clone());
         let found = Job::new().run(py, move || Relation::of(&a, &b, &alphabet).map_err(invalid))?;
         let witness = |text: Option<Vec<u8>>| text.map(|text| str_of(py, &text)).transpose();
-        Ok((found.verdict, witness(found.only_a)?, witness(found.only_b)?))
+        Ok((found.verdict.to_string(), witness(found.only_a)?, witness(found.only_b)?))
     }
 
     fn sample<'py>(

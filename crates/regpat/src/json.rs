@@ -1,6 +1,6 @@
 //! Results as `regpat --json` prints them.
 //!
-//! Each function here gives a [`Value`]. A [`Row`], of which there may be millions, serialises
+//! Each function here gives a [`Value`]. A [`Row`](crate::Row), of which there may be millions, serialises
 //! itself.
 //!
 //! ```
@@ -10,24 +10,13 @@
 //! ```
 
 use regpat_core::{Lengths, Pattern, Rate, Role, Slot, Template};
+use regpat_diff::{Change, Diff, Finding, Side};
+pub use regpat_jobs::Text;
+use regpat_jobs::{Alert, Corpus, Evidence, Format, LearnError, Learned, Profile, Values};
 use regpat_learners::Fit;
 use regpat_sequences::draw;
 use regpat_templates::template_without_secrets;
-use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
-
-use crate::corpus::Corpus;
-use crate::diff::{Change, Diff, Finding, Side};
-use crate::follow::Alert;
-use crate::format::Format;
-use crate::learn::{Evidence, LearnError, Learned};
-use crate::profile::{Profile, Values};
-use crate::scan::{Label, Row};
-
-/// Bytes that serialise as a string if they are UTF-8, and otherwise as `{"hex": "…"}`.
-#[derive(Clone, Copy, Debug)]
-pub struct Text<'a>(pub &'a [u8]);
 
 /// What `regpat mine` found: a list of templates.
 pub fn templates(templates: &[Template], format: Format) -> Value {
@@ -104,14 +93,10 @@ pub fn learned(learned: &Learned, corpus: &Corpus, format: Format) -> Value {
         "examples": corpus.len(),
         "confidence": learned.confidence(),
         "missed": places(corpus, &learned.missed),
-        "strays": learned.strays.as_ref().map(|strays| {
-            let rest = learned.format_without_strays.as_ref();
-            let text = rest.map_or_else(|| format.of(&strays.pattern), |rest| format.of_numbered(rest.clone()));
-            json!({
-                "pattern": Text(&text),
-                "lines": places(corpus, &strays.lines),
-            })
-        }),
+        "strays": learned.strays.as_ref().map(|strays| json!({
+            "pattern": learned.text_without_strays(format).as_deref().map(Text),
+            "lines": places(corpus, &strays.lines),
+        })),
         "slots": learned.slots.iter().map(slot).collect::<Value>(),
     });
     if let Some(own) = learned.format() {
@@ -227,42 +212,4 @@ fn pattern(pattern: &Pattern, format: Format) -> Value {
 fn places(corpus: &Corpus, indices: &[usize]) -> Value {
     let places = indices.iter().map(|&index| corpus.place(index));
     places.map(|place| json!({ "file": Text(place.input.name()), "line": place.line })).collect()
-}
-
-impl Serialize for Row<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut row = serializer.serialize_map(None)?;
-        row.serialize_entry("file", &Text(self.input.name()))?;
-        row.serialize_entry("line", &self.record.line)?;
-        if let Some(header) = self.record.header() {
-            row.serialize_entry("header", &Text(header))?;
-        }
-        if self.is_of_templates {
-            row.serialize_entry("id", &self.label.map(Label::id))?;
-            row.serialize_entry("template", &self.label.map(Label::text).map(Text))?;
-        }
-        if self.is_new() {
-            row.serialize_entry("new", &true)?;
-        }
-        if self.continues {
-            row.serialize_entry("continues", &true)?;
-        }
-        row.serialize_entry("text", &Text(self.record.text))?;
-        row.serialize_entry("values", &self.values().into_iter().map(Text).collect::<Vec<_>>())?;
-        if let Some(placement) = self.placement {
-            row.serialize_entry("errors", &placement.errors)?;
-            row.serialize_entry("reversed", &placement.reversed)?;
-        }
-        row.end()
-    }
-}
-
-impl Serialize for Text<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if let Ok(text) = str::from_utf8(self.0) {
-            return serializer.serialize_str(text);
-        }
-        let hex: String = self.0.iter().map(|byte| format!("{byte:02x}")).collect();
-        serializer.collect_map([("hex", hex)])
-    }
 }

@@ -36,62 +36,35 @@
 //! | `--json` | [`json`] |
 //!
 //! [`learners`], [`templates`] and [`sequences`] have the learners themselves, with all their settings.
+//! [`patterns`] has the types of every part of a template, and [`io`] those of input.
 //!
 //! The default feature `cli` builds the `regpat` command. A program can do without it:
 //! `regpat = { version = "0.2", default-features = false }`.
 
 #[cfg(feature = "cli")]
 pub mod cli;
-mod compare;
-mod corpus;
-mod destination;
-mod diff;
-mod error;
-mod follow;
-mod format;
 pub mod json;
-mod learn;
-mod logs;
-mod mining;
 mod page;
-mod profile;
-pub mod prose;
-mod recipe;
-mod records;
-mod sample;
-mod scan;
-mod table;
-mod template_file;
-mod threads;
-mod time;
 
-pub use compare::{CompareError, Relation};
-pub use corpus::{Corpus, Place};
-pub use diff::{Change, Diff, DiffOptions, Finding, NewValue, Quote, Side};
-pub use error::{Error, SaveError};
-pub use follow::{Alert, follow};
-pub use format::Format;
-pub use learn::{Evidence, LearnError, LearnOptions, Learned, Method, learn, learn_with};
-pub use logs::Logs;
-pub use mining::{MateError, MineOptions, Mining, WithoutField};
 pub use page::{Page, PageSaving};
-pub use profile::{Bar, Example, Profile, Quantiles, Values};
-pub use recipe::{RecipeError, read_structures, trimming};
 pub use regpat_core::{
-    Alphabet, Comparison, Matcher, ParseError, Part, Pattern, Role, Slot, SlotKind, Strays,
-    Template, TemplateId,
+    Alphabet, Comparison, Matcher, Outcomes, ParseError, Part, Pattern, Reads, Role, Slot,
+    SlotKind, Strays, Template, TemplateId,
 };
+pub use regpat_diff::{Change, Diff, DiffOptions, Finding, NewValue, Quote, Side};
 pub use regpat_io::{Input, Kind, Record};
+pub use regpat_jobs::{
+    Alert, Bar, Cells, Column, CompareError, Corpus, Error, Evidence, Example, Format, Inclusion,
+    Label, LearnError, LearnOptions, Learned, Logs, MatchOptions, MateError, Method, MineOptions,
+    Mining, Period, Place, Placement, Profile, Quantiles, RecipeError, Relation, Row, SampleError,
+    SampleOptions, Sampling, SaveError, Saving, Scanner, Table, TableError, Texts, Time, TimeError,
+    ValueType, Values, Window, WithoutField, follow, learn, learn_with, prose, read_structures,
+    read_templates, reading_with, trimming,
+};
 pub use regpat_templates::{Level, Mined, Miner, Reading, TemplateSet, mine};
-pub use sample::{SampleError, SampleOptions, Sampling};
-pub use scan::{Label, MatchOptions, Placement, Row, Scanner};
-pub use table::{Cells, Column, Table, TableError, Texts, ValueType};
-pub use template_file::{Saving, read_templates, reading_with};
-pub use time::window::{TimeError, Window};
-pub use time::{Period, Time};
 pub use {
-    regpat_io as io, regpat_learners as learners, regpat_sampling as sampling,
-    regpat_sequences as sequences, regpat_templates as templates,
+    regpat_core as patterns, regpat_io as io, regpat_learners as learners,
+    regpat_sampling as sampling, regpat_sequences as sequences, regpat_templates as templates,
 };
 
 #[cfg(doctest)]

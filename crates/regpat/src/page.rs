@@ -10,15 +10,12 @@ use std::path::{Path, PathBuf};
 
 use maud::{Markup, PreEscaped, html};
 use regpat_core::Template;
+use regpat_diff::Diff;
 use regpat_io::Input;
+use regpat_jobs::prose::{counted, printable, some_of};
+use regpat_jobs::{Destination, Error, Period, Profile, SaveError};
 
 use self::row::Entry;
-use crate::destination::Destination;
-use crate::diff::Diff;
-use crate::error::{Error, SaveError};
-use crate::profile::Profile;
-use crate::prose::{counted, listed, printable};
-use crate::time::Period;
 
 /// Ends each page, and so tells it from a file that must not be replaced.
 const SIGNATURE: &str = "<!-- a page of regpat's templates -->\n";
@@ -37,12 +34,8 @@ impl Page {
     pub fn of_templates(templates: &[Template], profiles: &[Profile], inputs: &[Input]) -> Self {
         let entry = |(at, template): (usize, _)| Entry::new(template, profiles.get(at), None);
         let total: u64 = templates.iter().map(|template| template.count).sum();
-        let mut names: Vec<_> =
-            inputs.iter().take(MAX_NAMED).map(|input| file_name(&input.to_string())).collect();
-        names.extend(
-            (inputs.len() > MAX_NAMED).then(|| format!("{} more", inputs.len() - MAX_NAMED)),
-        );
-        let title = if names.is_empty() { "Templates".into() } else { listed(&names) };
+        let names = some_of(inputs.iter().map(|input| file_name(&input.to_string())), MAX_NAMED);
+        let title = if names.is_empty() { "Templates".into() } else { names };
         let body = html! {
             p.lead { (counted(templates.len(), "template")) " in " (counted(total, "record")) ". " (period(profiles)) }
             p.soft { (legend(templates)) }

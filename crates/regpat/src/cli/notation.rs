@@ -3,8 +3,8 @@
 use std::ffi::OsStr;
 
 use anyhow::{Context, Result, bail, ensure};
+use regpat_jobs::prose::quoted;
 
-use crate::cli::terminal::quoted;
 use crate::{Alphabet, Pattern};
 
 pub(crate) fn pattern(text: &OsStr) -> Result<Pattern> {

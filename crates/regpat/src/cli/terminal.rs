@@ -8,12 +8,11 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
+use regpat_jobs::prose::{counted, escaped, printable, quoted};
 use regpat_sweep::Terminal;
 use terminal_size::{Width, terminal_size_of};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::prose::escaped;
-pub(crate) use crate::prose::{counted, listed, printable, quoted, shortened};
 use crate::templates::is_catch_all;
 use crate::{Input, Template};
 

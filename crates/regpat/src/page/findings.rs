@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use maud::{Markup, html};
-
-use crate::diff::{Diff, EXCERPT, Finding};
-use crate::prose::{counted, line_shown};
+use regpat_diff::{Diff, Finding};
+use regpat_jobs::prose::{counted, line_shown};
 
 /// No more findings are added to so many bytes of them.
 const BUDGET: usize = 1_000_000;
@@ -35,7 +34,7 @@ pub(super) fn list(diff: &Diff) -> Markup {
 }
 
 fn card(diff: &Diff, finding: &Finding) -> Markup {
-    let excerpt = finding.excerpt(EXCERPT);
+    let excerpt = finding.excerpt(Diff::PAGE_EXCERPT);
     let quotes: Vec<_> = excerpt.iter().flatten().collect();
     let key = finding.example().and_then(|quote| quote.line);
     let own: Vec<_> = finding.lines().collect();

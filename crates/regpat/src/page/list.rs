@@ -3,11 +3,10 @@
 use std::iter::successors;
 
 use maud::{Markup, PreEscaped, html};
+use regpat_jobs::{Bar, Time};
 use serde_json::{Value, json};
 
 use super::row::{DETAILS, Entry};
-use crate::profile::Bar;
-use crate::time::Time;
 
 /// The most bytes of all rows together. At most half of them go to rows without any detail.
 const BUDGET: usize = 3_000_000;
@@ -15,8 +14,7 @@ const BUDGET: usize = 3_000_000;
 pub(super) fn list(mut entries: Vec<Entry>) -> Markup {
     let bars = || entries.iter().filter_map(|entry| entry.profile).flat_map(|it| &it.timeline);
     let last = bars().map(|bar| bar.start).max();
-    let next =
-        |bar: &Bar| Some(Bar { start: bar.start.plus(bar.length.as_nanos() as i64), ..*bar });
+    let next = |bar: &Bar| Some(bar.following());
     let axis = successors(bars().min_by_key(|bar| bar.start).copied(), next);
     let axis: Vec<_> = axis.map(|bar| bar.start).take_while(|&start| Some(start) <= last).collect();
     let mut data = json!({
@@ -27,7 +25,7 @@ pub(super) fn list(mut entries: Vec<Entry>) -> Markup {
         "templates": entries.len(),
         "count": entries.iter().map(|entry| entry.count).sum::<u64>(),
         "before": entries.iter().map(|entry| entry.before).sum::<Option<u64>>(),
-        "mates": entries.last().and_then(|entry| crate::recipe::mate(entry.template)),
+        "mates": entries.last().and_then(|entry| entry.template.mate()),
     });
     // If not all rows fit, failures stay, and then what is new.
     entries.sort_by_key(|entry| (entry.failures() == 0, entry.before != Some(0)));

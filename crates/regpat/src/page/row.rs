@@ -3,12 +3,10 @@
 use std::borrow::Cow;
 
 use regpat_core::{Lengths, Slot, SlotKind, Template};
+use regpat_jobs::prose::{line_shown, printable, shortened, shown_value};
+use regpat_jobs::{Example, Format, Profile, Values};
 use regpat_templates::{template_without_secrets, without_secrets};
 use serde_json::{Value, json};
-
-use crate::format::Format;
-use crate::profile::{Example, Profile, Values};
-use crate::prose::{line_shown, printable, shortened, shown_value};
 
 /// How much a row has of each part, at most.
 pub(super) struct Detail {

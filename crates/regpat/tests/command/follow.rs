@@ -18,7 +18,7 @@ fn each_kind_is_told_once_and_the_table_is_that_of_mine() {
     let json = folder.run(&["mine", "--follow", "--templates", "known", "--json"], &log).ok();
     let [alert, table] = json.lines().collect::<Vec<_>>()[..] else { panic!("{json}") };
     assert!(alert.contains(r#""line":9"#) && table.starts_with('['));
-    regpat(&["mine", "--follow"], ">a\nACGT\n").fails("without --follow");
+    regpat(&["mine", "--follow"], ">a\nACGT\n").fails("mine them whole");
 }
 
 #[test]

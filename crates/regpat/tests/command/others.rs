@@ -62,7 +62,7 @@ fn bounds_are_those_of_the_paper() {
 #[test]
 fn bad_arguments_are_refused_with_their_cause() {
     for (args, cause) in [
-        ("sample *0*", "add --alphabet"),
+        ("sample *0*", "give an alphabet"),
         ("sample *2* --alphabet 01", "`2` is not in the alphabet"),
         ("sample * --alphabet 4", "two or more symbols"),
         ("sample * --alphabet aé", "a symbol is one byte"),

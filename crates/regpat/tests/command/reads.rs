@@ -121,7 +121,7 @@ fn what_has_no_read_structure_is_told_why() {
     regpat(&format, LOG).fails("these are text");
     regpat(&format, reads(60)).fails("the role of a slot of 12 bases cannot be told");
     for format in ["read-structure", "cutadapt"] {
-        regpat(&["learn", "--format", format], reads(50)).fails("use `mine`");
+        regpat(&["learn", "--format", format], reads(50)).fails("mine the reads");
     }
     assert_eq!(regpat(&format, reads(500)).says("only 80% of the reads").ok(), "12M16S8M\n");
 }

@@ -3,11 +3,12 @@
 use anyhow::{Result, ensure};
 use clap::value_parser;
 use regpat_core::Pol;
+use regpat_jobs::prose::counted;
 
 use crate::Alphabet;
 use crate::cli::notation;
 use crate::cli::rows::{Cell, Rows, Style};
-use crate::cli::terminal::{counted, note, print};
+use crate::cli::terminal::{note, print};
 use crate::learners::{Probability, bounds};
 
 /// Say how many examples the paper's theorems ask for

@@ -3,10 +3,11 @@
 use std::ffi::OsString;
 
 use anyhow::Result;
+use regpat_jobs::prose::printable;
 
 use crate::cli::notation;
 use crate::cli::rows::{Cell, Rows, Style};
-use crate::cli::terminal::{print, printable};
+use crate::cli::terminal::print;
 use crate::{Alphabet, Relation};
 
 /// Say whether pattern A is equal to B, narrower, wider or incomparable
@@ -33,7 +34,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<()> {
     let alphabet = args.alphabet.clone().unwrap_or_else(Alphabet::all_bytes);
     let (a, b) = (notation::pattern(&args.a)?, notation::pattern(&args.b)?);
-    let Relation { verdict, only_a, only_b } = Relation::of(&a, &b, &alphabet)?;
+    let Relation { verdict, only_a, only_b, .. } = Relation::of(&a, &b, &alphabet)?;
+    let verdict = verdict.to_string();
     if args.style.is_plain() {
         let line = |name, witness: Option<Vec<u8>>| match witness.as_deref() {
             None => String::new(),

@@ -7,10 +7,11 @@ use std::path::PathBuf;
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, ensure};
 use clap::{ValueHint, value_parser};
+use regpat_jobs::prose::printable;
 
 use crate::cli::input::{Files, ReadingArgs, WindowArgs};
 use crate::cli::rows::print_json;
-use crate::cli::terminal::{self, Output, Status, fitted, if_coloured, printable};
+use crate::cli::terminal::{self, Output, Status, fitted, if_coloured};
 use crate::{Diff, DiffOptions, Finding, Input, Kind, Page, PageSaving, json};
 
 /// The most lines that are quoted of a finding with `--all`.

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::{ValueHint, value_parser};
+use regpat_jobs::prose::quoted;
 
 use crate::cli::input::{self, Files, ReadingArgs, WindowArgs};
 use crate::cli::listing::{Column, Listing};
 use crate::cli::notation;
 use crate::cli::rows::{Cell, Rows, Style};
-use crate::cli::terminal::{self, Status, note, print, quoted};
+use crate::cli::terminal::{self, Status, note, print};
 use crate::{Format, Input, MatchOptions, Pattern, Reading, Scanner, Template, TemplateId};
 
 /// Print the lines that match a pattern, or label lines with saved templates
@@ -126,25 +127,25 @@ pub(crate) fn run(mut args: Args) -> Result<Status> {
         Some(set) => Scanner::of_templates(set, &options),
         None => Scanner::of_pattern(first, &options),
     };
-    let (inputs, mut tally) = (args.window.window().select(inputs)?, Tally::default());
+    let (inputs, mut totals) = (args.window.window().select(inputs)?, Totals::default());
     if args.quiet {
         for input in &inputs {
-            if tally.add(scanner.any(input).map(u64::from).map_err(Into::into))? == Some(1) {
+            if totals.add(scanner.any(input).map(u64::from).map_err(Into::into))? == Some(1) {
                 return Ok(Status::Success);
             }
         }
     } else if args.count {
-        print_counts(&scanner, &inputs, &args, &mut tally)?;
+        print_counts(&scanner, &inputs, &args, &mut totals)?;
     } else {
         let listing = Listing::start(args.style, columns(&args, &inputs, names))?;
         for input in &inputs {
-            tally.add(listing.print(&scanner, input))?;
+            totals.add(listing.print(&scanner, input))?;
         }
     }
-    Ok(match tally {
-        Tally { has_failed: true, .. } => Status::Error,
-        Tally { found: 1.., .. } => Status::Success,
-        Tally { .. } => {
+    Ok(match totals {
+        Totals { has_failed: true, .. } => Status::Error,
+        Totals { found: 1.., .. } => Status::Success,
+        Totals { .. } => {
             hint.inspect(|hint| note(hint));
             Status::Failure
         }
@@ -175,12 +176,12 @@ fn value_names(templates: &[&Template], args: &Args) -> Vec<String> {
 
 /// What the files have given so far.
 #[derive(Default)]
-struct Tally {
+struct Totals {
     found: u64,
     has_failed: bool,
 }
 
-impl Tally {
+impl Totals {
     /// As in grep, a file that cannot be read is reported, and does not stop the others.
     fn add(&mut self, found: Result<u64>) -> Result<Option<u64>> {
         match found {
@@ -198,13 +199,18 @@ impl Tally {
     }
 }
 
-fn print_counts(scanner: &Scanner, inputs: &[Input], args: &Args, tally: &mut Tally) -> Result<()> {
+fn print_counts(
+    scanner: &Scanner,
+    inputs: &[Input],
+    args: &Args,
+    totals: &mut Totals,
+) -> Result<()> {
     if args.with_filename {
         Rows::print_header(args.style, &["file", "count"])?;
     }
     let mut any_was_read = false;
     for input in inputs {
-        let Some(count) = tally.add(scanner.count(input).map_err(Into::into))? else { continue };
+        let Some(count) = totals.add(scanner.count(input).map_err(Into::into))? else { continue };
         any_was_read = true;
         if args.with_filename && args.style.is_plain() {
             print([input.name(), format!(":{count}\n").as_bytes()].concat())?;
@@ -215,7 +221,7 @@ fn print_counts(scanner: &Scanner, inputs: &[Input], args: &Args, tally: &mut Ta
         }
     }
     if any_was_read && !args.with_filename {
-        Rows::print_one(args.style, &[("count", Cell::Number(tally.found))])?;
+        Rows::print_one(args.style, &[("count", Cell::Number(totals.found))])?;
     }
     Ok(())
 }

@@ -10,12 +10,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::{ValueHint, value_parser};
+use regpat_jobs::prose::{counted, quoted};
 
 use self::table::table;
 use crate::cli::input::{self, Files, ReadingArgs, WindowArgs};
 use crate::cli::listing::{Column, Listing};
 use crate::cli::rows::{Cell, Rows, Style, print_json};
-use crate::cli::terminal::{self, Output, counted, note, quoted};
+use crate::cli::terminal::{self, Output, note};
 use crate::{
     Format, Input, MineOptions, Mining, Page, PageSaving, Profile, Saving, Template, json,
 };
@@ -135,7 +136,7 @@ fn print_templates(all: &[Template], profiles: &[Profile], args: &Args) -> Resul
         reads::print_structures(top)?;
     } else {
         // Each mate has as many reads, and shares are of those.
-        let mates = all.last().and_then(crate::recipe::mate).unwrap_or(1) as u64;
+        let mates = all.last().and_then(Template::mate).unwrap_or(1) as u64;
         Output::Coloured.print(table(top, profiles, records(all) / mates, args.format)?)?;
     }
     if !rest.is_empty() {

@@ -96,6 +96,7 @@ fn options(args: &Args) -> SampleOptions {
         errors,
         junk,
         seed,
+        ..Default::default()
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a learner found, in plain words.
 
-use crate::cli::terminal::{counted, listed, printable, quoted};
+use regpat_jobs::prose::{counted, grouped, listed, printable, quoted, some_of};
+
 use crate::learners::{Fit, GaveUp, Verdict};
 use crate::{Corpus, Evidence, LearnError, Learned, Method, Pattern, Place, Template, sequences};
 
@@ -57,15 +58,12 @@ pub(super) fn notes(learned: &Learned, examples: &Corpus) -> Vec<String> {
 
 /// What `mine` finds, where errors or a mixture make one exact pattern poor.
 fn mined(learned: &Learned, examples: &Corpus) -> Option<String> {
-    let found = learned.mined.iter();
     let text = |template: &Template| {
         let share = 100.0 * template.count as f64 / examples.len() as f64;
         format!("`{}` in {share:.0}%", sequences::draw(template, MAX_BLOCK))
     };
-    let mut texts: Vec<_> = found.clone().take(MAX_DRAWN).map(text).collect();
-    texts.extend(found.count().checked_sub(MAX_DRAWN + 1).map(|more| format!("{} more", more + 1)));
-    (!texts.is_empty())
-        .then(|| format!("`regpat mine` allows for that, and finds {}", listed(&texts)))
+    let found = some_of(learned.mined.iter().map(text), MAX_DRAWN);
+    (!found.is_empty()).then(|| format!("`regpat mine` allows for that, and finds {found}"))
 }
 
 pub(super) fn failure(error: &LearnError, negatives: &Corpus) -> String {
@@ -108,7 +106,7 @@ fn places(corpus: &Corpus, indices: &[usize]) -> String {
 
 fn likelihood(mut read: String, fit: &Fit, examples: usize) -> Vec<String> {
     if fit.distinct < examples {
-        read += &format!(", {} of them different", indicatif::HumanCount(fit.distinct as u64));
+        read += &format!(", {} of them different", grouped(fit.distinct as u64));
     }
     let mut notes = vec![read];
     if let Some(unmasked) = &fit.unmasked {
@@ -156,22 +154,13 @@ fn verdict(fit: &Fit, examples: usize) -> String {
 }
 
 fn template(read: String, widened: &[Vec<u8>]) -> Vec<String> {
-    let mut notes = vec![read];
-    let (first, others) = widened.split_at(widened.len().min(MAX_LISTED));
-    let mut constants: Vec<_> = first.iter().map(quoted).collect();
-    constants.extend((!others.is_empty()).then(|| format!("{} more", others.len())));
-    match widened.len() {
-        0 => {}
-        1 => notes.push(format!(
-            "widened {}, which looks like a value; --literal keeps it",
-            constants[0]
-        )),
-        _ => notes.push(format!(
-            "widened {}, which look like values; --literal keeps them",
-            listed(&constants)
-        )),
-    }
-    notes
+    let constants = some_of(widened.iter().map(quoted), MAX_LISTED);
+    let note = match widened.len() {
+        0 => return vec![read],
+        1 => format!("widened {constants}, which looks like a value; --literal keeps it"),
+        _ => format!("widened {constants}, which look like values; --literal keeps them"),
+    };
+    vec![read, note]
 }
 
 fn drawn(format: &Template) -> String {

@@ -83,7 +83,7 @@ pub(super) fn note_if_bare(templates: &[Template]) {
     const FEW: u64 = 10;
     match templates {
         [only] if only.pattern.terminal_count() == 0 && only.count < FEW => {
-            let reads = terminal::counted(only.count, "sequence");
+            let reads = regpat_jobs::prose::counted(only.count, "sequence");
             terminal::note(format_args!(
                 "no structure can be told from {reads}: it shows in what many share"
             ));

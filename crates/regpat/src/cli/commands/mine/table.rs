@@ -3,11 +3,10 @@
 use std::fmt::Write as _;
 
 use anyhow::Result;
+use regpat_jobs::prose::{counted, printable, share, shortened};
 
 use super::{reads, values};
-use crate::cli::terminal::{self, columns, counted, fitted, printable, shortened, width};
-use crate::prose::share;
-use crate::recipe::mate;
+use crate::cli::terminal::{self, columns, fitted, width};
 use crate::{Format, Profile, Template};
 
 const ID_WIDTH: usize = 12;
@@ -30,7 +29,7 @@ pub(super) fn table(
     format: Format,
 ) -> Result<String> {
     let are_reads = templates.iter().any(|template| template.reads.is_some());
-    let are_mates = templates.iter().any(|template| mate(template).is_some());
+    let are_mates = templates.iter().any(|template| template.mate().is_some());
     let digits =
         templates.iter().map(|t| t.count.to_string().len()).fold("count".len(), usize::max);
     let numbers = |mate: &str, count: &str, share: &str, errors: &str| {
@@ -73,7 +72,7 @@ pub(super) fn table(
             )?;
         }
         let Template { id, count, example, .. } = template;
-        let (mate, share) = (mate(template).unwrap_or(0), share(*count, total));
+        let (mate, share) = (template.mate().unwrap_or(0), share(*count, total));
         let numbers =
             numbers(&mate.to_string(), &count.to_string(), &share, &reads::errors(template));
         let example =

@@ -1,8 +1,8 @@
 //! What `regpat mine --values` prints under a template.
 
 use regpat_core::SlotKind;
+use regpat_jobs::prose::{grouped, shown_value};
 
-use crate::prose::{grouped, shown_value};
 use crate::{Profile, Template, Values};
 
 /// The most characters that are shown of a value.
@@ -24,7 +24,7 @@ fn held(values: &Values) -> String {
         let one = |(value, count): &(Vec<u8>, u64)| {
             format!("{} ×{}", shown_value(value, VALUE_WIDTH), grouped(*count))
         };
-        let parts = values.telling().iter().map(one).chain([values.rest()]);
+        let parts = values.notable().iter().map(one).chain([values.rest()]);
         parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
     })
 }

@@ -1,0 +1,144 @@
+//! How likely each line is to be the cause of a failure: one weighted sum.
+//!
+//! Its inputs are the [`signs`] of the line and of its neighbours, and its distances to
+//! the failures and to the end. Only differences between the scores of one log mean anything: they
+//! are logarithms of odds. `fit.rs` makes `weights.txt`.
+
+#[cfg(test)]
+mod fit;
+pub(crate) mod signs;
+
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
+use crate::lines::Line;
+use crate::score::signs::{Sign, Signs};
+
+/// The lines whose signs count, from the line itself: it alone, and those just before and after.
+/// Wider windows did no better on projects that were left out.
+pub(crate) const WINDOWS: [RangeInclusive<i64>; 3] = [0..=0, -2..=-1, 1..=2];
+pub(crate) const DISTANCES: [&str; 14] = [
+    "lines-to-end",
+    "lines-to-exit",
+    "lines-to-new-exit",
+    "far-from-exit",
+    "before-exits-step",
+    "before-new-exits-step",
+    "in-first-exits-step",
+    "after-exit",
+    "exits-after",
+    "failures-before",
+    "failures-after",
+    "lines-to-failure",
+    "lines-from-failure",
+    "lines-of-its-kind",
+];
+/// For each sign its share in each window, and then the distances.
+pub(crate) const INPUTS: usize = Signs::COUNT * WINDOWS.len() + DISTANCES.len();
+/// So many lines make a kind common.
+const COMMON: u32 = 5;
+
+/// Each row has a name, and then weights.
+pub(crate) static WEIGHTS: LazyLock<Vec<f32>> = LazyLock::new(|| {
+    let rows = include_str!("score/weights.txt").lines().filter(|row| !row.starts_with('#'));
+    rows.flat_map(|row| row.split_whitespace().filter_map(|cell| cell.parse().ok())).collect()
+});
+
+pub(crate) fn score(lines: &mut [Line], weights: &[f32]) {
+    let mut scores = vec![0.0; lines.len()];
+    inputs(lines, |line, input, value| scores[line] += weights[input] * value);
+    lines.iter_mut().zip(scores).for_each(|(line, score)| line.score = score);
+    // Frames say nothing without their message and their exception.
+    for record in lines.chunk_by_mut(|_, next| next.continues).filter(|record| record.len() > 1) {
+        let best = record.iter().map(|line| line.score).fold(f32::MIN, f32::max);
+        let exception = record.iter().rposition(|line| line.signs.has(Sign::Failure));
+        [0, exception.unwrap_or(0)].into_iter().for_each(|at| record[at].score = best + 0.01);
+    }
+}
+
+/// Calls `add` with the place of a line, that of an input, and a part of its value.
+pub(crate) fn inputs(lines: &[Line], mut add: impl FnMut(usize, usize, f32)) {
+    let mut kinds: HashMap<_, u32> = HashMap::default();
+    let mut signs = Vec::with_capacity(lines.len());
+    for (at, line) in lines.iter().enumerate() {
+        let seen = kinds.entry(line.kind).and_modify(|seen| *seen += 1).or_insert(1);
+        let (has_failed, is_new) = (line.signs.has(Sign::Failure), line.record.is_new);
+        let above = lines[..at].last().filter(|above| above.position + 1 == line.position);
+        let own = (line.signs.with(Sign::Continuation, line.continues))
+            .with(Sign::AfterBlank, above.is_some_and(|above| above.place.1 + 1 < line.place.1))
+            .with(Sign::Repeat, *seen > 1)
+            .with(Sign::New, is_new)
+            .with(Sign::NewFailure, has_failed && is_new)
+            .with(Sign::FirstFailure, has_failed && *seen == 1);
+        signs.push(own);
+    }
+    for (line, signs) in lines.iter().zip(&mut signs) {
+        *signs = signs.with(Sign::Common, kinds[&line.kind] >= COMMON);
+    }
+    let mut start = 0;
+    for file in lines.chunk_by(|a, b| a.place.0 == b.place.0) {
+        let signs = &signs[start..start + file.len()];
+        let positions = |sign: Sign, only_new: bool| -> Vec<u64> {
+            let has = |signs: &Signs| signs.has(sign) && (!only_new || signs.has(Sign::New));
+            file.iter()
+                .zip(signs)
+                .filter(|(_, signs)| has(signs))
+                .map(|(l, _)| l.position)
+                .collect()
+        };
+        let (exits, new_exits) =
+            (positions(Sign::ExitStatus, false), positions(Sign::ExitStatus, true));
+        let step_of =
+            |&position: &u64| file[file.partition_point(|line| line.position < position)].step;
+        let (failures, firsts) =
+            (positions(Sign::Failure, false), positions(Sign::FirstFailure, false));
+        for (at, line) in file.iter().enumerate() {
+            let reach = WINDOWS[WINDOWS.len() - 1].end().unsigned_abs() as usize;
+            for near in at.saturating_sub(reach)..file.len().min(at + reach + 1) {
+                let offset = file[near].position as i64 - line.position as i64;
+                for (number, window) in
+                    WINDOWS.iter().enumerate().filter(|(_, w)| w.contains(&offset))
+                {
+                    let share = 1.0 / (window.end() - window.start() + 1) as f32;
+                    for sign in signs[near].places() {
+                        add(start + at, sign * WINDOWS.len() + number, share);
+                    }
+                }
+            }
+            let before = |all: &[u64]| all.partition_point(|&other| other < line.position);
+            let next = |all: &[u64], most: u64| {
+                all.get(before(all)).map_or(most, |next| most.min(next - line.position))
+            };
+            let is_before_step = |exit: Option<&u64>| exit.and_then(step_of) > Some(line.place.1);
+            let last = failures[..failures.partition_point(|&other| other <= line.position)].last();
+            let log = |count: u64| (count as f32).ln_1p();
+            let distances: [f32; DISTANCES.len()] = [
+                log(line.to_end.min(10_000)),
+                log(next(&exits, 1000)),
+                log(next(&new_exits, 1000)),
+                next(&exits, 30) as f32 / 30.0,
+                is_before_step(exits.get(before(&exits))).into(),
+                is_before_step(new_exits.get(before(&new_exits))).into(),
+                (before(&exits) == 0 && !exits.is_empty() && !is_before_step(exits.first())).into(),
+                before(&exits).min(1) as f32,
+                log((exits.len() - before(&exits)) as u64),
+                log(before(&firsts) as u64),
+                log((firsts.len() - before(&firsts)) as u64),
+                log(next(&failures, 20)),
+                log(last.map_or(20, |last| 20.min(line.position - last))),
+                log(kinds[&line.kind].into()),
+            ];
+            for (input, value) in (INPUTS - DISTANCES.len()..).zip(distances) {
+                add(start + at, input, value);
+            }
+        }
+        start += file.len();
+    }
+}
+
+#[test]
+fn each_input_has_a_weight() {
+    assert_eq!(WEIGHTS.len(), INPUTS);
+}
