@@ -1,11 +1,9 @@
 //! What the old runs hold: their templates with their outcomes, and each run's counts.
 
-use foldhash::HashMap;
-use regpat_core::Template;
 use regpat_io::Block;
 use regpat_jobs::records::whole_records;
-use regpat_jobs::{Error, add_outcomes, meaning, mine_text};
-use regpat_templates::{Labeler, TemplateSet};
+use regpat_jobs::{Error, mine_text};
+use regpat_templates::{Labeler, TemplateSet, merge_templates};
 
 use crate::counts::{Counts, Parts};
 use crate::runs::{Run, Runs};
@@ -19,15 +17,10 @@ pub(crate) struct Baseline {
 impl Baseline {
     pub(crate) fn of(runs: &Runs) -> Result<Self, Error> {
         let (mined, _) = mine_text(runs.old_logs(), &runs.reading, &[], runs.threads)?;
-        let saved = runs.old.iter().filter_map(|run| run.saved.as_ref());
-        let (mut all, mut places) = (Vec::<Template>::new(), HashMap::default());
-        for template in saved.chain([mined.set()]).flat_map(TemplateSet::templates) {
-            let place = *places.entry(meaning(template)).or_insert(all.len());
-            match all.get_mut(place) {
-                Some(same) => add_outcomes(same, &template.outcomes),
-                None => all.push(template.clone()),
-            }
-        }
+        let mut all = Vec::new();
+        let mut add = |set: &TemplateSet| merge_templates(&mut all, set.templates(), &[]);
+        let saved: Vec<_> = runs.old.iter().map(|run| run.saved.as_ref().map(&mut add)).collect();
+        let of_mined = add(mined.set());
         let set = match &runs.old[..] {
             [Run { saved: Some(only), .. }] if only.is_plain() => {
                 TemplateSet::new(all.into_iter().map(|template| template.pattern).collect())
@@ -37,17 +30,19 @@ impl Baseline {
 
         let parts = Parts::of(set.templates());
         let is_mined_alone = runs.old.iter().filter(|run| run.saved.is_none()).count() == 1;
-        let counts = |run: &Run| {
-            let Some(own) = run.saved.as_ref().or(is_mined_alone.then(|| mined.set())) else {
-                return count(run, runs, &set, &parts);
+        let counts = |(run, places): (&Run, &Option<Vec<usize>>)| {
+            let (own, places) = match run.saved.as_ref().zip(places.as_ref()) {
+                Some(saved) => saved,
+                None if is_mined_alone => (mined.set(), &of_mined),
+                None => return count(run, runs, &set, &parts),
             };
             let mut counts = Counts::default();
-            for template in own.templates() {
-                counts.add_template(places[&meaning(template)], template, &parts);
+            for (template, &place) in own.templates().iter().zip(places) {
+                counts.add_template(place, template, &parts);
             }
             Ok(counts)
         };
-        let counts = runs.old.iter().map(counts).collect::<Result<_, _>>()?;
+        let counts = runs.old.iter().zip(&saved).map(counts).collect::<Result<_, _>>()?;
         Ok(Self { set, counts })
     }
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use regpat_core::Template;
-use regpat_templates::{Outcome, find_wording};
+use regpat_templates::{RecordOutcome, find_wording};
 
 use crate::tuning::FIRST_LINES;
 
@@ -74,7 +74,13 @@ impl Counts {
 
     /// Counts a record under `template` and under its outcomes.
     #[inline]
-    pub(crate) fn add_record(&mut self, at: usize, outcome: &Outcome, parts: &Parts, place: Place) {
+    pub(crate) fn add_record(
+        &mut self,
+        at: usize,
+        outcome: &RecordOutcome,
+        parts: &Parts,
+        place: Place,
+    ) {
         self.add(at, Part::All, place);
         if !outcome.is_plain() {
             let failed = outcome.failure().map(|_| Part::Failed);

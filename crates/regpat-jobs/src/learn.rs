@@ -139,7 +139,7 @@ fn by_template(
     options: &LearnOptions,
 ) -> Result<Learned, LearnError> {
     let &LearnOptions { negatives, literal, .. } = options;
-    let asked = templates::LearnOptions { literal, tolerate, ..Default::default() };
+    let asked = templates::GeneralizationOptions { literal, tolerate, ..Default::default() };
     let found = templates::learn(examples, &asked).ok_or(LearnError::NoExamples)?;
     if !literal && !matches(&found.pattern, negatives).is_empty() {
         return by_template(examples, tolerate, &LearnOptions { literal: true, ..*options });

@@ -39,7 +39,7 @@ pub use error::{Error, SaveError};
 pub use files::destination::Destination;
 pub use files::logs::Logs;
 pub use files::records;
-pub use files::template_file::{Saving, add_outcomes, meaning, read_templates, reading_with};
+pub use files::template_file::{Saving, read_templates, reading_with};
 pub use follow::{Alert, follow};
 pub use format::Format;
 pub use learn::{

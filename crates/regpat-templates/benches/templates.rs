@@ -7,7 +7,7 @@ use divan::counter::ItemsCount;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Dxsm;
-use regpat_templates::{LearnOptions, Mined, Miner, TemplateSet, learn, write_templates};
+use regpat_templates::{GeneralizationOptions, Mined, Miner, TemplateSet, learn, update_templates};
 
 /// The numbers of templates and of lines.
 const LOGS: [(usize, usize); 3] = [(200, 100_000), (200, 1_000_000), (5000, 1_000_000)];
@@ -64,8 +64,8 @@ fn label_by_plain_patterns(bencher: Bencher, (templates, count): (usize, usize))
 
 #[divan::bench(args = [30_000, 300_000])]
 fn load_templates(bencher: Bencher, count: usize) {
-    let (rng, mut file) = (&mut Pcg64Dxsm::seed_from_u64(1), Vec::new());
-    write_templates(&[], &mut file).unwrap();
+    let rng = &mut Pcg64Dxsm::seed_from_u64(1);
+    let mut file = update_templates(b"", &[]).unwrap();
     for _ in 0..count {
         file.extend(
             format!("*{{time}} {} {} *{{number}} {}\n", word(rng), word(rng), word(rng)).bytes(),
@@ -77,7 +77,9 @@ fn load_templates(bencher: Bencher, count: usize) {
 #[divan::bench(args = SIZES)]
 fn learn_one_template(bencher: Bencher, count: usize) {
     let lines = log(1, count);
-    bencher.counter(ItemsCount::new(count)).bench(|| learn(&lines, &LearnOptions::default()));
+    bencher
+        .counter(ItemsCount::new(count))
+        .bench(|| learn(&lines, &GeneralizationOptions::default()));
 }
 
 fn time_mining(bencher: Bencher, lines: &[String], threads: NonZeroUsize) {

@@ -8,11 +8,10 @@ pub(crate) mod syntax;
 pub(crate) mod update;
 
 use std::borrow::Cow;
-use std::io::{self, Write};
 
 use regpat_core::{Outcomes, Pattern, SlotKind, Template, is_blank, lines, without_colour};
 
-use crate::file::notes::{Caption, Note, captioned, check_of};
+use crate::file::notes::{Caption, Note, check_of};
 use crate::file::syntax::{TemplateSyntaxError, parse_line};
 use crate::record::reading::Reading;
 use crate::record::split::is_continued;
@@ -33,35 +32,6 @@ const HEADERS: [&str; 3] = [
 # * is a variable. \\* and \\\\ are literal, \\x23 is a # and \\x20 a space.
 ",
 ];
-
-/// Writes a template file of format 3, with each template's ids, count and outcomes above it.
-///
-/// # Errors
-///
-/// Those of `out`.
-pub fn write_templates(templates: &[Template], mut out: impl Write) -> io::Result<()> {
-    out.write_all(HEADERS[0].as_bytes())?;
-    templates.iter().try_for_each(|template| write!(out, "\n{}", captioned(template)))
-}
-
-/// The patterns of a template file of any format, in order. [`TemplateSet::parse`] keeps the slots.
-///
-/// ```
-/// let patterns = regpat_templates::parse_templates(b"# jobs\njob * started  \n\njob * failed\n")?;
-/// assert_eq!(patterns, ["job * started".parse().unwrap(), "job * failed".parse().unwrap()]);
-/// # Ok::<(), regpat_templates::TemplateFileError>(())
-/// ```
-///
-/// # Errors
-///
-/// The first line that is not a template.
-pub fn parse_templates(text: &[u8]) -> Result<Vec<Pattern>, TemplateFileError> {
-    Ok(TemplateSet::parse(text)?
-        .into_templates()
-        .into_iter()
-        .map(|template| template.pattern)
-        .collect())
-}
 
 impl TemplateSet {
     /// The templates of a file of any format, with the counts and outcomes that its comments give.

@@ -18,14 +18,17 @@ use crate::tuning::{LINES_A_THREAD, MIN_LINES_FOR_STRAYS, STRAY_SHARE};
 /// Blank lines are skipped. If the lines are a list of values, it is their [format](regpat_lists).
 ///
 /// ```
-/// use regpat_templates::{LearnOptions, learn};
+/// use regpat_templates::{GeneralizationOptions, learn};
 ///
 /// let lines = ["ann paid 12 EUR to shop 7", "bo li paid 340 EUR to shop 7"];
-/// let learned = learn(&lines, &LearnOptions::default()).unwrap();
+/// let learned = learn(&lines, &GeneralizationOptions::default()).unwrap();
 /// assert_eq!(learned.pattern.to_string(), "* paid * EUR to shop *");
 /// assert_eq!(learned.widened, [b"7"]);
 /// ```
-pub fn learn(lines: &[impl AsRef<[u8]>], options: &LearnOptions) -> Option<Generalization> {
+pub fn learn(
+    lines: &[impl AsRef<[u8]>],
+    options: &GeneralizationOptions,
+) -> Option<Generalization> {
     let lines: Vec<_> = lines.iter().map(AsRef::as_ref).filter(|line| !is_blank(line)).collect();
     let tolerated = options.tolerate.of(lines.len());
     if let Some(format) = of_list(&lines, tolerated, options.literal) {
@@ -69,7 +72,7 @@ fn of_list(lines: &[&[u8]], tolerated: usize, literal: bool) -> Option<Generaliz
 
 /// How to [`learn`]. The default suits most lines.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct LearnOptions {
+pub struct GeneralizationOptions {
     /// Keep constants that look like values, and do not widen them.
     pub literal: bool,
     /// The share of the lines that the template may miss.
@@ -82,7 +85,7 @@ pub struct LearnOptions {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Generalization {
-    /// Matches every line that is not blank, but for those that [`LearnOptions::tolerate`] allows.
+    /// Matches every line that is not blank, but for those that [`GeneralizationOptions::tolerate`] allows.
     pub pattern: Pattern,
     /// What each variable held. Those of a list have forms, which the lines that it matches fit too.
     pub slots: Vec<Slot>,

@@ -25,7 +25,7 @@ impl Level {
         [Self::Debug, Self::Info, Self::Warn, Self::Error, Self::Fatal];
 
     /// The level that `word` names, in any letter case.
-    pub fn named(word: &[u8]) -> Option<Self> {
+    pub(crate) fn named(word: &[u8]) -> Option<Self> {
         Meaning::of(word).level
     }
 

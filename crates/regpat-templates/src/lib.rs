@@ -1,13 +1,17 @@
 //! Templates of real text: one regular pattern for like lines, or a union of them for a log.
 //!
-//! - [`learn`] gives one template for lines of one kind; [`is_text`] says whether lines are its job.
-//! - [`mine`] gives the templates of mixed lines, each with a slot for each variable. A [`Miner`] does so
-//!   for a stream, on any number of threads or machines, and can start from known templates. A
-//!   [`Stretch`] does so for a log that is cut anywhere.
-//! - Where each line is one value, both give the strict [formats](regpat_lists) of that list.
-//! - A [`Reading`] joins a stack trace to its message, as one [`Entry`], or picks one field.
-//! - A [`TemplateSet`] says which lines are new, and its [`Labeler`] gives templates and values.
-//!   [`update_templates`] and [`TemplateSet::parse`] keep one in a file for a person to edit.
+//! | To | Use |
+//! |---|---|
+//! | find one template for lines of one kind | [`learn`], after [`is_text`] has said that they are its job |
+//! | find the templates of lines in memory | [`mine`] |
+//! | do so for a stream of whole records, on any number of threads, or starting from known templates | a [`Miner`] |
+//! | do so for a log that comes in pieces which may end inside a stack trace | a [`Stretch`], which wraps a miner |
+//! | join a stack trace to its message as one [`Entry`], or read only one field | a [`Reading`] |
+//! | tell which records are new, and get their values | a [`TemplateSet`] and its [`Labeler`] |
+//! | keep templates in a file that a person can edit | [`update_templates`] and [`TemplateSet::parse`] |
+//!
+//! Each way of mining ends in a [`Mined`], which holds a template set. Where each line is one value,
+//! the templates are the strict [formats](regpat_lists) of that list.
 //!
 //! Nothing needs settings, and no result depends on the order of the records.
 //!
@@ -52,20 +56,21 @@ mod vocabulary;
 
 pub use file::syntax::TemplateSyntaxError;
 pub use file::update::{NotATemplateFile, update_templates};
-pub use file::{TemplateFileError, is_template_file, parse_templates, write_templates};
-pub use learn::{Generalization, LearnOptions, learn};
+pub use file::{TemplateFileError, is_template_file};
+pub use learn::{Generalization, GeneralizationOptions, learn};
 pub use level::Level;
 pub use mine::mined::Mined;
 pub use mine::miner::{Miner, mine};
 pub use mine::stored::StoredMinerError;
 pub use mine::stretch::{Stretch, UnlikeMiners};
-pub use outcome::Outcome;
+pub use outcome::RecordOutcome;
 pub use outcome::counts::find_wording;
 pub use pcre::to_pcre;
 pub use record::entry::Entry;
 pub use record::reading::Reading;
 pub use regpat_core::{Template, TemplateId};
 pub use set::labeler::{Labeler, Labelled};
+pub use set::union::merge_templates;
 pub use set::{TemplateSet, is_catch_all};
 pub use text::is_text;
 pub use value::number::Quantity;

@@ -26,7 +26,7 @@ use crate::outcome::test::{Class, Test};
 /// assert!(wording.starts_with("served") && wording.ends_with("status: 5xx"));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Outcome {
+pub struct RecordOutcome {
     /// Empty if the record is calm.
     failure: String,
     /// Each ends in an LF.
@@ -40,7 +40,7 @@ pub struct Outcome {
 }
 
 /// Neither a failure nor a state.
-pub(crate) static PLAIN: Outcome = Outcome {
+pub(crate) static PLAIN: RecordOutcome = RecordOutcome {
     failure: String::new(),
     states: String::new(),
     numbers: Vec::new(),
@@ -48,7 +48,7 @@ pub(crate) static PLAIN: Outcome = Outcome {
     state_places: Vec::new(),
 };
 
-impl Outcome {
+impl RecordOutcome {
     /// The wording of its failure: its level, its words without their values, and its failing values.
     pub fn failure(&self) -> Option<&str> {
         (!self.failure.is_empty()).then_some(&self.failure)

@@ -5,6 +5,7 @@ mod filling;
 pub(crate) mod labeler;
 pub(crate) mod sample;
 pub(crate) mod trie;
+pub(crate) mod union;
 
 use std::sync::OnceLock;
 
@@ -21,7 +22,7 @@ use crate::set::trie::{Room, Trie};
 /// Templates with their outcomes, prepared for labelling records: a baseline.
 ///
 /// A record is known if it fits a template and its slots, and the template has had its
-/// [outcome](crate::Outcome). Of the templates that it fits, it gets the one with most terminal bytes;
+/// [outcome](crate::RecordOutcome). Of the templates that it fits, it gets the one with most terminal bytes;
 /// one that it fits byte for byte comes before one that it fits but for padding or a unit. Thousands
 /// of templates cost little more than ten.
 ///

@@ -1,9 +1,14 @@
 //! Template files of every format, and mining that starts from one.
 
+use regpat_core::Pattern;
 use regpat_templates::*;
 
 fn parse(lines: &str) -> Result<TemplateSet, TemplateFileError> {
     TemplateSet::parse(format!("# regpat templates, format 2\n{lines}").as_bytes())
+}
+
+fn patterns_of(file: &[u8]) -> Result<Vec<Pattern>, TemplateFileError> {
+    Ok(TemplateSet::parse(file)?.templates().iter().map(|one| one.pattern.clone()).collect())
 }
 
 fn file(templates: &[Template]) -> Vec<u8> {
@@ -24,8 +29,8 @@ fn a_file_of_version_0_1_labels_as_it_did_and_its_catch_all_is_named() {
     assert!(is_template_file(old) && is_template_file(&file(&[])) && !is_template_file(b"lap 1\n"));
 
     let saved = update_templates(&[&old[..], b"pick *{one}\n"].concat(), set.templates()).unwrap();
-    let patterns = [parse_templates(old).unwrap(), vec!["pick *{one}".parse().unwrap()]].concat();
-    assert_eq!(parse_templates(&saved).unwrap(), patterns);
+    let patterns = [patterns_of(old).unwrap(), vec!["pick *{one}".parse().unwrap()]].concat();
+    assert_eq!(patterns_of(&saved).unwrap(), patterns);
 }
 
 #[test]

@@ -3,20 +3,20 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Dxsm;
 use regpat_core::Tolerance;
-use regpat_templates::{Generalization, LearnOptions, is_text, learn};
+use regpat_templates::{Generalization, GeneralizationOptions, is_text, learn};
 
-fn tolerating(share: f64) -> LearnOptions {
-    LearnOptions { tolerate: Tolerance::new(share).unwrap(), ..Default::default() }
+fn tolerating(share: f64) -> GeneralizationOptions {
+    GeneralizationOptions { tolerate: Tolerance::new(share).unwrap(), ..Default::default() }
 }
 
-fn learned(lines: &[&str], options: LearnOptions) -> Generalization {
+fn learned(lines: &[&str], options: GeneralizationOptions) -> Generalization {
     learn(lines, &options).unwrap()
 }
 
 #[track_caller]
 fn check(lines: &[&str], expected: &str) {
     assert!(is_text(lines));
-    assert_eq!(learned(lines, LearnOptions::default()).pattern.to_string(), expected);
+    assert_eq!(learned(lines, GeneralizationOptions::default()).pattern.to_string(), expected);
 }
 
 #[test]
@@ -53,11 +53,14 @@ fn no_chance_letters_or_digits_stay_inside_values() {
 #[test]
 fn constants_that_look_like_values_are_widened_unless_literal() {
     let lines = ["ada ran 5 laps at 192.0.2.7", "dov ran 12 laps at 192.0.2.7"];
-    let wide = learned(&lines, LearnOptions::default());
+    let wide = learned(&lines, GeneralizationOptions::default());
     assert_eq!(wide.pattern.to_string(), "* ran * laps at *");
     assert_eq!(wide.widened, [b"192.0.2.7"]);
 
-    let literal = learned(&lines, LearnOptions { literal: true, ..LearnOptions::default() });
+    let literal = learned(
+        &lines,
+        GeneralizationOptions { literal: true, ..GeneralizationOptions::default() },
+    );
     assert_eq!(literal.pattern.to_string(), "* ran * laps at 192.0.2.7");
     assert!(literal.widened.is_empty());
 }
@@ -67,11 +70,11 @@ const TITLED: [&str; 6] =
 
 #[test]
 fn a_stray_line_is_named_with_the_template_of_the_rest() {
-    let found = learned(&TITLED, LearnOptions::default());
+    let found = learned(&TITLED, GeneralizationOptions::default());
     assert!(found.pattern.is_match(TITLED[0].as_bytes()));
     let strays = found.without_strays.unwrap().pattern;
     assert_eq!((strays.misses(&TITLED), strays.to_string()), (vec![0], "* ran * laps".into()));
-    assert_eq!(learned(&TITLED[1..], LearnOptions::default()).without_strays, None);
+    assert_eq!(learned(&TITLED[1..], GeneralizationOptions::default()).without_strays, None);
 }
 
 #[test]
@@ -87,13 +90,13 @@ fn tolerance_lets_that_share_miss_and_no_more() {
 #[test]
 fn whitespace_that_varies_leaves_every_line_matching() {
     let lines = ["7  .", "7 .", "7 ada."];
-    let matcher = learned(&lines, LearnOptions::default()).pattern.matcher();
+    let matcher = learned(&lines, GeneralizationOptions::default()).pattern.matcher();
     assert!(lines.iter().all(|line| matcher.is_match(line.as_bytes())));
 }
 
 #[test]
 fn blank_lines_teach_nothing() {
-    assert_eq!(learn(&["", " \t"], &LearnOptions::default()), None);
+    assert_eq!(learn(&["", " \t"], &GeneralizationOptions::default()), None);
 }
 
 #[test]
@@ -127,7 +130,7 @@ fn each_repeat_counts_towards_the_tolerance() {
 fn many_lines_give_what_their_few_kinds_do() {
     let kinds = ["lap 1 by ada at 7", "lap 1 by ada at 7", "lap 22 by bert at 7"];
     let lines: Vec<_> = kinds.iter().flat_map(|&line| [line; 6000]).collect();
-    let options = LearnOptions { literal: true, ..Default::default() };
+    let options = GeneralizationOptions { literal: true, ..Default::default() };
     let pattern = learn(&lines, &options).unwrap().pattern;
     assert_eq!(pattern.to_string(), "lap * by * at 7");
     assert_eq!(learn(&lines, &options), learn(&kinds, &options));
@@ -136,12 +139,12 @@ fn many_lines_give_what_their_few_kinds_do() {
 #[test]
 fn a_nul_in_a_key_or_an_escape_is_text_like_any_other() {
     let lines = ["{\"a\0\":1,\"msg\":\"\\user\0", "{\"msg\":\"\\"];
-    assert!(learned(&lines, LearnOptions::default()).pattern.misses(&lines).is_empty());
+    assert!(learned(&lines, GeneralizationOptions::default()).pattern.misses(&lines).is_empty());
 }
 
 #[test]
 fn the_end_of_a_very_long_line_is_one_value() {
     let lines = [1, 2].map(|number| format!("row {number}{}", " and so on".repeat(9000)));
-    let pattern = learn(&lines, &LearnOptions::default()).unwrap().pattern;
+    let pattern = learn(&lines, &GeneralizationOptions::default()).unwrap().pattern;
     assert!(pattern.misses(&lines).is_empty() && pattern.terminal_count() < 20_000);
 }

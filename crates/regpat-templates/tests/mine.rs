@@ -1,6 +1,6 @@
 //! What `mine` finds in each kind of log.
 
-use regpat_templates::{TemplateId, mine};
+use regpat_templates::{Entry, Mined, Template, TemplateId, mine};
 
 #[track_caller]
 fn check(lines: &[impl AsRef<[u8]>], expected: &[&str]) {
@@ -286,4 +286,37 @@ fn white_space_counts_once_around_an_empty_slot() {
     let mined = mine(lines);
     let label = mined.set().label(lines[3].as_bytes()).unwrap();
     assert_eq!(mined.templates()[label].pattern.to_string(), r":  *\t");
+}
+
+#[test]
+fn a_tab_is_no_space_to_the_template_that_counts_a_line() {
+    for lines in [["7-", "\t-", " -"], ["ada \t7é", "ada \t7", "ada \t ada"]] {
+        let mined = mine(lines);
+        let mut counts = vec![0; mined.templates().len()];
+        for line in lines.map(str::as_bytes) {
+            let label = mined.set().label(line).unwrap();
+            assert!(mined.templates()[label].pattern.is_match(line), "{mined:?}");
+            counts[label] += 1;
+        }
+        assert!(mined.templates().iter().map(|template| template.count).eq(counts));
+    }
+}
+
+#[test]
+fn a_cell_that_is_more_than_a_value_has_the_outcome_of_a_line() {
+    let lines = ["_ada", " 3 errors_ada", "err=_ada"];
+    let failure = |mined: &Mined, line: &str| {
+        let mut labeler = mined.labeler();
+        let read = labeler.read(&Entry::of_line(line.as_bytes())).unwrap();
+        (read.outcome.failure().map(String::from), read.is_new)
+    };
+    let cells = (0..200).map(|number| format!("{number}_ada")).chain(lines.map(String::from));
+    let (list, log) = (mine(cells), mine(["the oven is hot"]));
+    assert!(list.templates().iter().any(Template::is_format));
+    assert!(failure(&log, lines[2]).0.is_some());
+    for mined in [list, mine(lines)] {
+        for line in lines {
+            assert_eq!(failure(&mined, line), (failure(&log, line).0, false), "{line}");
+        }
+    }
 }

@@ -94,6 +94,10 @@ fn pattern() -> impl Strategy<Value = Pattern> {
     vec("[ab# ]{0,3}|(abba ){3}[ab]", 1..4).prop_map(Pattern::from_constants)
 }
 
+fn patterns_of(file: &[u8]) -> Result<Vec<Pattern>, TemplateFileError> {
+    Ok(TemplateSet::parse(file)?.templates().iter().map(|one| one.pattern.clone()).collect())
+}
+
 fn is_empty(line: &[u8]) -> bool {
     text_of(line).is_none()
 }
@@ -184,7 +188,7 @@ proptest! {
             part.iter().for_each(|line| miner.add(line));
             all.merge(Miner::from_bytes(&miner.to_bytes()).unwrap());
         }
-        let (merged, whole) = (all.mined(), mine(&lines));
+        let (merged, whole) = (all.clone().finish(), mine(&lines));
         prop_assert_eq!(merged.templates(), whole.templates());
 
         let mut bytes = all.to_bytes();
@@ -218,7 +222,7 @@ proptest! {
         }
         prop_assert_eq!(miner.finish().templates().to_vec(), expected);
 
-        let pattern = |lines| learn(lines, &LearnOptions::default()).map(|learned| learned.pattern);
+        let pattern = |lines| learn(lines, &GeneralizationOptions::default()).map(|learned| learned.pattern);
         prop_assert_eq!(pattern(&lines), pattern(&shuffled));
     }
 
@@ -227,7 +231,7 @@ proptest! {
         lines in log(), literal: bool, tolerate in select(&[0.0, 0.3, 0.9][..])
     ) {
         let tolerate = Tolerance::new(tolerate).unwrap();
-        let options = LearnOptions { literal, tolerate, ..Default::default() };
+        let options = GeneralizationOptions { literal, tolerate, ..Default::default() };
         let Some(learned) = learn(&lines, &options) else {
             prop_assert!(lines.iter().all(|line| is_blank(line)));
             return Ok(());
@@ -250,18 +254,17 @@ proptest! {
     #[test]
     fn a_saved_file_parses_back_also_after_an_editor_trimmed_it(lines in vec(line(), 0..8)) {
         let mined = mine(&lines);
-        let mut file = Vec::new();
-        write_templates(mined.templates(), &mut file).unwrap();
+        let file = update_templates(b"", mined.templates()).unwrap();
         let trimmed: Vec<_> = file.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).collect();
         let edited = ["\u{feff}".as_bytes(), &trimmed.join(&b"\r\n"[..])].concat();
         let patterns: Vec<_> = mined.templates().iter().map(|t| t.pattern.clone()).collect();
-        prop_assert_eq!(parse_templates(&file), Ok(patterns.clone()));
-        prop_assert_eq!(parse_templates(&edited), Ok(patterns));
+        prop_assert_eq!(patterns_of(&file), Ok(patterns.clone()));
+        prop_assert_eq!(patterns_of(&edited), Ok(patterns));
     }
 
     #[test]
     fn any_bytes_parse_or_name_a_line(file in vec(select(&b"\\x2#*\n\r \xFF"[..]), 0..20)) {
-        if let Err(error) = parse_templates(&file) {
+        if let Err(error) = patterns_of(&file) {
             let line = file.split(|&byte| byte == b'\n').nth(error.line - 1).unwrap();
             let TemplateSyntaxError::Escape(cause) = error.cause else { panic!("{error}") };
             prop_assert_eq!(line[cause.offset], b'\\');

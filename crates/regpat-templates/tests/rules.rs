@@ -1,6 +1,6 @@
 //! Runs the cases of `rules.txt`, which has one for each rule and tuned number that no other test needs.
 
-use regpat_templates::{Miner, Reading, write_templates};
+use regpat_templates::{Miner, Reading, update_templates};
 
 /// The lines that `form` stands for: one for each choice in each `«a|b»` and `«1..9»`, and `«a×3»` for `aaa`.
 fn expand(form: &str) -> Vec<String> {
@@ -23,10 +23,10 @@ fn faults(case: &str) -> Vec<String> {
     let marked = |mark: &str| -> Vec<_> {
         case.lines().filter_map(|line| line.strip_prefix(mark)).flat_map(expand).collect()
     };
-    let (mut miner, mut file) = (Miner::new(), Vec::new());
+    let mut miner = Miner::new();
     miner.add_block(marked("  ").join("\n").as_bytes());
     let mined = miner.finish();
-    write_templates(mined.templates(), &mut file).unwrap();
+    let file = update_templates(b"", mined.templates()).unwrap();
     let file = String::from_utf8(file).unwrap();
     let mut found: Vec<_> =
         file.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).collect();

@@ -1,11 +1,10 @@
 //! What slots hold, and which lines they let be known.
 
-use regpat_templates::{Entry, Miner, Reading, mine, to_pcre, write_templates};
+use regpat_templates::{Entry, Miner, Reading, mine, to_pcre, update_templates};
 
 /// The templates of `lines`, as a file has them.
 fn written(lines: &[&str]) -> Vec<String> {
-    let mut file = Vec::new();
-    write_templates(mine(lines).templates(), &mut file).unwrap();
+    let file = update_templates(b"", mine(lines).templates()).unwrap();
     let file = String::from_utf8(file).unwrap();
     file.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(Into::into).collect()
 }

@@ -14,7 +14,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use regpat_core::Pattern;
-use regpat_templates::{LearnOptions, learn, mine};
+use regpat_templates::{GeneralizationOptions, learn, mine};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 const COLUMNS: [&str; 9] =
@@ -127,7 +127,7 @@ fn learning_tasks(lines: &[String], truth: &[String]) -> Vec<[f64; 3]> {
         for seed in 0..DRAWS {
             own.sort_by_key(|line| xxh3_64_with_seed(line, seed));
             let (shown, unseen) = own.split_at(SHOWN);
-            let Some(learned) = learn(shown, &LearnOptions::default()) else { continue };
+            let Some(learned) = learn(shown, &GeneralizationOptions::default()) else { continue };
             let matcher = learned.pattern.matcher();
             let matched = |lines: &[&[u8]]| {
                 let count = lines.iter().filter(|line| matcher.is_match(line)).count();

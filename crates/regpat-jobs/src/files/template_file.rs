@@ -1,9 +1,7 @@
 //! Files of templates: reading one, and saving to one without losing what a person put in it.
 
-mod merge;
 mod read;
 mod save;
 
-pub use self::merge::{add_outcomes, meaning};
 pub use self::read::{read_templates, reading_with};
 pub use self::save::Saving;

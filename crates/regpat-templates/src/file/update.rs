@@ -1,13 +1,14 @@
 //! Saves templates over a file that a person may have edited.
 
 use foldhash::{HashMap, HashSet};
-use regpat_core::{Outcomes, SlotKind, Template, TemplateId, is_blank, lines};
+use regpat_core::{Outcomes, Template, TemplateId, is_blank, lines};
 
 use crate::file::notes::{Caption, Note, captioned, check_of, outcome_lines, settings};
 use crate::file::syntax::upgrade_line;
 use crate::file::{HEADERS, as_written, format_of, parse_template, stated_format};
 use crate::record::reading::Reading;
 use crate::set::TemplateSet;
+use crate::set::union::{Identity, identity};
 
 /// The text of a template file that holds `templates`, and all that a person wrote in `old`.
 ///
@@ -55,7 +56,7 @@ fn updated(
     push_lines(&mut text, &edits.above);
     text.extend([HEADERS[0], &settings(reading)].concat().bytes());
     let mut written = HashSet::default();
-    for template in templates.iter().filter(|template| !edits.added.contains(&meaning(template))) {
+    for template in templates.iter().filter(|template| !edits.added.contains(&identity(template))) {
         text.push(b'\n');
         if written.insert(template.id) {
             let ids = [&template.id]
@@ -85,16 +86,16 @@ pub struct NotATemplateFile;
 #[derive(Default)]
 struct Edits<'t> {
     format: u32,
-    /// The outcomes that are to be saved, by what their templates mean.
-    outcomes: HashMap<Meaning, &'t Outcomes>,
+    /// The outcomes that are to be saved, for each template.
+    outcomes: HashMap<Identity, &'t Outcomes>,
     /// The lines above the header.
     above: Vec<Vec<u8>>,
     /// Runs of the other lines, each with the template of regpat's that it stood on, if any.
     paragraphs: Vec<(Option<TemplateId>, Vec<Vec<u8>>)>,
     /// The paragraphs on each template, by number.
     notes: HashMap<TemplateId, Vec<usize>>,
-    /// What the person's templates mean.
-    added: HashSet<Meaning>,
+    /// The templates that the person added or changed.
+    added: HashSet<Identity>,
 }
 
 impl<'t> Edits<'t> {
@@ -103,7 +104,7 @@ impl<'t> Edits<'t> {
             return Ok(Self::default());
         }
         let outcomes =
-            templates.iter().map(|template| (meaning(template), &template.outcomes)).collect();
+            templates.iter().map(|template| (identity(template), &template.outcomes)).collect();
         let mut edits = Self {
             format: format_of(text).map_err(|_| NotATemplateFile)?,
             outcomes,
@@ -145,7 +146,7 @@ impl<'t> Edits<'t> {
             let own = template.as_ref().filter(is_unchanged).map(|template| template.id);
             // A person's template gets the outcomes that its records have had since.
             let outcomes = template
-                .and_then(|template| self.outcomes.get(&meaning(&template)))
+                .and_then(|template| self.outcomes.get(&identity(&template)))
                 .map(|all| outcome_lines(all));
             let is_replaced = |line: &[u8]| {
                 is_caption(line)
@@ -170,7 +171,7 @@ impl<'t> Edits<'t> {
     /// Notes a person's line, and gives it as the latest format has it.
     fn adopt(&mut self, line: &[u8]) -> Vec<u8> {
         let Some(template) = self.template(line) else { return line.to_vec() };
-        self.added.insert(meaning(&template));
+        self.added.insert(identity(&template));
         if self.format > 1 { line.to_vec() } else { upgrade_line(line) }
     }
 
@@ -186,13 +187,6 @@ impl<'t> Edits<'t> {
             self.paragraphs.push((subject, lines));
         }
     }
-}
-
-/// What decides which lines a template takes.
-type Meaning = (TemplateId, Vec<SlotKind>);
-
-fn meaning(template: &Template) -> Meaning {
-    (template.id, template.slots.iter().map(|slot| slot.kind).collect())
 }
 
 /// Whether `line` is a caption as regpat wrote it.

@@ -179,11 +179,6 @@ impl Miner {
         self.without_field
     }
 
-    /// The templates of the records so far. It costs what [`finish`](Self::finish) does.
-    pub fn mined(&self) -> Mined {
-        self.clone().finish()
-    }
-
     /// Finds the templates, on all cores.
     pub fn finish(self) -> Mined {
         self.finish_on(cores())

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::file::write_templates;
+use crate::file::update::update_templates;
 use crate::mine::miner::{Known, Miner};
 use crate::mine::stretch::Stretch;
 use crate::mine::tally::Tally;
@@ -127,9 +127,8 @@ impl Stored {
         let mut rows: Vec<_> = rows.map(|row| (row.shape.to_vec(), (&row.item).into())).collect();
         rows.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let known = miner.known.as_ref().map(|known| {
-            let mut file = Vec::new();
-            // Writing to memory cannot fail.
-            let _ = write_templates(known.set.templates(), &mut file);
+            // Only a text that is replaced can be refused.
+            let file = update_templates(b"", known.set.templates()).unwrap_or_default();
             (file, known.tallies.iter().map(|(&place, tally)| (place, tally.into())).collect())
         });
         let Reading { field, single_lines, .. } = miner.reader.reading.clone();

@@ -3,7 +3,7 @@
 use regpat_core::Outcomes;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::outcome::{Outcome, counts};
+use crate::outcome::{RecordOutcome, counts};
 use crate::tuning::MAX_DISTINCT_LINES;
 
 /// Some records, summed up in a way that does not depend on their order.
@@ -21,7 +21,7 @@ pub(super) struct Tally {
 
 impl Tally {
     #[inline]
-    pub(super) fn add(&mut self, text: &[u8], outcome: &Outcome) {
+    pub(super) fn add(&mut self, text: &[u8], outcome: &RecordOutcome) {
         if self.count == 0 || text < &self.example[..] {
             text.clone_into(&mut self.example);
         }

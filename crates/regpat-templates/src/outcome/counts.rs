@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 use regpat_core::Outcomes;
 
-use crate::outcome::Outcome;
+use crate::outcome::RecordOutcome;
 use crate::outcome::wording::is_failure;
 use crate::tuning::{MAX_WORDINGS, MIN_NAMES, MIN_STATE_NAMES};
 use crate::vocabulary::{Meaning, Role};
@@ -21,7 +21,7 @@ type Counts = BTreeMap<String, u64>;
 
 /// Counts so many `more` records.
 #[inline]
-pub(crate) fn add(outcomes: &mut Outcomes, outcome: &Outcome, more: u64) {
+pub(crate) fn add(outcomes: &mut Outcomes, outcome: &RecordOutcome, more: u64) {
     let add = |counts: &mut Counts, wording: &str| match counts.get_mut(wording) {
         Some(count) => *count += more,
         None => drop(counts.insert(wording.into(), more)),
@@ -33,13 +33,21 @@ pub(crate) fn add(outcomes: &mut Outcomes, outcome: &Outcome, more: u64) {
     }
 }
 
+/// Adds the counts of `other`, and keeps the wordings within their bound.
 pub(crate) fn merge(outcomes: &mut Outcomes, other: Outcomes) {
-    for (counts, more) in
-        [(&mut outcomes.failures, other.failures), (&mut outcomes.states, other.states)]
-    {
-        more.into_iter().for_each(|(wording, count)| *counts.entry(wording).or_default() += count);
-    }
+    sum(outcomes, other);
     bound(outcomes);
+}
+
+/// Adds the counts of `other`, and forgets no wording.
+pub(crate) fn sum(Outcomes { failures, states, .. }: &mut Outcomes, other: Outcomes) {
+    for (counts, more) in [(failures, other.failures), (states, other.states)] {
+        for (wording, count) in more {
+            // A file may give any count.
+            let sum = counts.entry(wording).or_default();
+            *sum = sum.saturating_add(count);
+        }
+    }
 }
 
 fn bound(outcomes: &mut Outcomes) {

@@ -8,7 +8,7 @@ use crate::level::Level;
 use crate::lex::holds::Holds;
 use crate::lex::token::{Kind, Token};
 use crate::lex::tokenize::{Tokens, tokenize};
-use crate::outcome::Outcome;
+use crate::outcome::RecordOutcome;
 use crate::outcome::test::Test;
 use crate::outcome::wording::{is_cross, is_failure, is_phrase, negates, push_all, push_words};
 use crate::shape::{Anchor, Value};
@@ -94,7 +94,7 @@ impl Signs {
         text: &[u8],
         values: &[Value],
         asides: &[u8],
-        outcome: &mut Outcome,
+        outcome: &mut RecordOutcome,
     ) {
         outcome.failure.clear();
         outcome.states.clear();

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::lex::bytes::{is_in_word, run_end};
 use crate::lex::fields::{members, nested_end};
-use crate::outcome::Outcome;
+use crate::outcome::RecordOutcome;
 use crate::outcome::counts::{MAYBE_ERROR, MAYBE_SUCCESS};
 use crate::outcome::wording::{counts_of_failures, has_failure, has_part, push_all, push_words};
 use crate::tuning::{MAX_JSON_DEPTH, MAX_STATE_LENGTH};
@@ -117,7 +117,7 @@ fn is_code(value: &[u8]) -> bool {
         && digits.iter().all(u8::is_ascii_digit)
 }
 
-impl Outcome {
+impl RecordOutcome {
     /// Judges the value at `place` in `text`, which stands under `key`, inside `depth` objects. Says
     /// whether it is a status of HTTP.
     pub(super) fn judge(

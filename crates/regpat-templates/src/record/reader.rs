@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use regpat_core::is_blank;
 
 use crate::lex::tokenize::Tokens;
-use crate::outcome::{Outcome, PLAIN};
+use crate::outcome::{PLAIN, RecordOutcome};
 use crate::record::entry::Entry;
 use crate::record::reading::Reading;
 use crate::shape::Value;
@@ -26,7 +26,7 @@ pub(crate) struct Read<'a, T> {
     pub(crate) text: Cow<'a, [u8]>,
     pub(crate) row: &'a mut Row<T>,
     pub(crate) values: &'a [Value],
-    pub(crate) outcome: &'a Outcome,
+    pub(crate) outcome: &'a RecordOutcome,
     pub(crate) lacks_field: bool,
 }
 

@@ -11,7 +11,7 @@ use crate::lex::tokenize::{Tokens, tokenize};
 use crate::mine::list::is_value;
 use crate::outcome::counts::{find_wording, knows_state};
 use crate::outcome::wording::has_failure;
-use crate::outcome::{Outcome, PLAIN};
+use crate::outcome::{PLAIN, RecordOutcome};
 use crate::record::entry::Entry;
 use crate::record::reader::{Read, Reader};
 use crate::record::reading::Reading;
@@ -73,7 +73,7 @@ pub struct Labelled<'a> {
     /// Whether it fits no template, or has an outcome that the template has not had.
     pub is_new: bool,
     /// What it says of how things went.
-    pub outcome: &'a Outcome,
+    pub outcome: &'a RecordOutcome,
     /// Its level, if it gives one.
     pub level: Option<Level>,
     /// [The text](Reading::text) that the template covers.
@@ -232,7 +232,7 @@ impl Cache {
 /// Whether `template` has had this outcome. One that was not mined has not listed all that it had, so it
 /// knows any state, and any failure if it tells of one itself.
 #[inline]
-fn knows(template: &Template, outcome: &Outcome) -> bool {
+fn knows(template: &Template, outcome: &RecordOutcome) -> bool {
     match outcome.failure() {
         Some(failure) => {
             find_wording(&template.outcomes.failures, failure).is_some()

@@ -34,12 +34,35 @@ struct Node {
     children: Range<usize>,
 }
 
-/// A slot or a constant token, with the length of the white space before it.
+/// A slot or a constant token, with the white space before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Element {
     part: Part,
-    padding: u32,
-    has_tab: bool,
+    padding: Padding,
+}
+
+/// The length of some white space, and a hash that tells its tabs from its spaces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Padding {
+    length: u32,
+    hash: u32,
+}
+
+impl Padding {
+    #[inline]
+    fn of(space: &[u8]) -> Self {
+        let add = |hash: u32, &byte: &u8| hash.wrapping_mul(31).wrapping_add(byte.into());
+        Self { length: space.len() as u32, hash: space.iter().fold(0, add) }
+    }
+
+    /// Whether `found` is this padding, with more white space only on the side of a slot.
+    #[inline]
+    fn is_in(self, found: &[u8], follows_slot: bool, precedes_slot: bool) -> bool {
+        found.len().checked_sub(self.length as usize).is_some_and(|more| {
+            (more == 0 || precedes_slot) && Self::of(&found[..found.len() - more]) == self
+                || follows_slot && Self::of(&found[more..]) == self
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,7 +103,7 @@ impl Trie {
             templates.map(|(rank, template)| (elements(template, &mut tokens), rank)).collect();
         rows.sort_unstable();
         let best = |rows: &[(_, usize)]| rows.iter().map(|row| row.1).fold(usize::MAX, usize::min);
-        let root = Element { part: END, padding: 0, has_tab: false };
+        let root = Element { part: END, padding: Padding::of(b"") };
         let mut nodes = vec![Node { element: root, best: best(&rows), children: 0..0 }];
         // Each node that lacks its children, with its depth and the rows that pass through it.
         let mut pending = vec![(0, 0, &rows[..])];
@@ -166,7 +189,8 @@ impl Trie {
                     let is_empty = matches!(node.element.part, Part::Slot(_))
                         && spans.last().is_some_and(Range::is_empty);
                     let is_spent = is_empty && strictness == Strictness::Exact;
-                    let spent = if is_spent { node.element.padding.min(token.padding) } else { 0 };
+                    let spent =
+                        if is_spent { node.element.padding.length.min(token.padding) } else { 0 };
                     let spelling = &token.spelling[spent as usize..];
                     let token = Token { spelling, padding: token.padding - spent, ..*token };
                     self.advance(state, &token, strictness, stack);
@@ -182,18 +206,14 @@ impl Trie {
         let (Node { element: last, children, .. }, hash) =
             (&self.nodes[state.node], token.exact_hash());
         let (follows_slot, mut next) = (matches!(last.part, Part::Slot(_)), children.start);
-        let found_tab = token.is_after_tab();
         while let Some(Node { element, .. }) = self.nodes[..children.end].get(next) {
-            let (Element { part, padding, has_tab }, node) = (*element, next);
+            let (Element { part, padding }, node) = (*element, next);
             next += 1;
-            let (found, is_slot) = (token.padding, matches!(part, Part::Slot(_)));
-            let is_padded = match strictness {
-                Strictness::Exact => {
-                    found == padding && has_tab == found_tab
-                        || found > padding && has_tab <= found_tab && (is_slot || follows_slot)
-                }
+            let is_slot = matches!(part, Part::Slot(_));
+            let is_padded = || match strictness {
+                Strictness::Exact => padding.is_in(token.padding(), follows_slot, is_slot),
                 // Only white space tells two slots apart.
-                Strictness::Loose => found > 0 || !(is_slot && follows_slot),
+                Strictness::Loose => token.padding > 0 || !(is_slot && follows_slot),
             };
             match part {
                 Part::Constant(own) if own > hash => break,
@@ -206,7 +226,7 @@ impl Trie {
                         (strictness == Strictness::Loose).then_some(State { node, ..state }),
                     );
                 }
-                _ if !is_padded => {}
+                _ if !is_padded() => {}
                 Part::Slot(kind) => {
                     stack.push(State { node, slot: Some((Filling::new(kind), state.at)), ..state });
                 }
@@ -221,7 +241,7 @@ fn elements<'t>(template: &'t Template, tokens: &mut Vec<Token<'t>>) -> Vec<Elem
     let mut elements = Vec::with_capacity(template.pattern.terminal_count() / 2);
     for (number, constant) in template.pattern.constants().iter().enumerate() {
         tokens.clear();
-        let padding = cut(constant, tokens) as u32;
+        let padding = Padding::of(&constant[constant.len() - cut(constant, tokens)..]);
         let slot = template.slots.get(number);
         for (at, token) in tokens.iter().enumerate() {
             let follows_slot = at == 0 && number > 0;
@@ -230,11 +250,10 @@ fn elements<'t>(template: &'t Template, tokens: &mut Vec<Token<'t>>) -> Vec<Elem
                 || follows_slot && token.kind == Kind::Word && token.is_unit();
             let part =
                 if is_optional { Part::Optional } else { Part::Constant }(token.exact_hash());
-            elements.push(Element { part, padding: token.padding, has_tab: token.is_after_tab() });
+            elements.push(Element { part, padding: Padding::of(token.padding()) });
         }
         let part = slot.map_or(END, |slot| Part::Slot(slot.kind));
-        let has_tab = constant[constant.len() - padding as usize..].contains(&b'\t');
-        elements.push(Element { part, padding, has_tab });
+        elements.push(Element { part, padding });
     }
     elements
 }

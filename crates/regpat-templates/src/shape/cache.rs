@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::lex::tokenize::{Tokens, tokenize};
-use crate::outcome::Outcome;
+use crate::outcome::RecordOutcome;
 use crate::outcome::signs::Signs;
 use crate::shape::memo::{Line, Memo};
 use crate::shape::{Value, find_masked, mask};
@@ -16,12 +16,12 @@ pub(crate) struct Shapes<T> {
     /// The place of each row, by a hash of its shape.
     places: HashMap<u128, usize>,
     /// For recent lines, the place of their row and their outcome.
-    memo: Memo<(usize, Outcome)>,
+    memo: Memo<(usize, RecordOutcome)>,
     /// About the bytes that the rows take, here and while they are merged.
     pub(crate) weight: usize,
     /// Room to work in.
     shape: Vec<u8>,
-    with_asides: Outcome,
+    with_asides: RecordOutcome,
 }
 
 #[derive(Clone, Debug)]
@@ -48,7 +48,7 @@ impl<T: Default> Shapes<T> {
         text: &[u8],
         asides: &[u8],
         prepare: impl FnOnce(&[u8], &Tokens, &mut T),
-    ) -> (&mut Row<T>, &[Value], &Outcome) {
+    ) -> (&mut Row<T>, &[Value], &RecordOutcome) {
         let Self { rows, places, memo, weight, shape, with_asides } = self;
         let mut is_fresh = false;
         let Line { values, found: (place, outcome), .. } = memo.get(text, |line| {

@@ -3,9 +3,8 @@ use std::sync::{Mutex, PoisonError};
 
 use regpat_core::Template;
 use regpat_io::Input;
-use regpat_templates::{Reading, TemplateSet, update_templates};
+use regpat_templates::{Reading, TemplateSet, merge_templates, update_templates};
 
-use super::merge::with_others;
 use super::read;
 use crate::error::{Error, SaveError};
 use crate::files::destination::Destination;
@@ -76,7 +75,8 @@ impl Saving {
                 return Err(SaveError::Mates);
             }
             let text = text_of(old)?;
-            let all = with_others(templates, &templates_of(&text), &replaceable);
+            let mut all = templates.to_vec();
+            merge_templates(&mut all, &templates_of(&text), &replaceable);
             let set = TemplateSet::of_templates(all).with_reading(self.reading.clone());
             set.to_file(&text).map_err(|_| FOREIGN)
         })?;
