@@ -24,7 +24,7 @@ pub type IsCalendar = fn(&[u8]) -> bool;
 /// A caller that also mines logs leaves it the values, and keeps the other lines. If they turn out to be
 /// no list, it gets the values [back](Self::release).
 #[derive(Clone, Debug)]
-pub struct Census {
+pub struct CellCensus {
     values: HashMap<Box<[u8]>, Row>,
     likeness: Likeness,
     /// The other lines, which never share a row. None once the lines are no list.
@@ -33,7 +33,7 @@ pub struct Census {
     buffer: Vec<u8>,
 }
 
-/// A [`Census`] as serde stores it. The default is that of lines that are no list.
+/// A [`CellCensus`] as serde stores it. The default is that of lines that are no list.
 #[derive(Default, Serialize, Deserialize)]
 pub struct StoredCensus {
     likeness: Likeness,
@@ -41,7 +41,7 @@ pub struct StoredCensus {
     prose: Option<Vec<Row>>,
 }
 
-impl Census {
+impl CellCensus {
     /// A census without lines.
     pub fn new(is_calendar: IsCalendar) -> Self {
         let (values, likeness, buffer) = Default::default();

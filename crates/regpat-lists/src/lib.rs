@@ -1,11 +1,11 @@
 //! The formats of a list: lines that are one value each, such as ids, dates or codes.
 //!
-//! A format is a template whose slots have a strict [`Form`](regpat_core::Form). A [`Census`] counts
+//! A format is a template whose slots have a strict [`Form`](regpat_core::Form). A [`CellCensus`] counts
 //! the cells in bounded memory, and gives a few formats for nearly all of them. Typos get small
 //! formats of their own, and do not widen the large ones.
 //!
 //! ```
-//! let mut census = regpat_lists::Census::new(|_| false);
+//! let mut census = regpat_lists::CellCensus::new(|_| false);
 //! for cell in (100..200).map(|n| format!("PO-{n}")).chain(["PO-1O7".into()]) {
 //!     census.add(cell.as_bytes());
 //! }
@@ -32,5 +32,5 @@ mod row;
 mod run;
 mod tuning;
 
-pub use census::{Census, IsCalendar, StoredCensus};
+pub use census::{CellCensus, IsCalendar, StoredCensus};
 pub use prose::is_prose;

@@ -2,15 +2,15 @@
 
 use fastrand::Rng;
 use regpat_core::{Form, Template};
-use regpat_lists::Census;
+use regpat_lists::CellCensus;
 
-fn census(cells: &[impl AsRef<[u8]>]) -> Census {
-    let mut census = Census::new(|word| word == b"May");
+fn census(cells: &[impl AsRef<[u8]>]) -> CellCensus {
+    let mut census = CellCensus::new(|word| word == b"May");
     cells.iter().for_each(|cell| _ = census.add(cell.as_ref()));
     census
 }
 
-fn drawn(census: Census) -> Vec<(String, u64)> {
+fn drawn(census: CellCensus) -> Vec<(String, u64)> {
     let formats = census.formats().filter(|_| census.is_list() && !census.is_few_words());
     formats.iter().flatten().map(|format| (format.drawing(), format.count)).collect()
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use regpat_core::{LengthCounts, Rate, SlotKind, Template, lines};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::label::{Label, Labeler};
+use crate::label::{ReadLabel, ReadLabeler};
 use crate::tuning::VIEW;
 
 /// The exact counts, lengths and errors of some templates' reads.
@@ -13,12 +13,12 @@ use crate::tuning::VIEW;
 /// Give each thread a clone of a new one, and merge them. Memory does not follow the number of reads.
 #[derive(Clone, Debug)]
 pub struct Census {
-    labeler: Labeler,
-    tallies: Vec<Tally>,
+    labeler: ReadLabeler,
+    totals: Vec<Totals>,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Tally {
+struct Totals {
     reads: u64,
     bases: u64,
     errors: u64,
@@ -33,12 +33,12 @@ type Rank = ((bool, usize, Reverse<usize>), u64);
 
 impl Census {
     /// A census of the templates of `labeler`, with no reads yet.
-    pub fn new(labeler: Labeler) -> Self {
-        let tally = |template: &Template| Tally {
+    pub fn new(labeler: ReadLabeler) -> Self {
+        let totals = |template: &Template| Totals {
             slots: vec![LengthCounts::default(); template.slots.len()],
-            ..Tally::default()
+            ..Totals::default()
         };
-        Self { tallies: labeler.templates().iter().map(tally).collect(), labeler }
+        Self { totals: labeler.templates().iter().map(totals).collect(), labeler }
     }
 
     /// Counts each line of `text`.
@@ -49,19 +49,19 @@ impl Census {
     /// Counts one read. A blank one is ignored.
     pub fn add(&mut self, read: &[u8]) {
         if let Some(label) = self.labeler.label(read) {
-            self.tallies[label.index].add(&label, read.trim_ascii());
+            self.totals[label.index].add(&label, read.trim_ascii());
         }
     }
 
     /// Adds the reads of `other`, which must be a census of the same templates.
     pub fn merge(&mut self, other: Self) {
-        for (tally, other) in self.tallies.iter_mut().zip(other.tallies) {
-            tally.reads += other.reads;
-            tally.bases += other.bases;
-            tally.errors += other.errors;
-            tally.terminals += other.terminals;
-            tally.example = tally.example.take().into_iter().chain(other.example).min();
-            for (slot, other) in tally.slots.iter_mut().zip(&other.slots) {
+        for (totals, other) in self.totals.iter_mut().zip(other.totals) {
+            totals.reads += other.reads;
+            totals.bases += other.bases;
+            totals.errors += other.errors;
+            totals.terminals += other.terminals;
+            totals.example = totals.example.take().into_iter().chain(other.example).min();
+            for (slot, other) in totals.slots.iter_mut().zip(&other.slots) {
                 slot.merge(other);
             }
         }
@@ -71,18 +71,18 @@ impl Census {
     /// up to 2,000 symbols. The commonest comes first.
     pub fn templates(&self) -> Vec<Template> {
         let counted =
-            self.labeler.templates().iter().zip(&self.tallies).map(|(template, tally)| {
+            self.labeler.templates().iter().zip(&self.totals).map(|(template, totals)| {
                 let mut template = template.clone();
-                template.count = tally.reads;
-                template.example = tally.example.clone().unwrap_or_default().1;
-                for (slot, lengths) in template.slots.iter_mut().zip(&tally.slots) {
+                template.count = totals.reads;
+                template.example = totals.example.clone().unwrap_or_default().1;
+                for (slot, lengths) in template.slots.iter_mut().zip(&totals.slots) {
                     slot.kind = SlotKind::Symbols;
-                    slot.lengths = (tally.reads > 0).then(|| lengths.usual());
+                    slot.lengths = (totals.reads > 0).then(|| lengths.usual());
                 }
-                let rate = (tally.terminals > 0)
-                    .then(|| Rate::new(tally.errors as f64 / tally.terminals as f64));
+                let rate = (totals.terminals > 0)
+                    .then(|| Rate::new(totals.errors as f64 / totals.terminals as f64));
                 if let Some(reads) = &mut template.reads {
-                    (reads.error_rate, reads.bases) = (rate, tally.bases);
+                    (reads.error_rate, reads.bases) = (rate, totals.bases);
                 }
                 template
             });
@@ -92,8 +92,8 @@ impl Census {
     }
 }
 
-impl Tally {
-    fn add(&mut self, label: &Label, read: &[u8]) {
+impl Totals {
+    fn add(&mut self, label: &ReadLabel, read: &[u8]) {
         let found = &label.found;
         self.reads += 1;
         self.bases += read.len() as u64;

@@ -3,7 +3,7 @@
 use regpat_core::{Pattern, Template};
 
 use crate::census::Census;
-use crate::label::Labeler;
+use crate::label::ReadLabeler;
 use crate::model::{Background, Layout, NO_GAP, are_bases, junk_template};
 use crate::overlap::read_through;
 use crate::roles::with_roles;
@@ -13,19 +13,16 @@ use crate::tuning::{EVIDENCE_MARGIN, VIEW};
 
 impl Sample {
     /// Finds the templates, and gives what labels reads with them. One of them is `*`, for junk.
-    pub fn fit(&self) -> Labeler {
-        self.fit_beside(&[])
+    pub fn fit(&self) -> ReadLabeler {
+        self.fit_beside(&[], None)
     }
 
     /// As [`fit`](Self::fit), but keeps the `known` templates as they are, and looks for more only in
     /// the reads that they leave.
-    pub fn fit_beside(&self, known: &[Template]) -> Labeler {
-        self.fit_with_adapter(known, None)
-    }
-
-    /// As [`fit_beside`](Self::fit_beside), with a template for the reads that run into `adapter`,
-    /// however few they are. [`Overlaps`](crate::Overlaps) finds one.
-    pub fn fit_with_adapter(&self, known: &[Template], adapter: Option<&[u8]>) -> Labeler {
+    ///
+    /// The reads that run into `adapter` get a template however few they are.
+    /// [`Overlaps`](crate::Overlaps) finds such an adapter in pairs of mates.
+    pub fn fit_beside(&self, known: &[Template], adapter: Option<&[u8]>) -> ReadLabeler {
         let upper = left_by(known, self.reads());
         let reads: Vec<_> = upper.iter().map(Vec::as_slice).collect();
         let background = Background::fit(&reads);
@@ -46,18 +43,18 @@ impl Sample {
             templates = with_roles(templates, self.counted());
         }
         if let Some(adapter) = adapter {
-            let mut census = Census::new(Labeler::new(templates.clone()));
+            let mut census = Census::new(ReadLabeler::new(templates.clone()));
             self.reads().for_each(|read| census.add(read));
             let counted = census.templates();
             templates.extend(read_through(&counted[0], adapter, &counted));
         }
-        Labeler::new(templates)
+        ReadLabeler::new(templates)
     }
 }
 
 /// The `reads` that are junk beside `templates`, in upper case.
 fn left_by<'a>(templates: &[Template], reads: impl IntoIterator<Item = &'a [u8]>) -> Vec<Vec<u8>> {
-    let mut labeler = Labeler::new(templates.to_vec());
+    let mut labeler = ReadLabeler::new(templates.to_vec());
     let is_left = |read: &&[u8]| {
         labeler.label(read).is_none_or(|label| label.template.pattern.terminal_count() == 0)
     };

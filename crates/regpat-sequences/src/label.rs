@@ -18,7 +18,7 @@ use crate::view::{place_in_read, view};
 /// those that allow no errors, such as `*`. Case does not matter, and spaces around a read are no part
 /// of it. It keeps buffers, so give each thread a clone.
 #[derive(Clone, Debug)]
-pub struct Labeler {
+pub struct ReadLabeler {
     templates: Vec<Template>,
     /// The template of each of the panel's layouts.
     aligned: Vec<usize>,
@@ -32,8 +32,8 @@ pub struct Labeler {
 
 /// A read's template, and how it lies in the read.
 #[derive(Clone, Copy, Debug)]
-pub struct Label<'a> {
-    /// The template's index in [`Labeler::templates`].
+pub struct ReadLabel<'a> {
+    /// The template's index in [`ReadLabeler::templates`].
     pub index: usize,
     /// The template.
     pub template: &'a Template,
@@ -47,7 +47,7 @@ pub struct Label<'a> {
     whole_slots: usize,
 }
 
-impl<'a> Label<'a> {
+impl<'a> ReadLabel<'a> {
     /// Each slot's value. None where the read's end cuts it short, unless that end is the slot's own.
     pub(crate) fn whole_values(&self) -> impl Iterator<Item = Option<&'a [u8]>> {
         let (values, whole) = (self.found.values(), self.whole_slots);
@@ -59,7 +59,7 @@ impl<'a> Label<'a> {
     }
 }
 
-impl Labeler {
+impl ReadLabeler {
     /// Prepares `templates`. Those without [`reads`](Template::reads) are for text, and never match.
     pub fn new(templates: Vec<Template>) -> Self {
         let layout = |(index, template): (usize, &Template)| {
@@ -98,7 +98,7 @@ impl Labeler {
     }
 
     /// The template of `read`. None if it is blank, or fits none.
-    pub fn label<'a>(&'a mut self, read: &'a [u8]) -> Option<Label<'a>> {
+    pub fn label<'a>(&'a mut self, read: &'a [u8]) -> Option<ReadLabel<'a>> {
         let Self { templates, aligned, panel, exact, ends, other_strand, places } = self;
         if is_blank(read) {
             return None;
@@ -113,7 +113,7 @@ impl Labeler {
             let whole_slots = divide(template, places, template.pattern.variable_count());
             let found = Found { errors: 0, reversed: false, strand: read, places };
             let terminals = template.pattern.terminal_count();
-            return Some(Label { index, template, found, terminals, misread: 0, whole_slots });
+            return Some(ReadLabel { index, template, found, terminals, misread: 0, whole_slots });
         };
         let strand = if pick.reversed {
             turn(read, other_strand);
@@ -130,7 +130,7 @@ impl Labeler {
         let unknown = if *errors > 0 && is_dna { unknown_bases(cells, strand) } else { 0 };
         let found = Found { errors: errors + lost, reversed: pick.reversed, strand, places };
         let unknown = unknown.min(*errors);
-        Some(Label {
+        Some(ReadLabel {
             index,
             template,
             found,

@@ -2,7 +2,7 @@
 //!
 //! - [`mine`] gives the templates of some reads. For a stream, on any number of threads, fill a
 //!   [`Sample`], [`fit`](Sample::fit) it, and take a [`Census`] in a second pass.
-//! - A [`Labeler`] gives a read its template and its slots' values, with the mining's tolerance.
+//! - A [`ReadLabeler`] gives a read its template and its slots' values, with the mining's tolerance.
 //! - A [`TolerantMatcher`] matches a plain pattern with up to so many errors.
 //! - [`Overlaps`] finds a rare adapter in pairs of mates.
 //! - [`draw()`] and [`draw_roles`] write a template for a person, [`read_structure`] for fgbio, and
@@ -50,7 +50,7 @@ pub use align::{Found, TolerantMatcher, TolerantOptions};
 pub use census::Census;
 pub use cutadapt::{Trimming, cutadapt_options};
 pub use draw::{draw, draw_roles};
-pub use label::{Label, Labeler};
+pub use label::{ReadLabel, ReadLabeler};
 pub use overlap::Overlaps;
 use regpat_core::Template;
 pub use sample::Sample;

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use regpat_core::{LengthCounts, Lengths, Part, Pattern, Role, Template};
 
 use self::recurrence::{Columns, count_barcodes, without_duplicates};
-use crate::label::Labeler;
+use crate::label::ReadLabeler;
 use crate::model::is_run;
 use crate::tuning::{BARCODE, COPIES, LONGEST_TAGS, READS_FOR_ROLES, READS_FOR_UMIS, STAGGER};
 
@@ -36,7 +36,7 @@ pub(crate) fn with_roles<'a>(
     templates: Vec<Template>,
     reads: impl Iterator<Item = (&'a [u8], u64)>,
 ) -> Vec<Template> {
-    let mut labeler = Labeler::new(templates.clone());
+    let mut labeler = ReadLabeler::new(templates.clone());
     let mut rows = vec![Vec::<Row>::new(); templates.len()];
     for (read, copies) in reads {
         if let Some(label) = labeler.label(read) {

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use regpat_core::{LineKind, Template, is_blank, lines};
 use regpat_io::{Block, Input};
-use regpat_sequences::{Census, Labeler, Overlaps, Sample};
+use regpat_sequences::{Census, Overlaps, ReadLabeler, Sample};
 
 use super::mates;
 use crate::error::Error;
@@ -73,7 +73,7 @@ pub fn mine_reads(
     threads: NonZeroUsize,
 ) -> Result<Option<Vec<Template>>, Error> {
     let Some(sample) = sample(inputs, known.is_empty(), threads)? else { return Ok(None) };
-    count(inputs.iter(), sample.fit_beside(known), known, threads).map(Some)
+    count(inputs.iter(), sample.fit_beside(known, None), known, threads).map(Some)
 }
 
 /// Mines each mate by itself, over all `lanes`.
@@ -93,7 +93,7 @@ fn mine_mates(
     adapters.extend(overlaps.adapters());
     let mut library = Library { templates: Vec::new(), mates: vec![0; inputs.len()] };
     for (index, (sample, adapter)) in samples.iter().zip(adapters).enumerate() {
-        let labeler = sample.fit_with_adapter(known, adapter.as_deref());
+        let labeler = sample.fit_beside(known, adapter.as_deref());
         let mut own =
             count(lanes.iter().map(|lane| &inputs[lane[index]]), labeler, known, threads)?;
         own.iter_mut()
@@ -108,7 +108,7 @@ fn mine_mates(
 /// The templates of `labeler` that are `known` or hold reads of `inputs`, with their counts.
 fn count<'a>(
     inputs: impl Iterator<Item = &'a Input>,
-    labeler: Labeler,
+    labeler: ReadLabeler,
     known: &[Template],
     threads: NonZeroUsize,
 ) -> Result<Vec<Template>, Error> {

@@ -2,7 +2,7 @@
 
 use regpat_core::{Pattern, Template};
 use regpat_io::{Block, Error, Input, Kind};
-use regpat_sequences::{Labeler, TolerantMatcher, TolerantOptions};
+use regpat_sequences::{ReadLabeler, TolerantMatcher, TolerantOptions};
 use regpat_templates::TemplateSet;
 
 use super::case::Case;
@@ -93,7 +93,8 @@ impl Engine {
             Rule::Mined(set) => (Finder::Text(None), set.templates()),
             Rule::Reads(templates) => {
                 let junk = templates.iter().position(|one| one.pattern.terminal_count() == 0);
-                let labeler = TolerantLabeler::Reads(Labeler::new(templates.clone()).into(), junk);
+                let labeler =
+                    TolerantLabeler::Reads(ReadLabeler::new(templates.clone()).into(), junk);
                 (Finder::Tolerant(labeler), &templates[..])
             }
         };

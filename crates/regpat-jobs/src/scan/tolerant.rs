@@ -2,7 +2,7 @@
 
 use regpat_core::{is_blank, lines};
 use regpat_io::Block;
-use regpat_sequences::{Labeler, TolerantMatcher, reverse_complement};
+use regpat_sequences::{ReadLabeler, TolerantMatcher, reverse_complement};
 
 use super::case::Case;
 use super::labelled::BlockLabels;
@@ -14,7 +14,7 @@ pub(super) enum TolerantLabeler {
     /// With the case of the texts that it sees.
     Pattern(Box<TolerantMatcher>, Case),
     /// With the place of the template that has no constants, if there is one.
-    Reads(Box<Labeler>, Option<usize>),
+    Reads(Box<ReadLabeler>, Option<usize>),
 }
 
 impl TolerantLabeler {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 use regpat_core::Template;
 
-use crate::census::Census;
+use crate::census::CellCensus;
 use crate::fit::Fitter;
 use crate::group::{formats, one_format};
 use crate::part::{Part, distinct};
@@ -13,7 +13,7 @@ use crate::position::{DIGIT, Position};
 use crate::row::{Likeness, Row};
 use crate::tuning::{FEW, PROSE_SHARE};
 
-impl Census {
+impl CellCensus {
     /// One format for the values that were not [released](Self::release), if there are any.
     pub fn leftovers(&self) -> Option<Template> {
         let cells = self.cells();

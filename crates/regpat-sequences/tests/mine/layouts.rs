@@ -1,4 +1,4 @@
-use regpat_sequences::{Labeler, mine};
+use regpat_sequences::{ReadLabeler, mine};
 
 use crate::{
     DNA, Dice, LEFT, PROTEIN, RIGHT, THIRD, drawings, other_strand, patterns, reads, words,
@@ -313,7 +313,7 @@ fn a_variable_region_stays_whole_in_few_reads() {
 #[test]
 fn junk_that_ends_as_an_adapter_starts_is_seldom_given_its_template() {
     let library = reads(DNA, 1000, |s| (s.any(20..=120) + LEFT + &s.fixed(75))[..75].into());
-    let mut labeler = Labeler::new(mine(&library));
+    let mut labeler = ReadLabeler::new(mine(&library));
     let is_taken = |read: &&String| {
         labeler.label(read.as_bytes()).unwrap().template.pattern.terminal_count() > 0
     };

@@ -1,5 +1,5 @@
 use regpat_core::Template;
-use regpat_sequences::{Census, Labeler, Sample, mine};
+use regpat_sequences::{Census, ReadLabeler, Sample, mine};
 
 use crate::{DNA, LEFT, RIGHT, THIRD, drawings, other_strand, reads};
 
@@ -23,7 +23,7 @@ fn sample<'a>(reads: impl IntoIterator<Item = &'a String>) -> Sample {
     sample
 }
 
-fn census(labeler: Labeler, reads: &[String]) -> Census {
+fn census(labeler: ReadLabeler, reads: &[String]) -> Census {
     let mut census = Census::new(labeler);
     census.add_lines(reads.join("\n").as_bytes());
     census
@@ -60,7 +60,7 @@ fn templates_that_went_through_text_count_as_the_mining_did() {
         copy.reads = Some(template.reads.as_ref().unwrap().to_string().parse().unwrap());
         copy
     };
-    let labeler = Labeler::new(mined.iter().rev().map(through_text).collect());
+    let labeler = ReadLabeler::new(mined.iter().rev().map(through_text).collect());
     assert_eq!(census(labeler, &reads).templates(), mined);
 }
 
@@ -69,7 +69,7 @@ fn known_templates_stay_and_the_other_reads_give_more() {
     let reads = mixture();
     let known =
         &mine(&reads.iter().filter(|read| read.contains(&THIRD[..10])).collect::<Vec<_>>())[..1];
-    let labeler = sample(&reads).fit_beside(known);
+    let labeler = sample(&reads).fit_beside(known, None);
     assert_eq!((&labeler.templates()[0], labeler.templates().len()), (&known[0], 3));
     assert_eq!(labeler.templates()[1].pattern.terminal_count(), 40);
 }
@@ -78,7 +78,7 @@ fn known_templates_stay_and_the_other_reads_give_more() {
 fn values_come_from_the_strand_that_fits_and_are_empty_past_the_end() {
     let mut template = Template::new(format!("*{LEFT}*{RIGHT}*").parse().unwrap(), []);
     template.reads = Some("gaps=4,6,0-9 both-strands cut-short".parse().unwrap());
-    let mut labeler = Labeler::new(vec![template]);
+    let mut labeler = ReadLabeler::new(vec![template]);
     let mut values = |read: &str| {
         let found = labeler.label(read.as_bytes())?.found;
         let values: Vec<_> = found.values().map(|value| str::from_utf8(value).unwrap()).collect();
@@ -95,7 +95,7 @@ fn values_come_from_the_strand_that_fits_and_are_empty_past_the_end() {
 fn a_read_may_lack_a_small_block_but_not_the_main_one() {
     let mut template = Template::new(format!("*{LEFT}*TTTTTTTTTT").parse().unwrap(), []);
     template.reads = Some("gaps=4,6".parse().unwrap());
-    let mut labeler = Labeler::new(vec![template]);
+    let mut labeler = ReadLabeler::new(vec![template]);
     let without_tail = format!("AACC{LEFT}GGGAAAGCGCAGCAGC");
     assert_eq!(labeler.label(without_tail.as_bytes()).map(|label| label.found.errors), Some(10));
     assert!(labeler.label(&[b'T'; 40]).is_none());
@@ -120,7 +120,7 @@ fn no_settings_and_no_read_make_labelling_fail() {
         for flags in ["", "both-strands cut-short"] {
             let mut template = Template::new(pattern.parse().unwrap(), []);
             template.reads = Some(format!("{settings} {flags} evidence=-9999").parse().unwrap());
-            let mut labeler = Labeler::new(vec![template]);
+            let mut labeler = ReadLabeler::new(vec![template]);
             for read in &reads {
                 let Some(label) = labeler.label(read.as_bytes()) else { continue };
                 assert_eq!(label.found.values().count(), label.template.slots.len());

@@ -1,5 +1,5 @@
 use regpat_sequences::{
-    Labeler, Overlaps, Sample, cutadapt_options, draw_roles, mine, read_structure,
+    Overlaps, ReadLabeler, Sample, cutadapt_options, draw_roles, mine, read_structure,
 };
 
 use crate::{DNA, Dice, LEFT, PROTEIN, RIGHT, THIRD, drawings, other_strand, reads, words};
@@ -128,7 +128,7 @@ fn a_umi_keeps_its_length_beside_a_run_of_t() {
         let run = s.poly_t();
         next.next().unwrap().clone() + &s.misread(&run, 0.02, 0.0) + &s.fixed(50)
     });
-    let mut labeler = Labeler::new(mine(&reads));
+    let mut labeler = ReadLabeler::new(mine(&reads));
     for (read, umi) in reads.iter().zip(&umis) {
         let label = labeler.label(read.as_bytes()).unwrap();
         assert_eq!(label.found.values().next(), Some(umi.as_bytes()));
@@ -305,7 +305,6 @@ fn an_adapter_that_the_search_has_found_gets_no_second_template_from_the_mates()
     let mut sample = Sample::default();
     let reads = library(1000, |s| (s.any(20..=200) + LEFT + RIGHT + &s.fixed(75))[..75].into());
     reads.iter().for_each(|read| sample.add(read.as_bytes()));
-    let count =
-        |adapter: &str| sample.fit_with_adapter(&[], Some(adapter.as_bytes())).templates().len();
+    let count = |adapter: &str| sample.fit_beside(&[], Some(adapter.as_bytes())).templates().len();
     assert_eq!([LEFT, THIRD].map(count), [2, 3]);
 }

@@ -1,7 +1,7 @@
 //! Records that are one value each wait in a census, in case they are a list.
 
 use regpat_core::Template;
-use regpat_lists::{Census, is_prose};
+use regpat_lists::{CellCensus, is_prose};
 
 use crate::mine::miner::{Miner, mine};
 use crate::mine::tally::Tally;
@@ -13,8 +13,8 @@ use crate::set::labeler::Labelled;
 use crate::vocabulary::words::ZONES;
 use crate::vocabulary::{Meaning, Role, is_foreign_calendar};
 
-pub(crate) fn census() -> Census {
-    Census::new(is_calendar)
+pub(crate) fn census() -> CellCensus {
+    CellCensus::new(is_calendar)
 }
 
 fn is_calendar(word: &[u8]) -> bool {

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use regpat_core::Template;
-use regpat_lists::Census;
+use regpat_lists::CellCensus;
 
 use crate::mine::finish::finish;
 use crate::mine::list::census;
@@ -54,7 +54,7 @@ pub fn mine(lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Mined {
 #[derive(Clone, Debug)]
 pub struct Miner {
     pub(super) reader: Reader<Tally>,
-    pub(super) cells: Census,
+    pub(super) cells: CellCensus,
     /// If floods have been folded, the weight at which they next are.
     limit: Option<usize>,
     /// How many records lacked the field.
