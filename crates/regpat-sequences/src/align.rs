@@ -1,12 +1,13 @@
 //! Finding blocks in a read that has errors.
 //!
 //! An [`Aligner`] weighs a read against a layout of the model, and a [`Panel`] picks the best of
-//! several, passing over those whose [`ceiling`] is too low. A [`TolerantMatcher`] counts the errors
-//! against a plain pattern. All stand on the bit vectors of [`myers`].
+//! several, skipping those whose upper [`bound`] is too low. A [`TolerantMatcher`] counts the errors
+//! against a plain pattern. All use the bit vectors of [`myers`].
 
 mod aligner;
-mod ceiling;
+mod bound;
 mod found;
+mod kmers;
 mod motif;
 mod myers;
 mod panel;
@@ -14,7 +15,6 @@ mod row;
 mod tolerant;
 #[cfg(test)]
 mod twin;
-mod words;
 
 pub(crate) use aligner::{Aligner, Alignment};
 pub use found::Found;

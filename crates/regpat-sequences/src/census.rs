@@ -10,7 +10,7 @@ use crate::tuning::VIEW;
 
 /// The exact counts, lengths and errors of some templates' reads.
 ///
-/// Give each thread a clone of a new one, and merge them. Memory does not follow the number of reads.
+/// Give each thread a clone of a new one, and merge them. Its memory does not grow with the number of reads.
 #[derive(Clone, Debug)]
 pub struct Census {
     labeler: ReadLabeler,
@@ -24,21 +24,22 @@ struct Totals {
     errors: u64,
     terminals: u64,
     slots: Vec<LengthCounts>,
-    /// The best example, after its rank.
+    /// The best example so far, with its rank.
     example: Option<(Rank, Vec<u8>)>,
 }
 
-/// A good example is the template's own strand, has few errors, and has all slots.
+/// The lowest rank wins: the template's own strand, then few errors, then many terminals in the
+/// read. The read's hash breaks a tie, so that the order of the reads does not matter.
 type Rank = ((bool, usize, Reverse<usize>), u64);
 
 impl Census {
     /// A census of the templates of `labeler`, with no reads yet.
     pub fn new(labeler: ReadLabeler) -> Self {
-        let totals = |template: &Template| Totals {
+        let empty = |template: &Template| Totals {
             slots: vec![LengthCounts::default(); template.slots.len()],
             ..Totals::default()
         };
-        Self { totals: labeler.templates().iter().map(totals).collect(), labeler }
+        Self { totals: labeler.templates().iter().map(empty).collect(), labeler }
     }
 
     /// Counts each line of `text`.

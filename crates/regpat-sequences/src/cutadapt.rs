@@ -3,7 +3,7 @@
 use regpat_core::{Lengths, Pattern, Role, Template};
 
 use crate::segment::{Segment, around_insert, segments};
-use crate::tuning::{CLEAN_ERRORS, FINDABLE, LONGEST_TAGS, RIVAL, SHARE_TO_CUT};
+use crate::tuning::{CLEAN_ERRORS, LONGEST_TAGS, SHARE_TO_CUT, SHORTEST_ADAPTER, SMALL_RATIO};
 
 /// How cutadapt trims reads down to their inserts.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +21,7 @@ struct Flanks {
     /// The adapters before and after the insert. One that cutadapt could not find is empty.
     front: String,
     back: String,
-    /// The bases before the insert, if they are as many in every read and no adapter finds them well.
+    /// The number of bases to cut before the insert: tags of one length, with no block to find them by.
     cut: usize,
 }
 
@@ -73,15 +73,15 @@ fn of_file(templates: &[&Template]) -> (Vec<String>, Vec<String>, f64) {
     let Some(main) = templates.iter().filter(is_built).max_by_key(|t| (t.count, t.id)) else {
         return Default::default();
     };
-    // A small template may be a gene's damaged reads, or failed ones. Its options would hit all.
+    // A small template may be a gene's damaged reads, or failed ones. Its options would apply to all reads.
     let is_gene = main.reads.as_ref().is_some_and(|reads| !reads.gene.is_empty());
-    let is_large = |template: &Template| RIVAL * template.count >= main.count;
+    let is_large = |template: &Template| SMALL_RATIO * template.count >= main.count;
     let is_trusted =
         |t: &&&Template| is_large(t) || (!is_gene && errors(t) <= CLEAN_ERRORS.max(errors(main)));
     let trusted = templates.iter().filter(is_trusted);
     let mut flanks: Vec<_> = trusted.filter_map(|&t| Some((t, Flanks::of(t)?))).collect();
 
-    // To cut a fixed number of bases needs no adapter, but hits every read.
+    // To cut a fixed number of bases needs no adapter, but shortens every read.
     let all: u64 = templates.iter().map(|template| template.count).sum();
     let cuts = flanks.iter().filter(|(_, flanks)| flanks.cut > 0);
     let is_usual =
@@ -104,9 +104,9 @@ fn settings(main: &Template) -> Vec<String> {
     /// Cutadapt's own default, and the most at which adapters are not found by chance.
     const RATES: (f64, f64) = (0.1, 0.25);
     let Some(reads) = &main.reads else { return Vec::new() };
-    // It is a limit for each read, so it is three times the template's mean, in steps of 0.05.
+    // `-e` limits the errors of each read, so it is three times their mean, rounded up to 0.05.
     let rate = (reads.errors.get() * 60.0).ceil() / 20.0;
-    // Without this, cutadapt does not take the T of a strand that it turned for the U of RNA.
+    // Cutadapt's reverse complement has T for U, which matches an adapter's U only with this option.
     let is_rna = main.pattern.terminals().any(|base| base.eq_ignore_ascii_case(&b'U'));
     let settings = [
         (rate > RATES.0).then(|| format!("-e {}", rate.min(RATES.1))),
@@ -123,17 +123,17 @@ impl Flanks {
         let terminals: usize = before.iter().map(|segment| segment.block.len()).sum();
         let length = before.iter().map(Segment::length).sum::<Option<usize>>();
         let front = match length {
-            Some(_) if 2 * terminals >= FINDABLE => format!("^{}", spelled(before.iter())),
-            _ => spelled(reach(before.iter().rev()).into_iter().rev()),
+            Some(_) if 2 * terminals >= SHORTEST_ADAPTER => format!("^{}", spelled(before.iter())),
+            _ => spelled(adapter_of(before.iter().rev()).into_iter().rev()),
         };
-        let mut back = spelled(reach(after.iter()));
-        // An index or a worn end lies further on, and would only cost errors.
+        let mut back = spelled(adapter_of(after.iter()));
+        // Further on lie the adapter's index and the read's noisy end, which would only add errors.
         if after.first().is_some_and(|first| first.block.len() > LONGEST_TAGS) {
             back.truncate(LONGEST_TAGS);
         }
         // A few constant bases without a tag may be the insert's own, as a restriction site is.
         let has_tag = before.iter().any(|segment| segment.role != Some(Role::Spacer));
-        let cut = length.filter(|_| has_tag && terminals < FINDABLE).unwrap_or(0);
+        let cut = length.filter(|_| has_tag && terminals < SHORTEST_ADAPTER).unwrap_or(0);
         Some(Self { front, back, cut })
     }
 
@@ -170,14 +170,14 @@ impl Flanks {
     }
 }
 
-/// The `segments` that an adapter takes in, going away from the insert: those of one length, up to
-/// a block with which it is long enough to find. None if it never is.
-fn reach<'a>(segments: impl Iterator<Item = &'a Segment<'a>>) -> Vec<&'a Segment<'a>> {
+/// The first of `segments`, which lead away from the insert, that together have enough terminals to
+/// be an adapter. Empty if one of varying length comes before there are enough.
+fn adapter_of<'a>(segments: impl Iterator<Item = &'a Segment<'a>>) -> Vec<&'a Segment<'a>> {
     let (mut taken, mut terminals) = (Vec::new(), 0);
     for segment in segments.take_while(|segment| segment.length().is_some()) {
         taken.push(segment);
         terminals += segment.block.len();
-        if terminals >= FINDABLE {
+        if terminals >= SHORTEST_ADAPTER {
             return taken;
         }
     }

@@ -12,11 +12,8 @@ const SHOWN: usize = 5;
 /// A range is from the 5th percentile to the 95th. A block of more than `longest` symbols is shown
 /// by its ends, around `…`, and so is a template of more blocks than that. A slot that was not measured is `*`.
 pub fn draw(template: &Template, longest: usize) -> String {
-    let slots = template.slots.iter().map(|slot| match slot.lengths {
-        Some(Lengths { low, high, .. }) if low == high => format!("{{{low}}}"),
-        Some(Lengths { low, high, .. }) => format!("{{{low}-{high}}}"),
-        None => "*".into(),
-    });
+    let braced = |lengths| format!("{{{}}}", range(lengths));
+    let slots = template.slots.iter().map(|slot| slot.lengths.map_or("*".into(), braced));
     let text = |symbols: &[u8]| Pattern::from_constants([symbols]).to_string();
     let blocks = template.constants().map(|block| {
         if block.len() <= longest {
@@ -41,6 +38,11 @@ pub fn draw(template: &Template, longest: usize) -> String {
     parts.join(" ")
 }
 
+/// Such as `8` or `8-11`.
+pub(crate) fn range(Lengths { low, high, .. }: Lengths) -> String {
+    if low == high { low.to_string() } else { format!("{low}-{high}") }
+}
+
 /// What the stretches of `template` are for: `barcode 16 (about 400 values), UMI 12, insert 50-60`.
 /// None if no role is known.
 pub fn draw_roles(template: &Template) -> Option<String> {
@@ -54,7 +56,7 @@ pub fn draw_roles(template: &Template) -> Option<String> {
         let rounded =
             segment.barcodes.map(|count| (count + step(count) / 2) / step(count) * step(count));
         let values = rounded.map(|count| format!(" (about {count} values)")).unwrap_or_default();
-        format!("{name} {}{values}", segment.range())
+        format!("{name} {}{values}", range(segment.lengths))
     };
     let segments = segments(template);
     let is_known =

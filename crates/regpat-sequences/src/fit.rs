@@ -12,7 +12,7 @@ use crate::search::search;
 use crate::tuning::{EVIDENCE_MARGIN, VIEW};
 
 impl Sample {
-    /// Finds the templates, and gives what labels reads with them. One of them is `*`, for junk.
+    /// Finds the templates, and gives a labeler that has them. One of them is `*`, for junk.
     pub fn fit(&self) -> ReadLabeler {
         self.fit_beside(&[], None)
     }
@@ -52,7 +52,7 @@ impl Sample {
     }
 }
 
-/// The `reads` that are junk beside `templates`, in upper case.
+/// The `reads` that none of `templates` explains, in upper case.
 fn left_by<'a>(templates: &[Template], reads: impl IntoIterator<Item = &'a [u8]>) -> Vec<Vec<u8>> {
     let mut labeler = ReadLabeler::new(templates.to_vec());
     let is_left = |read: &&[u8]| {
@@ -61,7 +61,7 @@ fn left_by<'a>(templates: &[Template], reads: impl IntoIterator<Item = &'a [u8]>
     reads.into_iter().filter(is_left).map(<[u8]>::to_ascii_uppercase).collect()
 }
 
-/// The template that is all of `read`, unless that is very long, or has an unknown symbol.
+/// A template that is `read` as one block. None if the read is very long, or has an unknown symbol.
 fn own_template(read: Vec<u8>, background: &Background) -> Option<Template> {
     let is_plain = read.len() < VIEW && read.iter().all(|byte| background.symbols().contains(byte));
     is_plain.then(|| {

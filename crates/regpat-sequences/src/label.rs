@@ -13,14 +13,16 @@ use crate::view::{place_in_read, view};
 
 /// Labels reads with templates, at the tolerance that each template states.
 ///
-/// A read gets the template that it gives the most evidence for, among those that it gives enough,
-/// unless it lacks most of that template. Failing that it gets the most specific that it matches of
-/// those that allow no errors, such as `*`. Case does not matter, and spaces around a read are no part
-/// of it. It keeps buffers, so give each thread a clone.
-#[derive(Clone, Debug)]
+/// Each template asks for some bits of evidence. Of those whose demand a read meets, it gets the one
+/// with the best score, unless it lacks most of that template's blocks. Failing that, it gets the most
+/// specific exact template that it matches, such as `*`. Case does not matter, and spaces around a
+/// read are ignored.
+///
+/// A labeler keeps buffers, so give each thread a clone.
+#[derive(Clone, Debug, Default)]
 pub struct ReadLabeler {
     templates: Vec<Template>,
-    /// The template of each of the panel's layouts.
+    /// For each of the panel's layouts, the index of its template.
     aligned: Vec<usize>,
     panel: Panel,
     /// The exact templates, `*` among them, in upper case, the most specific first.
@@ -40,15 +42,15 @@ pub struct ReadLabel<'a> {
     /// The values of its slots. Those that lie past the end of a read that is cut short are empty.
     /// Each terminal of a block that the read lacks counts as an error.
     pub found: Found<'a>,
-    /// The terminals that the read holds, rightly or not, and the errors among them. N is neither.
+    /// The terminals that are aligned to the read, and the errors among them. An N counts in neither.
     pub(crate) terminals: usize,
     pub(crate) misread: usize,
-    /// The slots that a terminal in the read closes.
+    /// The number of slots, from the first, that the read's end does not cut short.
     whole_slots: usize,
 }
 
 impl<'a> ReadLabel<'a> {
-    /// Each slot's value. None where the read's end cuts it short, unless that end is the slot's own.
+    /// Each slot's value. None where the read ends too early. A slot that ends the template is whole.
     pub(crate) fn whole_values(&self) -> impl Iterator<Item = Option<&'a [u8]>> {
         let (values, whole) = (self.found.values(), self.whole_slots);
         let open =
@@ -78,18 +80,8 @@ impl ReadLabeler {
         let upper = |t: &Template| {
             Pattern::from_constants(t.pattern.constants().iter().map(|c| c.to_ascii_uppercase()))
         };
-        Self {
-            exact: exact
-                .into_iter()
-                .map(|(index, template)| (index, upper(template).matcher()))
-                .collect(),
-            templates,
-            aligned,
-            panel: Panel::new(layouts),
-            ends: Vec::new(),
-            other_strand: Vec::new(),
-            places: Vec::new(),
-        }
+        let exact = exact.into_iter().map(|(index, own)| (index, upper(own).matcher())).collect();
+        Self { templates, aligned, panel: Panel::new(layouts), exact, ..Self::default() }
     }
 
     /// The templates, in the order that they were given.
@@ -130,14 +122,8 @@ impl ReadLabeler {
         let unknown = if *errors > 0 && is_dna { unknown_bases(cells, strand) } else { 0 };
         let found = Found { errors: errors + lost, reversed: pick.reversed, strand, places };
         let unknown = unknown.min(*errors);
-        Some(ReadLabel {
-            index,
-            template,
-            found,
-            terminals: terminals - unknown,
-            misread: errors - unknown,
-            whole_slots,
-        })
+        let (terminals, misread) = (terminals - unknown, errors - unknown);
+        Some(ReadLabel { index, template, found, terminals, misread, whole_slots })
     }
 }
 
@@ -167,7 +153,8 @@ fn match_exactly(
     Some(index)
 }
 
-/// Adds the place of each variable in a read of this `length`, and counts those that are closed.
+/// Adds the place of each variable in a read of this `length`. Gives the number of variables whose
+/// next block the read reaches.
 fn find_variables(
     template: &Template,
     cells: &[Cell],
@@ -188,7 +175,7 @@ fn find_variables(
         let from = cells[..terminals].last().map_or(0, end);
         let next = cells.get(terminals);
         let is_closed = next.is_some_and(|&cell| cell != Cell::Unseen);
-        // A block can slide along a run such as poly-T, which says nothing of where a UMI ends.
+        // A UMI may end in T, so the start of poly-T does not mark its end. Its usual length does.
         let is_run = pair[1].first_chunk().is_some_and(is_run);
         let gap = template.reads.as_ref().and_then(|reads| reads.gaps.get(index));
         let fixed = gap.filter(|gap| is_run && is_closed && gap.high == Some(gap.low));
@@ -200,7 +187,8 @@ fn find_variables(
     whole
 }
 
-/// Turns the `places` of variables into those of slots, and the number that are `whole` likewise.
+/// Splits the `places` of variables that have several roles into those of their slots. Given the
+/// number of variables that are `whole`, it gives that of the slots.
 fn divide(template: &Template, places: &mut Vec<Range<usize>>, mut whole: usize) -> usize {
     if template.slots.len() == places.len() {
         return whole;

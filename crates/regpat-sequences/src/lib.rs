@@ -2,7 +2,8 @@
 //!
 //! - [`mine`] gives the templates of some reads. For a stream, on any number of threads, fill a
 //!   [`Sample`], [`fit`](Sample::fit) it, and take a [`Census`] in a second pass.
-//! - A [`ReadLabeler`] gives a read its template and its slots' values, with the mining's tolerance.
+//! - A [`ReadLabeler`] gives a read its template and its slots' values, allowing for errors as the
+//!   mining did.
 //! - A [`TolerantMatcher`] matches a plain pattern with up to so many errors.
 //! - [`Overlaps`] finds a rare adapter in pairs of mates.
 //! - [`draw()`] and [`draw_roles`] write a template for a person, [`read_structure`] for fgbio, and
@@ -22,11 +23,16 @@
 //!
 //! # Method
 //!
-//! The *model* is a mixture. Each component is a row of blocks between gaps, with a rate of errors;
-//! a read may end early or be the other strand; gaps and junk come from a Markov chain. The *search*
-//! keeps an edit of the mixture only if it shortens the description of the reads. To *align* is to sum
-//! over all ways in which a component can lie in a read. The *roles* of slots come last, from how
-//! often their values recur.
+//! A *layout* is a row of constant *blocks*, such as primers, with a *gap* around each. A *terminal*
+//! is one symbol of a block. *Junk* is the reads that have no layout.
+//!
+//! | Module | Step |
+//! |---|---|
+//! | `model` | The reads are a mixture of layouts and junk. Gaps and junk come from a Markov chain. |
+//! | `align` | Scores a read against a layout, summed over all alignments, on either strand |
+//! | `search` | Edits the layouts, and keeps an edit if it shortens the description of the reads |
+//! | `roles` | Tells barcodes, UMIs and the insert apart, by how often their values recur |
+//! | `tuning` | Has the chosen numbers, with their reasons |
 
 mod align;
 mod census;

@@ -1,15 +1,15 @@
 //! The reads that come very often, found in one pass and little memory.
 
-/// Reads are shared out by hash among so many polls. A read that is a fifth of them all then has a
-/// great majority in its own.
-const POLLS: usize = 1024;
+/// Reads are shared out by hash among so many buckets. A read that makes up a fifth of the input
+/// then has a large majority in its bucket.
+const BUCKETS: usize = 1024;
 
-/// Boyer and Moore's vote in each poll. A read with a majority wins in any order.
+/// Boyer and Moore's majority vote in each bucket. A read with a majority wins in any order.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Majorities(Vec<Poll>);
+pub(crate) struct Majorities(Vec<Bucket>);
 
 #[derive(Clone, Debug, Default)]
-struct Poll {
+struct Bucket {
     votes: u64,
     /// The read that is ahead, by how many votes, and its hash.
     leader: Vec<u8>,
@@ -19,33 +19,34 @@ struct Poll {
 
 impl Majorities {
     pub(crate) fn add(&mut self, hash: u64, read: &[u8]) {
-        let poll = &mut self.polls()[hash as usize % POLLS];
-        poll.votes += 1;
-        poll.cast(1, hash, read);
+        let bucket = &mut self.buckets()[hash as usize % BUCKETS];
+        bucket.votes += 1;
+        bucket.cast(1, hash, read);
     }
 
     pub(crate) fn merge(&mut self, other: &Self) {
         for (index, other) in other.0.iter().enumerate() {
-            let poll = &mut self.polls()[index];
-            poll.votes += other.votes;
-            poll.cast(other.lead, other.hash, &other.leader);
+            let bucket = &mut self.buckets()[index];
+            bucket.votes += other.votes;
+            bucket.cast(other.lead, other.hash, &other.leader);
         }
     }
 
-    /// The winners of the polls that have so many `votes`, if they won by far. That is so for any
-    /// order if they have three quarters, and for none if they lack half.
+    /// The leaders of the buckets with at least so many `votes`, if they lead by over half of those.
+    /// A read with over three quarters of its bucket does in any order, and one with half in none.
     pub(crate) fn winners(&self, votes: u64) -> impl Iterator<Item = &[u8]> {
-        let is_won = move |poll: &&Poll| poll.votes >= votes && 2 * poll.lead > poll.votes;
-        self.0.iter().filter(is_won).map(|poll| &poll.leader[..])
+        let is_won =
+            move |bucket: &&Bucket| bucket.votes >= votes && 2 * bucket.lead > bucket.votes;
+        self.0.iter().filter(is_won).map(|bucket| &bucket.leader[..])
     }
 
-    fn polls(&mut self) -> &mut [Poll] {
-        self.0.resize_with(POLLS, Poll::default);
+    fn buckets(&mut self) -> &mut [Bucket] {
+        self.0.resize_with(BUCKETS, Bucket::default);
         &mut self.0
     }
 }
 
-impl Poll {
+impl Bucket {
     fn cast(&mut self, votes: u64, hash: u64, read: &[u8]) {
         if hash == self.hash && self.lead > 0 {
             self.lead += votes;

@@ -5,7 +5,9 @@ use regpat_core::{Gap, Part, Pattern, Role, Template};
 
 use crate::segment::{around_insert, segments};
 use crate::strand::turn;
-use crate::tuning::{ADAPTER_AGREEMENT, ADAPTER_VOTES, FINDABLE, LEAST_OVERLAP, LONGEST_PRIMER};
+use crate::tuning::{
+    ADAPTER_AGREEMENT, ADAPTER_VOTES, LEAST_OVERLAP, LONGEST_PRIMER, SHORTEST_ADAPTER,
+};
 
 const BASES: &[u8; 4] = b"ACGT";
 
@@ -51,23 +53,23 @@ impl Overlaps {
             (most >= ADAPTER_VOTES && is_agreed).then_some(base)
         };
         let adapter = |votes: [_; _]| votes.iter().map_while(base).collect::<Vec<_>>();
-        self.votes.map(|votes| Some(adapter(votes)).filter(|own| own.len() >= FINDABLE))
+        self.votes.map(|votes| Some(adapter(votes)).filter(|own| own.len() >= SHORTEST_ADAPTER))
     }
 }
 
-/// The template of the reads of `main` that run into `adapter`. None if their insert does not last to
+/// The template of the reads of `main` that run into `adapter`. None if their insert does not reach
 /// their end, or one of `templates` has that adapter already.
 pub(crate) fn read_through(
     main: &Template,
     adapter: &[u8],
     templates: &[Template],
 ) -> Option<Template> {
-    /// Such reads are rare, so chance must be rarer.
+    /// The bits that a read must give. Such reads are rare, so a match by chance must be rarer.
     const EVIDENCE: i32 = 10;
     let has_it = |template: &Template| {
         let segments = segments(template);
         let after = around_insert(&segments).map_or(&[][..], |[_, _, after]| after);
-        after.iter().any(|own| memmem::find(own.block, &adapter[..FINDABLE]).is_some())
+        after.iter().any(|own| memmem::find(own.block, &adapter[..SHORTEST_ADAPTER]).is_some())
     };
     let last = *segments(main).last().filter(|last| last.is_insert() && last.block.is_empty())?;
     let mut reads = main.reads.clone().filter(|_| !templates.iter().any(has_it))?;

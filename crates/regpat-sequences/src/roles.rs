@@ -62,8 +62,8 @@ pub(crate) fn with_roles<'a>(
     templates.into_iter().zip(rows).map(with_roles).collect()
 }
 
-/// Each variable, divided by its own values alone. Only if the reads `are_many` does it mean
-/// something that values do not recur.
+/// Divides each variable into parts, going by its own values alone. Values that do not recur show a
+/// UMI only if the reads `are_many`.
 fn variables(pattern: &Pattern, rows: &[Row], are_many: bool) -> Vec<Variable> {
     let measure = |index: usize| {
         let mut lengths = LengthCounts::default();
@@ -71,7 +71,7 @@ fn variables(pattern: &Pattern, rows: &[Row], are_many: bool) -> Vec<Variable> {
         lengths.usual()
     };
     let lengths: Vec<_> = (0..pattern.variable_count()).map(measure).collect();
-    // After a run such as poly-T come its own last bases, and then reads are out of step.
+    // A run such as poly-T varies in length, so the columns after it do not line up.
     let width = |(before, own): (&Vec<u8>, &Lengths)| {
         if before.last_chunk().is_some_and(is_run) { 0 } else { own.low.min(LONGEST_TAGS) }
     };
@@ -90,7 +90,7 @@ fn variables(pattern: &Pattern, rows: &[Row], are_many: bool) -> Vec<Variable> {
     };
     let mut variables: Vec<_> = (0..lengths.len()).map(divide).collect();
 
-    // Reads that are nothing but a barcode look like duplicates, and recur only as a whole.
+    // Reads that are nothing but a barcode were removed as duplicates above, so they are counted here.
     let is_plain = |v: &Variable| v.lengths.high <= LONGEST_TAGS && v.parts.len() == 1 && !v.recurs;
     let are_barcodes = are_copied && variables.iter().all(is_plain);
     for (index, variable) in variables.iter_mut().enumerate() {
@@ -137,9 +137,12 @@ impl Variable {
             let before = stretch.start - at;
             let is_barcode = match stretch.end == columns.len() {
                 true => is_short && (stretch.len() <= BARCODE || (before > 0 && low == high)),
+                // Small RNAs recur too, but they are longer than a barcode and vary in length.
+                false if is_short && stretch.len() > BARCODE && high - low > 2 => false,
                 false => high <= BARCODE || columns.are_free_after(&stretch),
             };
-            // A few reads of any insert recur. So few show a barcode only at the start of a short slot.
+            // A few values recur in any insert. If only a minority does, that shows a barcode only at the
+            // start of a short slot.
             let is_shown = recurring_share > 0.5 || (is_barcode && is_short && before == 0);
             if before > BARCODE || !is_shown {
                 break;

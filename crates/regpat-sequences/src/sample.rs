@@ -18,8 +18,9 @@ pub struct Sample {
     /// Each with the number of times that it came.
     reads: BTreeMap<u64, (Vec<u8>, u64)>,
     bytes: usize,
-    /// The lowest hash that had to go. None from there on may come in, even if it would fit.
-    ceiling: Option<u64>,
+    /// The lowest hash that was dropped. No read with this or a higher one is taken, even if there
+    /// is room, or the sample would depend on the order.
+    cutoff: Option<u64>,
     offered: u64,
     majorities: Majorities,
 }
@@ -46,16 +47,16 @@ impl Sample {
     pub fn merge(&mut self, other: &Self) {
         self.offered += other.offered;
         self.majorities.merge(&other.majorities);
-        self.ceiling = self.ceiling.into_iter().chain(other.ceiling).min();
-        if let Some(ceiling) = self.ceiling {
+        self.cutoff = self.cutoff.into_iter().chain(other.cutoff).min();
+        if let Some(cutoff) = self.cutoff {
             self.bytes -=
-                self.reads.split_off(&ceiling).values().map(|(read, _)| read.len()).sum::<usize>();
+                self.reads.split_off(&cutoff).values().map(|(read, _)| read.len()).sum::<usize>();
         }
         other.reads.iter().for_each(|(&hash, (read, copies))| self.keep(hash, read, *copies));
     }
 
     fn keep(&mut self, hash: u64, read: &[u8], copies: u64) {
-        if self.ceiling.is_some_and(|ceiling| hash >= ceiling) {
+        if self.cutoff.is_some_and(|cutoff| hash >= cutoff) {
             return;
         } else if let Some((_, count)) = self.reads.get_mut(&hash) {
             *count += copies;
@@ -66,7 +67,7 @@ impl Sample {
         while self.reads.len() > SAMPLE_READS || self.bytes > SAMPLE_BYTES {
             let Some((hash, (read, _))) = self.reads.pop_last() else { break };
             self.bytes -= read.len();
-            self.ceiling = Some(hash);
+            self.cutoff = Some(hash);
         }
     }
 
@@ -88,8 +89,8 @@ impl Sample {
         LineKind::of(starts) == LineKind::Symbols
     }
 
-    /// The reads that are mostly copies: all of them, if there are only a few and they come again and
-    /// again; or else any that is a large share of what was offered, as an adapter dimer may be.
+    /// The reads that came very often. If there are only a few distinct reads, those are all of them.
+    /// Otherwise they are those that make up a large share of the input, as an adapter dimer may.
     pub(crate) fn copied(&self) -> Vec<&[u8]> {
         let (few, times) = FEW_READS;
         if self.reads.len() <= few && self.offered >= times * self.reads.len() as u64 {

@@ -25,8 +25,8 @@ use crate::search::context::Context;
 use crate::search::description::Description;
 use crate::search::edit::Editor;
 
-/// The templates of `reads`, which are distinct, in upper case, and in a random order. They are
-/// some of so many in `all`, a fair share of which each template must hold.
+/// The templates of `reads`, which are distinct, in upper case, and in a random order. They are what known
+/// templates left of a sample of `all` reads, and each new template must hold a share of that sample.
 pub(crate) fn search(reads: &[&[u8]], all: usize, background: &Background) -> Vec<Template> {
     let context = &Context::new(background.clone(), all);
     let (mut best, mut editor) = (Description::of_junk(reads, context), Editor::default());

@@ -41,7 +41,7 @@ pub(crate) fn around_insert<'a, 'b>(segments: &'a [Segment<'b>]) -> Option<[&'a 
     Some([&segments[..first], &segments[first..=last], &segments[last + 1..]])
 }
 
-/// `segments` with neighbours of one role as one, but for barcodes, which keep their counts.
+/// Joins neighbours that have the same role. Barcodes stay apart, since each has its own count.
 pub(crate) fn joined<'a>(segments: &[Segment<'a>]) -> Vec<Segment<'a>> {
     let is_same = |a: &Segment, b: &Segment| a.role == b.role && a.role != Some(Role::Barcode);
     let join = |same: &[Segment<'a>]| {
@@ -61,11 +61,5 @@ impl Segment<'_> {
     /// Its length, if nine reads in ten have the same.
     pub(crate) fn length(&self) -> Option<usize> {
         (self.lengths.low == self.lengths.high && self.lengths.low > 0).then_some(self.lengths.low)
-    }
-
-    /// Such as `8` or `8-11`.
-    pub(crate) fn range(&self) -> String {
-        let Lengths { low, high, .. } = self.lengths;
-        if low == high { low.to_string() } else { format!("{low}-{high}") }
     }
 }

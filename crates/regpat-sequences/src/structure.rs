@@ -1,10 +1,10 @@
 //! Templates as a read structure, in fgbio's notation.
 
-use regpat_core::{Role, Template};
+use regpat_core::{Part, Role, Template};
 
-use crate::draw::draw;
+use crate::draw::{draw, range};
 use crate::segment::{Segment, joined, segments};
-use crate::tuning::{MOST_SAMPLES, RIVAL};
+use crate::tuning::{BARCODE, MOST_SAMPLES, SMALL_RATIO};
 
 /// Why reads have no read structure.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -38,28 +38,36 @@ pub enum StructureError {
 pub fn read_structure(templates: &[Template]) -> Result<(String, f64), StructureError> {
     const LONGEST_BLOCK: usize = 21;
     let most = templates.iter().map(|template| template.count).max().unwrap_or(0);
-    let mut common: Vec<_> = templates.iter().filter(|t| RIVAL * t.count >= most).collect();
-    // Beside a template, junk is reads that failed.
-    if common.iter().any(|template| template.pattern.terminal_count() > 0) {
-        common.retain(|template| template.pattern.terminal_count() > 0);
-    }
+    let common = templates.iter().filter(|template| SMALL_RATIO * template.count >= most);
+    let (junk, built): (Vec<_>, Vec<_>) = common.partition(|t| t.pattern.terminal_count() == 0);
+    // Junk is taken for failed reads, unless it is most of the reads and the others have no tags to
+    // lose. An oligo at the start of some reads must not be skipped in all.
+    let all: u64 = templates.iter().map(|template| template.count).sum();
+    let is_tag = |part: Part| matches!(part.role, Some(Role::Barcode | Role::Umi));
+    let has_tags = built.iter().any(|template| template.parts().any(is_tag));
+    let is_mostly_junk = junk.iter().any(|junk| 2 * junk.count > all);
+    let common = if built.is_empty() || (is_mostly_junk && !has_tags) { junk } else { built };
     let Some(first) = common.first() else { return Ok(("+T".into(), 0.0)) };
     let structure = of_template(first)?;
     let is_same = |template: &Template| of_template(template).is_ok_and(|own| own == structure);
     if let Some(other) = common.iter().find(|other| !is_same(other)) {
         return Err(StructureError::Mixed(draw(first, LONGEST_BLOCK), draw(other, LONGEST_BLOCK)));
     }
-    let count = |template: &Template| template.count as f64;
-    let held: f64 = templates.iter().filter(|template| is_same(template)).map(count).sum();
-    Ok((structure, held / templates.iter().map(count).sum::<f64>().max(1.0)))
+    let held: u64 = templates.iter().filter(|template| is_same(template)).map(|t| t.count).sum();
+    Ok((structure, held as f64 / all.max(1) as f64))
 }
 
 fn of_template(template: &Template) -> Result<String, StructureError> {
     if template.reads.as_ref().is_some_and(|reads| reads.both_strands) {
         return Err(StructureError::BothStrands);
     }
+    // In an index read, each of a few sample barcodes is a template of its own.
+    if template.slots.is_empty() && template.pattern.terminal_count() <= BARCODE {
+        return Ok(format!("{}B", template.pattern.terminal_count()));
+    }
     let mut segments = joined(&segments(template));
-    // What follows an insert of many lengths has no place of its own, which matters only for a UMI.
+    // What follows an insert of varying length has no fixed position. It becomes a part of `+T`,
+    // unless that would lose a UMI or a barcode.
     let open = segments.iter().position(|own| own.is_insert() && own.length().is_none());
     let is_cut = template.reads.as_ref().is_some_and(|reads| reads.cut_short);
     let is_needed =
@@ -70,7 +78,8 @@ fn of_template(template: &Template) -> Result<String, StructureError> {
     let barcodes = segments.iter().filter_map(|segment| segment.barcodes);
     let are_cells = barcodes.fold(1, u64::saturating_mul) > MOST_SAMPLES;
     let text = |(index, segment): (usize, &Segment)| {
-        let role = segment.role.ok_or_else(|| StructureError::UnknownRole(segment.range()))?;
+        let role =
+            segment.role.ok_or_else(|| StructureError::UnknownRole(range(segment.lengths)))?;
         let letter = match role {
             Role::Barcode if are_cells => 'C',
             Role::Barcode => 'B',
@@ -83,7 +92,7 @@ fn of_template(template: &Template) -> Result<String, StructureError> {
         match segment.length().filter(|_| !(is_open && (is_cut || role == Role::Insert))) {
             Some(length) => Ok(format!("{length}{letter}")),
             None if is_last => Ok(format!("+{letter}")),
-            None => Err(StructureError::Staggered(role, segment.range())),
+            None => Err(StructureError::Staggered(role, range(segment.lengths))),
         }
     };
     segments.iter().enumerate().map(text).collect()

@@ -10,13 +10,16 @@ pub(crate) const VIEW: usize = 2000;
 pub(crate) const SAMPLE_READS: usize = 4000;
 /// The most bytes in the sample, which is room for 500 long reads.
 pub(crate) const SAMPLE_BYTES: usize = 500 * VIEW;
-/// A template is shaped on about this many of its reads, which fix a column's share to 2%.
+/// A template's consensus is called from about this many of its reads. They give the frequency of a
+/// base to within 2%.
 pub(crate) const WORKING_READS: usize = 500;
-/// Fewer serve if they are long: as many as fill these bytes, but no fewer than a third.
+/// Of long reads it takes only as many as fill these bytes, but at least a third of that number.
 pub(crate) const WORKING_BYTES: usize = 150_000;
-/// So few distinct reads, each so many times on average, are their own templates.
+/// If there are at most so many distinct reads, and each comes so many times on average, each is its
+/// own template.
 pub(crate) const FEW_READS: (usize, u64) = (19, 10);
-/// So is one read that is this share of all. The most abundant inserts of real libraries stay below.
+/// A read that makes up this share of the input is its own template. The most abundant inserts of real
+/// libraries stay below it.
 pub(crate) const COPIED: f64 = 0.2;
 
 // The model.
@@ -32,11 +35,11 @@ pub(crate) const GAP_TAIL: f64 = 0.04;
 pub(crate) const ERRORS: (f64, f64) = (0.002, 0.2);
 /// The rate of errors that is assumed until one is measured.
 pub(crate) const FIRST_ERRORS: f64 = 0.03;
-/// However rare junk is, a read that gives fewer bits for a layout is not its own.
+/// A read whose log odds for a layout are below these bits is junk, however rare junk is.
 pub(crate) const LEAST_EVIDENCE: i32 = -3;
-/// A terminal is taken to have at least this share of an average symbol's chance.
+/// The background gives a terminal at least this share of an average symbol's probability.
 pub(crate) const RAREST: f64 = 0.5;
-/// The most contexts of the background. With more, it would learn short blocks as its own.
+/// The most contexts of the background's Markov chain. With more, it would learn short blocks itself.
 pub(crate) const CONTEXTS: usize = 16;
 
 // Aligning.
@@ -49,7 +52,7 @@ pub(crate) const CLEAR_ODDS: f64 = 16.0;
 pub(crate) const BEAM: f64 = 1e-6;
 
 /// A layout is given up on a read once it is this many bits behind junk: six blocks lost in a row.
-pub(crate) const HOPELESS: f64 = -40.0;
+pub(crate) const GIVE_UP_BITS: f64 = -40.0;
 /// Blocks are looked for far from their places if more than this share of the terminals are lost.
 pub(crate) const FEW_LOST: f64 = 0.15;
 
@@ -64,35 +67,37 @@ pub(crate) const MOST_LOST: f64 = 0.6;
 pub(crate) const LEAST_SHARE: f64 = 0.025;
 /// The fewest distinct reads that can show a template.
 pub(crate) const LEAST_READS: usize = 3;
-/// A layout's bits count once for every so many reads. No model fits real reads exactly, so with
-/// enough of them any bias would pay for a layout. This way more reads give the same answer.
-pub(crate) const PAYING_READS: f64 = 100.0;
+/// A layout's cost is charged once for every so many reads. No model fits real reads exactly, so if it
+/// were charged only once, any slight bias would become a layout in a large enough sample.
+pub(crate) const READS_PER_COST: f64 = 100.0;
 /// The bits that a seed or a block must earn beyond its own description: odds of 1,000 to 1.
 pub(crate) const MARGIN: f64 = 10.0;
 /// What counts as nearly all reads.
 pub(crate) const NEARLY_ALL: f64 = 0.9;
-/// The least share of a template's reads that must hold a block, or not hold a gap.
+/// The least share of a template's reads that must have a block, or have no gap between two terminals.
 pub(crate) const MOST: f64 = 0.65;
-/// A template knows no background, so it asks for so many bits more than its rarity calls for.
+/// A saved template has no background model, so it asks a read for so many more bits of evidence.
 pub(crate) const EVIDENCE_MARGIN: i32 = 3;
 
 // Seeds.
 
-/// The most seeds in the junk that may come to nothing. A gap gets half as many.
+/// The search of the junk ends after so many seeds that gave no layout, and that of a gap after half
+/// as many.
 pub(crate) const MOST_FAILURES: usize = 8;
-/// The most steps, each a motif at one place of a read, after which no seed is tried. They take about
+/// No seed is tried after so many steps, each a motif at one place of a read. They take about
 /// a second, and few inputs need half of them.
 pub(crate) const STEPS: usize = 200_000_000;
 /// The longest seed, in bits: 12 bases, or 6 amino acids.
 pub(crate) const SEED_BITS: f64 = 24.0;
-/// A block of this many bits is no accident of a few columns: 6 bases, or 3 amino acids.
+/// A block of this many bits is *solid*: too long to be in many reads by chance. That is 6 bases, or
+/// 3 amino acids.
 pub(crate) const SOLID_BITS: f64 = 12.0;
-/// How far from a gap's edge a seed may be tied to it.
+/// A seed's distance from the edge of a gap counts as evidence up to so many symbols.
 pub(crate) const SEED_REACH: usize = 128;
 /// The most symbols between the two letters of a spaced seed.
 pub(crate) const SEED_SPACING: usize = 15;
 /// The least share of a seed's reads that do not hold it by chance.
-pub(crate) const PLANTED: f64 = 0.6;
+pub(crate) const BEYOND_CHANCE: f64 = 0.6;
 /// The least share of the reads for a seed that is not solid. Errors hide it in some.
 pub(crate) const WEAK_SEED_SHARE: f64 = 0.4;
 
@@ -103,17 +108,17 @@ pub(crate) const ROUNDS: usize = 10;
 /// A column is a terminal if its agreement is this far on the way from chance to all: 79% of reads
 /// for DNA, and 86% for bits.
 pub(crate) const AGREEMENT: f64 = 0.72;
-/// If errors are few, the most reads that may differ from a base or a bit that stands apart, or that
-/// lengthens a long run.
-pub(crate) const DISSENT: f64 = 0.1;
+/// A lone terminal, or one that lengthens a long run, needs more agreement: where errors are few, at
+/// most this share of the reads may differ from it.
+pub(crate) const MOST_DISAGREEING: f64 = 0.1;
 /// The least share of a template's reads that must be long enough to show a terminal.
 pub(crate) const LEAST_SEEN: f64 = 0.3;
 /// A template is on both strands if this share of its reads are the other one.
 pub(crate) const LEAST_STRAND: f64 = 0.05;
 /// So many of one base in a row are a run, whose length differs from read to read.
 pub(crate) const RUN: usize = 6;
-/// A run starts at a fixed place if it does so in this share of the reads that chance and errors
-/// leave alone. A stagger of two lengths comes to 0.7.
+/// A run starts at a fixed place if it does so in this share of the reads in which neither chance nor
+/// an error has moved its start. A stagger of two lengths gives 0.7.
 pub(crate) const FIXED_START: f64 = 0.8;
 /// A walk along a gap ends after this many columns without a terminal.
 pub(crate) const WALK: usize = 48;
@@ -148,13 +153,13 @@ pub(crate) const COPY: f64 = 0.85;
 pub(crate) const KMER: usize = 6;
 /// They have few values there if this share of their pairs agree, beyond chance: fifty values or less.
 pub(crate) const FEW_VALUES: f64 = 0.02;
-/// They go on agreeing if this share of their pairs do. Two transcripts give
+/// They agree upstream of a block if this share of their pairs do. Two transcripts give
 /// 0.5, and copies of Alu 0.2.
-pub(crate) const SAME_LEAD: f64 = 0.1;
+pub(crate) const UPSTREAM_AGREEMENT: f64 = 0.1;
 /// Two stretches are linked if pairs of reads agree on both this many times as often as by chance.
 /// Two barcodes give 2.
 pub(crate) const LINKAGE: f64 = 1.5;
-/// The fewest pairs of reads that show a linkage or a barcode. They fix its rate to a seventh.
+/// The fewest pairs of reads that show a linkage or a barcode. They give its rate to within a seventh.
 pub(crate) const LEAST_PAIRS: f64 = 50.0;
 
 // Roles.
@@ -178,13 +183,13 @@ pub(crate) const MOST_SAMPLES: u64 = 200;
 
 // Trimming.
 
-/// A template is small beside one that has so many times its reads.
-pub(crate) const RIVAL: u64 = 4;
-/// A small template with more errors than this and than the largest is of failed reads.
+/// A template counts as small if another has over so many times its reads.
+pub(crate) const SMALL_RATIO: u64 = 4;
+/// A small template is of failed reads if its rate of errors is above this and the largest template's.
 pub(crate) const CLEAN_ERRORS: f64 = 0.03;
-/// With one error allowed, an adapter of so many bases is in one read of 200 by chance. One that is
-/// anchored needs half as many.
-pub(crate) const FINDABLE: usize = 10;
+/// The shortest adapter that is given to cutadapt. With one error allowed, it is in one read of 200 by
+/// chance. An anchored one needs half as many bases.
+pub(crate) const SHORTEST_ADAPTER: usize = 10;
 /// Bases are cut from every read only if this share of the reads have tags there.
 pub(crate) const SHARE_TO_CUT: f64 = 0.75;
 /// The shortest insert that the overlap of two mates shows.

@@ -1,4 +1,4 @@
-//! The part of a read that is looked at.
+//! A read's *view*: the part of it that is searched and aligned.
 
 use crate::model::UNKNOWN;
 use crate::tuning::VIEW;

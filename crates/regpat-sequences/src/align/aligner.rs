@@ -1,16 +1,16 @@
-//! Weighs a read against a layout, over all ways to lay the layout on it.
+//! Scores a read against a layout, summed over all alignments, as the forward algorithm does.
 
 use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use regpat_core::{Gap, Template};
 
+use crate::align::kmers::KmerSet;
 use crate::align::motif::{Cell, Motif};
 use crate::align::myers::WIDTH;
 use crate::align::row::Row;
-use crate::align::words::Words;
 use crate::model::{GapLaw, Layout, NO_GAP, is_exact, is_solid};
-use crate::tuning::{BEAM, ERRORS, HOPELESS, JOINED_GAP, VIEW};
+use crate::tuning::{BEAM, ERRORS, GIVE_UP_BITS, JOINED_GAP, VIEW};
 
 /// A [`Layout`], prepared for reads of up to [`VIEW`] symbols.
 ///
@@ -34,7 +34,7 @@ pub(crate) enum Reach {
     Anywhere,
 }
 
-/// One way to lay a layout on a read.
+/// One alignment of a layout to a read.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Alignment {
     /// One for each terminal.
@@ -56,16 +56,16 @@ impl Alignment {
 /// What [`Aligner::weigh`] leaves for [`Aligner::trace`].
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Workspace {
-    /// The row before any motif, and one for each motif that was laid.
+    /// The row before any motif, and one for each motif that was aligned.
     rows: Vec<Row>,
-    /// For each motif that was followed up, the places where it likely ends.
-    lives: Vec<RangeInclusive<usize>>,
+    /// For each motif, its beam: the likely places of its end, from which the next one is aligned.
+    beams: Vec<RangeInclusive<usize>>,
     /// For each row that was filled, what it takes to bring its weights to the scale of the last.
     scales: Vec<f64>,
     sums: Vec<f64>,
     ends: Vec<usize>,
     /// Whether a longer reach would have looked in more places.
-    pub(crate) held_back: bool,
+    pub(crate) is_clipped: bool,
     /// The places that were weighed so far.
     pub(crate) steps: usize,
 }
@@ -125,15 +125,15 @@ impl Aligner {
         Some(Self::new(&Layout::of(&template.pattern, reads), size, |_| 1.0 / size as f64))
     }
 
-    /// The most bits that [`weigh`](Self::weigh) can give a read with these `words`.
+    /// The most bits that [`weigh`](Self::weigh) can give a read with these `kmers`.
     ///
-    /// The gaps only share a read's chance out among the ways to lay the motifs. If reads are cut
-    /// short, each motif adds at most a bit for its gap's law, and one as it may be the last read.
-    pub(crate) fn ceiling(&self, words: &Words) -> f64 {
+    /// The gaps add nothing, since their probabilities sum to 1. If reads are cut short, each motif
+    /// adds at most one bit for its gap, and one because the read may end in it.
+    pub(crate) fn bound(&self, kmers: &KmerSet) -> f64 {
         const ROUNDING: f64 = 1.0;
         let (mut whole, mut cut) = (ROUNDING, f64::NEG_INFINITY);
         for motif in &self.motifs {
-            let bits = motif.ceiling.bits(words);
+            let bits = motif.bound.bits(kmers);
             (whole, cut) = (whole + bits.0, cut.max(whole + bits.1));
         }
         if self.lengths.is_some() { whole } else { cut + 2.0 * self.motifs.len() as f64 }
@@ -142,27 +142,27 @@ impl Aligner {
     /// The bits by which the layout explains `read` better than the background does, given its
     /// length.
     pub(crate) fn weigh(&self, read: &[u8], reach: Reach, space: &mut Workspace) -> f64 {
-        let Workspace { rows, lives, scales, sums, held_back, steps, .. } = space;
+        let Workspace { rows, beams, scales, sums, is_clipped, steps, .. } = space;
         if rows.len() <= self.motifs.len() {
             rows.resize_with(self.motifs.len() + 1, Row::start);
         }
-        lives.clear();
+        beams.clear();
         scales.clear();
-        *held_back = false;
-        let (mut live, mut total, mut bits) = (0..=0, 0.0, 0.0);
+        *is_clipped = false;
+        let (mut beam, mut total, mut bits) = (0..=0, 0.0, 0.0);
         for (index, (motif, law)) in self.motifs.iter().zip(&self.laws).enumerate() {
-            let all = self.ends(motif, &live, law.all(), read);
+            let all = self.ends(motif, &beam, law.all(), read);
             let ends = match reach {
-                Reach::Near => self.ends(motif, &live, law.near(), read),
+                Reach::Near => self.ends(motif, &beam, law.near(), read),
                 Reach::Anywhere => all.clone(),
             };
             // A motif that ends before it could have begun is all errors.
-            *held_back |= ends.end() < all.end() || *ends.start() > all.start() + motif.len() / 4;
+            *is_clipped |= ends.end() < all.end() || *ends.start() > all.start() + motif.len() / 4;
             let [before, row] = &mut rows[index..index + 2] else { break };
             if ends.is_empty() {
                 break;
             }
-            row.follow((before, live), (law, motif.len()), ends.clone(), sums);
+            row.follow((before, beam), (law, motif.len()), ends.clone(), sums);
             *steps += row.weights.len() + motif.len();
             motif.weigh(read, ends, &mut row.weights, &mut row.errors);
             total += self.finish(index, row, read.len());
@@ -176,25 +176,25 @@ impl Aligner {
             scales.push(1.0);
             (total, bits) = (total * scale, bits + top.log2());
             let last = read.len().saturating_sub(usize::from(self.lengths.is_none()));
-            let Some(next) = row.live(BEAM, last).filter(|_| bits > HOPELESS) else { break };
-            lives.push(next.clone());
-            live = next;
+            let Some(next) = row.beam(BEAM, last).filter(|_| bits > GIVE_UP_BITS) else { break };
+            beams.push(next.clone());
+            beam = next;
         }
         let length = self.lengths.as_ref().map_or(1.0, |lengths| lengths[read.len()]);
         if total > 0.0 && length > 0.0 { bits + (total / length).log2() } else { f64::NEG_INFINITY }
     }
 
-    /// Where `motif` may end, if the one before it ends in `live` and these gaps lie between.
+    /// Where `motif` may end, if the one before it ends in `beam` and these gaps lie between.
     fn ends(
         &self,
         motif: &Motif,
-        live: &RangeInclusive<usize>,
+        beam: &RangeInclusive<usize>,
         gaps: RangeInclusive<isize>,
         read: &[u8],
     ) -> RangeInclusive<usize> {
         let end = |at: usize, gap: isize| (at + motif.len()).saturating_add_signed(gap);
         let beyond = if self.lengths.is_none() { motif.len() - 1 } else { 0 };
-        end(*live.start(), *gaps.start())..=end(*live.end(), *gaps.end()).min(read.len() + beyond)
+        end(*beam.start(), *gaps.start())..=end(*beam.end(), *gaps.end()).min(read.len() + beyond)
     }
 
     /// The sum of the [`finishes`](Self::finishes).
@@ -234,9 +234,8 @@ impl Aligner {
         })
     }
 
-    /// The likeliest way to lay the layout on the read that was just weighed. With `rng`, a short
-    /// motif takes one of its likeliest places at random, which does not favour what tends to lie
-    /// beside its first or its last.
+    /// The likeliest alignment to the read that was just weighed. With `rng`, a short motif takes one
+    /// of its likeliest places at random, since always taking the first would bias the consensus.
     pub(crate) fn trace(
         &self,
         read: &[u8],
@@ -244,7 +243,7 @@ impl Aligner {
         mut rng: Option<&mut Rng>,
         alignment: &mut Alignment,
     ) {
-        let Workspace { rows, lives, scales, ends, .. } = space;
+        let Workspace { rows, beams, scales, ends, .. } = space;
         let rows = &rows[1..];
         let finishes = scales.iter().enumerate().flat_map(|(motif, &scale)| {
             let finishes = self.finishes(motif, &rows[motif], read.len());
@@ -258,8 +257,8 @@ impl Aligner {
             ends.push(end);
             for motif in (1..=last).rev() {
                 let start = end as isize - self.motifs[motif].len() as isize;
-                let live = &lives[motif - 1];
-                let before = rows[motif - 1].within(*live.start() as isize..=*live.end() as isize);
+                let beam = &beams[motif - 1];
+                let before = rows[motif - 1].within(*beam.start() as isize..=*beam.end() as isize);
                 let weigh =
                     |(end, weight)| (end, weight * self.laws[motif].chance(start - end as isize));
                 let rng = rng.as_deref_mut().filter(|_| is_weak(motif - 1));
@@ -299,7 +298,7 @@ fn read_lengths(motifs: &[Motif], laws: &[GapLaw]) -> Vec<f64> {
 /// The first of the heaviest choices, or with `rng`, one by weight among those near the heaviest.
 fn choose<T>(choices: impl Iterator<Item = (T, f64)> + Clone, rng: Option<&mut Rng>) -> Option<T> {
     const NEAR: f64 = 0.125;
-    // Along a run, places differ only by the unlikely ways to reach them.
+    // Weights within this ratio are a tie, as those of the places along a run such as poly-T are.
     const TIE: f64 = 1.1;
     let heavier = |best: (Option<T>, f64), (choice, weight)| {
         if weight > best.1 * TIE { (Some(choice), weight) } else { best }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::align::ceiling::Ceiling;
+use crate::align::bound::Bound;
 use crate::align::myers::{Front, Piece, WIDTH};
 use crate::model::is_solid;
 use crate::tuning::{CLEAR_ODDS, LOST};
@@ -14,12 +14,12 @@ pub(crate) struct Motif {
     is_terminal: Vec<bool>,
     /// For each number of columns, the odds against chance that they give if read without error.
     odds: Vec<f64>,
-    /// For each number of errors, what is left of the odds.
+    /// For each number of errors, the factor by which they lower the odds.
     discounts: Vec<f64>,
     errors: f64,
     /// Whether it is too long to be in a read many times by chance.
     pub(crate) is_solid: bool,
-    pub(crate) ceiling: Ceiling,
+    pub(crate) bound: Bound,
 }
 
 /// What became of a terminal in a read.
@@ -48,7 +48,7 @@ impl Motif {
         // An error is one of |Σ| − 1 substitutions, or about half as often an insertion or a deletion.
         let discount = errors / (1.0 - errors) / (1.5 * (alphabet_size - 1) as f64);
         Self {
-            ceiling: Ceiling::new(columns, &odds, discount),
+            bound: Bound::new(columns, &odds, discount),
             piece: Piece::new(columns.len(), accepts),
             is_terminal: columns.iter().map(Option::is_some).collect(),
             odds,
@@ -123,10 +123,10 @@ impl Motif {
             cells.extend(
                 columns.map(|column| Cell::Lost((end + column).saturating_sub(seen) as u16)),
             );
-        } else if let Some(start) = self.start_without_slips(read, seen, end, errors) {
+        } else if let Some(start) = self.start_without_indels(read, seen, end, errors) {
             cells.extend(columns.map(|column| Cell::Read((start + column) as u16)));
         } else {
-            self.trace_slips(&read[..end], seen, errors, cells);
+            self.trace_indels(&read[..end], seen, errors, cells);
             cells[first..].reverse();
         }
         let unseen = self.is_terminal[seen..].iter().filter(|&&is| is);
@@ -134,9 +134,9 @@ impl Motif {
         held
     }
 
-    /// Where substitutions alone explain the errors, ending at `end` or beside it. A wrong last
-    /// symbol costs the same as a missing one, and is likelier.
-    fn start_without_slips(
+    /// The motif's start, if substitutions alone explain the errors. It may end one off from `end`,
+    /// since a wrong last symbol costs the same as a missing one, and is likelier.
+    fn start_without_indels(
         &self,
         read: &[u8],
         seen: usize,
@@ -155,7 +155,7 @@ impl Motif {
     }
 
     /// Adds the cells of the best alignment of `seen` columns with the end of `read`, last first.
-    fn trace_slips(&self, read: &[u8], seen: usize, errors: usize, cells: &mut Vec<Cell>) {
+    fn trace_indels(&self, read: &[u8], seen: usize, errors: usize, cells: &mut Vec<Cell>) {
         let start = read.len().saturating_sub(seen + errors);
         let mut fronts = [Front::START; 2 * WIDTH + 2];
         for (index, &byte) in read[start..].iter().enumerate() {

@@ -85,7 +85,7 @@ impl Piece {
 
     /// What [`extend`](Self::extend) makes of costs of 0, from the end of `read` to its start.
     ///
-    /// Each step waits for the one before it, so the two halves of the read go side by side. They
+    /// Each step depends on the one before it, so the two halves of the read are interleaved. They
     /// overlap by as much as a match within `cap` can span.
     #[inline]
     pub(crate) fn search_backwards(&self, read: &[u8], cap: u8, costs: &mut Vec<u8>) {

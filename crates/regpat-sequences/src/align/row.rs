@@ -1,4 +1,5 @@
-//! The weights of all ways to lay the first motifs of a layout, by where the last of them ends.
+//! One row of the forward algorithm: the weight of all alignments of a layout's first motifs, by
+//! where the last of them ends.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -45,18 +46,18 @@ impl Row {
     }
 
     /// The places from the first to the last that has a weight above `floor`, and is up to `last`.
-    pub(crate) fn live(&self, floor: f64, last: usize) -> Option<RangeInclusive<usize>> {
+    pub(crate) fn beam(&self, floor: f64, last: usize) -> Option<RangeInclusive<usize>> {
         let weights = &self.weights[..self.weights.len().min((last + 1).checked_sub(self.first)?)];
         let first = weights.iter().position(|&weight| weight > floor)?;
         let last = weights.iter().rposition(|&weight| weight > floor)?;
         Some(self.first + first..=self.first + last)
     }
 
-    /// Becomes the weight of coming from the `live` places of `before`, over a gap and a motif of
+    /// Becomes the weight of coming from the `beam` places of `before`, over a gap and a motif of
     /// this `length`, to each of `ends`.
     pub(crate) fn follow(
         &mut self,
-        (before, live): (&Self, RangeInclusive<usize>),
+        (before, beam): (&Self, RangeInclusive<usize>),
         (law, length): (&GapLaw, usize),
         ends: RangeInclusive<usize>,
         sums: &mut Vec<f64>,
@@ -65,7 +66,7 @@ impl Row {
         sums.clear();
         sums.push(0.0);
         let mut sum = 0.0;
-        let weights = &before.weights[live.start() - before.first..=live.end() - before.first];
+        let weights = &before.weights[beam.start() - before.first..=beam.end() - before.first];
         sums.extend(weights.iter().map(|weight| {
             sum += weight;
             sum
@@ -73,7 +74,7 @@ impl Row {
         self.first = *ends.start();
         self.weights.clear();
         self.weights.resize(ends.count(), 0.0);
-        let offset = self.first as isize - (live.start() + length) as isize;
+        let offset = self.first as isize - (beam.start() + length) as isize;
         for (low, high, each) in law.ranges {
             add_shifted(&mut self.weights, sums, offset - low + 1, each);
             add_shifted(&mut self.weights, sums, offset - high, -each);
@@ -117,9 +118,9 @@ mod tests {
             (from, count) in (0..60_usize, 0..60_usize),
         ) {
             let law = GapLaw::new(Gap { low, high: Some(low + spread) }, 2);
-            let live = first..=first + weights.len() - 1;
+            let beam = first..=first + weights.len() - 1;
             let (before, mut row) = (Row { first, weights, errors: Vec::new() }, Row::default());
-            row.follow((&before, live), (&law, length), from..=from + count, &mut Vec::new());
+            row.follow((&before, beam), (&law, length), from..=from + count, &mut Vec::new());
             for (end, weight) in row.within(0..=isize::MAX) {
                 let gap = |at: usize| end as isize - (at + length) as isize;
                 let plain: f64 = before.within(0..=isize::MAX).map(|(at, w)| w * law.chance(gap(at))).sum();

@@ -90,15 +90,12 @@ impl TolerantMatcher {
     /// The match that wins, if the whole of `read` matches.
     pub fn find<'a>(&'a mut self, read: &'a [u8]) -> Option<Found<'a>> {
         let Self { exact, constants, options, costs, other_strand, distances, places } = self;
-        places.clear();
-        if let Some(values) = exact.values(read) {
-            exact_places(constants, &values, places);
+        if exact.fill_spans(read, places) {
             return Some(Found { errors: 0, reversed: false, strand: read, places });
         }
         if options.both_strands {
             turn(read, other_strand);
-            if let Some(values) = exact.values(other_strand) {
-                exact_places(constants, &values, places);
+            if exact.fill_spans(other_strand, places) {
                 return Some(Found { errors: 0, reversed: true, strand: other_strand, places });
             }
         }
@@ -120,6 +117,7 @@ impl TolerantMatcher {
         }
         let strand = if reversed { other_strand } else { read };
         let (mut at, mut left) = (0, errors);
+        places.clear();
         for (index, (constant, costs)) in constants.iter().zip(&*costs).enumerate() {
             let (is_first, is_last) = (index == 0, index + 1 == constants.len());
             let place = if constant.text.is_empty() && is_first != is_last {
@@ -135,14 +133,6 @@ impl TolerantMatcher {
         }
         Some(Found { errors: errors.into(), reversed, strand, places })
     }
-}
-
-fn exact_places(constants: &[Constant], values: &[&[u8]], places: &mut Vec<Range<usize>>) {
-    let mut at = 0;
-    places.extend(constants.iter().zip(values).map(|(constant, value)| {
-        at += constant.text.len() + value.len();
-        at - value.len()..at
-    }));
 }
 
 /// Fills in `costs` from the last constant to the first, and gives the errors of the whole read.

@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use regpat_core::Gap;
 
 use crate::align::aligner::{Aligner, Reach, Workspace};
+use crate::align::kmers::KmerSet;
 use crate::align::panel::Panel;
-use crate::align::words::Words;
 use crate::model::{GapLaw, Layout};
 use crate::strand::reverse_complement;
 use crate::tuning::LOST;
@@ -107,7 +107,7 @@ fn heaviest(aligners: &[Aligner], read: &[u8], reach: Reach) -> Option<(usize, b
             let strand = if reversed { reverse_complement(read) } else { read.to_vec() };
             let space = &mut Workspace::default();
             let mut bits = aligner.weigh(&strand, Reach::Near, space);
-            if reach == Reach::Anywhere && space.held_back {
+            if reach == Reach::Anywhere && space.is_clipped {
                 bits = aligner.weigh(&strand, reach, space);
             }
             bits -= f64::from(aligner.both_strands);
@@ -133,11 +133,11 @@ proptest! {
         let aligner = |parts| Aligner::new(&layout(parts), 4, |_| 0.25);
         let aligners: Vec<_> = parts.into_iter().map(aligner).collect();
 
-        let mut words = Words::new();
-        words.read(&read);
+        let mut kmers = KmerSet::default();
+        kmers.read(&read);
         for aligner in &aligners {
             let bits = aligner.weigh(&read, Reach::Anywhere, &mut Workspace::default());
-            prop_assert!(bits <= aligner.ceiling(&words));
+            prop_assert!(bits <= aligner.bound(&kmers));
         }
         let mut panel = Panel::new(aligners.iter().map(|aligner| (aligner.clone(), 0.0)).collect());
         let picked = panel.pick(&read, None).map(|pick| (pick.layout, pick.reversed));

@@ -27,13 +27,13 @@ impl Background {
         let mut ranks = [UNKNOWN; 256];
         (0..).zip(&symbols).for_each(|(rank, &symbol)| ranks[usize::from(symbol)] = rank);
         let alphabet = Self { symbols, ranks, chances: Vec::new() };
-        // Of few symbols, long runs are common by nature.
+        // Over two or three symbols, many reads share long k-mers by chance, so none is left out.
         let texts = if size < 4 { reads.to_vec() } else { alphabet.uncommon_parts(reads) };
         Some(alphabet.with_chain(&texts))
     }
 
-    /// `reads` without the long words that many of them share. Those are blocks, and a background
-    /// that had learnt them would take their symbols for granted.
+    /// `reads` without the long k-mers that many of them share. Those are parts of blocks, which would
+    /// not stand out against a chain that was trained on them.
     fn uncommon_parts<'a>(&self, reads: &[&'a [u8]]) -> Vec<&'a [u8]> {
         const SLOTS: usize = 1 << 20;
         let length = (SEED_BITS / self.symbol_bits()).ceil() as usize;
@@ -151,7 +151,8 @@ pub(crate) fn are_bases<'a>(reads: impl Iterator<Item = &'a [u8]>) -> bool {
     reads.flatten().map(|byte| if is_base(byte) { 1 } else { -19 }).sum::<isize>() >= 0
 }
 
-/// The bytes of `reads` that are symbols. Beside bases, all else is unknown; so is any stray byte.
+/// The bytes of `reads` that are symbols. In DNA or RNA, those are the four bases. Otherwise they
+/// are all but the very rare bytes.
 fn alphabet(reads: &[&[u8]]) -> Vec<u8> {
     let mut counts = [0_usize; 256];
     reads.iter().copied().flatten().for_each(|&byte| counts[usize::from(byte)] += 1);

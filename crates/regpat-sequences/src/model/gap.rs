@@ -1,4 +1,4 @@
-//! The law of a gap's lengths.
+//! The distribution of a gap's lengths.
 
 use std::ops::RangeInclusive;
 
@@ -9,7 +9,8 @@ use crate::tuning::{FIXED_START, GAP_SHARES, GAP_TAIL, MOST, STAGGER, VIEW};
 /// The gap between things that touch.
 pub(crate) const NO_GAP: Gap = Gap { low: 0, high: Some(0) };
 
-/// Three nested ranges of equally likely lengths: the usual ones, those near them, and all.
+/// Three nested ranges of equally likely lengths: the usual ones, those near them, and all. A length
+/// outside the second range is *odd*.
 ///
 /// A length may be a little below 0, since a block with deletions takes less room than its own.
 #[derive(Clone, Debug)]
@@ -19,7 +20,7 @@ pub(crate) struct GapLaw {
 }
 
 impl GapLaw {
-    /// The law of `gap`, where insertions and deletions nearby add `slack` to the doubt.
+    /// The law of `gap`. Insertions and deletions beside it may change its length by `slack`.
     pub(crate) fn new(gap: Gap, slack: usize) -> Self {
         let held = |length: usize| length.min(VIEW) as isize;
         let (low, high, slack) = (held(gap.low), held(gap.high.unwrap_or(VIEW)), slack as isize);
@@ -59,8 +60,8 @@ impl GapLaw {
     }
 }
 
-/// The gap that has these lengths. Among many of 0, short ones are insertions and no gap, and so
-/// are a few long ones if the rate of `errors` is high.
+/// The gap that has these `lengths`. If most are 0 and the rest are short, those are insertions, and
+/// there is no gap. With a high rate of `errors`, a few long ones are too.
 pub(crate) fn usual_lengths(mut lengths: Vec<usize>, errors: f64) -> Gap {
     lengths.sort_unstable();
     let Some(last) = lengths.len().checked_sub(1) else { return Gap::default() };
@@ -91,7 +92,7 @@ pub(crate) fn gap_before_run<'a>(
     else {
         return usual_lengths(lengths, errors);
     };
-    // Chance leaves the start of a run alone in three reads of four, and half of all errors shift it.
+    // In one read of four the base before the run is the run's by chance, and half of all errors shift it.
     let expected = 0.75 * (1.0 - errors).powf(usual as f64 / 2.0);
     let least = if top >= FIXED_START * expected { top } else { top / 2.0 };
     let common = shares.filter(|&(_, share)| share >= least).map(|(length, _)| length);

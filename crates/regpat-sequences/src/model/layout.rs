@@ -25,7 +25,7 @@ impl Layout {
         Self { blocks, gaps, errors: FIRST_ERRORS, cut_short: false, both_strands: false }
     }
 
-    /// The layout that a template was made from.
+    /// The layout of a template that has this `pattern` and these settings.
     pub(crate) fn of(pattern: &Pattern, reads: &Reads) -> Self {
         let constants = pattern.constants();
         let blocks = constants.iter().filter(|constant| !constant.is_empty()).cloned().collect();
@@ -64,7 +64,7 @@ impl Layout {
         layout
     }
 
-    /// This layout with a block's terminals left to the gaps around it.
+    /// This layout without a block, whose place becomes a part of the gap.
     pub(crate) fn without(&self, block: usize) -> Self {
         let mut layout = self.clone();
         let length = layout.blocks.remove(block).len();
@@ -74,8 +74,8 @@ impl Layout {
         layout
     }
 
-    /// This layout on both strands, with the blocks that `other` has mirrored. None unless those are
-    /// most of it.
+    /// This layout on both strands, with only the blocks whose reverse complement `other` has. None
+    /// unless those have most of its terminals.
     pub(crate) fn shared_with_mirror_of(&self, other: &Self) -> Option<Self> {
         const K: usize = 8;
         let mirror = reverse_complement(&other.blocks.concat());
@@ -109,7 +109,7 @@ impl Layout {
     }
 }
 
-/// Whether so many terminals are more than an accident of a few columns.
+/// Whether so many terminals are too many to be in many reads by chance.
 pub(crate) fn is_solid(terminals: usize, alphabet_size: usize) -> bool {
     terminals as f64 * (alphabet_size as f64).log2() >= SOLID_BITS
 }

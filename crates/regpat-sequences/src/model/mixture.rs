@@ -14,7 +14,7 @@ pub(crate) struct Mixture {
 }
 
 impl Mixture {
-    /// Fits the shares by expectation and maximisation. `bits[l][r]` is how much better layout `l`
+    /// Fits the shares by expectation maximisation. `bits[l][r]` is how much better layout `l`
     /// explains read `r` than junk does.
     pub(crate) fn fit(bits: &[&[f64]], reads: usize) -> Self {
         const ROUNDS: usize = 30;
@@ -54,7 +54,8 @@ impl Mixture {
     }
 }
 
-/// The bits by which `hits` in `trials` refute a `chance` that is lower; 0 if it is not lower.
+/// The log-likelihood ratio, in bits, of the rate `hits` / `trials` against `chance`. It is 0 unless
+/// that rate is higher.
 pub(crate) fn surprise(hits: usize, trials: usize, chance: f64) -> f64 {
     let share = hits as f64 / trials as f64;
     if trials == 0 || share <= chance {

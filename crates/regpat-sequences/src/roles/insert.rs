@@ -9,7 +9,8 @@ use crate::tuning::{
     BARCODE, LONG_READ, LONGEST_FLANK, LONGEST_PRIMER, LONGEST_TAGS, MOST_TAGS, STAGGER,
 };
 
-/// Leaves the role of insert to one run of `variables`, and gives the blocks that belong to it.
+/// Makes sure that the `variables` with the role of insert are consecutive, and gives the blocks that
+/// belong to the insert.
 pub(super) fn settle(pattern: &Pattern, variables: &mut [Variable]) -> Range<usize> {
     let constants = pattern.constants();
     let blocks = |before: usize| constants[..before].iter().filter(|own| !own.is_empty()).count();
@@ -30,7 +31,7 @@ pub(super) fn settle(pattern: &Pattern, variables: &mut [Variable]) -> Range<usi
     {
         variable.parts = vec![Part::new(Some(Role::Spacer), None)];
     }
-    // Beside a far longer slot, one is a long barcode or what is left of an adapter.
+    // A candidate that is far shorter than another is a long barcode, or the rest of an adapter.
     let longest = may_be(variables).iter().map(|&at| variables[at].lengths.high).max();
     for at in may_be(variables) {
         if Some(4 * variables[at].lengths.high) < longest {

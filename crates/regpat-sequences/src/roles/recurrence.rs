@@ -2,7 +2,7 @@
 //!
 //! Two reads of one barcode agree on all of it, and on the next base no more than any two reads do.
 //! So a stretch recurs if far more pairs of reads agree on it than agree on its bases one by one, and
-//! it ends where one more base costs as many pairs as chance would.
+//! it ends where the next base agrees in those pairs no more often than by chance.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -75,8 +75,8 @@ impl Columns {
         [self.recurring_in(before), vec![best], self.recurring_in(after)].concat()
     }
 
-    /// How far a stretch from `start` can go: while enough pairs agree on it, and no further than to
-    /// where it has ended. Beyond that, duplicates of one molecule would seem to go on with it.
+    /// The furthest end of a stretch from `start`. Enough pairs must agree on it, and it stops at the
+    /// first random base after a recurring part: past that, only duplicates of a molecule still agree.
     fn end_from(&self, start: usize) -> usize {
         let mut has_begun = false;
         let goes_on = |&end: &usize| {

@@ -1,13 +1,13 @@
-//! The one filter: what many reads share although nobody built it into them.
+//! Filters out what many reads share although it is no part of the library's design.
 //!
 //! All of it would shorten the description, so the description length cannot keep it out.
 //!
 //! | What | How it shows |
 //! |---|---|
 //! | [One value of a slot](is_value) | It lies at a fixed place, where the other reads have their own |
-//! | [A piece of a genome](is_repeat) | It lies anywhere in the reads, and has no start of its own |
+//! | [A piece of a genome](is_repeat) | It lies anywhere in the reads, or they agree upstream of it too |
 //! | [An abundant insert](without_abundant_inserts) | It is all of its reads, and such reads are few |
-//! | [A conserved base](built_terminals) | What reads have beside it shows that it lies in one variable region |
+//! | [A conserved base](built_terminals) | The bases on its two sides are linked, so it lies inside one variable region |
 
 use regpat_core::Gap;
 
@@ -16,7 +16,7 @@ use crate::search::description::Description;
 use crate::search::fit::{Fit, Member};
 use crate::tuning::{
     BARCODE, COPY, FEW_VALUES, KMER, LARGE_SHARE, LEAST_PAIRS, LINKAGE, LONG_READ, LONGEST_ADAPTER,
-    MOST, NEARLY_ALL, SAME_LEAD, SEED_REACH, STAGGER,
+    MOST, NEARLY_ALL, SEED_REACH, STAGGER, UPSTREAM_AGREEMENT,
 };
 
 /// Whether the layout of `fit` is one value of a slot, which only some reads have. `fit` is of junk,
@@ -39,10 +39,10 @@ pub(crate) fn is_value(fit: &Fit, parent: Option<(&Layout, usize)>) -> bool {
         }
         None if may_be_tag => LARGE_SHARE,
         None => 0.0,
-        // It is a gene, or a few conserved bases that lengthen no block.
+        // In a gap, a very long block is a gene, and a very short one is a few conserved bases.
         Some(_) if terminals > LONGEST_ADAPTER => NEARLY_ALL,
         Some(_) if is_weak && before != NO_GAP && after != NO_GAP => NEARLY_ALL,
-        Some((parent, _)) if !is_weak && is_slight(parent, background) => 0.0,
+        Some((parent, _)) if !is_weak && is_short_and_floating(parent, background) => 0.0,
         // Any other layout is split only by a linker that many reads have, or an adapter near their end.
         Some((parent, _)) if parent.both_strands || !background.is_long(terminals) => MOST,
         Some(_) if is_fixed(before) => LARGE_SHARE,
@@ -57,12 +57,12 @@ pub(crate) fn is_value(fit: &Fit, parent: Option<(&Layout, usize)>) -> bool {
 }
 
 /// Whether `layout` floats and has only short blocks, which several sequences may share by chance.
-fn is_slight(layout: &Layout, background: &Background) -> bool {
+fn is_short_and_floating(layout: &Layout, background: &Background) -> bool {
     !is_fixed(layout.first_gap())
         && !layout.blocks.iter().any(|block| background.is_long(block.len()))
 }
 
-/// Whether a gap has one length, but for a slip or two.
+/// Whether a gap has one length, but for an indel or two.
 fn is_fixed(gap: Gap) -> bool {
     gap.high.is_some_and(|high| high <= gap.low + 2)
 }
@@ -72,7 +72,7 @@ fn is_wide(gap: Gap) -> bool {
     gap.high.is_none_or(|high| high > gap.low + 2 * SEED_REACH)
 }
 
-/// Whether the other reads have a few k-mers between them where the layout starts.
+/// Whether the reads without the layout have only a few different k-mers where it starts.
 fn others_recur(fit: &Fit) -> bool {
     let (start, k) = (fit.layout.first_gap().low, fit.layout.blocks[0].len().min(KMER));
     let is_other = |read: &usize| fit.members.binary_search_by_key(read, |own| own.read).is_err();
@@ -87,7 +87,7 @@ pub(crate) fn without_repeats(description: Description) -> Description {
     description.without(|index| is_repeat(&description.fits[index], true))
 }
 
-/// Whether the layout of `fit` is a piece of a genome: a repeat, or a window on a transcript.
+/// Whether the layout of `fit` is a piece of a genome: a repeat, or a part of a transcript.
 pub(crate) fn is_repeat(fit: &Fit, is_junk: bool) -> bool {
     let Fit { layout, reads, background, context, .. } = fit;
     if !background.has_strands() || is_tail(fit) {
@@ -96,28 +96,29 @@ pub(crate) fn is_repeat(fit: &Fit, is_junk: bool) -> bool {
     let is_rare = 2 * fit.members.len() < if is_junk { context.sample_size } else { reads.len() };
     let is_tandem = layout.blocks.iter().all(|block| is_periodic(block));
     let is_loose = is_wide(layout.first_gap()) && is_wide(layout.last_gap());
-    let is_genomic =
-        match reads.iter().map(|read| read.len()).sum::<usize>() > LONG_READ * reads.len() {
-            true if is_loose => is_rare || is_tandem || !is_junk,
-            true => is_junk && is_slight(layout, background) && fit.share() < NEARLY_ALL,
-            false => is_rare && (is_tandem || layout.both_strands) && floats(fit),
-        };
+    let is_genomic = match reads.iter().map(|read| read.len()).sum::<usize>()
+        > LONG_READ * reads.len()
+    {
+        true if is_loose => is_rare || is_tandem || !is_junk,
+        true => is_junk && is_short_and_floating(layout, background) && fit.share() < NEARLY_ALL,
+        false => is_rare && (is_tandem || layout.both_strands) && floats(fit),
+    };
     let is_short = !layout.blocks.iter().any(|block| background.is_long(block.len()));
-    is_genomic || ((is_rare || is_short || is_wide(layout.first_gap())) && goes_on(fit))
+    is_genomic || ((is_rare || is_short || is_wide(layout.first_gap())) && agree_upstream(fit))
 }
 
-/// Whether the layout is a run of one base that lasts to the end of most of its reads, as poly-A does,
-/// or the poly-G of a sequencer that has lost its signal. A genome's runs end where they will.
+/// Whether the layout is a run of one base that reaches_end to the end of most of its reads, as poly-A does,
+/// or the poly-G of a sequencer that has lost its signal. A genome's runs end anywhere.
 fn is_tail(fit: &Fit) -> bool {
     const END: usize = 8;
     let mut terminals = fit.layout.blocks.iter().flatten();
     let Some(base) = terminals.next().filter(|&base| terminals.all(|other| other == base)) else {
         return false;
     };
-    let lasts = |member: &Member| {
+    let reaches_end = |member: &Member| {
         member.strand.iter().rev().take(END).filter(|&own| own == base).count() + 1 >= END
     };
-    fit.share_of_members(lasts) >= NEARLY_ALL
+    fit.share_of_members(reaches_end) >= NEARLY_ALL
 }
 
 /// Whether the layout starts in the first quarter of some reads, and near the middle or later in others.
@@ -130,7 +131,7 @@ fn floats(fit: &Fit) -> bool {
     is_common(|place| place < 0.25) && is_common(|place| place > 0.4)
 }
 
-/// Whether most of `block` says again what it said up to six bases before, like poly-A or (CA)n.
+/// Whether `block` is mostly a tandem repeat with a period of up to six, like poly-A or (CA)n.
 fn is_periodic(block: &[u8]) -> bool {
     (1..=(block.len() / 2).clamp(1, 6)).any(|period| {
         let changes = block.iter().zip(&block[period..]).filter(|(a, b)| a != b).count();
@@ -138,22 +139,23 @@ fn is_periodic(block: &[u8]) -> bool {
     })
 }
 
-/// Whether the reads go on agreeing before the longest block, where no barcode lies. Then they are
-/// copies of one longer sequence or two, while an adapter follows any insert.
-fn goes_on(fit: &Fit) -> bool {
+/// Whether the reads also agree just before the longest block, at a place where no barcode can lie.
+/// Then they are copies of a few longer sequences. Before an adapter, each read has its own insert.
+fn agree_upstream(fit: &Fit) -> bool {
     let Layout { blocks, gaps, .. } = &fit.layout;
     let longest = (0..blocks.len()).rev().max_by_key(|&block| blocks[block].len()).unwrap_or(0);
     let first: usize = blocks[..longest].iter().map(Vec::len).sum();
-    let leads = fit.members.iter().filter_map(|member| {
+    let upstream = fit.members.iter().filter_map(|member| {
         member.strand[..member.alignment.cells[first].span()?.0].last_chunk::<KMER>()
     });
     let may_be_tag =
         |gap: &Gap| gap.high.is_some_and(|high| high <= (gap.low + STAGGER).min(2 * BARCODE));
-    !gaps[..=longest].iter().all(may_be_tag) && collision(leads) > SAME_LEAD
+    !gaps[..=longest].iter().all(may_be_tag) && collision(upstream) > UPSTREAM_AGREEMENT
 }
 
-/// `description` without the layouts that are all but the whole of their reads, unless half of the
-/// reads are such copies: those are amplicons. A short word that floats in some reads goes too.
+/// `description` without the layouts that fill nearly all of their reads. They stay if half of the
+/// reads are such copies, since those are amplicons. One short block that floats in a minority of the
+/// reads is dropped too.
 pub(crate) fn without_abundant_inserts(description: Description) -> Description {
     let is_copy = |index: usize| {
         let is_filled = |member: &Member| {
@@ -166,19 +168,19 @@ pub(crate) fn without_abundant_inserts(description: Description) -> Description 
     let copies = (0..description.fits.len()).filter(|&index| is_copy(index));
     let is_few = |count: usize| 2 * count < description.reads.len();
     let are_few = is_few(copies.map(|index| description.count(index)).sum());
-    // Such a word had to stay until now, since it might have grown.
+    // Such a block is dropped only at the end of the search, since it might have grown.
     let is_word = |index: usize| {
         let Fit { layout, background, .. } = &*description.fits[index];
         layout.blocks.len() == 1
-            && is_slight(layout, background)
+            && is_short_and_floating(layout, background)
             && is_few(description.count(index))
     };
     description.without(|index| (are_few && is_copy(index)) || is_word(index))
 }
 
-/// For each terminal of `fit`, whether it was built in. In DNA it was not if it is where a few
-/// barcodes, or the variants of a gene, happen to agree; or one of two bases that float, which any
-/// read has.
+/// For each terminal of `fit`, whether it is a part of the design. In DNA, a short block is not if a
+/// few barcodes or the variants of a gene merely agree on it. Nor are one or two bases at no fixed
+/// place, since any read has those.
 pub(crate) fn built_terminals(fit: &Fit) -> Vec<bool> {
     let Fit { layout: Layout { blocks, gaps, .. }, background, .. } = fit;
     if !background.has_strands() {

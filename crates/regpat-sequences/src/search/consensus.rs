@@ -8,7 +8,7 @@ use crate::search::fit::{Fit, Member};
 use crate::search::pileup::Pileup;
 use crate::tuning::{LEAST_STRAND, ROUNDS, WORKING_BYTES, WORKING_READS};
 
-/// The first of `reads`: enough to shape a layout that so many `members` among them have.
+/// The first of `reads`: enough for the consensus of a layout that has so many `members` among them.
 pub(crate) fn working_set<'a>(reads: &'a [&'a [u8]], members: usize) -> &'a [&'a [u8]] {
     let bytes: usize = reads.iter().map(|read| read.len()).sum();
     let wanted =
@@ -22,7 +22,7 @@ pub(crate) fn consensus(mut fit: Fit) -> Option<Layout> {
     for round in 0..ROUNDS {
         let mut pileup = Pileup::new(&fit, fit.members.iter());
         pileup.call();
-        // A walk's terminals are only proposed, so the last rounds must be left to the calls.
+        // New terminals must be confirmed on realigned reads, so the last two rounds add none.
         if round + 2 < ROUNDS && !seen.contains(&fit.layout.blocks) {
             pileup.extend();
         }

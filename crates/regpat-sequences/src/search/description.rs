@@ -7,7 +7,7 @@ use regpat_core::Template;
 use crate::model::{Layout, Mixture};
 use crate::search::context::Context;
 use crate::search::fit::{Fit, Member};
-use crate::tuning::{EVIDENCE_MARGIN, LEAST_EVIDENCE, PAYING_READS};
+use crate::tuning::{EVIDENCE_MARGIN, LEAST_EVIDENCE, READS_PER_COST};
 
 /// A description of the reads: each is of one layout, or junk.
 #[derive(Clone)]
@@ -43,7 +43,7 @@ impl<'a> Description<'a> {
     }
 
     /// This description without layouts that have too few reads. The smallest goes first, since its
-    /// reads may save another.
+    /// reads may give another enough.
     pub(crate) fn supported(self) -> Self {
         let fails = |&index: &usize| self.count(index) < self.context.least_reads();
         match (0..self.fits.len()).filter(fails).min_by_key(|&index| self.count(index)) {
@@ -59,7 +59,7 @@ impl<'a> Description<'a> {
     /// The bits that are saved against taking every read for junk, less those of the layouts.
     fn saving(&self) -> f64 {
         let cost: f64 = self.fits.iter().map(|fit| fit.layout.cost(fit.background)).sum();
-        self.mixture.gain - cost * (self.context.sample_size as f64 / PAYING_READS).max(1.0)
+        self.mixture.gain - cost * (self.context.sample_size as f64 / READS_PER_COST).max(1.0)
     }
 
     /// The layout of a read, unless it is junk.
@@ -76,7 +76,7 @@ impl<'a> Description<'a> {
         self.members(index).count()
     }
 
-    /// The layouts as templates. The rarer one is beside junk, the more evidence it asks of a read.
+    /// The layouts as templates. The fewer reads one has against junk, the more evidence it asks for.
     pub(crate) fn templates(&self) -> Vec<Template> {
         let shares = &self.mixture.shares;
         let template = |(index, fit): (usize, &Rc<Fit>)| {

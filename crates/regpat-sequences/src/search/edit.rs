@@ -28,11 +28,11 @@ pub(crate) enum Edit {
 pub(crate) struct Editor {
     /// The longest block of each layout that was tried on both strands.
     turned: HashSet<Option<Vec<u8>>>,
-    /// By the blocks on either side of the gap.
+    /// The seeds that were tried in each gap, by the blocks on either side of it.
     seeded: HashMap<Vec<Vec<u8>>, Seeded>,
 }
 
-/// What the seeds of one gap have come to.
+/// The seeds that were tried in one gap, or in the junk.
 #[derive(Default)]
 struct Seeded {
     tries: usize,
@@ -41,8 +41,8 @@ struct Seeded {
 }
 
 impl Editor {
-    /// An edit that has not been tried on what it would change. A layout is shaped in full first, so
-    /// that it has all its reads before the junk gives another seed.
+    /// An edit that has not been tried on what it would change. Edits of the layouts come first, so
+    /// that each has all its reads before the junk is searched for another.
     pub(crate) fn next(&mut self, description: &Description) -> Option<Edit> {
         let layouts = description.fits.iter().enumerate();
         let shaping = layouts.flat_map(|(index, fit)| edits_of(fit, index));
@@ -82,7 +82,7 @@ impl Editor {
                 let parent = &old.fits[index];
                 let pileup = Pileup::new(parent, old.members(index));
                 let before = parent.layout.blocks[..gap].iter().map(Vec::len).sum();
-                let fillings: Vec<_> = pileup.fillings(before).collect();
+                let fillings: Vec<_> = pileup.texts_in(before).collect();
                 let (inner, share) =
                     self.grow(edit, &fillings, Some((&parent.layout, gap)), old)?;
                 (
@@ -91,13 +91,14 @@ impl Editor {
                 )
             }
         };
-        // The consensus takes long, and seldom saves an edit that does not pay without it.
+        // The consensus takes long, and seldom turns an edit that gains nothing into one that does.
         let new = old.with(index, layout);
         new.is_shorter_than(old).then(|| with_consensus(&new, index))?
     }
 
     /// The layout of the best seed in `texts` that was not tried yet, and the share of them that
-    /// have it. They are junk, or of a gap of a `parent`. None if the layout is biology.
+    /// have it. The texts are junk, or what reads have in a gap of a `parent`. None if the filter in
+    /// [`biology`] rejects the layout.
     fn grow(
         &mut self,
         edit: Edit,
@@ -124,7 +125,7 @@ impl Editor {
 /// The edits that may give the layout of `fit`, which is at `index`, a better shape.
 fn edits_of(fit: &Fit, index: usize) -> impl Iterator<Item = Edit> {
     let Layout { gaps, both_strands, .. } = &fit.layout;
-    // Walks have seen all of a short gap of one length, and of one that is nearly none.
+    // The consensus has already examined every column of a short gap that has one length.
     let has_room = |&gap: &usize| {
         gaps[gap].high.is_none_or(|high| high > if high == gaps[gap].low { BARCODE } else { 1 })
     };
@@ -133,7 +134,7 @@ fn edits_of(fit: &Fit, index: usize) -> impl Iterator<Item = Edit> {
     may_turn.then_some(Edit::BothStrands(index)).into_iter().chain(blocks)
 }
 
-/// The blocks on either side of the gap that `edit` seeds. They name it while the rest changes.
+/// The blocks on either side of the gap that `edit` seeds. They identify it, since its index may change.
 fn flanks(edit: Edit, description: &Description) -> Vec<Vec<u8>> {
     let Edit::AddBlock(index, gap) = edit else { return Vec::new() };
     let blocks = &description.fits[index].layout.blocks;
@@ -141,7 +142,7 @@ fn flanks(edit: Edit, description: &Description) -> Vec<Vec<u8>> {
 }
 
 /// The consensus around `seed`, on the texts that hold it and a few times as many others: to align
-/// the rest again and again would take long, and show nothing.
+/// all the rest in each round would take long, and change nothing.
 fn of_seed(seed: &Seed, texts: &[&[u8]], context: &Context) -> Option<Layout> {
     const OTHERS: usize = 4;
     let stride = (texts.len() / (OTHERS * seed.holders.len())).max(1);
@@ -159,8 +160,8 @@ fn with_consensus<'a>(description: &Description<'a>, index: usize) -> Option<Des
     Some(if new == *old { description.clone() } else { description.with(index, new) }.supported())
 }
 
-/// `description` with one layout for two that are each other's reverse complement. It would be
-/// shorter apart if an adapter starts the reads of both strands, but they are one kind of molecule.
+/// `description` with one layout for two that are each other's reverse complement. They are one kind
+/// of molecule, so they are joined even where two layouts would describe the reads more briefly.
 pub(crate) fn with_strands_joined(description: Description) -> Description {
     let Description { fits, context, .. } = &description;
     let pairs = (0..fits.len()).flat_map(|second| (0..second).map(move |first| (first, second)));

@@ -34,7 +34,8 @@ pub(crate) struct Member<'a> {
 impl<'a> Fit<'a> {
     pub(crate) fn new(layout: Layout, reads: &'a [&'a [u8]], context: &'a Context) -> Self {
         let background = &context.background;
-        // A terminal's odds count even where it is misread, so a very rare one would pay for errors.
+        // A terminal adds its odds even where it is misread. Without a floor, a very rare symbol would
+        // gain more than its error costs.
         let chance =
             |word: &[u8]| background.chance_of_last(word).max(RAREST / background.size() as f64);
         let aligner = Aligner::new(&layout, background.size(), chance);

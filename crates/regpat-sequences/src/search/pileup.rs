@@ -7,7 +7,7 @@ use regpat_core::Gap;
 use crate::align::Cell;
 use crate::model::{Background, Layout, NO_GAP, gap_before_run, is_run, usual_lengths};
 use crate::search::fit::{Fit, Member};
-use crate::search::walk::{Column, Direction, Stretch, Walk};
+use crate::search::walk::{Column, Direction, Filling, Walk};
 use crate::tuning::{ERRORS, GAP_TAIL, LEAST_SEEN, MOST, RUN, SHORT, WALK};
 
 /// A multiple alignment of the reads, at the terminals only.
@@ -44,7 +44,7 @@ impl<'a> Pileup<'a> {
     /// Gives each terminal the symbol that most reads have, and drops those that too few agree on.
     pub(crate) fn call(&mut self) {
         let Self { reads, columns, background, layout } = self;
-        // What only one strand's reads reach was put on the read, whichever strand that was.
+        // A terminal that only the reads of one strand reach is the sequencer's, and not the molecule's.
         let least_seen = if layout.both_strands { MOST } else { LEAST_SEEN };
         columns.retain_mut(|column| {
             let (votes, missing) = column.votes(reads, background);
@@ -68,9 +68,9 @@ impl<'a> Pileup<'a> {
                 if walk.context.is_empty() && is_cut {
                     continue;
                 }
-                let stretches: Vec<_> =
-                    (0..self.reads.len()).map(|r| self.stretch(gap, r)).collect();
-                let found = walk.along(&stretches);
+                let fillings: Vec<_> =
+                    (0..self.reads.len()).map(|r| self.filling(gap, r)).collect();
+                let found = walk.along(&fillings);
                 let cut = found.last().map_or(0.0, |last| last.count(|cell| cell == Cell::Unseen));
                 self.layout.cut_short |= cut > GAP_TAIL * self.reads.len() as f64;
                 self.columns.splice(gap..gap, found);
@@ -89,35 +89,35 @@ impl<'a> Pileup<'a> {
         };
         let in_step = (0..self.reads.len()).map(|read| behind.iter().all(|c| is_right(c, read)));
         let context: Vec<_> = behind.iter().map(|column| column.symbol).collect();
-        // Beyond a run, reads are out of step.
+        // A run differs in length from read to read, so the columns beyond it do not line up.
         let reach = if context.first_chunk().is_some_and(is_run) { 0 } else { WALK };
         let (background, errors) = (self.background, self.layout.errors);
         Walk { direction, context, in_step: in_step.collect(), reach, background, errors }
     }
 
     /// What a read has in the gap before a column, or after the last.
-    pub(crate) fn stretch(&self, gap: usize, read: usize) -> Stretch<'a> {
+    fn filling(&self, gap: usize, read: usize) -> Filling<'a> {
         let text = self.reads[read];
         let before = gap.checked_sub(1).map(|gap| self.columns[gap].cells[read]);
         let after = self.columns.get(gap).map(|column| column.cells[read]);
         let Some((_, start)) = before.map_or(Some((0, 0)), Cell::span) else {
             return before
                 .filter(|&cell| cell == Cell::Unseen)
-                .map_or(Stretch::Unknown, |_| Stretch::Unseen);
+                .map_or(Filling::Unknown, |_| Filling::Unseen);
         };
         let within = |range: Range<usize>| range.start..range.end.max(range.start);
         match after {
-            None => Stretch::Last(text, within(start..text.len())),
-            Some(Cell::Unseen) => Stretch::Open(text, within(start..text.len())),
+            None => Filling::Last(text, within(start..text.len())),
+            Some(Cell::Unseen) => Filling::Open(text, within(start..text.len())),
             Some(cell) => cell
                 .span()
-                .map_or(Stretch::Unknown, |(end, _)| Stretch::Closed(text, within(start..end))),
+                .map_or(Filling::Unknown, |(end, _)| Filling::Closed(text, within(start..end))),
         }
     }
 
-    /// What the reads have in a gap.
-    pub(crate) fn fillings(&self, gap: usize) -> impl Iterator<Item = &'a [u8]> {
-        (0..self.reads.len()).filter_map(move |read| self.stretch(gap, read).text())
+    /// The symbols in a gap, of each read that has it.
+    pub(crate) fn texts_in(&self, gap: usize) -> impl Iterator<Item = &'a [u8]> {
+        (0..self.reads.len()).filter_map(move |read| self.filling(gap, read).text())
     }
 
     /// The layout of the terminals as they lie in the reads. None if there is no terminal.
@@ -139,18 +139,17 @@ impl<'a> Pileup<'a> {
     /// The usual lengths of a gap. A block can slide along a run such as poly-T at no cost, so a gap
     /// before one is measured to where the run starts.
     fn lengths(&self, gap: usize) -> Gap {
-        let stretches = (0..self.reads.len()).filter_map(|read| match self.stretch(gap, read) {
-            Stretch::Closed(text, range) | Stretch::Last(text, range) => Some((text, range)),
+        let fillings = (0..self.reads.len()).filter_map(|read| match self.filling(gap, read) {
+            Filling::Closed(text, range) | Filling::Last(text, range) => Some((text, range)),
             _ => None,
         });
         let errors = self.layout.errors;
-        let usual =
-            usual_lengths(stretches.clone().map(|(_, range)| range.len()).collect(), errors);
+        let usual = usual_lengths(fillings.clone().map(|(_, range)| range.len()).collect(), errors);
         let run = self.columns.get(gap..gap + RUN).filter(|_| self.background.has_strands());
         let run =
             run.filter(|run| usual != NO_GAP && run.iter().all(|c| c.symbol == run[0].symbol));
         let Some(run) = run else { return usual };
-        let into_run = stretches.filter_map(|(text, range)| text.get(range.start..range.end + RUN));
+        let into_run = fillings.filter_map(|(text, range)| text.get(range.start..range.end + RUN));
         gap_before_run(into_run, run[0].symbol, errors)
     }
 }

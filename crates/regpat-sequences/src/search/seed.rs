@@ -1,4 +1,4 @@
-//! Words that more texts hold than chance allows.
+//! Finds seeds: k-mers, here called words, that more texts hold than chance allows.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use regpat_core::Gap;
 
 use crate::model::{Background, Layout, UNKNOWN, is_solid, surprise, usual_lengths};
 use crate::search::context::Context;
-use crate::tuning::{LEAST_SEEN, MARGIN, PLANTED, SEED_REACH, SEED_SPACING, WEAK_SEED_SHARE};
+use crate::tuning::{BEYOND_CHANCE, LEAST_SEEN, MARGIN, SEED_REACH, SEED_SPACING, WEAK_SEED_SHARE};
 
 /// A word, with the gaps on either side of it.
 pub(crate) struct Seed {
@@ -16,8 +16,8 @@ pub(crate) struct Seed {
     pub(crate) holders: Vec<usize>,
 }
 
-/// The most surprising word of `texts` that was planted in enough of them for a layout,
-/// is in few others, and is no part of a word that was `tried`. With `is_full`, it is as long as a seed can be.
+/// The most over-represented word of `texts` that is no part of one that was `tried`. Enough texts for
+/// a layout must hold it beyond chance. With `is_full`, only words of a seed's full length count.
 pub(crate) fn best(
     texts: &[&[u8]],
     tried: &[Vec<u8>],
@@ -35,7 +35,7 @@ pub(crate) fn best(
         }
         ranks.extend([UNKNOWN; SEED_SPACING + 1]);
     }
-    // A symbol is in a word of each length, up to the longest that is still common.
+    // The tree visits each place once for each length of word, which costs about so many steps.
     context.spend(20 * all.len());
     let mut lengths: Vec<_> = texts.iter().map(|text| text.len()).collect();
     lengths.sort_unstable();
@@ -76,7 +76,7 @@ struct Place {
     /// Its index in [`WordTree::ranks`].
     at: u32,
     text: u16,
-    /// The symbols of its text that lie before it, and the others.
+    /// The number of its text's symbols that lie before it, and the number from there to the end.
     before: u16,
     rest: u16,
 }
@@ -91,7 +91,7 @@ enum Edge {
 #[derive(Clone)]
 struct Window(Edge, Range<usize>);
 
-/// A walk through all words that enough texts hold.
+/// A depth-first search of all words that enough texts hold.
 struct WordTree<'a> {
     /// All texts, with room between them.
     ranks: Vec<u8>,
@@ -102,7 +102,7 @@ struct WordTree<'a> {
     tried: &'a [Vec<u8>],
     /// Whether only words of full length count.
     is_full: bool,
-    /// The best word so far, after its surprise in bits.
+    /// The best word so far, with its score in bits.
     best: Option<(f64, Word, Window, Vec<Place>)>,
 }
 
@@ -135,7 +135,7 @@ impl WordTree<'_> {
         self.best.as_ref().map_or(0.0, |best| best.0)
     }
 
-    /// Takes `word` for the best if it is. Says whether enough texts hold it.
+    /// Scores `word`, and keeps it if it is the best so far. Says whether enough texts hold it.
     fn weigh(&mut self, word: &Word, places: &[Place]) -> bool {
         let span = word.span();
         let holders = places.chunk_by(|a, b| a.text == b.text).count();
@@ -147,7 +147,7 @@ impl WordTree<'_> {
             _ => word.symbols.chunks(1).map(|symbol| self.background.chance(symbol)).product(),
         };
         let cost = word.symbols.len() as f64 * self.background.symbol_bits() + MARGIN;
-        // No place makes it more surprising than its chance allows.
+        // A word scores at most its own bits for each text that holds it.
         let is_short = self.is_full && !self.background.is_long(word.symbols.len());
         if is_short || -chance.log2() * holders as f64 <= cost + self.best_bits() {
             return true;
@@ -183,6 +183,7 @@ impl WordTree<'_> {
         (best.0 >= self.least as f64 / 4.0).then_some(Window(edge, best.1))
     }
 
+    /// Keeps `word` within `window` as the best, if it beats that and is in enough texts.
     fn offer(
         &mut self,
         word: &Word,
@@ -191,7 +192,7 @@ impl WordTree<'_> {
         (holders, chance): (usize, f64),
         cost: f64,
     ) {
-        // Lengths differ, and a few of them stand for all.
+        // The expected count is averaged over so many quantiles of the texts' lengths.
         const LENGTHS: usize = 16;
         let (Window(_, distances), span) = (&window, word.span());
         let shortest = if distances.start == 0 { 0 } else { distances.start + span };
@@ -212,7 +213,10 @@ impl WordTree<'_> {
         let is_weak = !is_solid(word.symbols.len(), self.background.size());
         let least = if is_weak { WEAK_SEED_SHARE * texts as f64 } else { self.least as f64 };
         let is_new = || self.tried.iter().all(|tried| memmem::find(tried, &word.symbols).is_none());
-        if bits > self.best_bits() && planted >= least.max(PLANTED * holders as f64) && is_new() {
+        if bits > self.best_bits()
+            && planted >= least.max(BEYOND_CHANCE * holders as f64)
+            && is_new()
+        {
             self.best = Some((bits, word.clone(), window, places.to_vec()));
         }
     }

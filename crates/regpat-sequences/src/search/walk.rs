@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::align::Cell;
 use crate::model::{Background, surprise};
-use crate::tuning::{AGREEMENT, DISSENT, LEAST_SEEN, MARGIN, RUN, SHORT};
+use crate::tuning::{AGREEMENT, LEAST_SEEN, MARGIN, MOST_DISAGREEING, RUN, SHORT};
 
 /// A terminal, and what became of it in each read.
 pub(crate) struct Column {
@@ -37,8 +37,8 @@ impl Column {
 }
 
 /// What one read has in a gap.
-pub(crate) enum Stretch<'a> {
-    /// This part of the read.
+pub(crate) enum Filling<'a> {
+    /// This part of the read, between two terminals.
     Closed(&'a [u8], Range<usize>),
     /// This part, after the last terminal.
     Last(&'a [u8], Range<usize>),
@@ -61,7 +61,7 @@ pub(crate) struct Walk<'a> {
     pub(crate) direction: Direction,
     /// The terminals behind that side, from left to right.
     pub(crate) context: Vec<u8>,
-    /// Which reads have those right.
+    /// For each read, whether it has those terminals without an error.
     pub(crate) in_step: Vec<bool>,
     /// The most columns in a row that it goes over without a terminal.
     pub(crate) reach: usize,
@@ -70,38 +70,40 @@ pub(crate) struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    /// The terminals that it finds in these stretches of the reads, from left to right.
-    pub(crate) fn along(mut self, stretches: &[Stretch]) -> Vec<Column> {
-        // A read that slipped would vote wrongly from then on, so after a wrong symbol it must get
+    /// The terminals that it finds in these fillings of the reads, from left to right.
+    pub(crate) fn along(mut self, fillings: &[Filling]) -> Vec<Column> {
+        // A read with an indel would vote wrongly from then on, so after a wrong symbol it must get
         // this many right before it votes again.
-        const PROBATION: u8 = 3;
+        const RESYNC: u8 = 3;
         let mut waits: Vec<_> =
-            self.in_step.iter().map(|&is| if is { 0 } else { PROBATION }).collect();
+            self.in_step.iter().map(|&is| if is { 0 } else { RESYNC }).collect();
         let (mut columns, mut misses) = (Vec::new(), 0);
         for distance in 0.. {
-            let cells: Vec<_> =
-                stretches.iter().map(|s| s.cell(distance, self.direction)).collect();
-            let (mut steady, mut all) = (Votes::new(self.background), Votes::new(self.background));
+            let cells: Vec<_> = fillings.iter().map(|s| s.cell(distance, self.direction)).collect();
+            let (mut aligned, mut all) = (Votes::new(self.background), Votes::new(self.background));
             for (&(_, symbol), &wait) in cells.iter().zip(&waits) {
-                symbol.inspect(|&s| all.cast(s)).filter(|_| wait == 0).inspect(|&s| steady.cast(s));
+                symbol
+                    .inspect(|&s| all.cast(s))
+                    .filter(|_| wait == 0)
+                    .inspect(|&s| aligned.cast(s));
             }
             let read = cells.iter().filter(|(_, symbol)| symbol.is_some()).count() as f64;
             let short =
                 cells.iter().filter(|(cell, _)| matches!(cell, Cell::Skipped(_))).count() as f64;
             let has_ended = short > (SHORT + self.errors) * (read + short);
-            if misses > self.reach || has_ended || read < LEAST_SEEN * stretches.len() as f64 {
+            if misses > self.reach || has_ended || read < LEAST_SEEN * fillings.len() as f64 {
                 break;
             }
-            let winner = self.terminal(&steady, &all, misses);
+            let winner = self.terminal(&aligned, &all, misses);
             let at = if self.direction == Direction::Rightwards { self.context.len() } else { 0 };
-            self.context.insert(at, steady.leader().1);
+            self.context.insert(at, aligned.leader().1);
             let Some(symbol) = winner else {
                 waits.fill(0);
                 misses += 1;
                 continue;
             };
             for (&(_, own), wait) in cells.iter().zip(&mut waits) {
-                *wait = if own == Some(symbol) { wait.saturating_sub(1) } else { PROBATION };
+                *wait = if own == Some(symbol) { wait.saturating_sub(1) } else { RESYNC };
             }
             misses = 0;
             columns
@@ -113,8 +115,8 @@ impl Walk<'_> {
         columns
     }
 
-    /// The terminal of a column, if it has one, by the votes of the `steady` reads and of `all`.
-    fn terminal(&self, steady: &Votes, all: &Votes, misses: usize) -> Option<u8> {
+    /// The terminal of a column, if it has one, by the votes of the `aligned` reads and of `all`.
+    fn terminal(&self, aligned: &Votes, all: &Votes, misses: usize) -> Option<u8> {
         let Self { context, background, errors, .. } = self;
         let chance = |symbol: u8| match self.direction {
             Direction::Rightwards => background.chance_of_last(&[context, &[symbol][..]].concat()),
@@ -124,21 +126,26 @@ impl Walk<'_> {
             Direction::Rightwards => context.iter().rev().take_while(|&&s| s == symbol).count(),
             Direction::Leftwards => context.iter().take_while(|&&s| s == symbol).count(),
         };
-        let run = run(steady.leader().1);
-        // A slip anywhere in a run shows at its last column. The vote that follows, on aligned reads,
-        // is not misled by that.
-        let leeway =
-            if misses == 0 { errors.min(DISSENT) * run.min(RUN) as f64 / 4.0 } else { 0.0 };
+        let run = run(aligned.leader().1);
+        // An indel anywhere in a run shows as a mismatch in its last column, so less agreement is asked
+        // there. The next round checks the column on realigned reads.
+        let leeway = if misses == 0 {
+            errors.min(MOST_DISAGREEING) * run.min(RUN) as f64 / 4.0
+        } else {
+            0.0
+        };
         let symbol =
-            steady.winner(leeway, chance, if misses == 0 { MARGIN / 4.0 } else { MARGIN })?;
-        // A run has its own length in each read, and those that are still in it always agree. And
-        // apart from a block, reads that are one out of step agree wherever a symbol is doubled.
+            aligned.winner(leeway, chance, if misses == 0 { MARGIN / 4.0 } else { MARGIN })?;
+        // In two cases the aligned reads agree too easily, so all reads must. In a long run, only those
+        // whose run goes on still count as aligned. And away from a block, reads that are shifted by
+        // one agree wherever a symbol is doubled.
         let is_doubtful = run >= RUN || (misses > 0 && background.size() <= 4);
-        (!is_doubtful || all.agreement() >= 1.0 - DISSENT.max(2.0 * errors)).then_some(symbol)
+        (!is_doubtful || all.agreement() >= 1.0 - MOST_DISAGREEING.max(2.0 * errors))
+            .then_some(symbol)
     }
 }
 
-impl<'a> Stretch<'a> {
+impl<'a> Filling<'a> {
     /// The symbols in the gap, if it is in the read.
     pub(crate) fn text(&self) -> Option<&'a [u8]> {
         match self {
@@ -178,11 +185,11 @@ pub(crate) struct Votes<'a> {
 }
 
 impl<'a> Votes<'a> {
-    pub(crate) fn new(background: &'a Background) -> Self {
+    fn new(background: &'a Background) -> Self {
         Self { background, votes: vec![0; background.size()] }
     }
 
-    pub(crate) fn cast(&mut self, symbol: u8) {
+    fn cast(&mut self, symbol: u8) {
         if let Some(votes) = self.votes.get_mut(usize::from(self.background.rank(symbol))) {
             *votes += 1;
         }
@@ -199,8 +206,8 @@ impl<'a> Votes<'a> {
         self.leader().0 as f64 / self.votes.iter().sum::<usize>() as f64
     }
 
-    /// The symbol that so many agree on that it is a terminal, given its `chance`, and that pays
-    /// for its name and `cost` bits more. The agreement may fall short by a share of `leeway`.
+    /// The leader, if enough reads agree on it for a terminal, given its `chance` in the background.
+    /// It must save the bits that describe it, and `cost` more. `leeway` lowers the share that must agree.
     pub(crate) fn winner(&self, leeway: f64, chance: impl Fn(u8) -> f64, cost: f64) -> Option<u8> {
         let (votes, symbol) = self.leader();
         let (all, chance) = (self.votes.iter().sum(), chance(symbol));

@@ -308,3 +308,33 @@ fn an_adapter_that_the_search_has_found_gets_no_second_template_from_the_mates()
     let count = |adapter: &str| sample.fit_beside(&[], Some(adapter.as_bytes())).templates().len();
     assert_eq!([LEFT, THIRD].map(count), [2, 3]);
 }
+
+#[test]
+fn small_rnas_between_random_bases_are_the_insert() {
+    let rnas = reads(DNA, 200, |s| s.any(20..=24));
+    let read = |s: &mut Dice| {
+        (s.fixed(4) + &s.skewed(&rnas) + &s.fixed(4) + LEFT + RIGHT + THIRD)[..68].into()
+    };
+    let reads = library(3000, read);
+    assert_structure(&reads, "4M+T");
+    assert!(options(&reads).starts_with(&format!("-u 4 -a {LEFT}")), "{}", options(&reads));
+}
+
+#[test]
+fn an_oligo_at_the_start_of_a_minority_is_not_skipped_in_all_reads() {
+    let read = |s: &mut Dice| match s.happens(0.3) {
+        true => LEFT.to_owned() + &s.fixed(50),
+        false => s.fixed(70),
+    };
+    assert_structure(&library(1000, read), "+T");
+    // With a UMI before it, the other reads are failed ones.
+    assert_structure(&library(1000, |s| s.fixed(8) + &read(s)), "8M20S+T");
+}
+
+#[test]
+fn an_index_read_is_a_sample_barcode_however_few_its_values() {
+    for count in [1, 4] {
+        let indices = words(count, 8);
+        assert_structure(&library(2000, |s| s.one_of(&indices).clone()), "8B");
+    }
+}
