@@ -15,19 +15,19 @@ use crate::prose::is_prose;
 use crate::row::{Likeness, Row};
 use crate::tuning::{MAX_COARSE_ROWS, MAX_PROSE_LINES, MAX_ROWS};
 
-/// Says whether a word is a part of a date or a time, such as `May` or `PM`. Such a word is no sign
-/// of a message, and no constant although it never varied.
+/// Says whether a word is a part of a date or a time, such as `May` or `PM`. Such a word does not
+/// make a line prose, and does not become a constant even if it never varied.
 pub type IsCalendar = fn(&[u8]) -> bool;
 
 /// The lines of what may be a list.
 ///
-/// A caller that also mines logs leaves it the values, and keeps the other lines. If they turn out to be
-/// no list, it gets the values [back](Self::release).
+/// A miner of logs gives it every line, and mines only those that it does not take for values. If the
+/// lines turn out to be no list, the miner gets the values [back](Self::release).
 #[derive(Clone, Debug)]
 pub struct CellCensus {
     values: HashMap<Box<[u8]>, Row>,
     likeness: Likeness,
-    /// The other lines, which never share a row. None once the lines are no list.
+    /// The lines that are no values, each in its own row. None once the lines are known to be no list.
     prose: Option<HashMap<Box<[u8]>, Row>>,
     is_calendar: IsCalendar,
     buffer: Vec<u8>,
@@ -85,7 +85,8 @@ impl CellCensus {
         self.prose.iter().flat_map(HashMap::values).map(|row| (&row.example[..], row.count))
     }
 
-    /// Gives its lines away. It stays as coarse as it has become, since they will be merged.
+    /// Moves its lines into a new census. This one goes on grouping values as loosely as it did, since
+    /// the two will be merged again.
     #[must_use]
     pub fn take(&mut self) -> Self {
         let prose = self.prose.as_ref().map(|_| HashMap::default());
@@ -122,7 +123,8 @@ impl CellCensus {
         exact.into_iter().flatten().map(|(value, row)| (value, row.count))
     }
 
-    /// Its state. A row that has a secret keeps only its example, as `mask` gives it.
+    /// Its state, for storing. `mask` hides secrets: a row whose example it changes is stored as that
+    /// masked example and a count.
     pub fn stored(&self, mask: fn(&[u8]) -> Cow<[u8]>) -> StoredCensus {
         let masked = |row: &Row| match mask(&row.example) {
             example if *example == *row.example => row.clone(),
@@ -159,7 +161,7 @@ impl CellCensus {
         {
             self.close();
         }
-        // The values of a log are about to be released.
+        // A closed census keeps its values apart, so that they can be released.
         while let Some(looser) =
             self.likeness.looser().filter(|_| self.values.len() > MAX_ROWS && self.is_open())
         {
@@ -178,7 +180,7 @@ impl CellCensus {
 }
 
 impl StoredCensus {
-    /// The number of its lines. None if no lines could have given it.
+    /// The number of its lines. None if it is damaged.
     pub fn count(&self) -> Option<u64> {
         let mut rows = self.prose.iter().flatten().chain(&self.values);
         rows.try_fold(0_u64, |sum, row| sum.checked_add(row.count).filter(|_| row.is_sound()))

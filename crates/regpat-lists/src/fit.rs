@@ -23,7 +23,7 @@ pub(crate) struct Fitter {
     pub(crate) is_address: bool,
     /// Whether they differ in their letters.
     pub(crate) letters_vary: bool,
-    /// Whether they are odd, so that no more like them are expected.
+    /// Whether they are odd cells, whose format should be tight and not allow for unseen ones.
     pub(crate) is_odd: bool,
     /// Whether digits may be constants.
     pub(crate) literal: bool,
@@ -71,7 +71,7 @@ impl Fitter {
         template_of(pieces)
     }
 
-    /// The slack for the letters and the joiners of free words, in which little is wrong for being rare.
+    /// The slack for letters and joiners. It is small in free words, where a rare symbol is seldom a typo.
     pub(crate) fn slack_in_words(self) -> f64 {
         if self.is_free { self.slack.min(ODD_SHARE) } else { self.slack }
     }
@@ -90,7 +90,7 @@ impl Fitter {
         self.cut_at_marks(&after, pieces);
     }
 
-    /// A mark that nearly all `parts` have. Joiners come last, and otherwise the first in a cell.
+    /// A mark that nearly all `parts` have: the first that is no joiner, or else the first joiner.
     fn shared_mark(self, parts: &[Part]) -> Option<u8> {
         let lacked = common_bits(parts, self.slack_in_words(), |part| !part.mark_set());
         let commonest = parts.iter().max_by_key(|part| (part.mark_set() | lacked, part.count))?;
@@ -129,7 +129,7 @@ impl Fitter {
     }
 }
 
-/// The last word of all `cells`, if it is a name with a digit, as in `.mp3`. That digit is no value.
+/// The last word of all `cells`, if it is a name with a digit, as in `.mp3`. That digit is constant.
 fn shared_ending(cells: &[Part]) -> Option<Vec<u8>> {
     let first = cells.first().filter(|_| distinct(cells) > 1)?;
     let word = first.cut(first.text.iter().rposition(|position| position.mark().is_some())?..);
@@ -156,7 +156,7 @@ fn shared_start(parts: &[Part]) -> Option<usize> {
         .then_some(length)
 }
 
-/// Pieces that follow each other without a constant are one slot.
+/// The template of `pieces`. Those that follow each other without a constant are one slot.
 fn template_of(pieces: Vec<Piece>) -> Template {
     let (mut constants, mut slots) = (vec![Vec::new()], Vec::<Slot>::new());
     for piece in pieces {
@@ -166,7 +166,7 @@ fn template_of(pieces: Vec<Piece>) -> Template {
                 constant.extend(text);
                 continue;
             }
-            // After a point or a comma, a zero in front is bound to come.
+            // Digits after a point or a comma are no count, since they may start with a zero.
             Piece::Number(run) if !matches!(constant[..], [.., b'.' | b',']) => {
                 (SlotKind::Number, run)
             }

@@ -7,16 +7,18 @@ use regpat_core::{Class, Form, Pattern, Run, Slot, SlotKind, Template};
 use crate::fit::{Fitter, JOINER_SET};
 use crate::part::{Part, count};
 use crate::position::LETTER;
-use crate::row::{Likeness, Row};
+use crate::row::{Row, byte_groups, word_groups};
 use crate::tuning::{
     FEW, MAX_CELL, MAX_FORMATS, MAX_PATTERNS, ODD_SHARE, ONE_LENGTH_SHARE, PROBES, REAL_SHARE,
     SLACK,
 };
 
-/// Some rows, by their places.
+/// Some rows, by their indices.
 type Group = Vec<usize>;
+/// Writes a key by which cells are grouped.
+type WriteKey = fn(&[u8], &mut Vec<u8>);
 
-/// The formats of `rows`, which have these `cells`, and the place of each row's. None if most rows
+/// The formats of `rows`, which have these `cells`, and the index of each row's format. None if most rows
 /// are odd, or their formats too many.
 pub(crate) fn formats(
     rows: &[&Row],
@@ -24,21 +26,20 @@ pub(crate) fn formats(
     fitter: Fitter,
 ) -> Option<(Vec<Template>, Vec<usize>)> {
     let (total, places) = (count(cells) as f64, vec![0; rows.len()]);
-    let mut found =
-        Found { rows, cells, total, fitter, formats: Vec::new(), places, usual: Vec::new() };
+    let mut grouping =
+        Grouping { rows, cells, total, fitter, formats: Vec::new(), places, usual: Vec::new() };
     let (long, all): (Group, Group) = (0..rows.len()).partition(|&at| cells[at].text.is_empty());
-    let kinds = found.split(&all, |at| kind(cells[at]));
-    let odd: Group = kinds.into_iter().flat_map(|kind| found.add_usual(kind)).collect();
-    if 2.0 * found.share(&odd) > 1.0 && odd.len() > PROBES {
+    let kinds = grouping.split(&all, |at| kind(cells[at]));
+    let odd: Group = kinds.into_iter().flat_map(|kind| grouping.add_usual(kind)).collect();
+    if 2.0 * grouping.share(&odd) > 1.0 && odd.len() > PROBES {
         return None;
     }
-    let finer = [Likeness::GroupsOfEachWord, Likeness::GroupOfEachByte];
-    for group in found.split(&odd, |at| skeleton(cells[at])) {
-        found.add_odd(&group, &finer)?;
+    for group in grouping.split(&odd, |at| marks_of(cells[at])) {
+        grouping.add_odd(&group, &[word_groups, byte_groups])?;
     }
-    found.settle();
-    found.add(long_cells(), &long);
-    Some((found.formats, found.places))
+    grouping.relabel();
+    grouping.add(long_cells(), &long);
+    Some((grouping.formats, grouping.places))
 }
 
 /// One format for the `cells` that are not `left_out`. None if there are none, or one is too long.
@@ -55,24 +56,24 @@ pub(crate) fn one_format(cells: &[Part], left_out: &[bool], fitter: Fitter) -> O
     })
 }
 
-/// The formats so far.
-struct Found<'r> {
+/// The formats that were found so far.
+struct Grouping<'r> {
     rows: &'r [&'r Row],
     cells: &'r [Part<'r>],
     total: f64,
     fitter: Fitter,
     formats: Vec<Template>,
-    /// The place of each row's format, once it has one.
+    /// The index of each row's format, once it has one.
     places: Vec<usize>,
     /// The rows of the formats that are not odd.
     usual: Group,
 }
 
-impl<'r> Found<'r> {
+impl<'r> Grouping<'r> {
     /// Adds the formats that many cells of one [`kind`] have, and gives the other rows.
     fn add_usual(&mut self, mut left: Group) -> Group {
         let fitter = Fitter { slack: SLACK, ..self.fitter };
-        // A few hashes have no letters, and yet no format of their own.
+        // Earlier formats go first: a hash that happens to have no letters belongs with the others.
         for place in 0..self.formats.len() {
             let own = self.take_fitting(&self.formats[place], &mut left);
             own.iter().for_each(|&at| self.places[at] = place);
@@ -84,7 +85,8 @@ impl<'r> Found<'r> {
             if is_free {
                 group.clone_from(&left);
             }
-            // What is odd in one place is no evidence for the others, so it is fitted again without that.
+            // A cell that is wrong in one place may be wrong in others, so the format is fitted again
+            // without the cells that the first one leaves out.
             let group = self.take_fitting(&fitter.format(&self.cells(&group)), &mut group);
             if self.share(&group) < REAL_SHARE {
                 break;
@@ -103,7 +105,7 @@ impl<'r> Found<'r> {
     /// The rows with the commonest marks. If those have their letters and digits in only a few
     /// patterns, as postcodes do and hashes do not, it is those with the commonest pattern.
     fn commonest(&self, rows: &[usize]) -> Group {
-        let same_marks = self.split(rows, |at| skeleton(self.cells[at])).swap_remove(0);
+        let same_marks = self.split(rows, |at| marks_of(self.cells[at])).swap_remove(0);
         let kinds =
             |at: usize| self.cells[at].runs().map(|run| run.text[0].kind()).collect::<Vec<_>>();
         let mut patterns = self.split(&same_marks, kinds);
@@ -118,9 +120,9 @@ impl<'r> Found<'r> {
         rows.extract_if(.., |&mut at| self.fits(format, at)).collect()
     }
 
-    /// Adds a format for `group`. If that would be mixed up with a usual one, it adds one for each
-    /// part of it, by the first of the `finer` likenesses.
-    fn add_odd(&mut self, group: &[usize], finer: &[Likeness]) -> Option<()> {
+    /// Adds a format for `group`. If that would take the cells of a usual format, the group is split by
+    /// the first of the `finer` keys instead. None if the formats become too many.
+    fn add_odd(&mut self, group: &[usize], finer: &[WriteKey]) -> Option<()> {
         let is_odd = self.share(group) < ODD_SHARE;
         let format = Fitter { is_odd, ..self.fitter }.format(&self.cells(group));
         let is_apart = |&at: &usize| {
@@ -128,11 +130,15 @@ impl<'r> Found<'r> {
                 || !self.fits(&format, at)
         };
         let mut probes = self.usual.iter().step_by(self.usual.len() / PROBES + 1);
-        let Some((likeness, finer)) = finer.split_first().filter(|_| !probes.all(is_apart)) else {
+        let Some((write, finer)) = finer.split_first().filter(|_| !probes.all(is_apart)) else {
             self.add(format, group);
             return (self.formats.len() <= MAX_FORMATS).then_some(());
         };
-        let key = |at: usize| likeness.key(&self.rows[at].example, &mut Vec::new()).to_vec();
+        let key = |at: usize| {
+            let mut key = Vec::new();
+            write(&self.rows[at].example, &mut key);
+            key
+        };
         self.split(group, key).iter().try_for_each(|part| self.add_odd(part, finer))
     }
 
@@ -142,7 +148,7 @@ impl<'r> Found<'r> {
     }
 
     /// Moves each row to the format that labelling gives it.
-    fn settle(&mut self) {
+    fn relabel(&mut self) {
         let mut ranked: Vec<_> = (0..self.formats.len()).collect();
         ranked.sort_by_cached_key(|&at| self.formats[at].looseness());
         for row in 0..self.rows.len() {
@@ -184,10 +190,10 @@ fn kind(cell: Part) -> (bool, u128) {
 }
 
 /// The marks of a cell, with a None for each word between them.
-fn skeleton(cell: Part) -> Vec<Option<u8>> {
-    let mut skeleton: Vec<_> = cell.text.iter().map(|position| position.mark()).collect();
-    skeleton.dedup_by(|a, b| a.is_none() && b.is_none());
-    skeleton
+fn marks_of(cell: Part) -> Vec<Option<u8>> {
+    let mut marks: Vec<_> = cell.text.iter().map(|position| position.mark()).collect();
+    marks.dedup_by(|a, b| a.is_none() && b.is_none());
+    marks
 }
 
 /// Whether `format` has letters of any length.

@@ -14,13 +14,16 @@
 //! assert_eq!(found, [("PO-[0-9]{3}".into(), 100), ("PO-[0-9]O[0-9]".into(), 1)]);
 //! ```
 //!
+//! A *cell* is one line of the list. A *mark* is an ASCII byte that is neither a letter nor a digit. A
+//! format is *odd* if it has under 2% of the cells, and *usual* otherwise.
+//!
 //! | Module | Step |
 //! |---|---|
 //! | `prose` | Tells a value from a line of a log or a sentence |
 //! | `census`, `row`, `position` | Counts the different cells, or if they are too many, those that look alike |
 //! | `group` | Chooses the cells that share a format, and sets the odd ones apart |
 //! | `fit` | Cuts a group's cells at the marks and the runs that they share |
-//! | `run` | Gives each part a constant, some words, or a class and lengths, by the evidence |
+//! | `run` | Describes each part as a constant, a few words, or a class of symbols with lengths |
 
 mod census;
 mod fit;

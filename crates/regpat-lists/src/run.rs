@@ -1,6 +1,7 @@
 //! What one part of some cells may hold: a constant, a few words, or symbols of a class.
 //!
-//! Each choice goes by the evidence. A limit that few values have shown is moved out.
+//! The fewer cells there are, the more general the answer: a range of lengths is widened if few
+//! cells reach its ends.
 
 use regpat_core::{Class, Run};
 
@@ -11,7 +12,7 @@ use crate::tuning::{
     CELLS_FOR_WORDS, CLIFF, FEW, MANY, MAX_WORDS, ODD_SHARE, ONE_LENGTH_SHARE, TYPO_RATIO,
 };
 
-/// The most digits of a count, all of which a real holds.
+/// The most digits of a count. An `f64` holds any such number exactly.
 const MAX_DIGITS: usize = 15;
 
 impl Fitter {
@@ -32,7 +33,7 @@ impl Fitter {
         pieces.push(self.symbols(parts, false));
     }
 
-    /// The text that all `parts` have, if it is bound to stay. A year or a month is not.
+    /// The text that all `parts` have, unless it may change in the next batch, as a year or a month may.
     fn constant(self, parts: &[Part]) -> Option<Piece> {
         let text =
             parts[0].bytes().filter(|_| parts.iter().all(|part| part.text == parts[0].text))?;
@@ -40,7 +41,8 @@ impl Fitter {
         (stays || self.literal).then_some(Piece::Constant(text))
     }
 
-    /// One letter among others that vary, such as a postcode's first, needs more evidence than a word.
+    /// Whether a `word` that never varied may be a constant. One letter among others that vary, such as
+    /// a postcode's first, needs more cells to show that.
     fn may_stay(self, word: &[u8], parts: &[Part]) -> bool {
         (word.len() > 1 || !self.letters_vary || distinct(parts) >= CELLS_FOR_WORDS)
             && !(self.is_calendar)(word)
@@ -119,7 +121,7 @@ impl Fitter {
         if is_count { Piece::Number(run) } else { Piece::Run(run) }
     }
 
-    /// The letters and digits that `parts` have, and those with their marks.
+    /// The groups of letters and digits that `parts` have, and the class of those groups and their marks.
     fn class(self, parts: &[Part]) -> (Groups, Class) {
         let slack = self.slack_in_words();
         let groups_with =
@@ -141,7 +143,7 @@ impl Fitter {
         (groups, class_of(groups) | Class::of(&marks))
     }
 
-    /// What free words have now and then.
+    /// The symbols that free words have now and then, and that a small sample may lack.
     fn symbols_of_words(self, is_name: bool) -> Class {
         match self.is_address {
             true => Class::SMALL | Class::CAPITALS | Class::DIGITS | Class::of(b"+-._"),
@@ -175,7 +177,7 @@ impl Fitter {
         if !common.is_empty() {
             counts = common.concat();
         }
-        // Numbers thin out towards their longest. After a cliff come those with a digit too many.
+        // Real numbers get rarer by degrees as they get longer. A sudden drop shows a digit too many.
         if let [.., (_, before), (_, last)] = counts[..]
             && last <= rare.min(before / CLIFF)
         {

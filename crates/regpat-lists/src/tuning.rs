@@ -1,14 +1,15 @@
-//! The chosen numbers.
+//! The numbers that were chosen, and why.
 
 pub(crate) use regpat_core::ODD_SHARE;
 
-/// A format with this share stands although it takes the cells of another too. Typos are rarer.
+/// A group with this share of the cells gets a format that allows for unseen cells, even if that
+/// overlaps another. Typos are rarer.
 pub(crate) const REAL_SHARE: f64 = 0.05;
 /// The share of a group that may differ from the rest in one place, and is then set apart. A tenth is
 /// more dirt than a usable column has, and less than chance gives the letters of a hash.
 pub(crate) const SLACK: f64 = 0.1;
-/// A run has one length, and words have a few patterns of letters and digits, if so many values do.
-/// In numbers that merely vary, 15 in 16 may.
+/// A run has one length, and words have a few patterns of letters and digits, if this share of the
+/// values do. It is above the 15 in 16 of random hex numbers that have the full length.
 pub(crate) const ONE_LENGTH_SHARE: f64 = 0.97;
 /// The most such patterns that get a format each. Two symbols at random have four.
 pub(crate) const MAX_PATTERNS: usize = 3;
@@ -17,7 +18,7 @@ pub(crate) const CLIFF: u64 = 50;
 
 /// Fewer values than this are no evidence of a limit or a rule.
 pub(crate) const FEW: u64 = 5;
-/// What one cell in a hundred has, this many show with a chance of 95%. With fewer, a slot for free
+/// So many cells show, with a chance of 95%, a symbol that one cell in a hundred has. With fewer, a slot for free
 /// words also takes the symbols that such words have elsewhere.
 pub(crate) const MANY: u64 = 300;
 /// The fewest cells that show a slot's words to be all there are, and the most such words.
@@ -32,11 +33,11 @@ pub(crate) const CHANCE: f64 = 1e-5;
 pub(crate) const MAX_ROWS: usize = 1 << 14;
 /// The most rows when they can be no coarser. They take some 50 MB.
 pub(crate) const MAX_COARSE_ROWS: usize = 1 << 18;
-/// Of a longer cell, only that is known.
+/// The longest cell that is kept. Longer ones share one format.
 pub(crate) const MAX_CELL: usize = 255;
 /// The most formats of a list. Lines that need more have none.
 pub(crate) const MAX_FORMATS: usize = 1000;
-/// So many placed rows show whether an odd format would take the cells of others.
+/// An odd format is tested on so many rows of the usual ones, to see whether it would take their cells.
 pub(crate) const PROBES: usize = 256;
 
 /// The share of a list's cells that may be prose, such as a title or `not known`.

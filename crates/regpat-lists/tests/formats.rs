@@ -128,6 +128,18 @@ fn more_cells_than_rows_give_the_same_formats_in_any_order_and_parts() {
 }
 
 #[test]
+fn a_typo_in_a_prefix_widens_no_format_however_many_cells_there_are() {
+    let rows = [
+        ("cus_xxxxxxxxxxxxxxxx", "cut_xxxxxxxxxxxxxxxx", "cus_[0-9a-f]{16}"),
+        ("PO-AAAAA-999", "OP-AAAAA-999", "PO-[A-Z]{5}-[0-9]{3}"),
+    ];
+    for (model, typo, expected) in rows {
+        let cells = [made(&[model], 40_000), made(&[typo], 1)].concat();
+        assert_eq!(drawn(census(&cells))[0], (expected.into(), 40_000));
+    }
+}
+
+#[test]
 fn a_log_is_no_list_however_many_values_it_has() {
     let values = made(&["9999"], 9000);
     let with =

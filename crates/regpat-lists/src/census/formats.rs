@@ -53,8 +53,10 @@ impl CellCensus {
         Some(formats)
     }
 
-    /// One format for all lines but at most `tolerated` of the rarest formats, and one for all but the
-    /// odd ones, if that is another. If they are `literal`, they keep the digits that never varied.
+    /// One format for all lines, which may miss up to `tolerated` lines of the rarest formats. With it
+    /// comes the format that also leaves out the odd lines, if that is a different one.
+    ///
+    /// With `literal`, digits that never varied are constants.
     pub fn format(
         &self,
         mut tolerated: u64,
@@ -110,7 +112,7 @@ impl Cells<'_> {
     }
 }
 
-/// The rows come in order, so the first has the example.
+/// Counts `row` under `format`. The rows come sorted, so the example does not depend on the input's order.
 fn count_in(format: &mut Template, row: &Row) {
     if format.count == 0 {
         format.example = row.example.to_vec();
