@@ -184,8 +184,8 @@ fn watch<'t>(tokens: &[Token<'t>], at: usize) -> Option<(&'t [u8], Test)> {
             && (token.varies || key.kind == Kind::Key || token.kind == Kind::Parameter)
             || token.varies && may_be_words;
         return is_watched.then_some((key.text(), test));
-    } else if is_count(tokens, at) {
-        return Some((next.text(), Test::Present));
+    } else if let Some(word) = counted_word(tokens, at) {
+        return Some((tokens[word].text(), Test::Present));
     } else if !is_number || next.kind == Kind::Unit {
         return (token.varies && may_be_words).then_some((b"", Test::Words));
     }
@@ -221,7 +221,7 @@ fn readiness<'t>(tokens: &[Token<'t>], at: usize) -> Option<&'t [u8]> {
     word.map(Token::text)
 }
 
-/// The key that the token at `at` is the whole value of. After a colon, a sentence may start instead.
+/// The key that the token at `at` is the whole value of. After a colon or a quote, a sentence may start instead.
 fn key_of<'a, 't>(tokens: &'a [Token<'t>], at: usize) -> Option<&'a Token<'t>> {
     let is_quote = |token: &&Token| token.is_quote();
     let mut before = tokens[..at].iter().rev().skip_while(is_quote);
@@ -230,17 +230,23 @@ fn key_of<'a, 't>(tokens: &'a [Token<'t>], at: usize) -> Option<&'a Token<'t>> {
         .find(|token| !is_quote(token) && !token.is_mark(b":"))
         .filter(|key| key.is_word() && key.kind != Kind::Fixed)?;
     let goes_on = matches!(&tokens[at + 1..], [word, after, ..] if word.kind == Kind::Word && !after.is_mark(b"=:"));
-    let is_pair = (key.kind == Kind::Key || sign.is_mark(b"=")) && tokens[at].kind != Kind::Word;
+    let starts_message = tokens[at].kind == Kind::Word || goes_on && tokens[at - 1].is_quote();
+    let is_pair = (key.kind == Kind::Key || sign.is_mark(b"=")) && !starts_message;
     (is_pair || !goes_on && key.kind != Kind::Key).then_some(key)
 }
 
-/// Whether the token at `at` counts failures: `3 errors`, `5 passed, 0 failed`; but not `job 0 failed`.
-fn is_count(tokens: &[Token], at: usize) -> bool {
-    let follows_word = tokens[..at].last().is_some_and(Token::is_word);
-    matches!(&tokens[at..], [number, word, ..] if number.holds == Holds::of(SlotKind::Number)
-        && word.kind == Kind::Word
-        && word.meaning().is(Role::Failure)
-        && (word.text().ends_with(b"s") || !follows_word))
+/// The place of the word whose failures the token at `at` counts: `3 errors`, `5 passed, 0 failed`,
+/// `0 tests failed`; but not `job 0 failed`.
+fn counted_word(tokens: &[Token], at: usize) -> Option<usize> {
+    let word = |at: usize| tokens.get(at).filter(|word| word.kind == Kind::Word);
+    let is_failure = |at| word(at).is_some_and(|word| word.meaning().is(Role::Failure));
+    let is_plural = |at| word(at).is_some_and(|word| word.text().ends_with(b"s"));
+    let is_name = || at > 0 && word(at - 1).is_some();
+    match tokens[at].holds == Holds::of(SlotKind::Number) {
+        true if is_failure(at + 1) => (is_plural(at + 1) || !is_name()).then_some(at + 1),
+        true => (is_plural(at + 1) && is_failure(at + 2) && !is_name()).then_some(at + 2),
+        false => None,
+    }
 }
 
 /// Whether the constant token at `at` tells of a failure by itself, and not by a value beside it.
@@ -262,6 +268,8 @@ fn says_failure(tokens: &[Token], at: usize) -> bool {
                         && Test::of_key(token.text()) == Some(Test::Words))
         })
     };
+    let is_its_count =
+        |count| counted_word(tokens, count) == Some(at) && key_of(tokens, count).is_none();
     is_not_ok
         || before.is_some_and(|first| {
             first.kind == Kind::Word
@@ -273,6 +281,6 @@ fn says_failure(tokens: &[Token], at: usize) -> bool {
             && !before.is_some_and(|before| {
                 negates(before.text()) || before.is_mark(b"-") && !token.is_spaced()
             })
-            && !(at > 0 && is_count(tokens, at - 1) && key_of(tokens, at - 1).is_none())
+            && !(at.saturating_sub(2)..at).any(is_its_count)
             && !is_judged_by_value()
 }

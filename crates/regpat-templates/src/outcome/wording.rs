@@ -94,12 +94,10 @@ fn may_have_word(text: &[u8]) -> bool {
 }
 
 fn has_failing_field(text: &[u8]) -> bool {
-    let mut before = &b""[..];
-    fields(text).any(|field| {
+    with_count(text).any(|(count, before, field)| {
         let word = field.rsplit(|&byte| byte == b'.').next().filter(|last| is_exception(last));
         let word = word.unwrap_or(field);
-        let before = std::mem::replace(&mut before, field);
-        !negates(before) && is_failure(word) && is_word(word)
+        !negates(before) && count != b"0" && is_failure(word) && is_word(word)
             || is_cross(word)
             || is_phrase(before, word)
     })
@@ -109,10 +107,18 @@ fn has_failing_field(text: &[u8]) -> bool {
 #[inline]
 pub(super) fn counts_of_failures(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let has_digit = text.iter().fold(false, |any, byte| any | byte.is_ascii_digit());
-    let mut before = &b""[..];
-    fields(if has_digit { text } else { b"" }).filter_map(move |field| {
-        let count = std::mem::replace(&mut before, field);
-        (matches!(count, [b'0'..=b'9']) && has_failing_field(field)).then_some(count)
+    let all = with_count(if has_digit { text } else { b"" });
+    all.filter(|(count, _, field)| matches!(count, [b'0'..=b'9']) && has_failing_field(field))
+        .map(|(count, ..)| count)
+}
+
+/// Each field of `text`, after the one that may count it and the one just before it. Those differ in `0 tests failed`.
+fn with_count(text: &[u8]) -> impl Iterator<Item = (&[u8], &[u8], &[u8])> {
+    fields(text).scan([&b""[..]; 3], |last, field| {
+        let [name, number, before] = std::mem::replace(last, [last[1], last[2], field]);
+        let is_counted =
+            before.ends_with(b"s") && !name.last().is_some_and(u8::is_ascii_alphabetic);
+        Some((if is_counted { number } else { before }, before, field))
     })
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{Folder, LOG};
+use crate::{Folder, LOG, regpat};
 
 const FAILED: &str = "job 9 started\nfatal: disk is full\n";
 
@@ -85,9 +85,20 @@ fn a_page_replaces_only_a_page() {
 }
 
 #[test]
-fn a_count_of_failures_in_a_quoted_text_is_news_after_many_zeros() {
-    let old = "checked msg=\"0 errors found\"\n".repeat(5);
-    let folder = Folder::new().with("old", &old);
-    let run = folder.run(&["diff", "old", "-"], old + "checked msg=\"3 errors found\"\n");
-    assert!(run.out.contains("3 errors"), "{}", run.out);
+fn a_count_of_failures_is_news_after_many_zeros() {
+    for line in [
+        r#"checked msg="0 errors found""#,
+        r#"a note="0 errors""#,
+        r#"a note="0 tests failed""#,
+        r#"{"msg":"0 errors"}"#,
+        "all ran, 0 tests failed",
+        "12:11:11 INFO 0 checks failed",
+        "INFO 0 failed",
+    ] {
+        let old = format!("{line}\n").repeat(5);
+        assert!(regpat(&["why"], &old).out.starts_with("No line"), "{line}");
+        let folder = Folder::new().with("old", &old);
+        let run = folder.run(&["diff", "old", "-"], old + &line.replace('0', "3") + "\n");
+        assert!(run.out.contains(&line.replace('0', "3")), "{}", run.out);
+    }
 }
