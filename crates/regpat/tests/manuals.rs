@@ -3,7 +3,7 @@
 //! A line that starts with `$ ` is a command, and a `\` at its end continues it. The lines below it
 //! are its standard output and standard error together. In them, `...` stands for any text, within a
 //! line or across lines. `$ cat FILE` makes the file from the lines below it, unless it exists. Each
-//! page runs in a new folder.
+//! page runs in a new folder, which has a copy of `docs/samples`, and `$ cd FOLDER` lasts to its end.
 #![cfg(unix)]
 
 use std::path::{Path, PathBuf};
@@ -11,6 +11,8 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use regpat::Pattern;
+
+const SAMPLES: &str = "docs/samples";
 
 #[test]
 fn the_readme_is_true() {
@@ -80,15 +82,26 @@ fn read(page: impl AsRef<Path>) -> String {
 }
 
 fn check(page: &str) {
-    let (examples, folder) = (examples(&read(page)), tempfile::tempdir().unwrap());
+    let (examples, clone) = (examples(&read(page)), tempfile::tempdir().unwrap());
+    let mut folder = clone.path().to_owned();
+    fs::create_dir_all(folder.join(SAMPLES)).unwrap();
+    for sample in fs::read_dir(root().join(SAMPLES)).unwrap().map(Result::unwrap) {
+        if sample.path().is_file() {
+            fs::copy(sample.path(), folder.join(SAMPLES).join(sample.file_name())).unwrap();
+        }
+    }
     assert!(!examples.is_empty(), "{page} has no console block");
     let mut faults = String::new();
     for (command, expected) in examples {
+        if let Some(inner) = command.strip_prefix("cd ") {
+            folder.push(inner);
+            continue;
+        }
         let shown = command.strip_prefix("cat ").filter(|name| !name.contains(' '));
-        if let Some(file) = shown.map(|name| folder.path().join(name)).filter(|f| !f.exists()) {
+        if let Some(file) = shown.map(|name| folder.join(name)).filter(|f| !f.exists()) {
             fs::write(file, &expected).unwrap();
         }
-        let printed = run(&command, folder.path());
+        let printed = run(&command, &folder);
         if !Pattern::from_constants(expected.split("...")).is_match(printed.as_bytes()) {
             faults +=
                 &format!("\n$ {command}\n--- {page} says\n{expected}--- it prints\n{printed}");
