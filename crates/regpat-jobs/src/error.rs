@@ -1,6 +1,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use regpat_core::TemplateId;
 use regpat_io::Input;
 use regpat_templates::TemplateFileError;
 
@@ -94,6 +95,9 @@ pub enum Error {
     /// The template file of this name has only comments.
     #[error("{0}: there are no templates in it")]
     NoTemplates(String),
+    /// A template was asked for by an id that none has.
+    #[error("no template has the id {0}")]
+    NoSuchId(TemplateId),
     /// Templates or a page cannot be saved. The file is as it was.
     #[error("cannot save to {}: {cause}", .path.display())]
     Save {

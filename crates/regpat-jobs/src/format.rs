@@ -40,6 +40,21 @@ impl Format {
         }
     }
 
+    /// As [`of`](Self::of), with an error where that gives nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the format is for reads, and `pattern` does not have what it needs.
+    pub fn try_of(self, pattern: &Pattern) -> Result<Vec<u8>, RecipeError> {
+        match self {
+            Self::ReadStructure => Err(RecipeError::NoRoles),
+            Self::Cutadapt => {
+                Some(self.of(pattern)).filter(|text| !text.is_empty()).ok_or(RecipeError::NoBases)
+            }
+            _ => Ok(self.of(pattern)),
+        }
+    }
+
     /// This format, if it suits what [`learn`](crate::learn()) finds.
     ///
     /// # Errors

@@ -161,6 +161,23 @@ impl<'m> Scanner<'m> {
         Ok(states.into_iter().map(|(_, state)| state).collect())
     }
 
+    pub(crate) fn options(&self) -> &MatchOptions {
+        &self.options
+    }
+
+    /// Its pattern, unless it labels with templates.
+    pub(crate) fn pattern(&self) -> Option<&Pattern> {
+        if let Rule::Pattern(pattern) = &self.rule { Some(pattern) } else { None }
+    }
+
+    /// Its templates, unless it matches one pattern.
+    pub(crate) fn templates(&self) -> Option<&[Template]> {
+        match &self.rule {
+            Rule::Reads(templates) => Some(templates),
+            rule => rule.set().map(TemplateSet::templates),
+        }
+    }
+
     /// The labels by their [places](Label::index), once anything has been scanned.
     pub(crate) fn labels(&self) -> &[Label] {
         self.engines.iter().find_map(OnceLock::get).map_or(&[], |engine| &engine.labels)

@@ -1,11 +1,13 @@
 //! A scanner's rows as typed columns, for data frames.
 
 mod cells;
+mod column;
 mod typed;
 
 use regpat_io::Input;
 
 pub use self::cells::{Cells, Texts};
+pub use self::column::Column;
 pub use self::typed::ValueType;
 use crate::prose::{quoted, start_of};
 use crate::scan::{Row, Scanner};
@@ -31,40 +33,6 @@ pub struct Table {
     pub lines: Vec<u64>,
     /// The columns that were asked for.
     pub columns: Vec<Cells>,
-}
-
-/// What a column of a [`Table`] holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Column {
-    /// The input's name.
-    File,
-    /// The line's number.
-    Line,
-    /// A sequence's header.
-    Header,
-    /// The line or the sequence.
-    Text,
-    /// The template's id.
-    Id,
-    /// The template.
-    Template,
-    /// The template's [drawing](regpat_core::Template::drawing).
-    Drawing,
-    /// Whether the record is [new](Row::is_new). A blank line is not.
-    New,
-    /// Whether the line continues the record above.
-    Continues,
-    /// The values of all variables.
-    Values,
-    /// The errors with which it fits.
-    Errors,
-    /// Whether it is the other strand that fits.
-    Reversed,
-    /// The value of this variable.
-    Value(usize),
-    /// The same, in this type.
-    Typed(usize, ValueType),
 }
 
 /// Why there is no [`Table`].

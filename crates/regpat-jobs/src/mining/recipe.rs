@@ -26,7 +26,10 @@ pub enum RecipeError {
         "there is no adapter to give cutadapt: the reads are all insert, have none, or do not show where it ends"
     )]
     NothingToTrim,
-    /// The format was asked of `learn`.
+    /// A plain pattern has no constant that cutadapt could take for an adapter.
+    #[error("there is no adapter to give cutadapt: that takes a pattern of bases")]
+    NoBases,
+    /// The format was asked of a plain pattern, such as `learn` finds.
     #[error(
         "a pattern does not say which part of a read is its insert: mine the reads for this format"
     )]

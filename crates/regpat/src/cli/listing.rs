@@ -5,7 +5,7 @@ use anyhow::Result;
 
 use crate::cli::rows::{Cell, Rows, Style};
 use crate::cli::terminal::{Output, if_coloured};
-use crate::{Input, Row, Scanner};
+use crate::{Column, Input, Row, Scanner};
 
 /// What stands in the place of a template for a line that has none. JSON has `null`.
 const NEW: &[u8] = b"(new)";
@@ -15,44 +15,30 @@ const NO_FIELD: &[u8] = b"(no field)";
 pub(crate) struct Listing {
     style: Style,
     columns: Vec<Column>,
+    value_count: usize,
+    output: Output,
     /// How a terminal shows the constants in a line.
     highlight: Option<anstyle::Style>,
 }
 
-#[derive(PartialEq)]
-pub(crate) enum Column {
-    File,
-    Line,
-    /// A sequence's header.
-    Header,
-    Id,
-    Template,
-    /// What patterns see.
-    Text,
-    /// The line, or the whole record.
-    Written,
-    /// The variables' values, which in CSV fill columns of these names.
-    Values(Vec<String>),
-}
-
 impl Listing {
-    /// Prints the header, if the style has one.
-    pub(crate) fn start(style: Style, columns: Vec<Column>) -> Result<Self> {
-        let names = columns.iter().flat_map(|column| match column {
-            Column::Values(names) => names.clone(),
+    /// Prints the header, if the style has one. In CSV, the values fill columns of these `names`.
+    pub(crate) fn start(style: Style, columns: Vec<Column>, names: Vec<String>) -> Result<Self> {
+        let header = columns.iter().flat_map(|column| match column {
+            Column::Values => names.clone(),
             column => vec![column.name().to_owned()],
         });
-        Rows::print_header(style, &names.collect::<Vec<_>>())?;
+        Rows::print_header(style, &header.collect::<Vec<_>>())?;
+        let has_lines = !style.csv && columns.contains(&Column::Text);
         let highlight = Some(if_coloured(AnsiColor::Red.on_default().bold()))
-            .filter(|highlight| !highlight.is_plain() && columns.contains(&Column::Written));
-        Ok(Self { style, columns, highlight })
+            .filter(|highlight| !highlight.is_plain() && has_lines);
+        let output = if has_lines { Output::Coloured } else { Output::Plain };
+        Ok(Self { style, columns, value_count: names.len(), output, highlight })
     }
 
     /// Prints the rows of `input`, and counts the records found.
     pub(crate) fn print(&self, scanner: &Scanner, input: &Input) -> Result<u64> {
-        let has_lines = self.columns.contains(&Column::Written);
-        let output = if has_lines { Output::Coloured } else { Output::Plain };
-        scanner.render(input, |rows| self.render(rows), |rows| rows.print_as(output))
+        scanner.render(input, |rows| self.render(rows), |rows| rows.print_as(self.output))
     }
 
     fn render(&self, rows: &[Row]) -> Result<Rows> {
@@ -64,7 +50,7 @@ impl Listing {
                     out.push(b'\n');
                 }
                 // A frame has no values, and a table of them wants one row a record.
-                _ if row.continues && matches!(self.columns.last(), Some(Column::Values(_))) => {}
+                _ if row.continues && self.columns.last() == Some(&Column::Values) => {}
                 _ => self.push(row, &mut rendered)?,
             }
         }
@@ -78,41 +64,30 @@ impl Listing {
             (Column::File, _) => Cell::Text(row.input.name()),
             (Column::Line, _) => Cell::Number(record.line),
             (Column::Header, _) => record.header().map_or(Cell::Empty, Cell::Text),
-            (Column::Text, _) => Cell::Text(record.text),
-            (Column::Written, _) => Cell::Last(highlighted.as_deref().unwrap_or(record.written())),
-            (Column::Values(_), _) => Cell::List(&values),
+            (Column::Text, _) if self.style.csv => Cell::Text(record.text),
+            // Outside CSV a record is printed whole, as FASTQ's four lines are.
+            (Column::Text, _) => Cell::Last(highlighted.as_deref().unwrap_or(record.written())),
+            (Column::Values, _) => Cell::List(&values),
             (Column::Id, Some(label)) => Cell::Id(label.id()),
             (Column::Template, Some(label)) if self.columns.len() == 1 => Cell::Last(label.text()),
             (Column::Template, Some(label)) => Cell::Text(label.text()),
             (Column::Template, None) if row.lacks_field => Cell::Text(NO_FIELD),
             (Column::Template, None) if row.is_new() => Cell::Text(NEW),
-            (Column::Id | Column::Template, None) => Cell::Empty,
+            _ => Cell::Empty,
         };
         rendered.push(self.columns.iter().map(|column| (column.name(), cell(column))))
     }
 
     fn values<'a>(&self, row: &Row<'a>) -> Vec<Cell<'a>> {
-        let Some(Column::Values(names)) = self.columns.last() else { return Vec::new() };
-        let cell = if names.len() == 1 { Cell::Last } else { Cell::Value };
+        if self.columns.last() != Some(&Column::Values) {
+            return Vec::new();
+        }
+        let cell = if self.value_count == 1 { Cell::Last } else { Cell::Value };
         let mut cells: Vec<_> = row.values().into_iter().map(cell).collect();
         if self.style.csv {
-            cells.resize(names.len(), Cell::Empty);
+            cells.resize(self.value_count, Cell::Empty);
         }
         cells
-    }
-}
-
-impl Column {
-    fn name(&self) -> &'static str {
-        match self {
-            Self::File => "file",
-            Self::Line => "line",
-            Self::Header => "header",
-            Self::Id => "id",
-            Self::Template => "template",
-            Self::Text | Self::Written => "text",
-            Self::Values(_) => "values",
-        }
     }
 }
 

@@ -139,5 +139,5 @@ fn one_template_gives_a_table_with_named_columns() {
         (only(id, &["-c"]).ok(), only(id, &[]).ok()),
         ("2\n".into(), log.replace("bell\n", ""))
     );
-    only("0123456789ab", &[]).fails("no template in the file has the id");
+    only("0123456789ab", &[]).fails("no template has the id");
 }

@@ -3,16 +3,16 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::{ValueHint, value_parser};
 use regpat_jobs::prose::quoted;
 
 use crate::cli::input::{self, Files, ReadingArgs, WindowArgs};
-use crate::cli::listing::{Column, Listing};
+use crate::cli::listing::Listing;
 use crate::cli::notation;
 use crate::cli::rows::{Cell, Rows, Style};
 use crate::cli::terminal::{self, Status, note, print};
-use crate::{Format, Input, MatchOptions, Pattern, Reading, Scanner, Template, TemplateId};
+use crate::{Column, Format, Input, MatchOptions, Pattern, Reading, Scanner, Template, TemplateId};
 
 /// Print the lines that match a pattern, or label lines with saved templates
 ///
@@ -103,13 +103,8 @@ pub(crate) fn run(mut args: Args) -> Result<Status> {
     let single =
         set.is_none().then(|| notation::pattern(args.pattern.as_deref().unwrap_or_default()));
     let single = single.transpose()?.map(|pattern| Template::new(pattern, []));
-    let templates = chosen(set.as_ref().map_or(single.as_slice(), |set| set.templates()), &args)?;
-    let names = value_names(&templates, &args);
-    ensure!(
-        !names.is_empty() || !args.extract,
-        "there is no variable to extract: write one as `*`"
-    );
-    let hint = hint(&templates, args.templates.is_some()).filter(|_| !args.invert && !args.quiet);
+    let templates = set.as_ref().map_or(single.as_slice(), |set| set.templates());
+    let hint = hint(templates, args.templates.is_some()).filter(|_| !args.invert && !args.quiet);
 
     let Args { invert, ignore_case, errors, both_strands, format, .. } = args;
     let options = MatchOptions {
@@ -127,6 +122,11 @@ pub(crate) fn run(mut args: Args) -> Result<Status> {
         Some(set) => Scanner::of_templates(set, &options),
         None => Scanner::of_pattern(first, &options),
     };
+    let names: Vec<_> = scanner.value_columns()?.into_iter().map(|(name, _)| name).collect();
+    ensure!(
+        !names.is_empty() || !args.extract,
+        "there is no variable to extract: write one as `*`"
+    );
     let (inputs, mut totals) = (args.window.window().select(inputs)?, Totals::default());
     if args.quiet {
         for input in &inputs {
@@ -137,7 +137,7 @@ pub(crate) fn run(mut args: Args) -> Result<Status> {
     } else if args.count {
         print_counts(&scanner, &inputs, &args, &mut totals)?;
     } else {
-        let listing = Listing::start(args.style, columns(&args, &inputs, names))?;
+        let listing = Listing::start(args.style, columns(&args, &scanner, &inputs), names)?;
         for input in &inputs {
             totals.add(listing.print(&scanner, input))?;
         }
@@ -150,28 +150,6 @@ pub(crate) fn run(mut args: Args) -> Result<Status> {
             Status::Failure
         }
     })
-}
-
-/// The templates that `--id` names, or else all.
-fn chosen<'t>(all: &'t [Template], args: &Args) -> Result<Vec<&'t Template>> {
-    let with_id = |&id: &TemplateId| {
-        let template = all.iter().find(|template| template.has_id(id));
-        template.with_context(|| format!("no template in the file has the id {id}"))
-    };
-    if args.ids.is_empty() {
-        Ok(all.iter().collect())
-    } else {
-        args.ids.iter().map(with_id).collect()
-    }
-}
-
-/// The names of the values' columns: one template's slots, or else `x0`, `x1` and so on.
-fn value_names(templates: &[&Template], args: &Args) -> Vec<String> {
-    if args.ids.len() == 1 {
-        return templates[0].column_names();
-    }
-    let most = templates.iter().map(|template| template.slots.len()).max().unwrap_or_default();
-    (0..most).map(|variable| format!("x{variable}")).collect()
 }
 
 /// What the files have given so far.
@@ -226,28 +204,22 @@ fn print_counts(
     Ok(())
 }
 
-fn columns(args: &Args, inputs: &[Input], names: Vec<String>) -> Vec<Column> {
-    let is_labelled = args.templates.is_some() && !args.invert && args.ids.len() != 1;
-    let mut columns = Vec::new();
-    columns.extend(args.with_filename.then_some(Column::File));
-    columns.extend(args.line_number.then_some(Column::Line));
-    if args.style.csv {
-        let mut first_blocks = inputs.iter().filter_map(|input| input.peek().ok()?);
-        let has_headers = first_blocks.any(|block| block.kind().is_sequences());
-        columns.extend(has_headers.then_some(Column::Header));
-        columns.extend(is_labelled.then_some(Column::Id));
-    }
-    columns.extend(is_labelled.then_some(Column::Template));
-    columns.push(match (args.extract, args.style.csv) {
-        (true, _) => Column::Values(names),
-        (false, true) => Column::Text,
-        (false, false) => Column::Written,
-    });
-    columns
+/// Those of the scanner's columns that the options ask for, and then the line or its values.
+fn columns(args: &Args, scanner: &Scanner, inputs: &[Input]) -> Vec<Column> {
+    let is_shown = |column: &Column| match column {
+        Column::File => args.with_filename,
+        Column::Line => args.line_number,
+        Column::Header | Column::Id => args.style.csv,
+        column => *column == Column::Template,
+    };
+    // Only CSV shows a header, so only then are the inputs looked at for one.
+    let of_records = Column::of_records(if args.style.csv { inputs } else { &[] });
+    let all = of_records.into_iter().chain(scanner.label_columns());
+    all.filter(is_shown).chain([if args.extract { Column::Values } else { Column::Text }]).collect()
 }
 
 /// The likely cause, when nothing matched.
-fn hint(templates: &[&Template], are_templates: bool) -> Option<String> {
+fn hint(templates: &[Template], are_templates: bool) -> Option<String> {
     let patterns = || templates.iter().map(|template| &template.pattern);
     let is_bracketed = |pair: &[Vec<u8>]| pair[0].ends_with(b"<") && pair[1].starts_with(b">");
     if let Some(pattern) = patterns().find(|p| p.constants().windows(2).any(is_bracketed)) {

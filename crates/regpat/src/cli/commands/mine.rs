@@ -14,11 +14,11 @@ use regpat_jobs::prose::{counted, quoted};
 
 use self::table::table;
 use crate::cli::input::{self, Files, ReadingArgs, WindowArgs};
-use crate::cli::listing::{Column, Listing};
+use crate::cli::listing::Listing;
 use crate::cli::rows::{Cell, Rows, Style, print_json};
 use crate::cli::terminal::{self, Output, note};
 use crate::{
-    Format, Input, MineOptions, Mining, Page, PageSaving, Profile, Saving, Template, json,
+    Column, Format, Input, MineOptions, Mining, Page, PageSaving, Profile, Saving, Template, json,
 };
 
 /// Find the templates of a log or of sequencing reads, or the formats of a list, and count their lines
@@ -205,7 +205,7 @@ fn print_per_line(mining: &Mining, inputs: &[Input], args: &Args) -> Result<()> 
     } else {
         vec![Column::Template]
     };
-    let listing = Listing::start(args.style, columns)?;
+    let listing = Listing::start(args.style, columns, Vec::new())?;
     let mut scanner = mining.scanner(args.format);
     for (place, input) in inputs.iter().enumerate() {
         if mining.is_of_reads() {
