@@ -1,3 +1,5 @@
+//! Why an input cannot be read.
+
 use std::collections::TryReserveError;
 use std::path::PathBuf;
 use std::{fmt, io};

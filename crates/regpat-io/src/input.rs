@@ -1,3 +1,5 @@
+//! A file, a stream or lines in memory, and how each reading gets its bytes.
+
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -38,7 +40,7 @@ pub struct Input {
 
 #[derive(Clone, PartialEq)]
 enum Origin {
-    /// Only here is the path more than a name.
+    /// The path is opened. For the other origins it is only a name.
     File,
     Stream,
     /// Text, which is neither unpacked nor decoded.
@@ -56,7 +58,7 @@ enum State {
     Pinned(Fingerprint),
     /// From a pinned stream's copy, which the system deletes when it is closed.
     Copied(File),
-    /// Nowhere: it was pinned when it was empty. There may be more of those than can be open.
+    /// Nowhere: it was empty when it was pinned. A copy of each such input could use up the open files.
     Empty,
 }
 
@@ -256,7 +258,7 @@ impl Input {
         Cause::Changed.at(line).of(self)
     }
 
-    /// Its path, if it has one and may be read past [`open`](Self::open).
+    /// Its path, if threads may open that themselves: it is neither pinned nor stoppable.
     pub(crate) fn unpinned_file(&self) -> Option<&Path> {
         self.file().filter(|_| self.stop.is_none() && matches!(*self.state(), State::Unopened))
     }

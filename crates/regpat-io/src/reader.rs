@@ -1,3 +1,5 @@
+//! One reading of an input, from its bytes to blocks of records.
+
 use std::path::Path;
 use std::time::Duration;
 use std::{io, mem};

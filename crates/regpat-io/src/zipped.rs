@@ -1,10 +1,11 @@
 //! The files of a zip archive, read where they lie.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Take};
 use std::path::{Path, PathBuf};
 
-use flate2::read::GzDecoder;
+use flate2::CrcReader;
+use flate2::read::DeflateDecoder;
 use zip::{CompressionMethod, ZipArchive};
 
 use crate::decode::Bytes;
@@ -12,8 +13,6 @@ use crate::error::{Cause, Fault};
 
 /// The most bytes that an archive may unpack to.
 const MAX_UNPACKED: u64 = 32 << 30;
-/// The shortest header of a gzip file (RFC 1952).
-const GZIP_HEADER: [u8; 10] = [0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF];
 
 /// A file in an archive.
 pub(crate) struct Member {
@@ -61,27 +60,28 @@ impl Member {
         let mut file = File::open(&self.archive)?;
         file.seek(SeekFrom::Start(self.start))?;
         let packed = file.take(self.packed_size);
-        match self.method {
-            Some(CompressionMethod::STORE) => Ok(Box::new(packed)),
-            // Gzip wraps the same stream, and its decoder checks the sum and the size.
-            Some(CompressionMethod::DEFLATE) => {
-                let trailer = [self.crc, self.size as u32].map(u32::to_le_bytes).concat();
-                let gzip = GZIP_HEADER.chain(packed).chain(io::Cursor::new(trailer));
-                Ok(Box::new(Declared(GzDecoder::new(gzip), self.size)))
-            }
-            _ => Err(Cause::ZipMethod.into()),
-        }
+        let bytes: Bytes = match self.method {
+            Some(CompressionMethod::STORE) => Box::new(packed),
+            Some(CompressionMethod::DEFLATE) => Box::new(DeflateDecoder::new(packed)),
+            _ => return Err(Cause::ZipMethod.into()),
+        };
+        Ok(Box::new(Checked { bytes: CrcReader::new(bytes.take(self.size)), crc: self.crc }))
     }
 }
 
-/// Fails past the size that the archive has declared, so that the limit holds.
-struct Declared<R>(R, u64);
+/// Reads no more than the archive has declared, so that the limit holds, and then checks the sum.
+struct Checked {
+    bytes: CrcReader<Take<Bytes<'static>>>,
+    crc: u32,
+}
 
-impl<R: Read> Read for Declared<R> {
+impl Read for Checked {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(buffer)?;
-        let too_large = || io::Error::other("it is larger than its zip archive says");
-        self.1 = self.1.checked_sub(count as u64).ok_or_else(too_large)?;
-        Ok(count)
+        match self.bytes.read(buffer)? {
+            0 if !buffer.is_empty() && self.bytes.crc().sum() != self.crc => {
+                Err(io::Error::other("broken zip archive: this file does not match its checksum"))
+            }
+            count => Ok(count),
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, Cursor, Read, Write};
 use std::num::NonZeroUsize;
 
 use regpat_io::{Block, Cause, Error, Input, Kind};
+use zip::write::SimpleFileOptions;
 
 const LOG: &str = "job 4 started\n\nété: job 4 failed\n";
 const FASTA: &str = "; by hand\n>one\nttga\nTtaca\n\n>two\n>three\nGATTACAGAT TACA";
@@ -227,4 +228,23 @@ fn what_comes_before_a_fault_is_emitted() {
     let error = input.open().unwrap().in_order(threads, || (), work, emit).unwrap_err();
     assert_eq!(error.line, Some(300_001));
     assert_eq!(last, 299_995);
+}
+
+#[test]
+fn a_damaged_file_in_a_zip_archive_is_an_error() {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    zip.start_file("a.log", stored).unwrap();
+    zip.write_all(LOG.as_bytes()).unwrap();
+    let mut bytes = zip.finish().unwrap().into_inner();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let unzip = |bytes: &[u8]| {
+        fs::write(&file, bytes).unwrap();
+        let parts = Input::new(file.path()).parts().unwrap().unwrap();
+        records(&parts[0]).map_err(|error| error.to_string())
+    };
+    assert_eq!(unzip(&bytes), read(LOG));
+    let at = bytes.windows(6).position(|word| word == b"failed").unwrap();
+    bytes[at] = b'm';
+    assert!(unzip(&bytes).unwrap_err().contains("does not match its checksum"));
 }

@@ -11,7 +11,8 @@ pub(crate) struct Automaton<K: 'static> {
     pub(crate) starts: [u16; 2],
     /// By state and class.
     pub(crate) next: &'static [u16],
-    /// By state: the kind that matched up to the byte before the last. That byte decides a `\b`.
+    /// By state: the kind of the match that ended one byte ago. A match shows a byte late, because the next
+    /// byte decides a `\b`.
     pub(crate) kinds: &'static [Option<K>],
 }
 
@@ -42,8 +43,8 @@ impl<K: Copy> Automaton<K> {
             let row = &self.next[usize::from(state) * self.width..][..self.width];
             let next = |byte: u8| row[usize::from(self.classes[usize::from(byte)])];
             // Most bytes leave the state as it is, and this loop need not wait for each lookup.
-            let unchanged = line[at..].iter().take_while(|&&byte| next(byte) == state).count();
-            at += unchanged;
+            let near = &line[at..line.len().min(at + lookahead)];
+            at += near.iter().take_while(|&&byte| next(byte) == state).count();
             if let Some(kind) = self.kinds[usize::from(state)] {
                 found = Some((kind, at - 1));
             }

@@ -16,7 +16,7 @@ use crate::file::syntax::{TemplateSyntaxError, parse_line};
 use crate::record::reading::Reading;
 use crate::record::split::is_continued;
 use crate::set::TemplateSet;
-use crate::set::sample::Sample;
+use crate::set::sample::SampleLine;
 
 const FORMAT: u32 = 3;
 /// The headers of the formats, the latest first.
@@ -83,11 +83,12 @@ impl TemplateSet {
         if format == 1 {
             return Ok(Self::of_plain(templates));
         }
-        // Format 2 had a template for each line of some records that are now joined.
+        // Version 0.2.0 did not join some of the records that are joined now. A file that has templates for
+        // their single lines must go on being applied to single lines.
         reading.single_lines |= format == 2
             && templates
                 .iter()
-                .any(|template| template.count > 0 && is_continued(&Sample::of(template).text));
+                .any(|template| template.count > 0 && is_continued(&SampleLine::of(template).text));
         Ok(Self::of_templates(templates).with_reading(reading))
     }
 }

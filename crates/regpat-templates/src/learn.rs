@@ -1,16 +1,16 @@
 //! One template for lines of one kind.
 
-mod sample;
+mod like_lines;
 
 use foldhash::{HashMap, HashSet};
 use regpat_core::{Matcher, NonExhaustive, Pattern, Slot, Template, Tolerance, is_blank};
 
-use crate::learn::sample::{Sample, samples};
+use crate::learn::like_lines::{LikeLines, groups_of};
 use crate::lex::token::Token;
 use crate::merge::draft;
 use crate::mine::list::census;
 use crate::mine::slots::template_of;
-use crate::parts::{cores, in_parts};
+use crate::threads::{cores, in_parts};
 use crate::tuning::{LINES_A_THREAD, MIN_LINES_FOR_STRAYS, STRAY_SHARE};
 
 /// One template for `lines`, which come without their line ends. None if all are blank.
@@ -34,18 +34,18 @@ pub fn learn(
     if let Some(format) = of_list(&lines, tolerated, options.literal) {
         return Some(format);
     }
-    let samples = samples(&lines);
-    let samples: Vec<_> = samples.iter().collect();
+    let groups = groups_of(&lines);
+    let groups: Vec<_> = groups.iter().collect();
     let widens = !options.literal;
     let (Template { pattern, slots, .. }, widened) =
-        template(&typical(&samples, tolerated), widens)?;
+        template(&typical(&groups, tolerated), widens)?;
     let few = ((STRAY_SHARE * lines.len() as f64) as usize).max(1);
     let mut different = HashSet::default();
     let are_enough =
         lines.iter().any(|line| different.insert(line) && different.len() == MIN_LINES_FOR_STRAYS);
     let without_strays = (are_enough && few > tolerated)
-        .then(|| typical(&samples, few))
-        .filter(|rest| rest.len() < samples.len())
+        .then(|| typical(&groups, few))
+        .filter(|rest| rest.len() < groups.len())
         .and_then(|rest| Some(template(&rest, widens)?.0))
         .filter(|rest| rest.pattern.terminal_count() > 2 * pattern.terminal_count() + 2);
     Some(Generalization { pattern, slots, widened, without_strays })
@@ -91,7 +91,7 @@ pub struct Generalization {
     pub slots: Vec<Slot>,
     /// The constants that every line has, but that became variables since they look like values.
     pub widened: Vec<Vec<u8>>,
-    /// The far narrower template that the lines give without a few of them, if there is one.
+    /// If leaving a few stray lines out gives a far narrower template, that template.
     pub without_strays: Option<Template>,
 }
 
@@ -100,16 +100,16 @@ fn threads_for(lines: usize) -> usize {
     Some(lines / LINES_A_THREAD).filter(|&most| most > 1).map_or(1, |most| cores().get().min(most))
 }
 
-/// The template of `samples`, and the constants that were widened in it.
-fn template(samples: &[&Sample], widens: bool) -> Option<(Template, Vec<Vec<u8>>)> {
-    let first = samples.first()?;
+/// The template of `groups`, and the constants that were widened in it.
+fn template(groups: &[&LikeLines], widens: bool) -> Option<(Template, Vec<Vec<u8>>)> {
+    let first = groups.first()?;
     let mut shared = first.tokens();
     let mut covered = covering(&shared);
     // No constant has this byte, so only a variable can take it.
     let filler = (0..=u8::MAX).find(|&byte| memchr::memchr(byte, first.line).is_none());
-    for sample in &samples[1..] {
-        if !filler.is_some_and(|filler| covered.is_match(&sample.filled(filler))) {
-            shared = draft::join(&shared, &sample.tokens());
+    for group in &groups[1..] {
+        if !filler.is_some_and(|filler| covered.is_match(&group.filled(filler))) {
+            shared = draft::join(&shared, &group.tokens());
             covered = covering(&shared);
         }
     }
@@ -125,42 +125,42 @@ fn template(samples: &[&Sample], widens: bool) -> Option<(Template, Vec<Vec<u8>>
     Some((template_of(pattern, &holds), widened))
 }
 
-/// Matches lines that `tokens` cover now and after any join, and that so need no join of their own.
+/// Matches the lines that `tokens` cover and will still cover after any join. Such lines need no alignment.
 fn covering(tokens: &[Token]) -> Matcher {
     // A join may move the variable of white space to its other side, so that one cannot be relied on.
-    let firm: Vec<_> =
+    let fixed: Vec<_> =
         tokens.iter().map(|&token| Token { padding_varies: false, ..token }).collect();
-    draft::pattern(&firm).0.matcher()
+    draft::pattern(&fixed).0.matcher()
 }
 
-/// `samples` without at most `most` lines: those that lack what all the others have.
-fn typical<'s, 'l>(samples: &[&'s Sample<'l>], most: usize) -> Vec<&'s Sample<'l>> {
-    let lines: usize = samples.iter().map(|sample| sample.count).sum();
+/// `groups` without the stray lines, which lack constants that all others have. At most `most` are left out.
+fn typical<'s, 'l>(groups: &[&'s LikeLines<'l>], most: usize) -> Vec<&'s LikeLines<'l>> {
+    let lines: usize = groups.iter().map(|group| group.count).sum();
     let most = most.min(lines.saturating_sub(1) / 2);
     if most == 0 {
-        return samples.to_vec();
+        return groups.to_vec();
     }
-    // What nearly all lines have, one of the first few has.
+    // A constant that all but `most` lines have must occur in the first `most + 1`, so only those add keys.
     let mut holders: HashMap<&[u8], usize> = HashMap::default();
     let mut passed = 0;
-    for sample in samples {
-        for constant in sample.constants() {
+    for group in groups {
+        for constant in group.constants() {
             match holders.get_mut(constant) {
-                Some(holders) => *holders += sample.count,
-                None if passed <= most => drop(holders.insert(constant, sample.count)),
+                Some(holders) => *holders += group.count,
+                None if passed <= most => drop(holders.insert(constant, group.count)),
                 None => {}
             }
         }
-        passed += sample.count;
+        passed += group.count;
     }
     holders.retain(|_, holders| *holders < lines && *holders + most >= lines);
     if holders.is_empty() {
-        return samples.to_vec();
+        return groups.to_vec();
     }
-    let lack = |sample: &Sample| {
-        holders.len() - sample.constants().iter().filter(|text| holders.contains_key(*text)).count()
+    let lack = |group: &LikeLines| {
+        holders.len() - group.constants().iter().filter(|text| holders.contains_key(*text)).count()
     };
-    let lacks: Vec<_> = samples.iter().map(|sample| (lack(sample), sample.count)).collect();
+    let lacks: Vec<_> = groups.iter().map(|group| (lack(group), group.count)).collect();
     let mut worst = lacks.clone();
     worst.sort_unstable_by(|a, b| b.cmp(a));
     let mut dropped = 0;
@@ -169,6 +169,6 @@ fn typical<'s, 'l>(samples: &[&'s Sample<'l>], most: usize) -> Vec<&'s Sample<'l
         dropped > most
     });
     let is_typical = |lack: usize| allowed.is_some_and(|(allowed, _)| lack <= allowed);
-    let typical = samples.iter().zip(lacks).filter(|&(_, (lack, _))| is_typical(lack));
-    typical.map(|(sample, _)| *sample).collect()
+    let typical = groups.iter().zip(lacks).filter(|&(_, (lack, _))| is_typical(lack));
+    typical.map(|(group, _)| *group).collect()
 }

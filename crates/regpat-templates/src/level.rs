@@ -1,10 +1,10 @@
-//! A record's level: how grave it says that it is.
+//! A record's level: its severity, such as `INFO` or `ERROR`.
 
 use crate::lex::token::{Kind, Token};
 use crate::tuning::LEVEL_WITHIN_WORDS;
 use crate::vocabulary::{Meaning, words};
 
-/// How grave a record says that it is. Levels are ordered, the mildest first.
+/// The severity that a record states. Levels are ordered, the mildest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Level {

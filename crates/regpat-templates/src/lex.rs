@@ -1,6 +1,6 @@
 //! Reads the text of a record: [`scan`] finds its values, and [`tokenize`] cuts the rest.
 //!
-//! Nothing here tells one digit from another, but in a level. So lines that differ only in the digits
+//! Except in a level, all digits are treated alike. So lines that differ only in the digits
 //! of their values have those values in the same places, which the memo of shapes relies on.
 
 pub(crate) mod bytes;

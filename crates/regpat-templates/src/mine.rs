@@ -7,5 +7,5 @@ pub(crate) mod miner;
 pub(crate) mod slots;
 pub(crate) mod stored;
 pub(crate) mod stretch;
+mod summary;
 mod table;
-mod tally;

@@ -1,20 +1,23 @@
 //! A record's outcome: calm, or the wording of its failure.
 //!
 //! Templates generalise, and what tells of a failure must not be generalised away. So it is kept
-//! beside them. A shape's [`signs`] say where to look, each value is judged by its key's [`test`], and
+//! beside them. A shape's [`signs`] say where to look, each value is judged by its key's [`check`], and
 //! a template [counts](counts) the outcomes of its records.
 
+mod check;
 pub(crate) mod counts;
 pub(crate) mod signs;
-mod test;
 pub(crate) mod wording;
 
 use std::ops::Range;
 
 use regpat_core::Outcomes;
 
+use crate::lex::tokenize::tokenize;
+use crate::outcome::check::{Check, NumberClass};
 use crate::outcome::counts::{MAYBE_ERROR, knows_state};
-use crate::outcome::test::{Class, Test};
+use crate::outcome::signs::Signs;
+use crate::shape::find_shape;
 
 /// What a record says of how things went.
 ///
@@ -32,7 +35,7 @@ pub struct RecordOutcome {
     /// Each ends in an LF.
     states: String,
     /// The places of the numbers that were judged, and what each was found to be.
-    numbers: Vec<(Range<usize>, Test, Class)>,
+    numbers: Vec<(Range<usize>, Check, NumberClass)>,
     /// The key and the place of the first value that fails.
     failing: Option<(String, Range<usize>)>,
     /// The place of each state's value.
@@ -49,6 +52,15 @@ pub(crate) static PLAIN: RecordOutcome = RecordOutcome {
 };
 
 impl RecordOutcome {
+    /// The outcome of `text`, whose lines after the first name exceptions. Nothing is cached.
+    pub(crate) fn of(text: &[u8]) -> Self {
+        let (mut values, mut shape, mut outcome) = Default::default();
+        find_shape(text, &mut values, &mut shape);
+        let causes = text.splitn(2, |&byte| byte == b'\n').nth(1).unwrap_or_default();
+        Signs::of(&shape, &tokenize(&shape)).judge(&shape, text, &values, causes, &mut outcome);
+        outcome
+    }
+
     /// The wording of its failure: its level, its words without their values, and its failing values.
     pub fn failure(&self) -> Option<&str> {
         (!self.failure.is_empty()).then_some(&self.failure)
@@ -69,7 +81,7 @@ impl RecordOutcome {
         }
     }
 
-    /// Whether a number under some key would be a 5xx, if that is the key of a status.
+    /// Whether it has a number such as 503 under a key that is not known to be that of a status.
     pub(crate) fn may_be_server_error(&self) -> bool {
         self.states().any(|state| state.ends_with(MAYBE_ERROR))
     }
@@ -83,6 +95,6 @@ impl RecordOutcome {
     /// Whether `text` has this outcome too, given that it differs from the judged line only in digits.
     #[inline]
     pub(crate) fn holds_for(&self, text: &[u8]) -> bool {
-        self.numbers.iter().all(|(place, test, class)| test.class(&text[place.clone()]) == *class)
+        self.numbers.iter().all(|(place, check, class)| check.class(&text[place.clone()]) == *class)
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod bytewise;
 mod filling;
+mod known;
 pub(crate) mod labeler;
 pub(crate) mod sample;
 pub(crate) mod trie;
@@ -17,7 +18,7 @@ use crate::record::reading::Reading;
 use crate::set::bytewise::Bytewise;
 use crate::set::filling::Strictness;
 pub(crate) use crate::set::filling::takes_spaces;
-use crate::set::trie::{Room, Trie};
+use crate::set::trie::{Scratch, Trie};
 
 /// Templates with their outcomes, prepared for labelling records: a baseline.
 ///
@@ -107,9 +108,9 @@ impl TemplateSet {
     }
 
     /// The place of the best template for `tokens`, given that they fit the one at `known` exactly.
-    pub(crate) fn best_fit(&self, tokens: &[Token], known: usize, room: &mut Room) -> usize {
+    pub(crate) fn best_fit(&self, tokens: &[Token], known: usize, scratch: &mut Scratch) -> usize {
         let Search { places, ranks, trie, .. } = self.search();
-        let better = trie.best_before(ranks[known], tokens, (0, Strictness::Exact), room);
+        let better = trie.best_before(ranks[known], tokens, (0, Strictness::Exact), scratch);
         better.map_or(known, |(rank, _)| places[rank])
     }
 

@@ -79,8 +79,14 @@ impl Value {
     }
 }
 
-/// Replaces `values` with those that the shape of `text` masks.
-pub(crate) fn find_masked(text: &[u8], values: &mut Vec<Value>) {
+/// Replaces `shape` with that of `text`, and `values` with the values that it masks.
+#[inline]
+pub(crate) fn find_shape(text: &[u8], values: &mut Vec<Value>, shape: &mut Vec<u8>) {
+    find_masked(text, values);
+    mask(text, values, shape);
+}
+
+fn find_masked(text: &[u8], values: &mut Vec<Value>) {
     find_values(&text[..text.len().min(MAX_READ_BYTES)], values);
     if text.len() + 2 * values.len() <= MAX_SHAPE_BYTES {
         return;
@@ -115,9 +121,8 @@ pub(crate) fn mask(text: &[u8], values: &[Value], shape: &mut Vec<u8>) {
 }
 
 pub(crate) fn shape_of(text: &[u8]) -> Vec<u8> {
-    let (mut values, mut shape) = (Vec::new(), Vec::new());
-    find_masked(text, &mut values);
-    mask(text, &values, &mut shape);
+    let mut shape = Vec::new();
+    find_shape(text, &mut Vec::new(), &mut shape);
     shape
 }
 

@@ -1,4 +1,4 @@
-//! Every number that was chosen and not derived, with where it comes from.
+//! The thresholds, weights and budgets of the method, each with where it comes from.
 //!
 //! *Fitted* means: moved until the accuracy on the tuning logs of `docs/templates.md` stopped rising.
 
@@ -37,7 +37,7 @@ pub(crate) const MAX_SHAPE_BYTES: usize = 16 << 10;
 // Outcomes.
 
 /// The most words that a wording takes from one message or value.
-pub(crate) const MAX_WORDING: usize = 64;
+pub(crate) const MAX_WORDS_IN_WORDING: usize = 64;
 /// The most wordings that a template keeps.
 pub(crate) const MAX_WORDINGS: usize = 1000;
 /// This many different words at one place in a failure are names. Three or four may be the parts of a system.
@@ -66,15 +66,15 @@ pub(crate) const STAMP_WITHIN_BYTES: usize = 40;
 
 /// The most that all shapes may weigh, in bytes: about 70,000 of usual length, which merge in 200 MB.
 pub(crate) const SHAPE_BUDGET: usize = 16 << 20;
-/// What they may weigh at least, once a flood has been folded. It fits a processor's cache.
+/// The smallest budget, which holds once shapes have been folded. It fits a processor's cache.
 pub(crate) const FLOOD_BUDGET: usize = SHAPE_BUDGET / 16;
 /// The most lines that a memo holds. A hash table of 32,768 places, or about 4 MB, takes as many.
 pub(crate) const MEMO_LINES: usize = 28_000;
 /// How many different lines of one shape are counted. Fitted.
 pub(crate) const MAX_DISTINCT_LINES: usize = 16;
-/// This many different words at a place are a flood. The score that merges templates takes them for
+/// This many different words at a place are names or free text. The score that merges templates takes them for
 /// names from a few dozen on, so folding them early changes no template.
-pub(crate) const FLOOD: usize = 256;
+pub(crate) const MIN_FLOOD: usize = 256;
 /// The greatest share of the lines of prose with one first word that agree in the second or the third.
 /// A manual had 0.11 and licences 0.26; the messages of five programs had 0.44 and more.
 pub(crate) const PROSE_ALIKE: f64 = 1.0 / 3.0;
@@ -91,19 +91,19 @@ pub(crate) const THRESHOLD: f64 = 1.4;
 pub(crate) const FULL_CONTEXT: f64 = 4.0;
 /// The evidence of a word that fills two holes, as a name does that a line repeats: enough for two
 /// such names in full context, where three are needed otherwise.
-pub(crate) const ECHO: f64 = 0.1;
+pub(crate) const REPEATED_NAME: f64 = 0.1;
 /// A variable at a place counts as a word for each of its lines, within these limits. Fitted.
 pub(crate) const VARIABLE_AS_WORDS: (usize, usize) = (3, 8);
 /// The most words in a value that is not enclosed. Fitted.
 pub(crate) const MAX_VALUE_WORDS: f64 = 4.0;
-/// A word that gives way to others before messages of this many layouts is in the header. Fitted.
+/// A word that varies in front of messages of this many layouts is a field of the header. Fitted.
 pub(crate) const HEADER_LAYOUTS: usize = 3;
 /// From this many sets of keys on, a message has one template. A few, such as one with `err` and one
 /// without, keep a slot for each key.
 pub(crate) const MIN_KEY_SETS: usize = 4;
 /// This many rare messages with keys that come and go may be one with names in it. Fewer keep their slots.
 pub(crate) const MIN_RARE_MESSAGES: usize = 16;
-/// A record without a message is told by this many first keys, when its other keys come and go.
+/// A record without a message is identified by this many first keys, when its other keys come and go.
 pub(crate) const LEADING_KEYS: usize = 3;
 /// Fewer shapes are cut into tokens in about the time that a thread takes to start.
 pub(crate) const SHAPES_A_THREAD: usize = 1000;
@@ -124,7 +124,7 @@ pub(crate) const FEW_CELLS: usize = 1 << 12;
 /// The largest table that an alignment fills: a few milliseconds' work.
 pub(crate) const MAX_CELLS: usize = 1 << 20;
 
-/// What a word at a place says by itself: the log odds of a value, and the weight of its recurrence,
+/// The prior for a word at a place: the log odds that it is a value, and the weight of its recurrence,
 /// which is less where events seldom stand. All are fitted.
 #[derive(Clone, Copy)]
 pub(crate) struct Prior {

@@ -42,6 +42,7 @@ fn a_wrong_slot_is_refused_with_its_line_and_the_cause() {
         ("lap *{number}*", "the slot at byte 14 touches"),
         (r"lap *{number} \q", r"`\q` at byte 15"),
         ("*{symbols}ACGT", "a template of reads has"),
+        (" *{reads errors=0}", "a template of reads has"),
         ("*ACGT* *{reads errors=9}", "`errors=9` is not a setting"),
     ];
     for (line, cause) in rows {
@@ -111,4 +112,42 @@ fn a_header_is_known_in_any_letter_case_or_colour_and_no_break_spaces_are_named(
     }
     let error = TemplateSet::parse(file.replace(' ', "\u{A0}").as_bytes()).unwrap_err();
     assert_eq!((error.line, error.cause), (1, TemplateSyntaxError::NoBreakSpaces));
+}
+
+fn is_new(set: &TemplateSet, text: &str) -> bool {
+    let record = set.reading().entries(text.as_bytes()).next().unwrap();
+    set.labeler(set.reading()).read(&record).unwrap().is_new
+}
+
+#[test]
+fn a_template_that_lists_no_failures_knows_only_the_one_that_it_spells_out() {
+    let trace = "\njava.io.IOException: full\n\tat a.Sink.put(Sink.java:9)";
+    // A template, a record that it knows, and one that fits it and is new.
+    let rows = [
+        ("*{time} ERROR lost *{word}", "07:00:01 ERROR lost 7", "07:00:01 ERROR lost ledger"),
+        ("lap failed, status=*{number}", "lap failed, status=200", "lap failed, status=503"),
+        ("lap *{id} status=503", "lap 7 status=503", &format!("lap 7 status=503{trace}")),
+        ("* ERROR lost *{word}", "north ERROR lost 7", "north ERROR lost ledger"),
+        ("ERROR flaky * code=*{number}", "ERROR flaky tin denied code=0", "ERROR flaky a code=9"),
+        ("backup * done", "backup phase=Late done", "backup failed and done"),
+    ];
+    for (template, known, new) in rows {
+        let set = parse(template).unwrap();
+        assert!(!is_new(&set, known) && is_new(&set, new), "{template}");
+    }
+    for template in ["ERROR lost *", "* lost *"] {
+        let is_silenced = !is_new(&parse(template).unwrap(), "ERROR lost ledger and failed");
+        assert_eq!(is_silenced, template != "* lost *", "{template}");
+    }
+}
+
+#[test]
+fn an_edited_template_keeps_to_the_outcomes_that_it_lists() {
+    let lines =
+        ["ERROR lost 1 to cache", "ERROR lost 2 to 7", "pod 1 phase=Running", "pod 2 phase=Done"];
+    let text = String::from_utf8(file(mine(lines).templates())).unwrap();
+    let set = TemplateSet::parse(text.replace("{number}", "{n:number}").as_bytes()).unwrap();
+    assert!(set.templates().iter().all(|template| !template.is_mined));
+    assert!(lines.iter().all(|line| !is_new(&set, line)));
+    assert!(is_new(&set, "ERROR lost 3 to ledger") && is_new(&set, "pod 3 phase=Pending"));
 }

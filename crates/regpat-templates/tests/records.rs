@@ -216,3 +216,20 @@ fn a_line_is_read_as_a_terminal_shows_it_and_as_its_program_wrote_it() {
         assert!(texts.eq([shown.as_bytes()]), "{written:?}");
     }
 }
+
+#[test]
+fn a_frame_behind_a_new_envelope_draws_no_line_into_the_trace_before_it() {
+    let lines = "[07:00:01] \tat a.B.c(B.java:1)\n stray\n";
+    let frame = "[07:00:02] \tat a.B.d(B.java:2)\n";
+    assert_eq!(sizes(lines, &Reading::default())[0], 1);
+    assert_eq!(sizes(&[lines, frame].concat(), &Reading::default())[0], 1);
+}
+
+#[test]
+fn a_failure_that_was_drawn_over_counts_also_among_the_cells_of_a_list() {
+    let cells: String = (100..300).map(|number| format!("PO-{number}\n")).collect();
+    let line = "fetch failed\rPO-300";
+    let is_new =
+        |log: &str| mined(log).labeler().read(&Entry::of_line(line.as_bytes())).unwrap().is_new;
+    assert!(is_new(&cells) && !is_new(&(cells + line)));
+}

@@ -1,6 +1,6 @@
 //! Saving over a file that a person may have edited.
 
-use regpat_templates::{mine, update_templates};
+use regpat_templates::{TemplateSet, mine, update_templates};
 
 /// `old` with the templates of `log` saved over it. Saving again must change nothing.
 #[track_caller]
@@ -48,4 +48,14 @@ fn a_comment_stays_with_its_template_and_outlives_it() {
 fn a_pattern_that_a_person_added_is_not_written_twice() {
     let new = saved(&(saved("", &["gong"]) + "\nbell\n"), &["bell"]);
     assert_eq!(new.matches("bell").count(), 1);
+}
+
+#[test]
+fn a_comment_of_format_2_does_not_become_a_note() {
+    let old =
+        "#! important\n# regpat templates, format 2\n#: field trip\n#= 3 tins\nlap *\n#! end\n";
+    let new = saved(old, &["bell"]);
+    let set = TemplateSet::parse(new.as_bytes()).unwrap();
+    assert!(set.reading().field.is_none() && set.templates()[1].outcomes.states.is_empty());
+    assert!(new.ends_with("# #: field trip\n# #= 3 tins\nlap *\n# #! end\n"), "{new}");
 }

@@ -66,7 +66,7 @@ impl Archive {
             Self::Xz => Box::new(lzma_rust2::XzReader::new(packed, true)),
             Self::Zstd => Box::new(zstd::Decoder::with_buffer(packed)?),
         };
-        Ok(Box::new(Blamed(self, decoder)))
+        Ok(Box::new(Unpacked(self, decoder)))
     }
 
     pub(super) fn broken(self, cause: impl Display) -> io::Error {
@@ -74,10 +74,10 @@ impl Archive {
     }
 }
 
-/// Says in its errors that the archive is at fault.
-struct Blamed<R>(Archive, R);
+/// A decoder whose errors say that the archive is broken.
+struct Unpacked<R>(Archive, R);
 
-impl<R: Read> Read for Blamed<R> {
+impl<R: Read> Read for Unpacked<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.1.read(buffer).map_err(|error| self.0.broken(error))
     }

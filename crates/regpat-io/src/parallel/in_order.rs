@@ -39,21 +39,21 @@ impl Reader<'_> {
         work: impl Fn(&mut S, &Block) -> Result<T, E> + Sync,
         mut emit: impl FnMut(T) -> Result<(), E> + Send,
     ) -> Result<Vec<S>, E> {
-        let crew = Crew {
+        let workers = Workers {
             reading: Mutex::new((self, 0)),
             emitting: Mutex::new(Emitting { emit: &mut emit, turn: Some(0), outcome: Ok(vec![]) }),
             turn_passed: Condvar::new(),
             new_state: &new_state,
             work: &work,
         };
-        thread::scope(|scope| crew.run(scope, threads.get() - 1));
-        crew.emitting.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
+        thread::scope(|scope| workers.run(scope, threads.get() - 1));
+        workers.emitting.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
     }
 }
 
 type Work<'a, S, T, E> = &'a (dyn Fn(&mut S, &Block) -> Result<T, E> + Sync);
 
-struct Crew<'a, 'i, S, T, E> {
+struct Workers<'a, 'i, S, T, E> {
     /// The reader, and the number of its next block.
     reading: Mutex<(Reader<'i>, u64)>,
     emitting: Mutex<Emitting<'a, S, T, E>>,
@@ -69,7 +69,7 @@ struct Emitting<'a, S, T, E> {
     outcome: Result<Vec<S>, E>,
 }
 
-impl<S: Send, T, E: From<Error> + Send> Crew<'_, '_, S, T, E> {
+impl<S: Send, T, E: From<Error> + Send> Workers<'_, '_, S, T, E> {
     /// One thread's work. It starts the next of `more` threads once there is enough to do.
     fn run<'s>(&'s self, scope: &'s Scope<'s, '_>, mut more: usize) {
         let _guard = OnDrop(|| {

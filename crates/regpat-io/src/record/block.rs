@@ -1,3 +1,5 @@
+//! Some whole records, which one thread works on.
+
 use std::ops::Range;
 
 use memchr::memchr_iter;

@@ -82,7 +82,7 @@ pub(super) struct Caption {
     pub(super) former_ids: Vec<TemplateId>,
     /// Whether the template comes from an earlier format or from a program, and was not mined as it stands.
     pub(super) is_carried_over: bool,
-    /// Format 1 has none.
+    /// The [check digits](check_of) of its line. Format 1 has none.
     pub(super) check: Option<u16>,
 }
 

@@ -198,6 +198,7 @@ fn parse_slot(text: &str) -> Result<Slot, TemplateSyntaxError> {
 fn split_settings(line: &[u8]) -> Result<(&[u8], Option<Reads>), TemplateSyntaxError> {
     let last = line.ends_with(b"}").then(|| variables(line, 0).last()).flatten().unwrap_or(0);
     match (line[..last].strip_suffix(b" "), line[last..].strip_prefix(b"*{reads")) {
+        (Some([]), Some(_)) => Err(TemplateSyntaxError::Mixed),
         (Some(pattern), Some([settings @ .., b'}'])) if matches!(settings, [] | [b' ', ..]) => {
             Ok((pattern, Some(String::from_utf8_lossy(settings).parse()?)))
         }

@@ -5,7 +5,7 @@ use regpat_core::{Outcomes, Template, TemplateId, is_blank, lines};
 
 use crate::file::notes::{Caption, Note, captioned, check_of, outcome_lines, settings};
 use crate::file::syntax::upgrade_line;
-use crate::file::{HEADERS, as_written, format_of, parse_template, stated_format};
+use crate::file::{FORMAT, HEADERS, as_written, format_of, parse_template, stated_format};
 use crate::record::reading::Reading;
 use crate::set::TemplateSet;
 use crate::set::union::{Identity, identity};
@@ -156,7 +156,7 @@ impl<'t> Edits<'t> {
             let mut by_person: Vec<_> = comments
                 .iter()
                 .filter(|line| !is_replaced(line))
-                .map(|line| line.to_vec())
+                .map(|line| self.adopt(line))
                 .collect();
             if own.is_some() {
                 self.keep(own, by_person);
@@ -170,6 +170,10 @@ impl<'t> Edits<'t> {
 
     /// Notes a person's line, and gives it as the latest format has it.
     fn adopt(&mut self, line: &[u8]) -> Vec<u8> {
+        // A comment of an earlier format may start as a note does.
+        if self.format < FORMAT && Note::parse(line, FORMAT) != Ok(None) {
+            return [b"# ", line].concat();
+        }
         let Some(template) = self.template(line) else { return line.to_vec() };
         self.added.insert(identity(&template));
         if self.format > 1 { line.to_vec() } else { upgrade_line(line) }

@@ -90,9 +90,9 @@ pub(crate) fn members(line: &[u8], open: usize) -> impl Iterator<Item = Field> +
     let mut at = open;
     std::iter::from_fn(move || {
         line.get(at).filter(|&&mark| mark == if at == open { b'{' } else { b',' })?;
-        let (key, Form::Quoted) = value_at(line, skip_spaces(at + 1), |_| true) else {
-            return None;
-        };
+        let quote =
+            Some(skip_spaces(at + 1)).filter(|&at| matches!(line[at..], [b'"' | b'\'', ..]))?;
+        let (key, Form::Quoted) = value_at(line, quote, |_| true) else { return None };
         let colon = skip_spaces(line.len().min(key.end + 1));
         line.get(colon).filter(|&&mark| mark == b':')?;
         let ends_value = |byte| matches!(byte, b',' | b'}' | b']' | b' ' | b'\t');

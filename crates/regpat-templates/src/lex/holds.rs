@@ -1,4 +1,4 @@
-//! What stands at a place in some lines, and which kinds of slot take it.
+//! What a variable has held, as a set of bits, and which kinds of slot take that.
 //!
 //! Merging names a slot by [`Holds::kind`], and fitting asks [`Holds::taken_by`]. Both read the tables
 //! here, so a template takes every line that it was made of.
@@ -24,7 +24,7 @@ impl Holds {
     /// A level that is no error's. It changes no slot, but tells where a header ends.
     pub(crate) const LEVEL: Self = Self(1 << 29);
 
-    /// A long run of a command's options.
+    /// A long run of a command's options, or a progress bar.
     pub(crate) const OPTIONS: Self = Self::of(Values).and(Self::MARKS).and(Self::SPACE);
 
     const NUMERIC: Self = Self::all(&[Number, Quantity, Time, Id, Null]).and(Self::UNIT);
@@ -38,7 +38,7 @@ impl Holds {
     const PHRASE: Self = Self::VALUES.and(Self::WORD).and(Self::of(Phrase));
     const TEXT: Self = Self::PHRASE.and(Self::of(Text));
 
-    /// Each kind with all that it is named for, the narrowest first.
+    /// Each kind with the most that a variable may have held to get that kind, the narrowest first.
     const KINDS: [(SlotKind, Self); 15] = [
         (Space, Self::of(Space)),
         (Null, Self::of(Null)),
@@ -83,7 +83,7 @@ impl Holds {
         named.map_or(Self::taken_by(kind), |&(_, all)| all).but(Self::LEVEL)
     }
 
-    /// All that a slot of this kind takes. It is more lenient than its name.
+    /// All that a slot of this kind takes when a line is fitted. That is more than it has held.
     #[inline]
     pub(crate) fn taken_by(kind: SlotKind) -> Self {
         match kind {

@@ -14,7 +14,7 @@ use crate::record::envelope::Envelope;
 use crate::shape::{Tag, Value};
 use crate::tuning::{MAX_JSON_DEPTH, MAX_OPTION_ARGUMENTS, MIN_COMMAND, MIN_OPTIONS};
 use crate::value::recognise::{kind_of, recognise};
-use crate::value::secret::secret_after;
+use crate::value::secret::{password_option, secret_after};
 use crate::vocabulary::{Meaning, Role};
 
 /// Replaces `values` with those of `text`, in order. None of them reaches over an LF.
@@ -46,7 +46,7 @@ pub(crate) fn class_length(line: &[u8]) -> usize {
     if matches!(line[end..], [] | [b':', b' ', ..] | [b'\n', ..]) { end } else { 0 }
 }
 
-/// What a line's `key=value` pairs are to it.
+/// The part that `key=value` pairs play in a line, which decides where their values end.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Pairs {
     /// They stand in a sentence, so only quotes and brackets say where a value ends.
@@ -64,14 +64,16 @@ struct Scanner<'a> {
     line: &'a [u8],
     start: usize,
     values: &'a mut Vec<Value>,
+    /// These two hold for all of the line, and are worked out when they are first needed.
     pairs: Option<Pairs>,
+    has_dashes: Option<bool>,
     /// The closing quote of the last quoted text.
     quote: Option<usize>,
 }
 
 impl<'a> Scanner<'a> {
     fn new(line: &'a [u8], start: usize, values: &'a mut Vec<Value>) -> Self {
-        Self { line, start, values, pairs: None, quote: None }
+        Self { line, start, values, pairs: None, has_dashes: None, quote: None }
     }
 
     /// Reads what runtimes have put before the line, and moves the start to the line itself.
@@ -106,7 +108,6 @@ impl<'a> Scanner<'a> {
                 b'"' => self.quoted(floor, clue),
                 b'{' => self.object(clue, depth),
                 b'`' => self.command(clue),
-
                 b'-' if let Some(end) = self.dash(floor, clue) => Some(end),
                 b':' if let Some(secret) = secret_after(line, clue) => Some(self.secret(secret)),
                 _ => {
@@ -166,6 +167,7 @@ impl<'a> Scanner<'a> {
         Some(pair.end(line))
     }
 
+    /// The part that the pairs of this line play.
     fn pairs(&mut self) -> Pairs {
         let line = &self.line[self.start..];
         let role = |sign: usize| {
@@ -193,7 +195,7 @@ impl<'a> Scanner<'a> {
         })
     }
 
-    /// Reads the query of a URL that stands alone, and gives its end: `a=1&b=2`, or a column of a
+    /// Reads a query string that stands without its URL, and gives its end: `a=1&b=2`, or a column of a
     /// server's log after the path.
     fn query(&mut self, floor: usize, start: usize, sign: usize) -> Option<usize> {
         let line = self.line;
@@ -201,7 +203,7 @@ impl<'a> Scanner<'a> {
         let is_list = matches!(line[stop..], [b'&', next, ..] if next.is_ascii_alphabetic());
         let is_path =
             |last: &Value| last.tag == Tag::Value(SlotKind::Path) && last.end() + 1 == start;
-        let is_column = || self.values.last().is_some_and(is_path) && self.has_dashes();
+        let mut is_column = || self.values.last().is_some_and(is_path) && self.has_dashes();
         (start >= floor && (is_list || is_column())).then(|| {
             self.value(start..run_end(line, stop, |byte| !b" \t\"".contains(&byte)), SlotKind::Url)
         })
@@ -279,7 +281,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Marks the level that `field` gives, as its value or as the last word in that: `[php:notice]`,
-    /// `{"name": "INFO"}`. Says whether the value stays as it is.
+    /// `{"name": "INFO"}`. Says whether the value stays in the shape, unmasked.
     fn is_level(&mut self, field: &Field) -> bool {
         let (line, key) = (self.line, &self.line[field.key.clone()]);
         let meaning = Meaning::of_key(key);
@@ -313,15 +315,15 @@ impl<'a> Scanner<'a> {
             [b' ', _, b' ', ..] if at == floor + 1 || at == self.start => self.column(at),
             [b' ', _, b'-' | b'A'..=b'Z' | b'a'..=b'z', ..] => self.options(at).or_else(|| {
                 let space = run_end(line, at, |byte| is_in_word(byte) || byte == b'-');
-                let secret =
-                    line[space..].starts_with(b" ").then(|| secret_after(line, space))??;
-                Some(self.secret(secret))
+                let after_long =
+                    || line[space..].starts_with(b" ").then(|| secret_after(line, space))?;
+                password_option(line, at).or_else(after_long).map(|secret| self.secret(secret))
             }),
             _ => None,
         }
     }
 
-    /// Reads the dash at `at`, which follows a value, if it stands among columns.
+    /// Reads the dash at `at`, which follows a value, as a null if it stands for a missing column.
     fn column(&mut self, at: usize) -> Option<usize> {
         let rest = &self.line[at + 2..];
         let is_value = |field: &[u8]| {
@@ -331,7 +333,7 @@ impl<'a> Scanner<'a> {
         let (next, second) = (fields.next()?, fields.next().unwrap_or_default());
         // In an access log, the user's name stands between a dash and the time.
         let is_user = matches!(second, [b'[', b'0'..=b'9', _, b'/', ..]);
-        let is_among_values =
+        let mut is_among_values =
             || (next == b"-" || is_value(next) || is_value(second)) && self.has_dashes();
         (is_user || is_among_values()).then(|| {
             let end = self.value(at..at + 1, SlotKind::Null);
@@ -340,9 +342,12 @@ impl<'a> Scanner<'a> {
     }
 
     /// Whether the line has several lone dashes, as one of columns does.
-    fn has_dashes(&self) -> bool {
-        let is_lone = |&at: &usize| matches!(self.line[at.max(1) - 1..], [b' ', _, b' ', ..]);
-        memchr_iter(b'-', self.line).filter(is_lone).nth(1).is_some()
+    fn has_dashes(&mut self) -> bool {
+        let line = self.line;
+        let is_lone = |&at: &usize| matches!(line[at.max(1) - 1..], [b' ', _, b' ', ..]);
+        *self
+            .has_dashes
+            .get_or_insert_with(|| memchr_iter(b'-', line).filter(is_lone).nth(1).is_some())
     }
 
     /// Reads the options of a command that start at `start` as one value, if they are many.

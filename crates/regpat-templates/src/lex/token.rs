@@ -91,7 +91,7 @@ impl<'t> Token<'t> {
         Self { words, ..self.into_variable(holds) }
     }
 
-    /// This word, never to be taken for a value, or for a word with other digits.
+    /// This word as one that no slot takes, and whose digits count.
     pub(crate) fn into_fixed(self) -> Self {
         let (holds, hash) = (Holds::of(SlotKind::Any), self.exact_hash());
         Self { kind: Kind::Fixed, holds, hash, ..self }
@@ -102,7 +102,7 @@ impl<'t> Token<'t> {
         Self { spelling: other.spelling, padding: other.padding, ..self }
     }
 
-    /// What the slot must take that this variable becomes. Too many words for a phrase are text.
+    /// What this variable's slot must take. Too many words for a phrase are text.
     pub(crate) fn slot_holds(&self) -> Holds {
         let is_text = self.words > MAX_SLOT_WORDS;
         if is_text { self.holds | Holds::of(SlotKind::Text) } else { self.holds }
@@ -212,7 +212,7 @@ impl<'t> Token<'t> {
     }
 }
 
-/// Is set in the hash of a word whose digits that hash leaves out.
+/// This bit is set in the hash of a word that has digits, which the hash leaves out.
 const HAS_DIGITS: u64 = 1 << 63;
 
 #[inline]

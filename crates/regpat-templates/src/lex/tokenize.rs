@@ -84,7 +84,7 @@ pub(crate) fn tokenize(shape: &[u8]) -> Tokens<'_> {
     insides.iter().for_each(|&at| all[at].is_first_inside = true);
     let inside = insides.last().copied().unwrap_or(0);
     let header = in_header(&all, inside);
-    // A priority in the envelope gives way to what the line says itself.
+    // The line's own level counts before a priority in its envelope.
     let level = level.filter(|&(_, at)| at >= inside).or(header).or(level);
     let message = header.filter(|_| header == level).map_or(inside, |(_, at)| at);
     assign_parts(&mut all, shape, inside, level);

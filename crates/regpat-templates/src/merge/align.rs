@@ -34,13 +34,14 @@ pub(super) fn align(a: &[Token], b: &[Token]) -> Pairs {
     pairs
 }
 
-/// How many of these pairs need no search: those that are alike, up to the last anchor among them.
+/// How many of the first pairs need no search: those that are alike, up to the last word or mark among them.
 fn settled<'a, 't: 'a>(pairs: impl Iterator<Item = (&'a Token<'t>, &'a Token<'t>)>) -> usize {
     let alike = pairs.take_while(|&pair| is_alike(pair)).zip(1..);
     alike.filter(|&(pair, _)| is_anchor(pair)).last().map_or(0, |(_, count)| count)
 }
 
-/// In two long stretches, the words that both start with and both end with. They spare most of the table.
+/// In two long stretches, the words that both start with and both end with. Pairing those first
+/// leaves far smaller tables to fill.
 fn same_words(a: &[Token], in_a: Range<usize>, b: &[Token], in_b: Range<usize>) -> Pairs {
     if in_a.len().saturating_mul(in_b.len()) <= FEW_CELLS {
         return Vec::new();
@@ -56,7 +57,7 @@ fn same_words(a: &[Token], in_a: Range<usize>, b: &[Token], in_b: Range<usize>) 
     ends(in_a).into_iter().zip(ends(in_b)).collect()
 }
 
-/// The common subsequence of most worth, last pair first.
+/// The heaviest common subsequence, by dynamic programming. The last pair comes first.
 fn heaviest(a: Range<usize>, b: Range<usize>, worth: impl Fn(usize, usize) -> u32) -> Pairs {
     let width = b.len() + 1;
     let cells = (a.len() + 1).saturating_mul(width);
@@ -96,7 +97,7 @@ fn worth(a: &Token, b: &Token) -> u32 {
         Kind::Mark | Kind::Parameter => 8,
         _ => 2,
     };
-    // Of equal choices, the one is best that keeps the white space.
+    // Ties go to the pair that agrees in its white space.
     2 * worth + u32::from(worth > 0 && a.is_spaced() == b.is_spaced())
 }
 

@@ -14,7 +14,7 @@ pub(crate) fn join<'t>(a: &[Token<'t>], b: &[Token<'t>]) -> Vec<Token<'t>> {
     let (mut a_at, mut b_at) = (0, 0);
     for (i, j) in align(a, b) {
         let (token, gaps) = (cover(a[i], b[j]), [&a[a_at..i], &b[b_at..j]]);
-        // A variable takes in what only one side has before it, and so keeps the space before both.
+        // Tokens that only one side has join the variable after them, so the space before them stays constant.
         let is_optional =
             matches!(gaps, [[], [one, ..]] | [[one, ..], []] if one.kind != Kind::Unit);
         if token.varies && is_optional {
@@ -116,7 +116,7 @@ impl<'t> Draft<'t> {
 #[inline]
 fn belong_together(last: &Token, next: &Token) -> bool {
     let takes = |span: &Token, other: &Token| {
-        // A name before a run of values stays one word, and does not make it a run of any words.
+        // A name beside a run of values keeps its own slot. Joined, they would take any words.
         let is_name =
             other.kind == Kind::Value && other.holds.but(span.holds).has(Holds::BARE_WORD);
         span.kind == Kind::Span && (other.varies || other.kind == Kind::Unit) && !is_name

@@ -1,7 +1,8 @@
 //! Finds free text after a message, which would give a template for each line.
 //!
 //! Shapes are read side by side, a word at a time. Free text starts where hundreds of different words
-//! follow the same start, and lines that begin it alike seldom go on alike. A program's messages do.
+//! follow the same start, and lines with the same first word there seldom share the next words.
+//! Among a program's own messages they often do.
 
 use foldhash::HashMap;
 use regpat_core::SlotKind;
@@ -10,7 +11,7 @@ use crate::lex::holds::Holds;
 use crate::lex::token::{Kind, Token};
 use crate::merge::group::Group;
 use crate::merge::signature::mix;
-use crate::tuning::{EVENT_LINES, FLOOD, PROSE_ALIKE};
+use crate::tuning::{EVENT_LINES, MIN_FLOOD, PROSE_ALIKE};
 
 /// A place in a group's tokens: at a word, at a variable that stands for words, or at the end.
 #[derive(Clone, Copy)]
@@ -23,15 +24,15 @@ struct Cursor {
 pub(super) fn mask(groups: &mut [Group]) {
     let start =
         |(group, Group { tokens, .. }): (usize, &Group)| Cursor { group, at: next_word(tokens, 0) };
-    // Cursors that have passed the same start, and whether it has a word that they all share.
+    // Each item has the cursors of lines that start alike, and whether that start has a constant word.
     let mut alike = vec![(groups.iter().enumerate().map(start).collect::<Vec<_>>(), false)];
     while let Some((mut cursors, has_message)) = alike.pop() {
         let token = |cursor: &Cursor| groups[cursor.group].tokens[cursor.at];
         cursors.retain(|cursor| token(cursor).kind != Kind::End);
-        // Lines that were folded to save room stand for a flood of them.
+        // A shape that already has a slot for text was folded to save memory, and stands for many lines.
         let is_folded =
             |cursor: &Cursor| groups[cursor.group].tokens[cursor.at..].iter().any(is_text);
-        if cursors.len() < FLOOD && (cursors.len() < 2 || !cursors.iter().any(is_folded)) {
+        if cursors.len() < MIN_FLOOD && (cursors.len() < 2 || !cursors.iter().any(is_folded)) {
             continue;
         }
         let is_at_text = || cursors.iter().any(|cursor| is_text(&token(cursor)));
@@ -53,14 +54,15 @@ pub(super) fn mask(groups: &mut [Group]) {
         let mut after_names = Vec::new();
         for same in cursors.chunk_by(|a, b| token(a).hash == token(b).hash) {
             let word = token(&same[0]);
-            if !word.varies && (same.len() >= FLOOD || same.iter().any(is_folded)) {
+            if !word.varies && (same.len() >= MIN_FLOOD || same.iter().any(is_folded)) {
                 let has_message = has_message || word.kind != Kind::Fixed;
                 alike.push((same.iter().map(step).collect(), has_message));
             } else {
                 after_names.extend(same);
             }
         }
-        if distinct(groups, &after_names, &[0]).0 >= FLOOD || after_names.iter().any(is_folded) {
+        if distinct(groups, &after_names, &[0]).0 >= MIN_FLOOD || after_names.iter().any(is_folded)
+        {
             alike.push((after_names.iter().map(step).collect(), has_message));
         }
     }
@@ -76,10 +78,10 @@ fn next_word(tokens: &[Token], from: usize) -> usize {
     (from..tokens.len()).find(|&at| is_stop(&tokens[at])).unwrap_or(tokens.len() - 1)
 }
 
-/// Whether the next three words are a language's.
+/// Whether the next three words vary as those of prose do.
 fn is_prose(groups: &[Group], cursors: &[Cursor]) -> bool {
     let pairs = |places| distinct(groups, cursors, places).1;
-    (0..3).all(|place| distinct(groups, cursors, &[place]).0 >= FLOOD)
+    (0..3).all(|place| distinct(groups, cursors, &[place]).0 >= MIN_FLOOD)
         && (pairs(&[0, 1]) + pairs(&[0, 2])) as f64 <= PROSE_ALIKE * pairs(&[0]) as f64
 }
 

@@ -82,7 +82,7 @@ pub(super) fn unite(groups: Vec<Group>) -> Vec<Group> {
     if groups.len() == 1 {
         return groups;
     }
-    // Other values and marks around the same words are no more evidence than one shape can give.
+    // Shapes that differ only in values and marks are one message, so their lines count no more than one shape's.
     let most = groups.iter().map(|group| group.lines).fold(MAX_DISTINCT_LINES, usize::max);
     let mut unions: Vec<Group> = Vec::new();
     for mut group in groups {

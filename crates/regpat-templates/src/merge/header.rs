@@ -1,4 +1,4 @@
-//! Finds the fields of a header without a format.
+//! Finds the fields of a log's header, such as a host's name, without being told the log's format.
 //!
 //! A few hosts or threads recur with many values, just as events do. What gives them away is that
 //! they take each other's place in front of messages of every kind.
@@ -12,12 +12,12 @@ use crate::merge::score::Member;
 use crate::merge::signature::signature;
 use crate::tuning::HEADER_LAYOUTS;
 
-/// For hashes of the words before a hole and of those in it, the layouts of the messages before which
-/// they gave way to others.
+/// Candidates for fields. A key has the hashes of the words before a hole and of those in it. Its value
+/// has the layouts of the messages in front of which other words have filled that hole too.
 #[derive(Default)]
 pub(super) struct Header(HashMap<(u64, u64), HashSet<u64>>);
 
-/// For a hash of the words before a field, those of the words that it has had.
+/// The hashes of the words that each field has had, by the hash of the words before the field.
 type Fields = HashMap<u64, HashSet<u64>>;
 
 impl Header {
@@ -37,7 +37,7 @@ impl Header {
         }
     }
 
-    /// The fields that gave way before enough layouts.
+    /// The candidates that have varied in front of enough layouts.
     pub(super) fn fields(&self) -> Fields {
         let mut fields = Fields::default();
         for (&(before, words), _) in self.0.iter().filter(|(_, all)| all.len() >= HEADER_LAYOUTS) {

@@ -1,4 +1,4 @@
-//! Where templates meet that are alike but for some holes. It lasts from round to round.
+//! An index of templates by what remains when words are cut out. Templates with the same key may merge.
 
 use foldhash::HashMap;
 
@@ -10,14 +10,14 @@ use crate::tuning::MAX_RARITIES;
 pub(super) struct Index {
     /// For each word, how many templates held it before any were merged, and the last of them.
     holders: HashMap<u64, (u32, usize)>,
-    /// For each key, the last of its entries. Each entry leads to the one before it.
+    /// For each key, the last of its postings. Each posting leads to the one before it.
     last: HashMap<u64, u32>,
-    entries: Vec<Entry>,
+    postings: Vec<Posting>,
     /// The keys that have gained a template, or whose merge had to wait.
     pub(super) pending: Vec<u64>,
 }
 
-struct Entry {
+struct Posting {
     group: u32,
     cut: Cut,
     earlier: Option<u32>,
@@ -35,7 +35,7 @@ impl Index {
         index
     }
 
-    /// Files the cuts that are worth trying in a template: each value, word and likely run of them, and
+    /// Indexes the cuts that are worth trying in a template: each value, word and likely run of them, and
     /// its rarest words together.
     pub(super) fn insert(&mut self, group: usize, outline: &Outline) {
         let holders =
@@ -56,12 +56,12 @@ impl Index {
         let rarest =
             rarest.filter(|taken: &u64| taken.count_ones() > 1).take(MAX_RARITIES).map(Cut::Rare);
         for cut in runs.chain(rarest) {
-            let (key, number) = (outline.key(cut), self.entries.len() as u32);
+            let (key, number) = (outline.key(cut), self.postings.len() as u32);
             let last = self.last.entry(key).or_insert(number);
             let earlier = Some(*last).filter(|&last| last != number);
-            if earlier.is_none_or(|earlier| self.entries[earlier as usize].group != group as u32) {
+            if earlier.is_none_or(|earlier| self.postings[earlier as usize].group != group as u32) {
                 *last = number;
-                self.entries.push(Entry { group: group as u32, cut, earlier });
+                self.postings.push(Posting { group: group as u32, cut, earlier });
                 self.pending.extend(earlier.and(Some(key)));
             }
         }
@@ -77,9 +77,9 @@ impl Index {
 
     /// The places of the templates in which a cut leaves `key`, with those cuts. The latest comes first.
     pub(super) fn cuts(&self, key: u64) -> impl Iterator<Item = (usize, Cut)> {
-        let entry = |number: Option<u32>| Some(&self.entries[number? as usize]);
-        let latest = entry(self.last.get(&key).copied());
-        let entries = std::iter::successors(latest, move |last| entry(last.earlier));
-        entries.map(|entry| (entry.group as usize, entry.cut))
+        let posting = |number: Option<u32>| Some(&self.postings[number? as usize]);
+        let latest = posting(self.last.get(&key).copied());
+        let postings = std::iter::successors(latest, move |last| posting(last.earlier));
+        postings.map(|posting| (posting.group as usize, posting.cut))
     }
 }

@@ -10,7 +10,8 @@ use crate::tuning::{EVENT_LINES, LEADING_KEYS, MIN_KEY_SETS, MIN_RARE_MESSAGES};
 
 /// `groups` with a variable for each field that only some of a message's many sets of keys have.
 ///
-/// A message with a name in it never recurs, so where rare messages are many, they lose those fields too.
+/// A message with a name in it seldom recurs, and so never shows many sets. If such rare messages are
+/// many, they lose the fields that are optional in the other messages.
 pub(super) fn mask_optional(groups: Vec<Group>) -> Vec<Group> {
     let (mut all, mut everywhere) = (Vec::new(), HashSet::default());
     for mut sets in by_key(groups, message) {
@@ -57,7 +58,7 @@ fn mask(group: &mut Group, keys: &HashSet<u64>) {
     group.normalise();
 }
 
-/// A hash of a template's words that are no keys. Without any, its first keys tell it.
+/// A hash of a template's words that are no keys. If it has none, its first keys identify it.
 fn message(tokens: &[Token]) -> u64 {
     match (hashes(tokens, false).next(), hashes(tokens, true).next()) {
         (_, None) => signature(tokens),

@@ -1,4 +1,4 @@
-//! The places where a template might have a variable, and the keys by which such templates meet.
+//! The places where a template might have a variable, and the keys under which it is indexed for each.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! What the words in a hole say by themselves: whether they are more likely a value or an event.
+//! The prior for the words in a hole, before any are counted: whether they are more likely a value or an event.
 
 use crate::lex::token::{Kind, Token};
 use crate::merge::score::size;

@@ -1,8 +1,8 @@
 //! The one rule for merging: do the words that differ at a place look like values, or like events?
 //!
-//! The score is a sum of log odds. For a variable speak the number of different words at the place,
-//! the words around it that agree, and the prior. Against it speaks how often each word recurs with
-//! other values.
+//! The score is a sum of log odds. It rises with the number of different words at the place, with the
+//! words around it that agree, and with the prior. It falls the more often each word recurs with other
+//! values.
 
 use foldhash::HashMap;
 use regpat_core::SlotKind;
@@ -14,7 +14,7 @@ use crate::merge::outline::{Cut, Outline};
 use crate::merge::prior::{Hole, is_verb};
 use crate::merge::signature::signature;
 use crate::tuning::{
-    CONTEXT_TOKENS, ECHO, FULL_CONTEXT, MAX_VALUE_WORDS, Prior, VARIABLE_AS_WORDS,
+    CONTEXT_TOKENS, FULL_CONTEXT, MAX_VALUE_WORDS, Prior, REPEATED_NAME, VARIABLE_AS_WORDS,
 };
 
 /// Scores the members' holes as variables: by the weakest hole, and the context.
@@ -79,7 +79,7 @@ impl Place {
     }
 }
 
-/// A template, seen through one cut.
+/// A template with some holes cut in it: a candidate for a merge.
 pub(super) struct Member<'a> {
     /// The template's place among all.
     pub(super) place: usize,
@@ -129,9 +129,11 @@ impl<'a> Member<'a> {
         }
         let after = &tokens[from..tokens.len().min(from + CONTEXT_TOKENS)];
         kept += context(after, FULL_CONTEXT * taken - kept);
-        let echoes = matches!(fillers[..], [Some(a), Some(b)] if a.hash == b.hash);
-        let context = (kept / taken).min(FULL_CONTEXT).ln() / 2.0 + if echoes { ECHO } else { 0.0 };
-        // A header says nothing about what a value could be.
+        let repeats = matches!(fillers[..], [Some(a), Some(b)] if a.hash == b.hash);
+        let context =
+            (kept / taken).min(FULL_CONTEXT).ln() / 2.0 + if repeats { REPEATED_NAME } else { 0.0 };
+        // If only a header is left, it is no evidence that the variable of one template and the words of
+        // another are the same thing.
         let is_bare =
             fillers.iter().any(Option::is_none) && (kept <= 1.0 || ends_with_level(tokens));
         let member = Self { place, outline, cut, fillers, lines: group.lines, context };

@@ -1,4 +1,4 @@
-//! The hashes by which templates with the same words meet.
+//! The hash that is equal for templates with the same words.
 
 use crate::lex::holds::Holds;
 use crate::lex::token::{Kind, Token};
@@ -6,8 +6,8 @@ use crate::tuning::MAX_ITEM_WORDS;
 
 /// A hash of a template's words, in which a list counts as one of its items.
 ///
-/// A template without words has only its other constants to tell it by. One word may be no more than
-/// the header's, so its marks count too: else every short message would share one wide slot.
+/// A template without words is identified by its other constants. A single word may belong to
+/// the header, so its marks count too: else every short message would share one wide slot.
 pub(super) fn signature(tokens: &[Token]) -> u64 {
     let mut words = Vec::with_capacity(tokens.len());
     for token in tokens.iter().filter(|token| token.is_word()) {

@@ -4,7 +4,7 @@ use regpat_core::Template;
 use regpat_lists::{CellCensus, is_prose};
 
 use crate::mine::miner::{Miner, mine};
-use crate::mine::tally::Tally;
+use crate::mine::summary::Summary;
 use crate::outcome::counts;
 use crate::outcome::wording::has_failure;
 use crate::record::entry::Entry;
@@ -25,16 +25,22 @@ fn is_calendar(word: &[u8]) -> bool {
 
 /// Whether `cell` is only a value. Any other has an outcome, as a line of a log does.
 #[inline]
-pub(crate) fn is_value(cell: &[u8]) -> bool {
-    !has_failure(cell) && !is_prose(cell, is_calendar)
+pub(crate) fn is_value(cell: &Entry) -> bool {
+    let text = &cell.covered;
+    cell.failure_lines.is_empty() && !has_failure(text) && !is_prose(text, is_calendar)
 }
 
 impl Miner {
-    /// Says whether the census, which is open, has taken `record` for a value.
+    /// Offers `record` to the census, and says whether that took it for a value. If not, the caller mines it.
     #[inline]
     pub(super) fn add_cell(&mut self, record: &Entry) -> bool {
         let is_value = match &*record.covered {
             text if regpat_core::is_blank(text) => true,
+            // A census keeps only the text, and would lose this failure.
+            _ if !record.failure_lines.is_empty() => {
+                self.cells.close();
+                false
+            }
             // A failure keeps a row of its own, so that its format can know it.
             text if record.line_count() == 1 && !has_failure(text) => self.cells.add(text),
             text => {
@@ -59,7 +65,7 @@ impl Miner {
     }
 
     /// If the records are a list, its formats beside the known ones. They replace the shapes.
-    pub(super) fn formats(&mut self) -> Vec<(Template, Tally)> {
+    pub(super) fn formats(&mut self) -> Vec<(Template, Summary)> {
         let is_list = match &self.known {
             Some(known) => known.set.is_list(),
             None => self.cells.is_list() && !self.cells.is_few_words(),
@@ -72,22 +78,22 @@ impl Miner {
         } else {
             self.release_cells();
         }
-        let with_tally = |mut format: Template| {
-            // Without slots it is a line like any other, unless a log's would have a slot there.
+        let with_summary = |mut format: Template| {
+            // A format without slots counts as mined if mining its line as a log gives the same pattern.
             let is_same = |line: &Template| line.pattern == format.pattern;
             format.is_mined =
                 format.slots.is_empty() && mine([&format.example]).templates().iter().all(is_same);
             let (count, example) = (format.count, format.example.clone());
-            (format, Tally { count, example, ..Tally::default() })
+            (format, Summary { count, example, ..Summary::default() })
         };
         let formats = formats.unwrap_or_else(|| Vec::from_iter(self.cells.leftovers()));
-        let mut formats: Vec<_> = formats.into_iter().map(with_tally).collect();
+        let mut formats: Vec<_> = formats.into_iter().map(with_summary).collect();
         self.count_outcomes(&mut formats);
         formats
     }
 
     /// Gives each format the outcomes of its cells that are more than values.
-    fn count_outcomes(&self, formats: &mut [(Template, Tally)]) {
+    fn count_outcomes(&self, formats: &mut [(Template, Summary)]) {
         let set = TemplateSet::of_templates(formats.iter().map(|(one, _)| one.clone()).collect());
         let mut labeler = set.labeler(&self.reader.reading);
         for (cell, count) in self.cells.prose() {

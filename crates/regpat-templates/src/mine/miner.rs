@@ -10,16 +10,16 @@ use regpat_lists::CellCensus;
 use crate::mine::finish::finish;
 use crate::mine::list::census;
 use crate::mine::mined::Mined;
+use crate::mine::summary::Summary;
 use crate::mine::table::{drain, shrink};
-use crate::mine::tally::Tally;
 use crate::outcome::counts;
-use crate::parts::cores;
 use crate::record::entry::Entry;
-use crate::record::reader::Reader;
+use crate::record::reader::ShapeReader;
 use crate::record::reading::Reading;
 use crate::set::TemplateSet;
 use crate::set::labeler::Cache;
 use crate::shape::shape_of;
+use crate::threads::cores;
 use crate::tuning::{FLOOD_BUDGET, SHAPE_BUDGET};
 
 /// The templates of `lines`, which come without their line ends. Blank lines are skipped.
@@ -39,7 +39,7 @@ pub fn mine(lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Mined {
 /// up](Mined::given_up).
 ///
 /// If nearly all records are one value each, the templates are the [formats](regpat_lists) of that list.
-/// There, repeats are evidence too.
+/// In a list, repeated values also count as evidence for a format.
 ///
 /// ```
 /// use regpat_templates::Miner;
@@ -53,9 +53,9 @@ pub fn mine(lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Mined {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Miner {
-    pub(super) reader: Reader<Tally>,
+    pub(super) reader: ShapeReader<Summary>,
     pub(super) cells: CellCensus,
-    /// If floods have been folded, the weight at which they next are.
+    /// The weight at which the table of shapes is next shrunk, if it has been before.
     limit: Option<usize>,
     /// How many records lacked the field.
     pub(super) without_field: u64,
@@ -69,18 +69,18 @@ pub(super) struct Known {
     /// Made at the first record.
     cache: Option<Cache>,
     /// The records that fit them, by the template's place.
-    pub(super) tallies: BTreeMap<usize, Tally>,
+    pub(super) summaries: BTreeMap<usize, Summary>,
 }
 
 impl Known {
     pub(super) fn new(set: Arc<TemplateSet>) -> Self {
-        Self { set, cache: None, tallies: BTreeMap::new() }
+        Self { set, cache: None, summaries: BTreeMap::new() }
     }
 }
 
 impl Default for Miner {
     fn default() -> Self {
-        let (reader, cells) = (Reader::default(), census());
+        let (reader, cells) = (ShapeReader::default(), census());
         Self { reader, cells, limit: None, without_field: 0, known: None }
     }
 }
@@ -94,7 +94,8 @@ impl Miner {
     /// This miner, reading text in this way from now on.
     #[must_use]
     pub fn reading(mut self, reading: Reading) -> Self {
-        // A field belongs to a log, whose failures a format would not know.
+        // The values of a field are never taken for a list, whose formats would not know the failures
+        // of the whole records.
         if reading.field.is_some() {
             self.cells.close();
         }
@@ -106,7 +107,7 @@ impl Miner {
     /// This miner, starting from known templates. Call this before adding lines.
     ///
     /// They stay in the result with their ids, and count the records that they fit. Where new lines are
-    /// best told by widening one, the wider template has the old id among its
+    /// best described by widening one, the wider template has the old id among its
     /// [`former_ids`](Template::former_ids). A plain pattern, or one with a value among its constants,
     /// is never widened.
     ///
@@ -134,12 +135,12 @@ impl Miner {
     /// Adds one record.
     #[inline]
     pub fn add_entry(&mut self, record: &Entry) {
-        if let Some(Known { set, cache, tallies }) = &mut self.known {
+        if let Some(Known { set, cache, summaries }) = &mut self.known {
             let cache = cache.get_or_insert_with(|| Cache::new(set, &self.reader.reading));
             let Some(found) = cache.label(set, record) else { return };
             if let Some(place) = found.fits {
                 self.without_field += u64::from(found.lacks_field);
-                return tallies.entry(place).or_default().add(&found.text, found.outcome);
+                return summaries.entry(place).or_default().add(&found.text, found.outcome);
             }
         }
         if self.cells.is_open() && self.add_cell(record) {
@@ -188,15 +189,15 @@ impl Miner {
     pub fn finish_on(mut self, threads: NonZeroUsize) -> Mined {
         let mut known = self.formats();
         let rows = drain(&mut self.reader.shapes);
-        let given_up = rows.iter().map(|(_, tally)| tally.given_up).sum();
-        if let Some(Known { set, mut tallies, .. }) = self.known {
+        let given_up = rows.iter().map(|(_, summary)| summary.given_up).sum();
+        if let Some(Known { set, mut summaries, .. }) = self.known {
             for (place, template) in set.templates().iter().enumerate() {
                 // The counts are those of the new records, and every outcome stays known.
-                let mut tally = tallies.remove(&place).unwrap_or_default();
+                let mut summary = summaries.remove(&place).unwrap_or_default();
                 let mut old = template.outcomes.clone();
                 old.failures.values_mut().chain(old.states.values_mut()).for_each(|n| *n = 0);
-                counts::merge(&mut tally.outcomes, old);
-                known.push((template.clone(), tally));
+                counts::merge(&mut summary.outcomes, old);
+                known.push((template.clone(), summary));
             }
         }
         let set = TemplateSet::of_templates(finish(rows, known, threads))
@@ -222,14 +223,14 @@ impl Miner {
         self.without_field += std::mem::take(&mut other.without_field);
         if let Some(theirs) = &mut other.known {
             let ours = self.known.get_or_insert_with(|| Known::new(theirs.set.clone()));
-            for (place, tally) in std::mem::take(&mut theirs.tallies) {
+            for (place, summary) in std::mem::take(&mut theirs.summaries) {
                 let is_same = Arc::ptr_eq(&ours.set, &theirs.set)
                     || ours.set.templates().get(place) == theirs.set.templates().get(place);
                 match is_same {
-                    true => ours.tallies.entry(place).or_default().merge(tally),
+                    true => ours.summaries.entry(place).or_default().merge(summary),
                     false => {
                         self.cells.close();
-                        self.reader.shapes.item(&shape_of(&tally.example)).merge(tally);
+                        self.reader.shapes.item(&shape_of(&summary.example)).merge(summary);
                     }
                 }
             }
@@ -246,7 +247,7 @@ impl Miner {
         let shapes = &mut self.reader.shapes;
         if shapes.weight > self.limit.unwrap_or(SHAPE_BUDGET) {
             shrink(shapes);
-            // A flood goes on, and a small table takes it fastest.
+            // The same names will keep coming, and a small table that is shrunk often takes them fastest.
             self.limit = Some((4 * shapes.weight).clamp(FLOOD_BUDGET, SHAPE_BUDGET));
         }
     }

@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::file::update::update_templates;
 use crate::mine::miner::{Known, Miner};
 use crate::mine::stretch::Stretch;
-use crate::mine::tally::Tally;
+use crate::mine::summary::Summary;
 use crate::record::reading::Reading;
 use crate::set::TemplateSet;
 use crate::shape::{ESCAPE, Tag};
@@ -98,8 +98,8 @@ struct Stored {
     single_lines: bool,
     without_field: u64,
     /// A template file, and the records of its templates.
-    known: Option<(Vec<u8>, BTreeMap<usize, StoredTally>)>,
-    rows: Vec<(Vec<u8>, StoredTally)>,
+    known: Option<(Vec<u8>, BTreeMap<usize, StoredSummary>)>,
+    rows: Vec<(Vec<u8>, StoredSummary)>,
     cells: StoredCensus,
     /// The lines at the two ends of a stretch.
     head: Option<Vec<u8>>,
@@ -107,7 +107,7 @@ struct Stored {
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredTally {
+struct StoredSummary {
     records: Records,
     failures: BTreeMap<String, u64>,
     states: BTreeMap<String, u64>,
@@ -129,7 +129,10 @@ impl Stored {
         let known = miner.known.as_ref().map(|known| {
             // Only a text that is replaced can be refused.
             let file = update_templates(b"", known.set.templates()).unwrap_or_default();
-            (file, known.tallies.iter().map(|(&place, tally)| (place, tally.into())).collect())
+            (
+                file,
+                known.summaries.iter().map(|(&place, summary)| (place, summary.into())).collect(),
+            )
         });
         let Reading { field, single_lines, .. } = miner.reader.reading.clone();
         let (head, tail) =
@@ -150,19 +153,19 @@ impl Stored {
         let mut miner = Miner::new().reading(Reading { field, single_lines, ..Default::default() });
         let mut room = MAX_RECORDS.checked_sub(without_field)?;
         miner.without_field = without_field;
-        if let Some((file, tallies)) = known {
+        if let Some((file, summaries)) = known {
             let mut known = Known::new(Arc::new(TemplateSet::parse(&file).ok()?));
-            for (place, tally) in tallies {
+            for (place, summary) in summaries {
                 known.set.templates().get(place)?;
-                known.tallies.insert(place, tally.checked(&mut room)?);
+                known.summaries.insert(place, summary.checked(&mut room)?);
             }
             miner.known = Some(known);
         }
-        for (shape, tally) in rows {
+        for (shape, summary) in rows {
             let has_tag =
                 |at: usize| shape.get(at + 1).is_some_and(|&tag| Tag::from_byte(tag).is_some());
             memchr::memchr_iter(ESCAPE, &shape).all(has_tag).then_some(())?;
-            miner.reader.shapes.item(&shape).merge(tally.checked(&mut room)?);
+            miner.reader.shapes.item(&shape).merge(summary.checked(&mut room)?);
         }
         room.checked_sub(cells.count()?)?;
         miner.cells.extend(cells);
@@ -173,25 +176,25 @@ impl Stored {
     }
 }
 
-impl From<&Tally> for StoredTally {
-    fn from(Tally { count, given_up, example, lines, outcomes }: &Tally) -> Self {
+impl From<&Summary> for StoredSummary {
+    fn from(Summary { count, given_up, example, lines, outcomes }: &Summary) -> Self {
         let (example, lines) = (without_secrets(example).into(), lines.clone());
         let records = Records { count: *count, given_up: *given_up, example, lines };
         Self { records, failures: outcomes.failures.clone(), states: outcomes.states.clone() }
     }
 }
 
-impl StoredTally {
+impl StoredSummary {
     /// None if no records could have given it, or they are more than there is `room` for.
-    fn checked(self, room: &mut u64) -> Option<Tally> {
+    fn checked(self, room: &mut u64) -> Option<Summary> {
         let Self { records: Records { count, given_up, example, lines }, failures, states } = self;
         let mut counts = failures.values().chain(states.values());
         *room =
             counts.try_fold(room.checked_sub(count)?, |room, &count| room.checked_sub(count))?;
         let is_sound = count >= given_up.max(1) && (1..=MAX_DISTINCT_LINES).contains(&lines.len());
-        let mut tally = Tally { count, given_up, example, lines, ..Tally::default() };
-        (tally.outcomes.failures, tally.outcomes.states) = (failures, states);
-        is_sound.then_some(tally)
+        let mut summary = Summary { count, given_up, example, lines, ..Summary::default() };
+        (summary.outcomes.failures, summary.outcomes.states) = (failures, states);
+        is_sound.then_some(summary)
     }
 }
 

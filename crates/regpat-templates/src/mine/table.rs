@@ -1,7 +1,8 @@
 //! Keeps the table of shapes within its budget.
 //!
-//! When the table is full its shapes are merged, and a flood of shapes that share a template is
-//! folded into one. Only if that is not enough is anything given up that the result would have had.
+//! A *flood* is hundreds of shapes that share a template, because they differ in a name or in free text.
+//! When the table is full, its shapes are merged and each flood is *folded* into one shape with slots.
+//! Only if that is not enough is anything given up that the result would have had.
 
 use regpat_core::SlotKind;
 
@@ -10,15 +11,15 @@ use crate::lex::token::Kind;
 use crate::lex::tokenize::tokenize;
 use crate::merge::free_text::mask_from;
 use crate::merge::merge;
-use crate::mine::tally::Tally;
+use crate::mine::summary::Summary;
 use crate::shape::cache::{Shapes, weight_of};
 use crate::shape::{ESCAPE, Tag, shape_of_tokens};
-use crate::tuning::{FLOOD, KEPT_WORDS, SHAPE_BUDGET};
+use crate::tuning::{KEPT_WORDS, MIN_FLOOD, SHAPE_BUDGET};
 
-pub(super) type Rows = Vec<(Box<[u8]>, Tally)>;
+pub(super) type Rows = Vec<(Box<[u8]>, Summary)>;
 
 /// Takes all rows out of `shapes`, in the order of their shapes.
-pub(super) fn drain(shapes: &mut Shapes<Tally>) -> Rows {
+pub(super) fn drain(shapes: &mut Shapes<Summary>) -> Rows {
     let mut rows: Rows = shapes.drain().into_iter().map(|row| (row.shape, row.item)).collect();
     rows.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     rows
@@ -27,10 +28,10 @@ pub(super) fn drain(shapes: &mut Shapes<Tally>) -> Rows {
 /// Folds the floods in `shapes`, and gives up as little more as frees half of the budget: first the
 /// shapes of any template, and then the last words of the rarest shapes.
 #[cold]
-pub(super) fn shrink(shapes: &mut Shapes<Tally>) {
+pub(super) fn shrink(shapes: &mut Shapes<Summary>) {
     let is_full = shapes.weight > SHAPE_BUDGET;
-    let is_heavy = |shapes: &Shapes<Tally>| is_full && shapes.weight > SHAPE_BUDGET / 2;
-    fold(shapes, FLOOD);
+    let is_heavy = |shapes: &Shapes<Summary>| is_full && shapes.weight > SHAPE_BUDGET / 2;
+    fold(shapes, MIN_FLOOD);
     if is_heavy(shapes) {
         fold(shapes, 2);
     }
@@ -42,12 +43,12 @@ pub(super) fn shrink(shapes: &mut Shapes<Tally>) {
 }
 
 /// Puts one shape in the place of all that share a template, if they are at least `least`.
-fn fold(shapes: &mut Shapes<Tally>, least: usize) {
-    let (all, mut tallies): (Vec<_>, Vec<_>) = drain(shapes).into_iter().unzip();
+fn fold(shapes: &mut Shapes<Summary>, least: usize) {
+    let (all, mut summaries): (Vec<_>, Vec<_>) = drain(shapes).into_iter().unzip();
     let tokens: Vec<_> = all.iter().map(|shape| tokenize(shape).all).collect();
-    let lines: Vec<_> = tallies.iter().map(|tally| tally.lines.len()).collect();
+    let lines: Vec<_> = summaries.iter().map(|summary| summary.lines.len()).collect();
     for group in merge(tokens.iter().map(Vec::as_slice).zip(lines)) {
-        // A flood goes on, however few of its shapes have come since it was last folded.
+        // A flood that was folded once is folded again, however few of its shapes have come since.
         let is_slot = |pair: &[u8]| {
             pair[0] == ESCAPE && matches!(Tag::from_byte(pair[1]), Some(Tag::Slot(_)))
         };
@@ -56,19 +57,19 @@ fn fold(shapes: &mut Shapes<Tally>, least: usize) {
         let folded = is_folded.then(|| shape_of_tokens(&group.tokens));
         for &at in &group.shapes {
             let shape = folded.as_deref().unwrap_or(&all[at]);
-            shapes.item(shape).merge(std::mem::take(&mut tallies[at]));
+            shapes.item(shape).merge(std::mem::take(&mut summaries[at]));
         }
     }
 }
 
-/// Makes free text of the rarest shapes after so many words, or of all of them.
-fn cut_rarest(shapes: &mut Shapes<Tally>, kept: Option<usize>) {
+/// Replaces the rarest shapes' words after the first `kept` by a slot for text. With None, nothing is kept.
+fn cut_rarest(shapes: &mut Shapes<Summary>, kept: Option<usize>) {
     let (mut rows, mut total) = (drain(shapes), 0);
-    rows.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.count));
-    for (shape, mut tally) in rows {
+    rows.sort_by_key(|(_, summary)| std::cmp::Reverse(summary.count));
+    for (shape, mut summary) in rows {
         total += weight_of(&shape);
         if total <= SHAPE_BUDGET / 4 {
-            shapes.item(&shape).merge(tally);
+            shapes.item(&shape).merge(summary);
             continue;
         }
         let mut tokens = tokenize(&shape).all;
@@ -80,8 +81,8 @@ fn cut_rarest(shapes: &mut Shapes<Tally>, kept: Option<usize>) {
         }
         let cut = shape_of_tokens(&tokens);
         if tokens.iter().any(|token| token.holds.has(Holds::of(SlotKind::Text))) {
-            tally.given_up = tally.count;
+            summary.given_up = summary.count;
         }
-        shapes.item(&cut).merge(tally);
+        shapes.item(&cut).merge(summary);
     }
 }

@@ -1,4 +1,4 @@
-//! The outcomes of a template's records. Where a word in them keeps changing, it is a name.
+//! The outcomes of a template's records. A word that keeps changing in them is a name, and becomes `*`.
 
 use std::collections::BTreeMap;
 
@@ -19,7 +19,7 @@ pub(super) const MAYBE_ERROR: &str = "5xx";
 
 type Counts = BTreeMap<String, u64>;
 
-/// Counts so many `more` records.
+/// Counts `more` records with this `outcome`.
 #[inline]
 pub(crate) fn add(outcomes: &mut Outcomes, outcome: &RecordOutcome, more: u64) {
     let add = |counts: &mut Counts, wording: &str| match counts.get_mut(wording) {
@@ -76,7 +76,7 @@ pub(crate) fn settle(outcomes: &mut Outcomes) {
 }
 
 /// Forgets the numbers that only looked like statuses: those of a key that lacks one in most of the
-/// calm records. There are so many `records` in all.
+/// calm records. The template has `records` in all.
 pub(crate) fn drop_false_statuses(Outcomes { failures, states, .. }: &mut Outcomes, records: u64) {
     let (all, calm) = (states.clone(), records.saturating_sub(failures.values().sum()));
     let count = |key: &str, status| all.get(&[key, status].concat()).copied();
@@ -115,9 +115,9 @@ fn with_names(counts: &Counts, least: usize) -> Counts {
     let mut alike: HashMap<_, Vec<_>> = HashMap::default();
     for (wording, &count) in counts {
         let words: Vec<_> = wording.split(' ').collect();
-        let firm: Vec<_> =
+        let fixed: Vec<_> =
             words.iter().map(|&word| if may_be_name(word) { "" } else { word }).collect();
-        alike.entry(firm).or_default().push((words, count));
+        alike.entry(fixed).or_default().push((words, count));
     }
     let mut named = Counts::new();
     for wordings in alike.into_values() {

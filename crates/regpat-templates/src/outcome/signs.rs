@@ -9,13 +9,14 @@ use crate::lex::holds::Holds;
 use crate::lex::token::{Kind, Token};
 use crate::lex::tokenize::{Tokens, tokenize};
 use crate::outcome::RecordOutcome;
-use crate::outcome::test::Test;
+use crate::outcome::check::Check;
 use crate::outcome::wording::{is_cross, is_failure, is_phrase, negates, push_all, push_words};
-use crate::shape::{Anchor, Value};
+use crate::shape::{Anchor, Tag, Value};
 use crate::value::secret::secrets;
 use crate::vocabulary::words::PASSES;
 use crate::vocabulary::{Meaning, Role};
 
+/// The signs of failure in a shape. They are found once, and then judge each of its lines.
 #[derive(Clone, Debug)]
 pub(crate) struct Signs {
     /// Whether its level or its words tell of a failure, whatever the values are.
@@ -30,7 +31,7 @@ pub(crate) struct Signs {
 struct Watch {
     place: Range<Anchor>,
     key: Box<[u8]>,
-    test: Test,
+    check: Check,
 }
 
 impl Signs {
@@ -40,7 +41,7 @@ impl Signs {
             word.text().get(1).is_some_and(u8::is_ascii_uppercase)
                 && word.meaning().is(Role::Method)
         };
-        let is_tally = is_tally(all);
+        let is_count_line = is_count_line(all);
         let method = all.iter().position(is_method);
         let (mut watches, mut anchor, mut before_method) = (Vec::new(), Anchor::finder(shape), 0);
         for (at, token) in all.iter().enumerate() {
@@ -56,44 +57,41 @@ impl Signs {
             };
             let is_id = token.holds == Holds::of(SlotKind::Id);
             let by_its_place = || match key_of(all, at).map(Token::text) {
-                _ if is_id && let Some(word) = readiness(all, at) => Some((word, Test::Share)),
-                Some(key) => Test::of_key(key).filter(|_| is_number).map(|test| (key, test)),
-                None if is_id => has_failed.then_some((&b""[..], Test::Code)),
-                None if method.is_some() || follows_path() => Some((&b"status"[..], Test::Request)),
-                None => is_column(all, at).then_some((&b"column"[..], Test::Words)),
+                _ if is_id && let Some(word) = readiness(all, at) => Some((word, Check::Share)),
+                Some(key) => Check::of_key(key).filter(|_| is_number).map(|check| (key, check)),
+                None if is_id => has_failed.then_some((&b""[..], Check::Code)),
+                None if method.is_some() || follows_path() => {
+                    Some((&b"status"[..], Check::Request))
+                }
+                None => is_column(all, at).then_some((&b"column"[..], Check::Words)),
             };
-            let watch = (is_tally && is_number).then_some((&b"count"[..], Test::Present));
+            let watch = (is_count_line && is_number).then_some((&b"count"[..], Check::Present));
             let watch = (watch.or_else(|| self::watch(all, at)))
                 .or_else(|| (is_number || is_id).then(by_its_place)?);
-            if let Some((key, test)) = watch {
+            if let Some((key, check)) = watch {
                 let Range { start, end } = token.text().as_ptr_range();
-                watches.push(Watch { place: anchor(start)..anchor(end), key: key.into(), test });
+                watches.push(Watch { place: anchor(start)..anchor(end), key: key.into(), check });
                 before_method += usize::from(Some(at) < method);
             } else if !token.varies {
                 has_failed |= says_failure(all, at);
             }
         }
-        if is_tally || has_failed && tokens.level < Some(Level::Error) && has_passed(all) {
+        if is_count_line || has_failed && tokens.level < Some(Level::Error) && has_passed(all) {
             has_failed = false;
         }
-        // A status follows its request, in most logs.
+        // In most logs the status follows the request, so the numbers after the method are tried first.
         watches.rotate_left(before_method);
         Self { has_failed, watches, message: None }
     }
 
-    /// Whether all lines of the shape tell of a failure.
-    pub(crate) fn has_failed(&self) -> bool {
-        self.has_failed
-    }
-
-    /// Makes `outcome` that of `text`, which has this shape and these values, and of its `asides`.
+    /// Makes `outcome` that of `text`, which has this shape and these values, and of its `failure_lines`.
     #[inline]
     pub(crate) fn judge(
         &mut self,
         shape: &[u8],
         text: &[u8],
         values: &[Value],
-        asides: &[u8],
+        failure_lines: &[u8],
         outcome: &mut RecordOutcome,
     ) {
         outcome.failure.clear();
@@ -102,27 +100,31 @@ impl Signs {
         outcome.state_places.clear();
         outcome.failing = None;
         let mut has_status = false;
-        for Watch { place, key, test } in &self.watches {
-            if !(has_status && *test == Test::Request) {
+        for Watch { place, key, check } in &self.watches {
+            if !(has_status && *check == Check::Request) {
                 let place = place.start.in_line(values)..place.end.in_line(values);
-                has_status |= outcome.judge(*test, key, text, place, 0);
+                has_status |= outcome.judge(*check, key, text, place, 0);
             }
         }
-        if self.has_failed || !outcome.failure.is_empty() || !asides.is_empty() {
+        // Only the end of a line that is too long for a shape is masked as a slot.
+        if let Some(rest) = values.last().filter(|last| matches!(last.tag, Tag::Slot(_))) {
+            outcome.judge_pairs(text, rest.start());
+        }
+        if self.has_failed || !outcome.failure.is_empty() || !failure_lines.is_empty() {
             let message = self.message.get_or_insert_with(|| message(shape));
             if !outcome.failure.is_empty() && !message.is_empty() {
                 outcome.failure.insert(0, ' ');
             }
             outcome.failure.insert_str(0, message);
-            if !asides.is_empty() {
-                push_words(asides, &mut outcome.failure);
+            if !failure_lines.is_empty() {
+                push_words(failure_lines, &mut outcome.failure);
             }
         }
     }
 }
 
 /// Whether the line is only a number of failures, whose word may look like a level: `0 Error(s)`, `# FAIL: 0`.
-fn is_tally(tokens: &[Token]) -> bool {
+fn is_count_line(tokens: &[Token]) -> bool {
     let is_number = |token: &&Token| token.holds == Holds::of(SlotKind::Number);
     let rest = tokens.iter().filter(|token| token.is_content() && !is_number(token));
     let mut rest =
@@ -170,8 +172,8 @@ fn message(shape: &[u8]) -> String {
     wording
 }
 
-/// The key and the test of the token at `at`, if it is a value that may tell of a failure.
-fn watch<'t>(tokens: &[Token<'t>], at: usize) -> Option<(&'t [u8], Test)> {
+/// The key and the check of the token at `at`, if it is a value that may tell of a failure.
+fn watch<'t>(tokens: &[Token<'t>], at: usize) -> Option<(&'t [u8], Check)> {
     let (token, next) = (&tokens[at], tokens.get(at + 1)?);
     let is_number = token.holds == Holds::of(SlotKind::Number);
     let may_be_words = [SlotKind::Word, SlotKind::Quoted, SlotKind::Json]
@@ -179,15 +181,15 @@ fn watch<'t>(tokens: &[Token<'t>], at: usize) -> Option<(&'t [u8], Test)> {
         .iter()
         .any(|&words| token.holds.has(words));
     if let Some(key) = key_of(tokens, at) {
-        let test = Test::of_key(key.text())?;
-        let is_watched = test != Test::Words
+        let check = Check::of_key(key.text())?;
+        let is_watched = check != Check::Words
             && (token.varies || key.kind == Kind::Key || token.kind == Kind::Parameter)
             || token.varies && may_be_words;
-        return is_watched.then_some((key.text(), test));
+        return is_watched.then_some((key.text(), check));
     } else if let Some(word) = counted_word(tokens, at) {
-        return Some((tokens[word].text(), Test::Present));
+        return Some((tokens[word].text(), Check::Present));
     } else if !is_number || next.kind == Kind::Unit {
-        return (token.varies && may_be_words).then_some((b"", Test::Words));
+        return (token.varies && may_be_words).then_some((b"", Check::Words));
     }
     // As in `exit code 137`, `exited with 1` and `returned 503`.
     let words = tokens[..at]
@@ -201,9 +203,9 @@ fn watch<'t>(tokens: &[Token<'t>], at: usize) -> Option<(&'t [u8], Test)> {
     let (key, meaning) = keys.next()?;
     match keys.next().filter(|(_, earlier)| meaning.is(Role::StateKey) && earlier.is(Role::ExitKey))
     {
-        Some(_) => Some((key, Test::Exit)),
-        None if meaning.is(Role::ExitKey) => Some((key, Test::Exit)),
-        None => meaning.is(Role::StateKey).then_some((key, Test::State)),
+        Some(_) => Some((key, Check::Exit)),
+        None if meaning.is(Role::ExitKey) => Some((key, Check::Exit)),
+        None => meaning.is(Role::StateKey).then_some((key, Check::State)),
     }
 }
 
@@ -265,7 +267,7 @@ fn says_failure(tokens: &[Token], at: usize) -> bool {
                 && (watch(tokens, value).is_some()
                     || tokens[value].holds != Holds::BARE_WORD
                         && Meaning::of(token.text()).is(Role::Refusal)
-                        && Test::of_key(token.text()) == Some(Test::Words))
+                        && Check::of_key(token.text()) == Some(Check::Words))
         })
     };
     let is_its_count =

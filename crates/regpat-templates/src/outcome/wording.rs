@@ -3,7 +3,7 @@
 use regpat_core::SlotKind;
 
 use crate::lex::bytes::{is_in_word, run_end, run_start};
-use crate::tuning::MAX_WORDING;
+use crate::tuning::MAX_WORDS_IN_WORDING;
 use crate::value::recognise::{kind_of, spelled_kind};
 use crate::value::secret::without_secrets;
 use crate::vocabulary::{Meaning, Role, is_exception, part_starts, words};
@@ -29,7 +29,7 @@ fn is_failing_name(name: &[u8]) -> bool {
     } else {
         // Error numbers run their words together, as in `ECONNREFUSED`, and so does `SERVFAIL`.
         let is_joined = name.starts_with(b"E") || name.ends_with(b"FAIL") && name != b"XFAIL";
-        words::SHOUTS.split(' ').any(|shout| shout.as_bytes() == name)
+        words::CAPITALISED_FAILURES.split(' ').any(|word| word.as_bytes() == name)
             || !name.ends_with(b"NO_ERROR") && has_part(name, |_, meaning| meaning.is_any(&FAILING))
             || is_joined
                 && (name.len().saturating_sub(16)..name.len()).any(|at| is_failing(&name[at..]))
@@ -132,8 +132,8 @@ pub(super) fn push_words(text: &[u8], wording: &mut String) {
 
 /// Adds `words` to `wording`, without their digits. Of very many, the first and the last say most.
 pub(super) fn push_all(words: &[&[u8]], wording: &mut String) {
-    let (head, rest) = words.split_at(words.len().min(MAX_WORDING / 2));
-    for word in head.iter().chain(&rest[rest.len().saturating_sub(MAX_WORDING / 2)..]) {
+    let (head, rest) = words.split_at(words.len().min(MAX_WORDS_IN_WORDING / 2));
+    for word in head.iter().chain(&rest[rest.len().saturating_sub(MAX_WORDS_IN_WORDING / 2)..]) {
         let word = String::from_utf8_lossy(word);
         let mut letters = word
             .chars()

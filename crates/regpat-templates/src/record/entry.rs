@@ -1,4 +1,4 @@
-//! A record.
+//! One record of a log: its lines as they were written, and the text that a template covers.
 
 use std::borrow::Cow;
 
@@ -17,10 +17,10 @@ pub struct Entry<'t> {
     line_count: usize,
     /// The text that a template covers.
     pub(crate) covered: Cow<'t, [u8]>,
-    /// Where that goes on after its envelopes.
+    /// Where the program's own text starts in that, after the envelopes.
     inside: u32,
     /// The lines that tell of a failure although no template covers them, with an LF after each.
-    pub(crate) asides: Vec<u8>,
+    pub(crate) failure_lines: Vec<u8>,
 }
 
 impl<'t> Entry<'t> {
@@ -33,8 +33,8 @@ impl<'t> Entry<'t> {
     #[inline(always)]
     pub(super) fn new(Line { written, count, shown, inside, .. }: Line<'t>) -> Self {
         let is_changed = matches!(shown, Cow::Owned(_));
-        let asides = if is_changed { hidden_failures(written) } else { Vec::new() };
-        Self { written, line_count: count as usize, covered: shown, inside, asides }
+        let failure_lines = if is_changed { hidden_failures(written) } else { Vec::new() };
+        Self { written, line_count: count as usize, covered: shown, inside, failure_lines }
     }
 
     /// Its first line, as it is.
@@ -102,7 +102,7 @@ impl<'t> Entry<'t> {
     /// Keeps `line` for the outcome, if it `is_cause` or tells of a failure.
     pub(super) fn note(&mut self, line: &[u8], is_cause: bool) {
         if is_cause || has_failure(line) {
-            self.asides.extend(line.iter().chain(b"\n"));
+            self.failure_lines.extend(line.iter().chain(b"\n"));
         }
     }
 }

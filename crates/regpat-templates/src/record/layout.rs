@@ -22,7 +22,7 @@ pub(super) enum Layout {
     /// A heading that frames follow: `Stack trace:`.
     Heading,
     /// A heading that indented lines follow: `stack backtrace:`.
-    Outline,
+    ListHeading,
     /// A heading that indented lines follow, and then the exception, as in Python.
     Traceback,
     /// It says that another exception follows: `During handling of the above exception`.
@@ -37,19 +37,19 @@ pub(super) enum Layout {
     Trailer,
     Indented,
     Plain,
-    /// Stamped, an exception or plain. Which of them matters only near a trace.
-    Usual,
+    /// Stamped, an exception or plain. That matters only near a trace, so it is decided only there.
+    Undecided,
 }
 
 impl Layout {
     pub(super) fn of(line: &[u8]) -> Self {
         match Self::at_a_glance(line) {
-            Self::Usual => unmarked(line),
+            Self::Undecided => unmarked(line),
             layout => layout,
         }
     }
 
-    /// The layout as far as the first bytes tell it, which for most lines is `Usual`.
+    /// The layout as far as the first bytes tell it, which for most lines is `Undecided`.
     #[inline]
     pub(super) fn at_a_glance(line: &[u8]) -> Self {
         let line = line.trim_ascii_end();
@@ -59,7 +59,7 @@ impl Layout {
             (Some((layout, end)), _) if end == line.len() => layout,
             (_, []) => Self::Blank,
             (_, [b' ' | b'\t', ..]) => Self::Indented,
-            _ => Self::Usual,
+            _ => Self::Undecided,
         }
     }
 }

@@ -24,10 +24,11 @@ pub(super) struct Line<'t> {
     pub(super) is_partial: bool,
     /// Out of Docker's JSON, and without terminal codes, NULs and earlier redraws.
     pub(super) shown: Cow<'t, [u8]>,
-    /// Where `shown` goes on after its envelopes, how many those are, and a hash of the programs
-    /// that they name, or 0.
+    /// Where the program's own text starts in `shown`, after the envelopes.
     pub(super) inside: u32,
+    /// The number of envelopes.
     pub(super) depth: u8,
+    /// A hash of the programs that the envelopes name, or 0.
     pub(super) source: u32,
     pub(super) layout: Layout,
 }
@@ -57,7 +58,16 @@ impl<'t> Line<'t> {
             (inside, depth) = (envelope.end as u32, depth.saturating_add(1));
             is_partial |= envelope.is_partial;
         }
-        Self { written, count: 1, is_partial, shown, inside, depth, source, layout: Layout::Usual }
+        Self {
+            written,
+            count: 1,
+            is_partial,
+            shown,
+            inside,
+            depth,
+            source,
+            layout: Layout::Undecided,
+        }
     }
 
     /// What its program wrote.

@@ -14,15 +14,15 @@ use crate::tuning::CACHE_BUDGET;
 
 /// Reads records, and keeps a `T` for each shape.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Reader<T> {
+pub(crate) struct ShapeReader<T> {
     pub(crate) reading: Reading,
     pub(crate) shapes: Shapes<T>,
     /// If only a field is read, the shapes of the whole records. An outcome comes from all of a record.
     wholes: Shapes<()>,
 }
 
-/// What a [`Reader`] found in a record.
-pub(crate) struct Read<'a, T> {
+/// What a [`ShapeReader`] found in a record.
+pub(crate) struct Shaped<'a, T> {
     pub(crate) text: Cow<'a, [u8]>,
     pub(crate) row: &'a mut Row<T>,
     pub(crate) values: &'a [Value],
@@ -30,7 +30,7 @@ pub(crate) struct Read<'a, T> {
     pub(crate) lacks_field: bool,
 }
 
-impl<T: Default> Reader<T> {
+impl<T: Default> ShapeReader<T> {
     pub(crate) fn new(reading: Reading) -> Self {
         Self { reading, shapes: Shapes::default(), wholes: Shapes::default() }
     }
@@ -41,20 +41,22 @@ impl<T: Default> Reader<T> {
         &'a mut self,
         record: &Entry<'a>,
         prepare: impl FnOnce(&[u8], &Tokens, &mut T),
-    ) -> Option<Read<'a, T>> {
+    ) -> Option<Shaped<'a, T>> {
         if let Some(text) = self.reading.field_text(record) {
             if self.wholes.weight > CACHE_BUDGET {
                 self.wholes.drain();
             }
-            let (.., outcome) = self.wholes.read(&record.covered, &record.asides, |_, _, _| ());
+            let (.., outcome) =
+                self.wholes.read(&record.covered, &record.failure_lines, |_, _, _| ());
             let (row, values, _) = self.shapes.read(&text, b"", prepare);
-            return Some(Read { text: text.into(), row, values, outcome, lacks_field: false });
+            return Some(Shaped { text: text.into(), row, values, outcome, lacks_field: false });
         } else if is_blank(&record.covered) {
             return None;
         }
-        let (row, values, outcome) = self.shapes.read(&record.covered, &record.asides, prepare);
+        let (row, values, outcome) =
+            self.shapes.read(&record.covered, &record.failure_lines, prepare);
         let outcome = if outcome.is_plain() || record.is_echo() { &PLAIN } else { outcome };
         let (text, lacks_field) = (record.covered.clone(), self.reading.field.is_some());
-        Some(Read { text, row, values, outcome, lacks_field })
+        Some(Shaped { text, row, values, outcome, lacks_field })
     }
 }

@@ -53,7 +53,7 @@ impl Reading {
         (!is_blank(&text)).then_some(text)
     }
 
-    /// This reading, with what `other` asks for where it asks for nothing.
+    /// This reading, with the settings of `other` in the place of those that it leaves at their defaults.
     #[must_use]
     pub fn or(&self, other: &Self) -> Self {
         let field = self.field.clone().or_else(|| other.field.clone());

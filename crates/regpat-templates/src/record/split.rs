@@ -57,7 +57,7 @@ fn continue_object<'t>(
 
 /// The length of the start of `text` whose records are whole, whatever lines come after `text`.
 pub(super) fn whole_entries(text: &[u8]) -> usize {
-    // If the last lines show no sure start, the earlier ones seldom do.
+    // Looking for a certain start among the last lines is far cheaper than splitting all of the text.
     let near = memrchr_iter(b'\n', text).nth(SURE_START_LINES).map_or(0, |end| end + 1);
     if let Some(start) = last_sure_start(&text[near..]) {
         return near + start;

@@ -13,8 +13,8 @@ use crate::lex::holds::Holds;
 use crate::lex::scan::find_values;
 use crate::lex::tokenize::tokenize;
 use crate::set::filling::{Filling, Strictness};
-use crate::set::sample::Sample;
-use crate::shape::{Tag, Value, mask};
+use crate::set::sample::SampleLine;
+use crate::shape::{Tag, Value, shape_of};
 use crate::tuning::{MAX_SPLITS, PIECE_LENGTH};
 
 /// Templates, each known by its rank.
@@ -24,12 +24,12 @@ pub(super) struct Bytewise {
     templates: Vec<(usize, OnceLock<Box<Matcher>>)>,
     /// Whether one of them may be the best for a line whose tokens fit another.
     pub(super) may_be_better: bool,
-    index: OnceLock<Index>,
+    prefilter: OnceLock<Prefilter>,
 }
 
 /// Finds the templates that a line could match, each by its rarest piece of constant.
 #[derive(Clone, Debug)]
-struct Index {
+struct Prefilter {
     pieces: Option<AhoCorasick>,
     /// The templates of each piece, and those that are tried on every line.
     lists: Vec<Vec<usize>>,
@@ -40,7 +40,7 @@ impl Bytewise {
     pub(super) fn new(ranked: &[(usize, &Template)], are_plain: bool) -> Self {
         let may_be_better = are_plain || ranked.iter().any(|(_, template)| is_literal(template));
         let templates = ranked.iter().map(|&(rank, _)| (rank, OnceLock::new())).collect();
-        Self { templates, may_be_better, index: OnceLock::new() }
+        Self { templates, may_be_better, prefilter: OnceLock::new() }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -56,7 +56,7 @@ impl Bytewise {
         spans: &mut Vec<Range<usize>>,
     ) -> Option<usize> {
         let all = || self.templates.iter().map(|&(rank, _)| template(rank)).collect::<Vec<_>>();
-        let candidates = self.index.get_or_init(|| Index::new(&all())).candidates(text);
+        let candidates = self.prefilter.get_or_init(|| Prefilter::new(&all())).candidates(text);
         let candidates = candidates.into_iter().map(|at| &self.templates[at]);
         let fits = |(rank, matcher): &&(usize, OnceLock<Box<Matcher>>)| {
             let template = template(*rank);
@@ -74,10 +74,10 @@ impl Bytewise {
 /// Whether `template` has a variable that takes anything or has a form, or a value among its constants.
 pub(crate) fn is_literal(template: &Template) -> bool {
     template.slots.iter().any(|slot| slot.kind == SlotKind::Any || slot.form.is_some())
-        || Sample::of(template).spells_value()
+        || SampleLine::of(template).spells_value()
 }
 
-impl Index {
+impl Prefilter {
     fn new<'a>(templates: &[&'a Template]) -> Self {
         let pieces = |template: &&'a Template| {
             template.pattern.constants().iter().flat_map(|text| text.chunks(PIECE_LENGTH))
@@ -117,7 +117,7 @@ impl Index {
 
 /// Whether each slot of `template` can take its part of `text`. If so, `spans` has those parts. They
 /// leave the line's values whole, if they can.
-pub(crate) fn fill_slots(template: &Template, text: &[u8], spans: &mut Vec<Range<usize>>) -> bool {
+fn fill_slots(template: &Template, text: &[u8], spans: &mut Vec<Range<usize>>) -> bool {
     let mut values = Vec::new();
     find_values(text, &mut values);
     [false, true].into_iter().any(|may_cut| {
@@ -174,9 +174,7 @@ impl Split<'_> {
             _ if matches!(kind, SlotKind::Any | SlotKind::Text | SlotKind::Quoted) => true,
             Some(Tag::Value(own)) => Holds::taken_by(kind).has(Holds::of(own)),
             _ => {
-                let (mut values, mut shape) = (Vec::new(), Vec::new());
-                find_values(part, &mut values);
-                mask(part, &values, &mut shape);
+                let shape = shape_of(part);
                 let tokens = tokenize(&shape).all;
                 let with = |filling: Filling, at: usize| {
                     filling.with(&tokens[..at], &tokens[at], Strictness::Loose)

@@ -3,24 +3,21 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use regpat_core::{SlotKind, Template, is_blank, lines};
+use regpat_core::{is_blank, lines};
 
 use crate::level::Level;
 use crate::lex::token::Token;
 use crate::lex::tokenize::{Tokens, tokenize};
 use crate::mine::list::is_value;
-use crate::outcome::counts::{find_wording, knows_state};
-use crate::outcome::wording::has_failure;
 use crate::outcome::{PLAIN, RecordOutcome};
 use crate::record::entry::Entry;
-use crate::record::reader::{Read, Reader};
+use crate::record::reader::{ShapeReader, Shaped};
 use crate::record::reading::Reading;
-use crate::set::sample::Sample;
-use crate::set::trie::Room;
+use crate::set::known::{ignores, knows, takes_values};
+use crate::set::trie::Scratch;
 use crate::set::{Search, TemplateSet};
 use crate::shape::Anchor;
 use crate::tuning::CACHE_BUDGET;
-use crate::vocabulary::is_null;
 
 impl TemplateSet {
     /// The place in [`templates`](Self::templates) of the template for `line`; None if the line is new.
@@ -65,8 +62,8 @@ pub struct Labeler<'s> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Labelled<'a> {
-    /// The place of its template in the set. A record that is new has none, unless the template is a
-    /// person's and has a slot for any text or a number where the news is.
+    /// The place of its template in the set. A record that is new has none. The exceptions are a
+    /// list's format, and a template that was not mined and has no word of failure in a slot for words.
     pub template: Option<usize>,
     /// The place of the template that it fits, even if its outcome is new.
     pub fits: Option<usize>,
@@ -116,35 +113,29 @@ impl Labeler<'_> {
 }
 
 /// What was found for recent shapes, with one set.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Cache {
-    reader: Reader<Fit>,
+    reader: ShapeReader<ShapeFit>,
     /// Whether a record that fits a format is a cell, and needs no shape.
     is_list: bool,
-    room: Room,
+    scratch: Scratch,
     spans: Vec<Range<usize>>,
     bytewise_spans: Vec<Range<usize>>,
 }
 
 /// The rank of the template that a shape fits, and where it has the values.
 #[derive(Clone, Debug, Default)]
-struct Fit {
+struct ShapeFit {
     rank: Option<usize>,
     level: Option<Level>,
-    spans: Box<[Range<Anchor>]>,
+    anchors: Box<[Range<Anchor>]>,
 }
 
 impl Cache {
     pub(crate) fn new(set: &TemplateSet, reading: &Reading) -> Self {
-        let reader = Reader::<Fit>::new(reading.or(&set.reading));
+        let reader = ShapeReader::<ShapeFit>::new(reading.or(&set.reading));
         let is_list = set.is_list() && reader.reading.field.is_none();
-        Self {
-            reader,
-            is_list,
-            room: Room::default(),
-            spans: Vec::new(),
-            bytewise_spans: Vec::new(),
-        }
+        Self { reader, is_list, ..Self::default() }
     }
 
     #[inline]
@@ -153,25 +144,26 @@ impl Cache {
         set: &TemplateSet,
         record: &Entry<'a>,
     ) -> Option<Labelled<'a>> {
-        let (Self { reader, is_list, room, spans, bytewise_spans }, search) = (self, set.search());
+        let (Self { reader, is_list, scratch, spans, bytewise_spans }, search) =
+            (self, set.search());
         if reader.shapes.weight > CACHE_BUDGET {
             reader.shapes.drain();
         }
-        let find_fit = |shape: &[u8], tokens: &Tokens, fit: &mut Fit| {
+        let find_fit = |shape: &[u8], tokens: &Tokens, fit: &mut ShapeFit| {
             fit.level = tokens.level;
-            if let Some((rank, slots)) = search.trie.best(&tokens.all, room) {
-                (fit.rank, fit.spans) = (Some(rank), anchors(shape, &tokens.all, &slots));
+            if let Some((rank, slots)) = search.trie.best(&tokens.all, scratch) {
+                (fit.rank, fit.anchors) = (Some(rank), anchors(shape, &tokens.all, &slots));
             }
         };
         let mut formats = search.places.iter().copied().take_while(|_| *is_list);
         if let fits @ Some(at) = formats.find(|&at| set.templates[at].fits(&record.covered, spans))
         {
-            let (text, level) = (record.covered.clone(), None);
+            let text = Some(record.covered.clone()).filter(|text| !is_blank(text))?;
             let outcome =
-                if is_value(&text) { &PLAIN } else { reader.read(record, find_fit)?.outcome };
+                if is_value(record) { &PLAIN } else { reader.read(record, find_fit)?.outcome };
             let is_new = !outcome.is_plain() && !knows(&set.templates[at], outcome);
-            let (template, lacks_field) = (fits, false);
-            return (!is_blank(&text)).then_some(Labelled {
+            let (template, level, lacks_field) = (fits, None, false);
+            return Some(Labelled {
                 template,
                 fits,
                 is_new,
@@ -182,44 +174,29 @@ impl Cache {
                 lacks_field,
             });
         }
-        let Read { mut text, row, values, outcome, lacks_field } = reader.read(record, find_fit)?;
-        let level = row.item.level;
+        let Shaped { mut text, row, values, outcome, lacks_field } =
+            reader.read(record, find_fit)?;
+        let ShapeFit { mut rank, level, ref anchors } = row.item;
+        let template = |rank: usize| &set.templates[search.places[rank]];
         spans.clear();
-        spans.extend(
-            row.item.spans.iter().map(|span| span.start.in_line(values)..span.end.in_line(values)),
-        );
-        let (mut rank, template) =
-            (row.item.rank, |rank: usize| &set.templates[search.places[rank]]);
+        spans.extend(anchors.iter().map(|at| at.start.in_line(values)..at.end.in_line(values)));
         if !search.bytewise.is_empty() && (rank.is_none() || search.bytewise.may_be_better) {
-            // A person may write a template for the first line, whatever follows it and as it stands in the file.
-            let first = lines(&text)
-                .next()
-                .filter(|first| first.len() < text.len())
-                .map(|first| first.to_vec().into());
-            let written = Some(record.first_line().into())
-                .filter(|line| *line != text && *line != first.clone().unwrap_or_default());
-            for form in [Some(text.clone()), first, written].into_iter().flatten() {
-                if let Some(better) = search.bytewise.best(
-                    &form,
-                    rank.unwrap_or(usize::MAX),
-                    template,
-                    bytewise_spans,
-                ) {
+            for form in forms(text.clone(), record) {
+                let limit = rank.unwrap_or(usize::MAX);
+                if let Some(better) = search.bytewise.best(&form, limit, template, bytewise_spans) {
                     (rank, text) = (Some(better), form);
                     std::mem::swap(spans, bytewise_spans);
                 }
             }
         }
-        // A line stays known when a narrower template comes to take it.
-        let mut others = || {
-            search
-                .trie
-                .all(&tokenize(&row.shape).all, room)
-                .into_iter()
-                .any(|rank| knows(template(rank), outcome))
-        };
-        let is_new = !rank
-            .is_some_and(|rank| outcome.is_plain() || knows(template(rank), outcome) || others());
+        // A narrower template must not make a record new that a wider one knows.
+        let mut other_fits = || search.trie.all(&tokenize(&row.shape).all, scratch).into_iter();
+        let is_new = !rank.map(template).is_some_and(|best| {
+            outcome.is_plain()
+                || knows(best, outcome)
+                || ignores(best, outcome, &text, spans)
+                || other_fits().any(|rank| knows(template(rank), outcome))
+        });
         let keeps_label = |&rank: &usize| {
             !is_new || !template(rank).is_mined && takes_values(template(rank), &text, spans)
         };
@@ -229,29 +206,13 @@ impl Cache {
     }
 }
 
-/// Whether `template` has had this outcome. One that was not mined has not listed all that it had, so it
-/// knows any state, and any failure if it tells of one itself.
-#[inline]
-fn knows(template: &Template, outcome: &RecordOutcome) -> bool {
-    match outcome.failure() {
-        Some(failure) => {
-            find_wording(&template.outcomes.failures, failure).is_some()
-                || !template.is_mined && Sample::of(template).has_failed()
-        }
-        None => {
-            !template.is_mined
-                || outcome.states().all(|state| knows_state(&template.outcomes.states, state))
-        }
-    }
-}
-
-/// Whether no slot for words has a word of failure, and none that held only nulls has anything else.
-fn takes_values(template: &Template, text: &[u8], spans: &[Range<usize>]) -> bool {
-    template.slots.iter().zip(spans).all(|(slot, span)| match slot.kind {
-        SlotKind::Text | SlotKind::Quoted | SlotKind::Json | SlotKind::Any => true,
-        SlotKind::Null => is_null(&text[span.clone()]),
-        _ => !has_failure(&text[span.clone()]),
-    })
+/// The texts that a person may have written a template for: the `text` that templates cover, its first
+/// line alone, and that line as it stands in the file.
+fn forms<'a>(text: Cow<'a, [u8]>, record: &Entry<'a>) -> impl Iterator<Item = Cow<'a, [u8]>> {
+    let (first, written) = (lines(&text).next().unwrap_or_default(), record.first_line());
+    let written = (written != first).then_some(written.into());
+    let first = (first.len() < text.len()).then(|| first.to_vec().into());
+    [Some(text), first, written].into_iter().flatten()
 }
 
 /// Where `shape` has the values of slots that took these of its tokens.

@@ -6,16 +6,18 @@ use crate::level::Level;
 use crate::lex::scan::find_values;
 use crate::lex::token::{Kind, Token};
 use crate::lex::tokenize::tokenize;
-use crate::outcome::signs::Signs;
-use crate::shape::{Tag, Value, mask, shape_of};
+use crate::shape::{Tag, Value, mask};
+
+/// A value that tells of no failure under any key.
+pub(super) const CALM: &[u8] = b"0";
 
 /// A template's constants, with a calm value of the right kind in each slot.
-pub(crate) struct Sample {
+pub(crate) struct SampleLine {
     pub(crate) text: Vec<u8>,
     slots: Vec<Value>,
 }
 
-impl Sample {
+impl SampleLine {
     pub(crate) fn of(template: &Template) -> Self {
         let (mut text, mut slots) = (template.pattern.prefix().to_vec(), Vec::new());
         for (slot, constant) in template.slots.iter().zip(&template.pattern.constants()[1..]) {
@@ -25,7 +27,7 @@ impl Sample {
                 // In syslog's form, after which the most envelopes are known.
                 SlotKind::Time => b"May  9 07:00:01",
                 SlotKind::Json => b"{}",
-                _ => b"0",
+                _ => CALM,
             });
             let kind = widest_held(slot.kind);
             let value = Value::new(start..text.len(), Tag::Slot(kind));
@@ -50,12 +52,6 @@ impl Sample {
         self.values().iter().any(|value| value.start() < value.end() && is_spelled(value))
     }
 
-    /// Whether the constants tell of a failure.
-    pub(crate) fn has_failed(&self) -> bool {
-        let shape = shape_of(&self.text);
-        Signs::of(&shape, &tokenize(&shape)).has_failed()
-    }
-
     /// The shape that stands for all lines of the template. None if a constant holds a NUL.
     pub(crate) fn shape(&self) -> Option<Vec<u8>> {
         let is_between_slots = |tag: &Value| {
@@ -78,7 +74,7 @@ pub(crate) fn widest_held(kind: SlotKind) -> SlotKind {
     if kind == SlotKind::Null { SlotKind::Word } else { kind }
 }
 
-/// The tokens of a template's [shape](Sample::shape). Any word that may have been an error's level stays.
+/// The tokens of a template's [shape](SampleLine::shape). Any word that may have been an error's level stays.
 pub(crate) fn template_tokens(shape: &[u8]) -> Vec<Token<'_>> {
     let mut tokens = tokenize(shape).all;
     for token in &mut tokens {

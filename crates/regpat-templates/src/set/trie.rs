@@ -15,7 +15,7 @@ use crate::set::filling::{Filling, Strictness};
 
 /// The rank of a template, and the tokens in each of its slots.
 type Fit = (usize, Vec<Range<usize>>);
-/// The token from which on a shape is fitted, and how closely.
+/// The first token of a shape that is fitted, and how closely.
 type Way = (usize, Strictness);
 
 /// Templates, each known by its rank.
@@ -37,7 +37,7 @@ struct Node {
 /// A slot or a constant token, with the white space before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Element {
-    part: Part,
+    symbol: Symbol,
     padding: Padding,
 }
 
@@ -66,7 +66,7 @@ impl Padding {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Part {
+enum Symbol {
     Slot(SlotKind),
     /// The hash of a quote beside a slot, or of a unit after one. A line may lack it.
     Optional(u64),
@@ -75,7 +75,7 @@ enum Part {
 }
 
 /// The hash of the token that ends a shape.
-const END: Part = Part::Constant(0);
+const END: Symbol = Symbol::Constant(0);
 
 /// A node that was reached with `at` tokens, of which some fill slots.
 #[derive(Clone, Copy, Debug)]
@@ -88,9 +88,9 @@ struct State {
     slot: Option<(Filling, usize)>,
 }
 
-/// Room for one search, kept from shape to shape.
+/// The buffers of a search, which are kept so that the next need not allocate.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Room {
+pub(crate) struct Scratch {
     stack: Vec<State>,
     tried: HashSet<(usize, usize, Filling)>,
     spans: Vec<Range<usize>>,
@@ -103,7 +103,7 @@ impl Trie {
             templates.map(|(rank, template)| (elements(template, &mut tokens), rank)).collect();
         rows.sort_unstable();
         let best = |rows: &[(_, usize)]| rows.iter().map(|row| row.1).fold(usize::MAX, usize::min);
-        let root = Element { part: END, padding: Padding::of(b"") };
+        let root = Element { symbol: END, padding: Padding::of(b"") };
         let mut nodes = vec![Node { element: root, best: best(&rows), children: 0..0 }];
         // Each node that lacks its children, with its depth and the rows that pass through it.
         let mut pending = vec![(0, 0, &rows[..])];
@@ -122,30 +122,32 @@ impl Trie {
     /// The rank of the best template that `tokens` fit, and the tokens in each of its slots.
     ///
     /// A template that lacks the line's envelope takes the line inside it.
-    pub(super) fn best(&self, tokens: &[Token], room: &mut Room) -> Option<Fit> {
+    pub(super) fn best(&self, tokens: &[Token], scratch: &mut Scratch) -> Option<Fit> {
         let insides = (1..tokens.len()).filter(|&at| tokens[at].is_first_inside);
         let loose = [0].into_iter().chain(insides).map(|start| (start, Strictness::Loose));
         let mut ways = [(0, Strictness::Exact)].into_iter().chain(loose);
-        ways.find_map(|way| self.best_before(usize::MAX, tokens, way, room))
+        ways.find_map(|way| self.best_before(usize::MAX, tokens, way, scratch))
     }
 
-    /// The best fit in this way among the ranks before `limit`.
+    /// The best fit, from this token and with this strictness, among the ranks before `limit`.
     pub(super) fn best_before(
         &self,
         limit: usize,
         tokens: &[Token],
         way: Way,
-        room: &mut Room,
+        scratch: &mut Scratch,
     ) -> Option<Fit> {
         let mut best = None;
-        self.search(tokens, way, limit, room, |rank, spans| best.insert((rank, spans.to_vec())).0);
+        self.search(tokens, way, limit, scratch, |rank, spans| {
+            best.insert((rank, spans.to_vec())).0
+        });
         best
     }
 
     /// The ranks of all templates that `tokens` fit.
-    pub(super) fn all(&self, tokens: &[Token], room: &mut Room) -> Vec<usize> {
+    pub(super) fn all(&self, tokens: &[Token], scratch: &mut Scratch) -> Vec<usize> {
         let mut ranks = Vec::new();
-        self.search(tokens, (0, Strictness::Loose), usize::MAX, room, |rank, _| {
+        self.search(tokens, (0, Strictness::Loose), usize::MAX, scratch, |rank, _| {
             ranks.push(rank);
             usize::MAX
         });
@@ -158,7 +160,7 @@ impl Trie {
         tokens: &[Token],
         (start, strictness): Way,
         mut limit: usize,
-        Room { stack, tried, spans }: &mut Room,
+        Scratch { stack, tried, spans }: &mut Scratch,
         mut found: impl FnMut(usize, &[Range<usize>]) -> usize,
     ) {
         tried.clear();
@@ -186,7 +188,7 @@ impl Trie {
             match tokens.get(at) {
                 Some(token) => {
                     // The white space before a slot that stays empty cannot count again after it.
-                    let is_empty = matches!(node.element.part, Part::Slot(_))
+                    let is_empty = matches!(node.element.symbol, Symbol::Slot(_))
                         && spans.last().is_some_and(Range::is_empty);
                     let is_spent = is_empty && strictness == Strictness::Exact;
                     let spent =
@@ -205,29 +207,29 @@ impl Trie {
     fn advance(&self, state: State, token: &Token, strictness: Strictness, stack: &mut Vec<State>) {
         let (Node { element: last, children, .. }, hash) =
             (&self.nodes[state.node], token.exact_hash());
-        let (follows_slot, mut next) = (matches!(last.part, Part::Slot(_)), children.start);
+        let (follows_slot, mut next) = (matches!(last.symbol, Symbol::Slot(_)), children.start);
         while let Some(Node { element, .. }) = self.nodes[..children.end].get(next) {
-            let (Element { part, padding }, node) = (*element, next);
+            let (Element { symbol, padding }, node) = (*element, next);
             next += 1;
-            let is_slot = matches!(part, Part::Slot(_));
+            let is_slot = matches!(symbol, Symbol::Slot(_));
             let is_padded = || match strictness {
                 Strictness::Exact => padding.is_in(token.padding(), follows_slot, is_slot),
                 // Only white space tells two slots apart.
                 Strictness::Loose => token.padding > 0 || !(is_slot && follows_slot),
             };
-            match part {
-                Part::Constant(own) if own > hash => break,
-                Part::Constant(own) if own < hash => {
-                    let is_before = |other: &Node| other.element.part < Part::Constant(hash);
+            match symbol {
+                Symbol::Constant(own) if own > hash => break,
+                Symbol::Constant(own) if own < hash => {
+                    let is_before = |other: &Node| other.element.symbol < Symbol::Constant(hash);
                     next += self.nodes[next..children.end].partition_point(is_before);
                 }
-                Part::Optional(own) if own != hash => {
+                Symbol::Optional(own) if own != hash => {
                     stack.extend(
                         (strictness == Strictness::Loose).then_some(State { node, ..state }),
                     );
                 }
                 _ if !is_padded() => {}
-                Part::Slot(kind) => {
+                Symbol::Slot(kind) => {
                     stack.push(State { node, slot: Some((Filling::new(kind), state.at)), ..state });
                 }
                 _ => stack.push(State { node, at: state.at + 1, ..state }),
@@ -248,12 +250,12 @@ fn elements<'t>(template: &'t Template, tokens: &mut Vec<Token<'t>>) -> Vec<Elem
             let precedes_slot = at + 1 == tokens.len() && slot.is_some();
             let is_optional = (follows_slot || precedes_slot) && token.is_mark(b"\"")
                 || follows_slot && token.kind == Kind::Word && token.is_unit();
-            let part =
-                if is_optional { Part::Optional } else { Part::Constant }(token.exact_hash());
-            elements.push(Element { part, padding: Padding::of(token.padding()) });
+            let symbol =
+                if is_optional { Symbol::Optional } else { Symbol::Constant }(token.exact_hash());
+            elements.push(Element { symbol, padding: Padding::of(token.padding()) });
         }
-        let part = slot.map_or(END, |slot| Part::Slot(slot.kind));
-        elements.push(Element { part, padding });
+        let symbol = slot.map_or(END, |slot| Symbol::Slot(slot.kind));
+        elements.push(Element { symbol, padding });
     }
     elements
 }

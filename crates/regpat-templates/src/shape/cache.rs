@@ -6,8 +6,8 @@ use xxhash_rust::xxh3::xxh3_128;
 use crate::lex::tokenize::{Tokens, tokenize};
 use crate::outcome::RecordOutcome;
 use crate::outcome::signs::Signs;
-use crate::shape::memo::{Line, Memo};
-use crate::shape::{Value, find_masked, mask};
+use crate::shape::memo::{Memo, MemoLine};
+use crate::shape::{Value, find_shape};
 
 /// Shapes, each with a `T`.
 #[derive(Clone, Debug)]
@@ -19,9 +19,9 @@ pub(crate) struct Shapes<T> {
     memo: Memo<(usize, RecordOutcome)>,
     /// About the bytes that the rows take, here and while they are merged.
     pub(crate) weight: usize,
-    /// Room to work in.
+    /// Buffers, which are kept so that a line need not allocate.
     shape: Vec<u8>,
-    with_asides: RecordOutcome,
+    with_failure_lines: RecordOutcome,
 }
 
 #[derive(Clone, Debug)]
@@ -34,26 +34,25 @@ pub(crate) struct Row<T> {
 
 impl<T> Default for Shapes<T> {
     fn default() -> Self {
-        let (rows, places, memo, weight, shape, with_asides) = Default::default();
-        Self { rows, places, memo, weight, shape, with_asides }
+        let (rows, places, memo, weight, shape, with_failure_lines) = Default::default();
+        Self { rows, places, memo, weight, shape, with_failure_lines }
     }
 }
 
 impl<T: Default> Shapes<T> {
     /// The row of the shape of `text`, with the text's values and its outcome. That is also judged by
-    /// the record's `asides`. `prepare` sees the shape and the tokens of a row at its first line.
+    /// the record's `failure_lines`. `prepare` sees the shape and the tokens of a row at its first line.
     #[inline]
     pub(crate) fn read(
         &mut self,
         text: &[u8],
-        asides: &[u8],
+        failure_lines: &[u8],
         prepare: impl FnOnce(&[u8], &Tokens, &mut T),
     ) -> (&mut Row<T>, &[Value], &RecordOutcome) {
-        let Self { rows, places, memo, weight, shape, with_asides } = self;
+        let Self { rows, places, memo, weight, shape, with_failure_lines } = self;
         let mut is_fresh = false;
-        let Line { values, found: (place, outcome), .. } = memo.get(text, |line| {
-            find_masked(text, &mut line.values);
-            mask(text, &line.values, shape);
+        let MemoLine { values, found: (place, outcome), .. } = memo.get(text, |line| {
+            find_shape(text, &mut line.values, shape);
             (is_fresh, line.found.0) = (true, place(shape, rows, places, weight));
         });
         let row = &mut rows[*place];
@@ -65,11 +64,11 @@ impl<T: Default> Shapes<T> {
         if is_fresh || !outcome.holds_for(text) {
             signs.judge(&row.shape, text, values, b"", outcome);
         }
-        if asides.is_empty() {
+        if failure_lines.is_empty() {
             return (row, values, outcome);
         }
-        signs.judge(&row.shape, text, values, asides, with_asides);
-        (row, values, with_asides)
+        signs.judge(&row.shape, text, values, failure_lines, with_failure_lines);
+        (row, values, with_failure_lines)
     }
 
     /// The item of `shape`.

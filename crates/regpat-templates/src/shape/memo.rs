@@ -19,15 +19,15 @@ use crate::tuning::MEMO_LINES;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Memo<T> {
     /// By a hash of the line with zeros for its digits. It is too wide for two lines to share by chance.
-    lines: HashMap<u128, Line<T>>,
+    lines: HashMap<u128, MemoLine<T>>,
     /// A line is kept only when it comes again, so lines that never do cost little and drive none out.
     seen: Seen,
-    unkept: Line<T>,
+    unkept: MemoLine<T>,
     halves: [RandomState; 2],
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Line<T> {
+pub(crate) struct MemoLine<T> {
     /// The places of the digits that bear on the shape, as in `eth0` and `0x`, and what each may be.
     digits: Box<[(u32, RangeInclusive<u8>)]>,
     pub(crate) values: Vec<Value>,
@@ -37,7 +37,11 @@ pub(crate) struct Line<T> {
 impl<T: Default> Memo<T> {
     /// The entry for `text`. If that is not known, `read` fills it in.
     #[inline]
-    pub(crate) fn get(&mut self, text: &[u8], read: impl FnOnce(&mut Line<T>)) -> &mut Line<T> {
+    pub(crate) fn get(
+        &mut self,
+        text: &[u8],
+        read: impl FnOnce(&mut MemoLine<T>),
+    ) -> &mut MemoLine<T> {
         if self.lines.len() >= MEMO_LINES {
             self.clear();
         }
@@ -49,7 +53,7 @@ impl<T: Default> Memo<T> {
         match self.lines.entry(key) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) if self.seen.has_had(key) => {
-                let line = place.insert(Line::default());
+                let line = place.insert(MemoLine::default());
                 read(line);
                 line.note_digits(text);
                 line
@@ -79,7 +83,7 @@ impl<T: Default> Memo<T> {
     }
 }
 
-/// Some bits of recent keys, each at a place that other bits give. It grows with their number.
+/// A lossy set of recent keys: a table of 16-bit fingerprints, which grows with their number.
 #[derive(Clone, Debug, Default)]
 struct Seen {
     tags: Vec<u16>,
@@ -98,7 +102,7 @@ impl Seen {
     }
 }
 
-impl<T> Line<T> {
+impl<T> MemoLine<T> {
     /// The first digit of `text` that gives it another shape, with its place.
     #[inline]
     fn other_digit(&self, text: &[u8]) -> Option<(u32, u8)> {

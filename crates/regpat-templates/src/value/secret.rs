@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use regpat_core::{Pattern, Slot, Template};
 
-use crate::lex::bytes::{is_in_key, run_end, run_start};
+use crate::lex::bytes::{is_in_key, is_in_word, run_end, run_start};
 use crate::lex::fields::{closing_quote, nested_end};
 use crate::vocabulary::{Meaning, Role, is_null, words};
 
@@ -15,7 +15,8 @@ const MASK: &[u8] = b"***";
 const SCHEMES: [&[u8]; 4] = [b"bearer", b"basic", b"digest", b"token"];
 
 /// `text` with `***` for each value under a key that names a secret, for the credentials in each
-/// URL, and for each bearer token and each token that shows its issuer.
+/// URL, for the password on the command line of a known program, and for each bearer token and each
+/// token that shows its issuer.
 ///
 /// ```
 /// let masked = regpat_templates::without_secrets(b"GET ftp://ada:tin@example.org/?api_key=k3y&n=1");
@@ -68,14 +69,12 @@ pub fn template_without_secrets(template: &Template) -> Cow<'_, Template> {
 /// The places of the secrets in `text`, in order.
 pub(crate) fn secrets(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
-    let signs = (0..text.len()).filter(|&at| matches!(text[at], b'=' | b':' | b' ' | b'>' | b'"'));
-    [None].into_iter().chain(signs.map(Some)).filter_map(move |sign| {
-        let secret = match sign {
-            None => token(text, 0),
-            Some(sign) if sign < end => None,
-            Some(sign) => credentials(text, sign)
-                .or_else(|| secret_after(text, sign))
-                .or_else(|| token(text, sign + 1)),
+    (0..text.len()).filter_map(move |at| {
+        let secret = match text[at] {
+            _ if at < end => None,
+            b'=' | b':' | b' ' | b'>' => credentials(text, at).or_else(|| secret_after(text, at)),
+            b'-' => password_option(text, at),
+            _ => token(text, at),
         };
         secret.inspect(|secret| end = secret.end)
     })
@@ -84,11 +83,33 @@ pub(crate) fn secrets(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
 /// The token at `start`, if its issuer's mark shows that it is one.
 fn token(text: &[u8], start: usize) -> Option<Range<usize>> {
     const SHORTEST: usize = 20;
-    text.get(start).filter(|first| b"gxsAeh".contains(first))?;
+    let starts_word = text[..start].last().is_none_or(|&before| !is_in_word(before));
+    (starts_word && b"gxsAeh".contains(&text[start])).then_some(())?;
     let is_in_token = |byte| is_in_key(byte) || byte == b'/' || byte == b':';
-    let token = Some(start..run_end(text, start, is_in_token)).filter(|all| all.len() >= SHORTEST);
     let is_marked = |mark: &str| text[start..].starts_with(mark.as_bytes());
-    token.filter(|_| words::TOKEN_STARTS.split(' ').any(is_marked))
+    let end = || run_end(text, start, is_in_token);
+    words::TOKEN_STARTS
+        .split(' ')
+        .any(is_marked)
+        .then(|| start..end())
+        .filter(|all| all.len() >= SHORTEST)
+}
+
+/// The password that the option whose dash is at `dash` gives to a known program: `mysql -pS3cret`.
+#[inline]
+pub(crate) fn password_option(line: &[u8], dash: usize) -> Option<Range<usize>> {
+    let [b' ', _, letter, next, ..] = line[dash.checked_sub(1)?..] else { return None };
+    let option = &line[dash..dash + 2 + usize::from(next == b' ')];
+    let (_, programs) = words::PASSWORD_OPTIONS.iter().find(|(own, _)| own.as_bytes() == option)?;
+    let before =
+        line[dash.saturating_sub(MAX_COMMAND)..dash].rsplit(|&byte| byte == b'\n').next()?;
+    // A second such option belongs to a command that the first program runs: `sshpass -p x ssh -p 22`.
+    let is_same_command =
+        |word: &&[u8]| **word != [b'-', letter] && !matches!(*word, b";" | b"|" | b"&&" | b"||");
+    let mut command =
+        before.rsplit(|byte| b" \t\"'`/\\.:=[(".contains(byte)).take_while(is_same_command);
+    command.find(|word| programs.split(' ').any(|program| program.as_bytes() == *word))?;
+    value_of_secret(line, dash + option.len())
 }
 
 /// The secret that the mark at `sign` introduces: `password=x`, `"token": "x"`, `:secret => "x"`,
@@ -103,7 +124,6 @@ pub(crate) fn secret_after(line: &[u8], sign: usize) -> Option<Range<usize>> {
     let key = key_at(key_end);
     let after = &line[sign + 1..];
     let is_secret = match line[sign] {
-        b'"' => false,
         b' ' if !key.starts_with(b"--") && !after.starts_with(b"'") => key == b"Bearer",
         b'>' if !line[..key_end - key.len()].ends_with(b"<") => false,
         _ if words::PROXY_KEYS.iter().any(|proxy| key.eq_ignore_ascii_case(proxy.as_bytes())) => {
@@ -120,7 +140,12 @@ pub(crate) fn secret_after(line: &[u8], sign: usize) -> Option<Range<usize>> {
     let start = run_end(line, sign + 1 + usize::from(after.starts_with(b">")), |byte| {
         byte == b' ' && is_spaced
     });
-    // A quote may follow what makes a string of it, as in `b'x'` and `Some("x")`.
+    value_of_secret(line, start)
+}
+
+/// The place of the secret that starts at `start`, without its quotes. None if it is a null.
+fn value_of_secret(line: &[u8], start: usize) -> Option<Range<usize>> {
+    // A prefix may stand before the quote, as in `b'x'` and `Some("x")`.
     let opener = [&b"b'"[..], b"b\"", b"Some(\""]
         .into_iter()
         .find(|opener| line[start..].starts_with(opener));
@@ -161,6 +186,8 @@ fn is_secret_key(key: &[u8]) -> bool {
 
 /// The most bytes of a key that are looked at. Its end decides.
 const MAX_KEY: usize = 64;
+/// The most bytes between the name of a program and its option for a password.
+const MAX_COMMAND: usize = 256;
 /// The most bytes of a user and a password together.
 const MAX_CREDENTIALS: usize = 1024;
 

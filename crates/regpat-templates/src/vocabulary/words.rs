@@ -85,9 +85,20 @@ pub(crate) const SECRET_KEYS: &str = "password passwd pass pwd passphrase secret
     secretkey accountkey privatekey authorization cookie credential credentials signature sig identified";
 /// Keys that stand for the word before them, as in `{"name": "PASSWORD", "value": …` and `IDENTIFIED BY`.
 pub(crate) const PROXY_KEYS: [&str; 2] = ["value", "by"];
-/// How the tokens of GitHub, GitLab, Slack, Stripe, AWS and JWT start, and the webhooks of Slack and Discord.
-pub(crate) const TOKEN_STARTS: &str = "ghp_ gho_ ghs_ github_pat_ glpat- xoxb- xoxp- sk_live_ AKIA eyJ \
-    https://hooks.slack.com/ https://discord.com/api/webhooks/";
+/// Short options that give a password, each with the programs whose manuals say so. An option that ends
+/// in a space is followed by the password, and any other touches it. `login` is the subcommand of
+/// docker, podman, helm, az and oc.
+pub(crate) const PASSWORD_OPTIONS: [(&str, &str); 5] = [
+    ("-p", "mysql mysqldump mysqladmin mysqlimport mysqlcheck mariadb mariadb-dump sshpass"),
+    ("-p ", "sshpass login mongo mongosh mongodump mongorestore mongoimport mongoexport cqlsh"),
+    ("-P ", "sqlcmd bcp zip unzip ipmitool mosquitto_pub mosquitto_sub"),
+    ("-a ", "redis-cli valkey-cli"),
+    ("-w ", "ldapsearch ldapadd ldapmodify ldapdelete"),
+];
+/// How the tokens of GitHub, GitLab, Slack, Stripe, AWS, Google and JWT start, and the webhooks of Slack
+/// and Discord.
+pub(crate) const TOKEN_STARTS: &str = "ghp_ gho_ ghs_ ghu_ ghr_ github_pat_ glpat- xoxb- xoxp- sk_live_ \
+    AKIA AIza eyJ https://hooks.slack.com/ https://discord.com/api/webhooks/";
 
 // What a word says of its place, for merging.
 
@@ -121,12 +132,12 @@ pub(crate) const PHRASES: [(&str, &str); 6] = [
     ("core", "dumped"),
 ];
 /// Words that say so if they are written in capitals.
-pub(crate) const SHOUTS: &str = "CONFLICT DOWN KO NOK OOM RACE";
+pub(crate) const CAPITALISED_FAILURES: &str = "CONFLICT DOWN KO NOK OOM RACE";
 /// States that are bad although they are no such words: those of gRPC, and of a traffic light.
 pub(crate) const BAD_STATES: &str =
     "dataloss dumped internal ko nok red unauthenticated unimplemented";
 /// Words that often come with a failure, and as often without.
-pub(crate) const DOUBTS: &str = "assertion canceled cancelled conflict dead down illegal lost \
+pub(crate) const WEAK_FAILURES: &str = "assertion canceled cancelled conflict dead down illegal lost \
     mismatch missing no not undefined unexpected unresolved wrong";
 /// How the names of exceptions end.
 pub(crate) const EXCEPTIONS: [&str; 2] = ["Error", "Exception"];

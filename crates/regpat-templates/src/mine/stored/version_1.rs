@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 use regpat_core::SlotKind;
 use serde::Deserialize;
 
-use super::{Records, Stored, StoredMinerError, StoredTally, decoded};
+use super::{Records, Stored, StoredMinerError, StoredSummary, decoded};
 use crate::mine::miner::Miner;
 use crate::mine::stretch::Stretch;
+use crate::outcome::RecordOutcome;
 use crate::record::entry::Entry;
-use crate::shape::cache::Shapes;
-use crate::shape::{Tag, Value, mask};
+use crate::shape::{Tag, Value, mask, shape_of};
 
 /// What a stretch started with. Its version followed, then its head, its miner and its tail, and a hash.
 const STRETCH_MAGIC: &[u8] = b"regpat stretch\0";
@@ -27,7 +27,7 @@ struct Old {
     rows: Vec<(Vec<u8>, Vec<OldValue>, Records)>,
 }
 
-/// A value's place in its shape, its kind, and whether it stood for a flood of names or texts.
+/// A value's place in its shape, its kind, and whether it stood for many names or texts that were folded.
 type OldValue = (usize, String, bool);
 
 pub(super) fn stretch(bytes: &[u8]) -> Result<Option<Stretch>, StoredMinerError> {
@@ -46,27 +46,25 @@ pub(super) fn stretch(bytes: &[u8]) -> Result<Option<Stretch>, StoredMinerError>
 pub(super) fn miner(body: &[u8]) -> Option<Miner> {
     let (old, []) = postcard::take_from_bytes(body).ok()? else { return None };
     let Old { field, single_lines, without_field, known, rows } = old;
-    let mut shapes = Shapes::<()>::default();
-    let mut reread = |mut records: Records| {
+    let reread = |mut records: Records| {
         records.example = Entry::of_line(&records.example).covered.into_owned();
-        let causes = records.example.splitn(2, |&byte| byte == b'\n').nth(1).unwrap_or_default();
-        let (row, _, outcome) = shapes.read(&records.example, causes, |_, _, _| ());
+        let outcome = RecordOutcome::of(&records.example);
         let counted = |wording: &str| (wording.to_owned(), records.count);
         let failures = outcome.failure().map(counted).into_iter().collect();
         let states = outcome.states().map(counted).collect();
-        (row.shape.to_vec(), StoredTally { records, failures, states })
+        (shape_of(&records.example), StoredSummary { records, failures, states })
     };
     let known = known.map(|(file, all)| {
         (file, all.into_iter().map(|(at, records)| (at, reread(records).1)).collect())
     });
     let rows = rows.into_iter().map(|(text, values, records)| {
-        let (shape, tally) = reread(records);
-        // One example cannot stand for a flood.
+        let (shape, summary) = reread(records);
+        // A folded shape has slots where its example has words, so it cannot be read anew.
         let is_flood = values.iter().any(|(.., is_flood)| *is_flood);
-        Some((if is_flood { flood(&text, &values)? } else { shape }, tally))
+        Some((if is_flood { flood(&text, &values)? } else { shape }, summary))
     });
     let (rows, head, tail) = (rows.collect::<Option<_>>()?, None, Vec::new());
-    // It kept no cells, so its lines are no list.
+    // Version 1 kept no cells, so its lines are mined as a log.
     let cells = Default::default();
     let stored = Stored { field, single_lines, without_field, known, rows, cells, head, tail };
     Some(stored.into_stretch()?.miner)

@@ -5,14 +5,14 @@
 /// Each layout with an expression for all of a line, less the blanks at its end. The first match wins.
 pub(crate) const LAYOUTS: &[(&str, &str)] = &[
     // Node lists an error's properties after its last frame.
-    ("Outline", r"\s+at .*:.* \{"),
+    ("ListHeading", r"\s+at .*:.* \{"),
     // Java, .NET and Node.
     ("Frame", r"\s+at (?:.*\(.*\).*|.*:\d+)"),
     ("Cause", r"\s*Caused by: .*|\s+---> .*"),
     ("Trailer", r"\s+(?:\.\.\.|Suppressed:) .*|\s*--- End of .*|\}"),
     // Python.
     ("Traceback", r"Traceback \(most recent call last\).*"),
-    ("Outline", r"\s+\+ Exception Group Traceback.*"),
+    ("ListHeading", r"\s+\+ Exception Group Traceback.*"),
     ("Frame", r#"\s+File ".*", line .*"#),
     (
         "Link",
@@ -30,6 +30,6 @@ pub(crate) const LAYOUTS: &[(&str, &str)] = &[
     ("Location", r"\t\S*/\S*:\d+(?: .*)?"),
     // Rust.
     ("Panic", r"thread '.* panicked at.*"),
-    ("Outline", r"Caused by:|[Ss]tack backtrace:"),
+    ("ListHeading", r"Caused by:|[Ss]tack backtrace:"),
     ("Trailer", r"note: .*BACKTRACE.*"),
 ];

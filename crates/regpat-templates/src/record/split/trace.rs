@@ -34,7 +34,7 @@ pub(super) fn continue_record<'t>(
             let is_text = matches!(line.layout, Plain | Indented | Exception | Cause) && !is_code;
             if is_text && (count == 1 || is_cause) {
                 record.note(line.inner(), lists_causes);
-            } else if line.layout == Outline {
+            } else if line.layout == ListHeading {
                 lists_causes = line.inner().starts_with(b"Caused by:");
             }
             trace.last = line.layout;
@@ -51,7 +51,7 @@ pub(super) fn continue_record<'t>(
     }
 }
 
-/// What the lines of a record so far let follow.
+/// Where a record has got to, which decides what lines may continue it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[allow(clippy::enum_variant_names, reason = "they stand beside the layouts in patterns")]
 enum State {
@@ -59,7 +59,7 @@ enum State {
     InMessage,
     InFrames,
     /// Any indented line belongs to the trace.
-    InOutline,
+    InList,
     /// The same, and the first line that is not indented names the exception.
     InTraceback,
 }
@@ -68,7 +68,7 @@ impl State {
     fn after(self, line: Layout) -> Self {
         match line {
             Traceback => Self::InTraceback,
-            Outline | Panic => Self::InOutline,
+            ListHeading | Panic => Self::InList,
             Heading | Link => Self::InFrames,
             Frame | Location | Cause if self == Self::InMessage => Self::InFrames,
             _ => self,
@@ -95,9 +95,9 @@ impl<'t, L: Iterator<Item = &'t [u8]>> Trace<'_, 't, L> {
         Some(match (self.window.peek(blanks)?, self.state) {
             (Traceback, InFrames) if last != Link => return None,
             (Cause, _) => (1, true),
-            (Frame | Heading | Outline | Traceback | Link, _) => (1, false),
-            (Location | Trailer, InFrames | InOutline | InTraceback) if is_near => (1, false),
-            (Indented, InOutline | InTraceback) if is_near => (1, false),
+            (Frame | Heading | ListHeading | Traceback | Link, _) => (1, false),
+            (Location | Trailer, InFrames | InList | InTraceback) if is_near => (1, false),
+            (Indented, InList | InTraceback) if is_near => (1, false),
             (Indented, InFrames) if is_near && self.window.peek(1) == Some(Frame) => (1, false),
             (Indented | Location, InMessage) if is_near && self.continues_message() => (1, false),
             (Plain | Exception, InTraceback) if is_near && last != Traceback => (1, true),

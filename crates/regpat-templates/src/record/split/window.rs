@@ -51,14 +51,16 @@ impl<'t, L: Iterator<Item = &'t [u8]>> Window<'t, L> {
         Some((first, is_alone))
     }
 
-    /// The layout of the line at `at`. One with an envelope that the record lacks starts another record.
+    /// The layout of the line at `at`. One with an envelope that the lines before it lack starts another record.
     pub(super) fn peek(&mut self, at: usize) -> Option<Layout> {
         while self.ahead.len() <= at && self.read() {}
+        let before = self.ahead.iter().take(at).rfind(|line| line.layout != Layout::Blank);
+        let depth = before.map_or(self.depth, |line| line.depth.min(self.depth));
         let line = self.ahead.get_mut(at)?;
-        if line.layout == Layout::Usual {
+        if line.layout == Layout::Undecided {
             line.layout = Layout::of(line.inner());
         }
-        let is_foreign = line.depth > self.depth || line.source != 0 && line.source != self.source;
+        let is_foreign = line.depth > depth || line.source != 0 && line.source != self.source;
         Some(if is_foreign { Layout::Stamped } else { line.layout })
     }
 
@@ -91,7 +93,7 @@ impl<'t, L: Iterator<Item = &'t [u8]>> Window<'t, L> {
             line.append(self.span(line.written, rest), &Line::new(rest));
         }
         let layout = Layout::at_a_glance(line.inner());
-        let is_common = matches!(layout, Layout::Usual | Layout::Indented | Layout::Blank);
+        let is_common = matches!(layout, Layout::Undecided | Layout::Indented | Layout::Blank);
         self.since_trace = if is_common { self.since_trace + 1 } else { 0 };
         self.ahead.push_back(Line { layout, ..line });
         true

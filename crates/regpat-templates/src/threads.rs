@@ -26,7 +26,7 @@ pub(crate) fn in_parts<'i, I: Sync, T: Send>(
     })
 }
 
-/// What `work` makes of each of `items`, in order. Each thread has an `R` to work in.
+/// What `work` makes of each of `items`, in order. Each thread has an `R` for its buffers.
 pub(crate) fn map<'i, I: Sync, R: Default, T: Send>(
     items: &'i [I],
     threads: usize,

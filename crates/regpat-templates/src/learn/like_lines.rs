@@ -6,13 +6,13 @@ use xxhash_rust::xxh3::xxh3_128;
 use crate::learn::threads_for;
 use crate::lex::token::{Kind, Token};
 use crate::lex::tokenize::tokenize;
-use crate::parts::in_parts;
 use crate::shape::memo::Memo;
-use crate::shape::{Anchor, Value, find_masked, mask};
+use crate::shape::{Anchor, Value, find_shape};
+use crate::threads::in_parts;
 
 /// The lines of one shape.
-pub(super) struct Sample<'l> {
-    /// One of them. Whichever it is, the tokens are the same.
+pub(super) struct LikeLines<'l> {
+    /// One of them. Any other would give the same tokens.
     pub(super) line: &'l [u8],
     shape: Vec<u8>,
     values: Vec<Value>,
@@ -20,8 +20,8 @@ pub(super) struct Sample<'l> {
     pub(super) count: usize,
 }
 
-/// The samples of `lines`, in the order of their shapes.
-pub(super) fn samples<'l>(lines: &[&'l [u8]]) -> Vec<Sample<'l>> {
+/// `lines` grouped by shape, in the order of the shapes.
+pub(super) fn groups_of<'l>(lines: &[&'l [u8]]) -> Vec<LikeLines<'l>> {
     let parts = in_parts(lines, threads_for(lines.len()), by_shape);
     let mut all: Vec<_> = parts.into_iter().flatten().collect();
     all.sort_by(|a, b| a.shape.cmp(&b.shape));
@@ -35,26 +35,25 @@ pub(super) fn samples<'l>(lines: &[&'l [u8]]) -> Vec<Sample<'l>> {
     all
 }
 
-fn by_shape<'l>(lines: &[&'l [u8]]) -> Vec<Sample<'l>> {
-    let (mut places, mut samples) = (HashMap::default(), Vec::new());
+fn by_shape<'l>(lines: &[&'l [u8]]) -> Vec<LikeLines<'l>> {
+    let (mut places, mut groups) = (HashMap::default(), Vec::new());
     let (mut memo, mut shape) = (Memo::<usize>::default(), Vec::new());
     for &line in lines {
         let known = memo.get(line, |known| {
-            find_masked(line, &mut known.values);
-            mask(line, &known.values, &mut shape);
+            find_shape(line, &mut known.values, &mut shape);
             known.found = *places.entry(xxh3_128(&shape)).or_insert_with(|| {
                 let (shape, values) = (shape.clone(), known.values.clone());
                 let varies = vec![false; values.len()];
-                samples.push(Sample { line, shape, values, varies, count: 0 });
-                samples.len() - 1
+                groups.push(LikeLines { line, shape, values, varies, count: 0 });
+                groups.len() - 1
             });
         });
-        samples[known.found].add(line, &known.values, 1);
+        groups[known.found].add(line, &known.values, 1);
     }
-    samples
+    groups
 }
 
-impl Sample<'_> {
+impl LikeLines<'_> {
     /// Counts a line of this shape, which has these values.
     fn add(&mut self, line: &[u8], values: &[Value], count: usize) {
         self.count += count;

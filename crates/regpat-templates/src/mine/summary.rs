@@ -8,7 +8,7 @@ use crate::tuning::MAX_DISTINCT_LINES;
 
 /// Some records, summed up in a way that does not depend on their order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Tally {
+pub(super) struct Summary {
     pub(super) count: u64,
     /// How many of them lost words of their shape, only so that it fits the budget.
     pub(super) given_up: u64,
@@ -19,7 +19,7 @@ pub(super) struct Tally {
     pub(super) outcomes: Outcomes,
 }
 
-impl Tally {
+impl Summary {
     #[inline]
     pub(super) fn add(&mut self, text: &[u8], outcome: &RecordOutcome) {
         if self.count == 0 || text < &self.example[..] {
