@@ -24,7 +24,7 @@ pub(crate) struct Survey {
     pub(crate) unknown: TemplateSet,
     /// In order. Of very many, those that matter most.
     pub(crate) notes: Vec<Note>,
-    /// The number of each file's last line.
+    /// The number of each file's last line that is not blank.
     pub(crate) ends: Vec<u64>,
     pub(crate) records: u64,
 }
@@ -100,7 +100,7 @@ impl Survey {
             let keep = |(more, last_step, last_line): Noted| {
                 more.into_iter()
                     .for_each(|note| notes.add(Note { step: note.step.or(step), ..note }));
-                (step, end) = (last_step.or(step), last_line);
+                (step, end) = (last_step.or(step), end.max(last_line));
                 Ok(())
             };
             let reader = whole_records(log, reading.clone(), None)?;
@@ -129,8 +129,8 @@ impl Worker<'_> {
     #[inline]
     fn add(&mut self, record: &Entry, place: Place, runs: &Runs, parts: &Parts, noted: &mut Noted) {
         let (notes, step, last_line) = noted;
-        *last_line = place.1 + record.line_count() as u64 - 1;
         let Some(read) = self.labeler.read(record) else { return };
+        *last_line = place.1 + record.line_count() as u64 - 1;
         self.records += 1;
         self.with_field += u64::from(!read.lacks_field);
         let (is_news, failure) = (is_news(&read, runs), read.outcome.failure());

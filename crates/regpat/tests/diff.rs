@@ -428,3 +428,10 @@ fn a_red_line_far_from_any_word_of_failure_is_shown() {
     let log = [&["$ test\n"], &green[..], &red, &green, &["test exited with 1\n"]].concat();
     assert!(shown_lines(&log).contains(&102));
 }
+
+#[test]
+fn blank_lines_at_the_end_change_nothing() {
+    let why =
+        |end| Diff::why(vec![input(&["start\n", "error: no tax\n", end])], &Default::default());
+    assert_eq!(why("").unwrap().findings, why("\n \n\n").unwrap().findings);
+}
