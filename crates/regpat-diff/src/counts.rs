@@ -16,7 +16,7 @@ pub(crate) enum Part {
     Failed,
     /// Those that the baseline does not know.
     New,
-    /// No records of its own, but unknown ones whose first line it fits.
+    /// Records whose first line fits it, but that fit no template with their stack trace.
     Continued,
     /// Those with the failure, or with the state, at this place among the template's own.
     Failure(usize),

@@ -28,7 +28,7 @@ pub(crate) fn findings(lines: &Lines, survey: &Survey, diff: &Diff) -> Vec<Findi
         let between = news.next().unwrap_or(0)..news.next_back().unwrap_or(0);
         let first_kind = kinds().next();
         let is_mixed = kinds().any(|kind| Some(kind) != first_kind);
-        // Between the lines of one kind that merely comes often stands the log's daily business.
+        // Known lines between the repeats of a single error are unrelated to it.
         let is_context = |at: usize| {
             let record = &all[at].record;
             let belongs = record.is_new && likely[at] || is_mixed && between.contains(&at);
@@ -87,7 +87,7 @@ fn stretches(lines: &[Line], likely: &[bool]) -> Vec<Range<usize>> {
                 break;
             } else if likely[at] || likely[start] && lines[at].record.has_failed && since(last) == 1
             {
-                // A known line of failure does not part the message that it stands in.
+                // An error line that the baseline knows does not split the message that it stands in.
                 (last, last_likely, indented) = (at, at, 0);
             } else if is_news(at) && (lines[at].continues || since(last) <= 1 + MAX_GAP) {
                 last = if !likely[start] || since(last_likely) <= AFTERMATH { at } else { last };
@@ -144,7 +144,7 @@ fn finding(event: &Event, lines: &Lines, diff: &Diff) -> Finding {
     }
 }
 
-/// A new value is a change of its slot if chance hardly explains that the old logs lack it, or if
+/// A new value counts as a change of its slot if the old logs would hardly lack it by chance, or if
 /// it has replaced the old ones. Otherwise its record is merely new.
 fn judge_value(finding: &mut Finding, diff: &Diff) {
     if finding.value.is_some() {

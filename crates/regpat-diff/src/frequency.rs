@@ -17,7 +17,8 @@ use crate::tuning::{FALSE_DISCOVERY_RATE, LEAST_FACTOR, LEAST_FOR_SCALE};
 /// The records that stand for each run if there is nothing to measure its length by.
 const NOMINAL_LENGTH: u64 = 1 << 32;
 
-pub(crate) struct Comparison<'c> {
+/// How often each template and outcome came, in each old run and in the new one.
+pub(crate) struct CountedRuns<'c> {
     pub(crate) templates: &'c [Template],
     pub(crate) old: &'c [Counts],
     pub(crate) new: &'c Counts,
@@ -37,7 +38,7 @@ pub(crate) struct Shift {
     pub(crate) firsts: Vec<Place>,
 }
 
-impl Comparison<'_> {
+impl CountedRuns<'_> {
     /// What has changed by more than chance explains, and by more than it varies among the old runs.
     pub(crate) fn shifts(&self) -> Vec<Shift> {
         let mut old = Counts::default();
@@ -68,7 +69,7 @@ impl Comparison<'_> {
                 Part::Failure(_) | Part::State(_) => (all - counts, Measure::Template),
                 _ => return None,
             };
-            // A saved file knows the failures of earlier days, and counts only those of the last.
+            // A saved file lists the failures of earlier days with the count 0, and those may flood too.
             (counts.old > 0 || is_failure).then_some(())?;
             let factor = counts.beside(if measure == Measure::Template { all } else { others });
             let (chance, firsts) = (chance(counts, others), self.new.firsts(template, part).into());

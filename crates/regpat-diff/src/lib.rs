@@ -38,7 +38,7 @@ use regpat_jobs::{Error, Profile, Window};
 use regpat_templates::{Reading, TemplateSet};
 
 use crate::baseline::Baseline;
-use crate::frequency::Comparison;
+use crate::frequency::CountedRuns;
 use crate::lines::Lines;
 pub use crate::report::finding::{Change, Finding, NewValue, Quote};
 pub use crate::report::result::{Diff, Side};
@@ -116,7 +116,7 @@ fn compare(runs: &Runs, options: &DiffOptions, weights: &[f32]) -> Result<Diff, 
     let baseline = Baseline::of(runs)?;
     let survey = Survey::of(runs, &baseline.set)?;
     let known = baseline.set.templates();
-    let comparison = Comparison { templates: known, old: &baseline.counts, new: &survey.counts };
+    let comparison = CountedRuns { templates: known, old: &baseline.counts, new: &survey.counts };
     let shifts = comparison.shifts();
     let mut lines = Lines::read(runs, &baseline.set, &survey, &shifts)?;
     score(&mut lines.all, weights);

@@ -44,17 +44,17 @@ pub(crate) struct Line {
     pub(crate) score: f32,
     /// Whether it continues the record of the line above.
     pub(crate) continues: bool,
-    pub(crate) record: Verdict,
+    pub(crate) record: Judgement,
 }
 
 /// What the baseline says of a record.
 #[derive(Clone, Default)]
-pub(crate) struct Verdict {
+pub(crate) struct Judgement {
     pub(crate) is_new: bool,
     pub(crate) has_failed: bool,
-    /// Whether it calls itself mild, and is calm.
+    /// Whether its level is info or lower, and it has not failed.
     pub(crate) is_routine: bool,
-    /// Whether it only shows a script.
+    /// Whether it is a command that a shell or a CI echoes.
     pub(crate) is_echo: bool,
     /// If it is news: its template, and a hash of its failure.
     pub(crate) news: Option<(usize, u64)>,
@@ -62,7 +62,7 @@ pub(crate) struct Verdict {
     pub(crate) value: Option<Box<NewValue>>,
 }
 
-/// One thread's means to read the wanted records.
+/// What one thread needs to read the wanted records.
 struct Reader<'r> {
     runs: &'r Runs,
     known: &'r [Template],
@@ -73,7 +73,7 @@ struct Reader<'r> {
 /// The wanted lines of a block.
 #[derive(Default)]
 struct Excerpt {
-    /// Their positions allow only for the blanks of this block.
+    /// Their positions skip the blank lines of this block, but not yet those of earlier ones.
     lines: Vec<Line>,
     blanks: u64,
     /// Whether it ends the file with a line that may be the start of a known one.
@@ -103,7 +103,7 @@ impl Lines {
             };
             let keep = |excerpt: Excerpt| {
                 for line in excerpt.lines {
-                    // Of a record its start says most, if memory runs short.
+                    // Past the limit on lines, only the first line of each record is kept.
                     if all.len() < MAX_LINES || !line.continues {
                         all.push(Line { position: start + line.position - blanks, ..line });
                     }
@@ -115,7 +115,7 @@ impl Lines {
             let blocks = whole_records(log, runs.reading.or(baseline.reading()), None)?;
             blocks.in_order(runs.threads, new_reader, read, keep)?;
             if may_be_cut_short && lacks_last_line_end(log)? {
-                all.last_mut().into_iter().for_each(|line| line.record = Verdict::default());
+                all.last_mut().into_iter().for_each(|line| line.record = Judgement::default());
             }
         }
         let mut lines = Self::new(all, runs.new_logs());
@@ -209,7 +209,7 @@ impl Reader<'_> {
         };
         let template = is_news(&read, self.runs).then(template).flatten();
         let level = read.level;
-        let verdict = Verdict {
+        let verdict = Judgement {
             is_new: read.is_new,
             has_failed: read.has_failed(),
             is_routine: failure.is_none() && level.is_some_and(|level| level <= Level::Info),
@@ -227,7 +227,7 @@ impl Reader<'_> {
                 excerpt.blanks += 1;
                 continue;
             } else if at >= RECORD_ENDS && at + RECORD_ENDS < count {
-                // Of a very long record its ends say most.
+                // The middle of a very long trace seldom matters.
                 continue;
             } else if count > 1 {
                 own = self.labeler.read(line).as_ref().map(Signs::of_outcome).unwrap_or_default();

@@ -8,7 +8,7 @@ use regpat_templates::TemplateSet;
 
 use crate::DiffOptions;
 use crate::counts::{Counts, Part};
-use crate::frequency::Comparison;
+use crate::frequency::CountedRuns;
 use crate::lines::{Line, Lines};
 use crate::report::brief;
 use crate::report::finding::{Change, Finding};
@@ -57,10 +57,10 @@ pub(crate) fn compare(runs: &Runs, options: &DiffOptions) -> Result<Option<Diff>
     let (new, lines) = count(&runs.new, MAX_NOTES_OF_A_KIND.into())?;
 
     let mut diff = Diff::empty(runs, templates.to_vec(), &old, &new, new.records());
-    let comparison = Comparison { templates, old: &old, new: &new };
+    let comparison = CountedRuns { templates, old: &old, new: &new };
     let mut findings: Vec<_> = comparison.shifts().iter().map(|s| s.finding(&lines)).collect();
     for (at, template) in templates.iter().enumerate().filter(|&(at, _)| diff.old_count(at) == 0) {
-        // Any read fits the row of the junk, so none is known by it.
+        // Every read fits the template `*`, so fitting that one does not make a read known.
         let is_known =
             known.iter().any(|old| old.id == template.id && old.pattern.terminal_count() > 0);
         let Some(&(file, _)) = new.firsts(at, Part::All).first().filter(|_| !is_known) else {

@@ -6,7 +6,7 @@ use memchr::{memchr_iter, memrchr};
 use regpat_io::Block;
 use regpat_templates::{Entry, Reading};
 
-/// Fewer lines than this are split sooner than a record's start is found after them.
+/// Fewer lines than this are cheaper to split into records than to skip.
 const WORTH_SKIPPING: u64 = 32;
 
 /// The records of `block` that have a line in one of the rising `ranges`, each after its first line's number.

@@ -50,7 +50,7 @@ pub(crate) fn score(lines: &mut [Line], weights: &[f32]) {
     let mut scores = vec![0.0; lines.len()];
     inputs(lines, |line, input, value| scores[line] += weights[input] * value);
     lines.iter_mut().zip(scores).for_each(|(line, score)| line.score = score);
-    // Frames say nothing without their message and their exception.
+    // A stack frame is of no use without the message and the exception, so those score highest.
     for record in lines.chunk_by_mut(|_, next| next.continues).filter(|record| record.len() > 1) {
         let best = record.iter().map(|line| line.score).fold(f32::MIN, f32::max);
         let exception = record.iter().rposition(|line| line.signs.has(Sign::Failure));
@@ -58,7 +58,7 @@ pub(crate) fn score(lines: &mut [Line], weights: &[f32]) {
     }
 }
 
-/// Calls `add` with the place of a line, that of an input, and a part of its value.
+/// Calls `add` with the index of a line, the index of an input of the score, and an amount to add to it.
 pub(crate) fn inputs(lines: &[Line], mut add: impl FnMut(usize, usize, f32)) {
     let mut kinds: HashMap<_, u32> = HashMap::default();
     let mut signs = Vec::with_capacity(lines.len());

@@ -43,7 +43,7 @@ pub(crate) struct Note {
     kind: u64,
 }
 
-/// Whether a record belongs in a finding. Without a baseline all are new, and only failures are news.
+/// Whether a record is *news*, and so belongs in a finding: it is new or, without a baseline, has failed.
 #[inline]
 pub(crate) fn is_news(read: &Labelled, runs: &Runs) -> bool {
     read.is_new && (!runs.old.is_empty() || read.has_failed())

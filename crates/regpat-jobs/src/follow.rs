@@ -45,7 +45,7 @@ const REST_FACTOR: u32 = 4;
 ///
 /// # Errors
 ///
-/// Those of reading, of the last saving and of `alert`; and if the input holds sequences.
+/// If the input cannot be read or holds sequences, or if the last saving or `alert` fails.
 pub fn follow<E: From<Error>>(
     input: Input,
     options: &MineOptions,

@@ -18,7 +18,7 @@ pub use self::options::{LearnOptions, Method};
 
 /// So many plain runs of symbols show whether a pattern is planted in them.
 const PROBE: usize = 500;
-/// Fewer inner terminals may only be the small digits of dates.
+/// Dates share a few inner digits too, so a planted pattern must have at least so many.
 const MIN_PLANTED: usize = 3;
 
 /// One pattern that matches all `lines`, which come without their line ends.

@@ -20,7 +20,7 @@ use crate::format::Format;
 use crate::profile::Profile;
 use crate::scan::{MatchOptions, Scanner};
 
-/// So few lines may all differ in any log.
+/// In any log, so few lines may each have a template of their own.
 const FEW_LINES: u64 = 20;
 
 /// The templates of some files: what `regpat mine` finds.
@@ -144,7 +144,7 @@ impl Mining {
     ///
     /// # Errors
     ///
-    /// Those of reading.
+    /// If an input cannot be read.
     pub fn profiles(&self, inputs: &[Input]) -> Result<Vec<Profile>, Error> {
         if let Found::Reads(library) = &self.found {
             return library.profiles(inputs, &self.match_options(Format::Pattern));

@@ -39,7 +39,7 @@ pub struct Profile {
     pub first: Option<u64>,
     /// The times of its earliest and its latest record, if the log has times.
     pub period: Option<Period>,
-    /// Those of at most 80 equal stretches of the log's period that have records of it, in order.
+    /// Its records over time. The log's period has at most 80 bars, and the empty ones are left out.
     pub timeline: Vec<Bar>,
     /// How many of its records tell of a failure.
     pub failures: u64,
@@ -64,7 +64,7 @@ impl Profile {
     ///
     /// # Errors
     ///
-    /// Those of reading, and if a record fits no template.
+    /// If an input cannot be read, or a record fits no template.
     pub fn of_set(
         set: &TemplateSet,
         inputs: &[Input],

@@ -89,7 +89,7 @@ impl<'m> Scanner<'m> {
     ///
     /// # Errors
     ///
-    /// Here and below, those of reading.
+    /// Here and below, if the input cannot be read.
     pub fn count(&self, input: &Input) -> Result<u64, Error> {
         if let Rule::Pattern(_) = self.rule {
             return input.sum(self.threads, |block| self.worker(block.kind()).count(block));

@@ -61,7 +61,7 @@ impl Table {
     ///
     /// # Errors
     ///
-    /// Those of reading, and a value that does not fit its column's type.
+    /// If an input cannot be read, or a value does not fit its column's type.
     pub fn of(scanner: &Scanner, inputs: &[Input], columns: &[Column]) -> Result<Self, TableError> {
         let part = |file: usize, rows: &[Row]| {
             let columns = columns.iter().map(|column| column.cells(file, rows));

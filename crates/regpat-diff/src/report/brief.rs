@@ -134,9 +134,7 @@ fn heads(quotes: &[Quote]) -> Vec<Option<usize>> {
     let own = |(at, quote): (usize, &Quote)| {
         let follows = at > 0 && quotes[at - 1].position + 1 == quote.position;
         head = if quote.is_indented { head.filter(|_| follows) } else { Some(at) };
-        head.filter(|&head| {
-            quote.is_indented && !quotes[head].is_context && !quotes[head].is_wordless
-        })
+        head.filter(|&head| quote.is_indented && !quotes[head].is_wordless)
     };
     quotes.iter().enumerate().map(own).collect()
 }
@@ -159,7 +157,7 @@ impl Screen {
         let touches =
             |other: &&Quote| other.position.abs_diff(finding.quotes[number].position) == 1;
         match near.filter(touches).filter(|other| other.is_in_brief).count() {
-            // It takes the row that marked a gap.
+            // It fills a gap of one line, and so takes the row of the gap's mark.
             2 => 0,
             1 => 1,
             _ if finding.shown => 2,
@@ -177,7 +175,7 @@ impl Screen {
             2 => APART,
             _ => OPENING * self.lines.len() as i32,
         };
-        // A caret or a brace is a repeat only where it stands alone.
+        // A caret or a brace may repeat where it follows the line that it belongs to.
         let alike = self.kinds.get(&quote.kind).filter(|_| rows > 1 || !quote.is_wordless);
         let is_repeat =
             alike.is_some_and(|all| all.len() >= MAX_OF_A_KIND || all.contains(&quote.text));

@@ -41,7 +41,7 @@ const HEADER: &str = "\
 # Made by fit.rs from LogChunks, by Carolin Brandt, Annibale Panichella, Andy Zaidman and Moritz Beller (MSR 2020).
 # For each sign: its weight in the line itself, and that of its share in the 2 lines before and the 2 after.
 ";
-const SIGNS: &str = "failure exit-status tally error-level error failed exception warning doubt \
+const SIGNS: &str = "failure exit-status failure-count error-level error failed exception warning doubt \
     expectation success advice test location red green shout indented command caret quotation colon change short \
     sentence continuation after-blank repeat common new new-failure first-failure";
 

@@ -21,7 +21,7 @@ pub(crate) enum Sign {
     /// That is the status with which a process ended.
     ExitStatus,
     /// That is a number of failures.
-    Tally,
+    FailureCount,
     ErrorLevel,
     /// Its failure has the word "error".
     Error,
@@ -98,7 +98,7 @@ impl Signs {
         Self::default()
             .with(Sign::Failure, true)
             .with(Sign::ExitStatus, is_nonzero && is_exit)
-            .with(Sign::Tally, is_nonzero && !is_exit)
+            .with(Sign::FailureCount, is_nonzero && !is_exit)
             .with(Sign::ErrorLevel, read.level >= Some(Level::Error))
     }
 

@@ -111,7 +111,7 @@ impl Watcher {
             let states = read.outcome.states();
             let states = states.filter_map(|own| find_wording(&template.outcomes.states, own));
             let wordings: Vec<_> = failure.into_iter().chain(states).map(String::from).collect();
-            // It may only have shown that a word of a kind that was told of is a name.
+            // A record that only widens a template that has had its alert needs none itself.
             let is_told = wordings.is_empty()
                 && (old_ids.contains(&template.id) || !template.former_ids.is_empty());
             let is_first = !is_told && kinds.insert((read.fits, wordings));

@@ -56,7 +56,7 @@ pub(super) fn lanes(inputs: &[Input]) -> Result<Option<Vec<Vec<usize>>>, Error> 
             None => lanes.push(vec![place]),
         }
     }
-    // Mates that share no name at their start are far out of step, which reading them will say.
+    // Files that are marked as two mates but share no name are out of step, which reading them reports.
     if let [Head { mark: Some(first), .. }, Head { mark: Some(second), .. }] = heads[..]
         && first != second
     {

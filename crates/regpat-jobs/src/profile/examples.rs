@@ -21,7 +21,7 @@ pub struct Example {
     pub has_failed: bool,
 }
 
-/// The first record, the first failure and two as if drawn at random: the least in each of four orders.
+/// The first record, the first failure and two as if drawn at random: each is the least in one of four orders.
 #[derive(Clone, Default)]
 pub(super) struct Examples([Option<((u64, u64), Example)>; 4]);
 

@@ -13,7 +13,8 @@ pub(super) struct TextLabeler<'s> {
     /// Whether these very records were mined, so that only one that fits nothing is new.
     was_mined: bool,
     as_is: Labeler<'s>,
-    /// Values are known by their case too, so this is tried second. With whether a text must be folded for it.
+    /// If case is ignored: the labeler for upper case, and whether texts must be folded for it. It is tried
+    /// second, since folding hides some values, such as the unit in `5ms`.
     folded: Option<(Labeler<'s>, Case)>,
 }
 

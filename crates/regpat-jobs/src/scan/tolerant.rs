@@ -20,7 +20,7 @@ pub(super) enum TolerantLabeler {
 impl TolerantLabeler {
     pub(super) fn label(&mut self, block: &Block, all: &mut BlockLabels) {
         let case = if let Self::Pattern(_, case) = self { *case } else { Case::Kept };
-        // Any read fits the row of the junk, so none is known by it.
+        // Every read fits the template `*`, so fitting that one does not make a read known.
         let junk = if let Self::Reads(_, junk) = self { *junk } else { None };
         for (text, seen) in lines(block.text()).zip(lines(&case.apply(block.text()))) {
             let (fit, is_blank) = match self {

@@ -75,7 +75,7 @@ impl Cells {
         Self::Names { names: Vec::new(), places: keys.map(|key| Some(key? as u32)).collect() }
     }
 
-    /// Each key gives way to the place of its name among those that occur.
+    /// Replaces each key by the index of its name, among the names that occur.
     pub(super) fn named(mut keys: Vec<Option<u32>>, name_of: impl Fn(usize) -> Vec<u8>) -> Self {
         let (mut names, mut by_name) = (Vec::new(), HashMap::default());
         let mut by_key = vec![None; keys.iter().flatten().max().map_or(0, |&key| key as usize + 1)];

@@ -28,9 +28,9 @@ pub(super) fn sieve(mut clock: Clock, window: Range<i64>) -> Sieve {
     })
 }
 
-/// Gives each line of a record the verdict on its first line with a stamp.
+/// Keeps or drops all lines of a record together, by the first of them that has a time.
 fn keep_records_whole(text: &[u8], are_stamped: &[bool], kept: &mut [bool]) {
-    // Only where the verdict changes is it worth finding which lines are one record.
+    // Finding which lines are one record is costly, and only matters where kept and dropped lines meet.
     let differ = |pair: &[bool]| pair[0] != pair[1];
     let edges = kept.windows(2).position(differ).zip(kept.windows(2).rposition(differ));
     let Some((first, last)) = edges else { return };

@@ -68,11 +68,12 @@ impl Window {
     /// `inputs`, which now give only the records in the window, under their own line numbers. They
     /// are files, such as those of [`Logs`](crate::Logs).
     ///
-    /// Unless the logs and the times both say all, the logs are [pinned](Input::pin) and read once.
+    /// If the logs or the times leave out the year or the zone, the logs are [pinned](Input::pin) and read
+    /// once more, to find their period.
     ///
     /// # Errors
     ///
-    /// Those of reading, and if an input has no times, or a time is none or is ambiguous.
+    /// If an input cannot be read or has no times, or if a time is malformed or ambiguous.
     pub fn select(&self, inputs: Vec<Input>) -> Result<Vec<Input>, Error> {
         self.apply(&inputs, inputs.clone())
     }
@@ -100,11 +101,11 @@ impl Window {
         Ok(filled)
     }
 
-    /// As [`select`](Self::select), for a stream that may never end. Its first lines stand for all.
+    /// As [`select`](Self::select), for a stream that may never end. The format of its times comes from its first lines.
     ///
     /// # Errors
     ///
-    /// The same.
+    /// Those of [`select`](Self::select).
     pub fn select_live(&self, input: Input) -> Result<Input, Error> {
         let mut head = Vec::new();
         if *self != Self::default() {
@@ -117,7 +118,7 @@ impl Window {
         Ok(self.apply(&[head], vec![input])?.remove(0))
     }
 
-    /// Sifts each of `inputs` by what its fellow in `models` shows.
+    /// Limits each of `inputs` to the window. How it writes its times is learned from the same place in `models`.
     fn apply(&self, models: &[Input], inputs: Vec<Input>) -> Result<Vec<Input>, Error> {
         let mut hint = None;
         for text in self.since.iter().chain(&self.until) {

@@ -16,7 +16,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use crate::templates::is_catch_all;
 use crate::{Input, Template};
 
-/// Fewer bytes are read before a progress bar could be.
+/// A smaller input is read before anyone could look at a progress bar.
 const WORTH_A_BAR: u64 = 16 << 20;
 /// The most notes of one sort.
 const MAX_NOTES: usize = 10;

@@ -39,7 +39,7 @@ pub(super) fn list(mut entries: Vec<Entry>) -> Markup {
     }
 }
 
-/// The first of `entries` that fit. All then get more detail in turn, first those that need least room for it.
+/// The rows of as many `entries` as fit. The room that is left goes to more detail, the cheapest first.
 fn rows(entries: &[Entry], axis: &[Time]) -> Vec<Value> {
     let row = |at: usize, level: usize| {
         let bars = chart(entries[at].profile.iter().flat_map(|it| &it.timeline), axis);

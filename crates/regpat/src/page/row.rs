@@ -19,7 +19,7 @@ pub(super) struct Detail {
     lines: usize,
 }
 
-/// From what any row has, to all that a profile keeps.
+/// The levels of detail, from the least that any row has to all that a profile keeps.
 pub(super) const DETAILS: [Detail; 4] = [
     Detail { template: 300, value: 0, slots: 0, values: 0, examples: 0, lines: 0 },
     Detail { template: 3000, value: 60, slots: 20, values: 1, examples: 1, lines: 3 },

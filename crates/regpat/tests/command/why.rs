@@ -123,3 +123,33 @@ fn a_failure_just_before_the_likeliest_comes_first() {
     };
     assert_eq!([is_first(7), is_first(30)], [true, false]);
 }
+
+#[test]
+fn an_indented_line_has_its_head_even_if_that_is_only_context() {
+    let log = "\
+warning: function `unused` is never used
+ --> src/lib.rs:1:4
+  |
+  = note: `#[warn(dead_code)]` (part of `#[warn(unused)]`) on by default
+warning: `x` (lib) generated 1 warning
+warning: `x` (lib test) generated 1 warning (1 duplicate)
+    Finished `test` profile [unoptimized + debuginfo] target(s) in 0.28s
+     Running unittests src/lib.rs (target/debug/deps/x-b885370c02d1f6ea)
+running 2 tests
+test adds ... FAILED
+test error_is_reported ... ok
+failures:
+---- adds stdout ----
+thread 'adds' (28389) panicked at src/lib.rs:3:19:
+assertion `left == right` failed: sum of parts
+  left: 2
+ right: 3
+note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace
+failures:
+    adds
+test result: FAILED. 1 passed; 1 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.01s
+error: test failed, to rerun pass `--lib`
+";
+    let out = regpat(&["why"], log).out;
+    assert!(out.contains("-->") && out.contains("never used"), "{out}");
+}
