@@ -83,7 +83,7 @@ fn a_zip_is_read_where_it_lies_and_no_further_than_it_says() {
     let folder = Folder::new().with("logs.zip", honest).with("lying.zip", lying);
     let out = folder.run(&["why", "logs.zip"], "").out;
     assert!(out.contains("tax_rate") && out.contains("logs.zip/job/2_Build.txt"), "{out}");
-    folder.run(&["why", "lying.zip"], "").fails("larger than its zip archive says");
+    folder.run(&["why", "lying.zip"], "").fails("does not match its checksum");
 }
 
 #[test]
