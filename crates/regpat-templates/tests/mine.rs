@@ -1,6 +1,6 @@
 //! What `mine` finds in each kind of log.
 
-use regpat_templates::{Entry, Mined, Template, TemplateId, mine};
+use regpat_templates::{Entry, Mined, Template, TemplateId, TemplateSet, mine};
 
 #[track_caller]
 fn check(lines: &[impl AsRef<[u8]>], expected: &[&str]) {
@@ -319,4 +319,11 @@ fn a_cell_that_is_more_than_a_value_has_the_outcome_of_a_line() {
             assert_eq!(failure(&mined, line), (failure(&log, line).0, false), "{line}");
         }
     }
+}
+
+#[test]
+fn a_cell_whose_format_has_no_slots_is_known_to_it_also_outside_its_list() {
+    let mined = mine(["2031-05-09 07:00:01.ERROR.", "INFO.ERROR."]);
+    let own = mined.templates().iter().filter(|template| template.slots.is_empty());
+    assert_eq!(TemplateSet::of_templates(own.cloned().collect()).label(b"INFO.ERROR."), Some(0));
 }

@@ -1,6 +1,7 @@
-//! What regpat 0.2.0 wrote opens whole. It made all of `stored/` from `log.txt`, but for `templates-1.txt`.
+//! What earlier versions wrote opens whole. Version 0.1.0 wrote `stored/templates-1.txt`, and 0.2.0 made
+//! the rest of that folder from `log.txt`.
 
-use regpat_templates::{Miner, Reading, Stretch, Template, TemplateSet, update_templates};
+use regpat_templates::{Mined, Miner, Reading, Stretch, Template, TemplateSet, update_templates};
 
 const LOG: &[u8] = include_bytes!("stored/log.txt");
 const FILE: &[u8] = include_bytes!("stored/templates-2.txt");
@@ -61,4 +62,31 @@ fn a_miner_of_version_1_keeps_its_counts_its_outcomes_and_its_masked_names() {
     let mut expected = mined_now();
     expected[0].outcomes.failures.remove("GET status: 5xx").unwrap();
     assert_eq!(rest, expected);
+}
+
+#[test]
+fn a_stretch_of_version_1_keeps_its_field_and_its_known_templates() {
+    let reading = Reading { field: Some("msg".into()), ..Default::default() };
+    let known = TemplateSet::parse(FILE).unwrap().templates().to_vec();
+    let mut miner = Miner::new().reading(reading.clone()).starting_from(known);
+    miner.add_block(LOG);
+    let stretch = Stretch::from_bytes(include_bytes!("stored/stretch-1-known.bin")).unwrap();
+    assert_eq!(*stretch.reading(), reading);
+    let summary = |mined: Mined| {
+        let counts: Vec<_> = mined.templates().iter().map(|t| (t.id, t.count)).collect();
+        (counts, mined.without_field())
+    };
+    assert_eq!(summary(stretch.finish()), summary(miner.finish()));
+}
+
+#[test]
+fn each_template_of_formats_1_and_2_has_the_id_and_the_count_above_it() {
+    for file in [include_str!("stored/templates-1.txt"), str::from_utf8(FILE).unwrap()] {
+        let set = TemplateSet::parse(file.as_bytes()).unwrap();
+        let entries: Vec<_> = file.split("\n\n").skip(1).collect();
+        assert_eq!(set.templates().len(), entries.len());
+        for (Template { id, count, .. }, entry) in set.templates().iter().zip(entries) {
+            assert!(entry.starts_with(&format!("# {id}: {count} line")), "{entry}");
+        }
+    }
 }

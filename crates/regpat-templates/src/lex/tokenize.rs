@@ -55,7 +55,9 @@ pub(crate) fn cut<'t>(text: &'t [u8], tokens: &mut Vec<Token<'t>>) -> usize {
 /// The end of the progress bar that starts at `start`, between brackets or lines: `[====>   ]`.
 #[inline]
 fn bar_end(text: &[u8], start: usize) -> Option<usize> {
-    matches!(text[..start], [.., b'[' | b'|']).then_some(())?;
+    // `| ` may end an envelope. A shape is cut there and a template's constant is not, so it opens no bar.
+    let opens = text[..start].ends_with(b"[") || text[..start].ends_with(b"|") && text.get(start) != Some(&b' ');
+    opens.then_some(())?;
     // Unicode's lines and blocks start with E2.
     let end = run_end(text, start, |byte| b"=#>-. \xE2".contains(&byte) || byte & 0xC0 == 0x80);
     let is_closed = matches!(text[end..], [b']' | b'|', ..]);

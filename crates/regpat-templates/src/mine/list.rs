@@ -92,11 +92,15 @@ impl Miner {
         formats
     }
 
-    /// Gives each format the outcomes of its cells that are more than values.
+    /// Gives each format the outcomes of its cells that are more than values. A format without slots is
+    /// a line like that of a log, and has that line's outcome.
     fn count_outcomes(&self, formats: &mut [(Template, Summary)]) {
         let set = TemplateSet::of_templates(formats.iter().map(|(one, _)| one.clone()).collect());
         let mut labeler = set.labeler(&self.reader.reading);
-        for (cell, count) in self.cells.prose() {
+        let lines = set.templates().iter().filter(|one| one.slots.is_empty());
+        let lines = lines.map(|one| (&one.example[..], one.count));
+        let values = lines.filter(|(line, _)| is_value(&Entry::of_line(line)));
+        for (cell, count) in self.cells.prose().chain(values) {
             if let Some(Labelled { fits: Some(at), outcome, .. }) =
                 labeler.read(&Entry::of_line(cell))
             {

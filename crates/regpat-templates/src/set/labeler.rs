@@ -159,8 +159,8 @@ impl Cache {
         if let fits @ Some(at) = formats.find(|&at| set.templates[at].fits(&record.covered, spans))
         {
             let text = Some(record.covered.clone()).filter(|text| !is_blank(text))?;
-            let outcome =
-                if is_value(record) { &PLAIN } else { reader.read(record, find_fit)?.outcome };
+            let is_plain = !spans.is_empty() && is_value(record);
+            let outcome = if is_plain { &PLAIN } else { reader.read(record, find_fit)?.outcome };
             let is_new = !outcome.is_plain() && !knows(&set.templates[at], outcome);
             let (template, level, lacks_field) = (fits, None, false);
             return Some(Labelled {
