@@ -41,7 +41,7 @@ pub enum Cause {
         pipe: String,
     },
     /// Its start would do for FASTA and for plain lines alike.
-    #[error("this may be FASTA or plain lines: say which with `--input fasta` or `--input lines`")]
+    #[error("this may be FASTA or plain lines: say which it is")]
     Ambiguous,
     /// A line or a sequence is longer than the limit, which is given in bytes.
     #[error("longer than the limit of {} MiB", .0 >> 20)]
@@ -56,10 +56,10 @@ pub enum Cause {
     #[error("out of memory")]
     OutOfMemory,
     /// The line should start a FASTA record.
-    #[error("a FASTA record must start with `>`; `--input lines` reads plain lines")]
+    #[error("a FASTA record must start with `>`: if these are plain lines, say so")]
     NoFastaHeader,
     /// The line should start a FASTQ record.
-    #[error("a FASTQ record must start with `@`; `--input lines` reads plain lines")]
+    #[error("a FASTQ record must start with `@`: if these are plain lines, say so")]
     NoFastqHeader,
     /// A FASTQ record starts before the last has had its `+` line.
     #[error("the record above lacks its `+` line")]

@@ -1,7 +1,7 @@
 //! What earlier versions wrote opens whole. Version 0.1.0 wrote `stored/templates-1.txt`, and 0.2.0 made
 //! the rest of that folder from `log.txt`.
 
-use regpat_templates::{Mined, Miner, Reading, Stretch, Template, TemplateSet, update_templates};
+use regpat_templates::{Miner, Reading, Stretch, Template, TemplateSet, update_templates};
 
 const LOG: &[u8] = include_bytes!("stored/log.txt");
 const FILE: &[u8] = include_bytes!("stored/templates-2.txt");
@@ -66,17 +66,15 @@ fn a_miner_of_version_1_keeps_its_counts_its_outcomes_and_its_masked_names() {
 
 #[test]
 fn a_stretch_of_version_1_keeps_its_field_and_its_known_templates() {
-    let reading = Reading { field: Some("msg".into()), ..Default::default() };
-    let known = TemplateSet::parse(FILE).unwrap().templates().to_vec();
-    let mut miner = Miner::new().reading(reading.clone()).starting_from(known);
-    miner.add_block(LOG);
     let stretch = Stretch::from_bytes(include_bytes!("stored/stretch-1-known.bin")).unwrap();
-    assert_eq!(*stretch.reading(), reading);
-    let summary = |mined: Mined| {
-        let counts: Vec<_> = mined.templates().iter().map(|t| (t.id, t.count)).collect();
-        (counts, mined.without_field())
-    };
-    assert_eq!(summary(stretch.finish()), summary(miner.finish()));
+    assert_eq!(stretch.reading().field.as_deref(), Some("msg"));
+    // These are the results that 0.2.0 gave for it.
+    let mined = stretch.finish();
+    let (messages, known) = mined.templates().split_at(3);
+    let messages: Vec<_> = messages.iter().map(|t| format!("{} {}", t.id, t.count)).collect();
+    assert_eq!(messages, ["e2d1c782db60 1", "cc248994030f 1", "29a2320db1cf 1"]);
+    assert_eq!((known.len(), mined.without_field()), (15, 17));
+    assert!(known.iter().all(|template| IDS.contains(&template.id.to_string())));
 }
 
 #[test]

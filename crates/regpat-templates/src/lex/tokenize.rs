@@ -56,7 +56,8 @@ pub(crate) fn cut<'t>(text: &'t [u8], tokens: &mut Vec<Token<'t>>) -> usize {
 #[inline]
 fn bar_end(text: &[u8], start: usize) -> Option<usize> {
     // `| ` may end an envelope. A shape is cut there and a template's constant is not, so it opens no bar.
-    let opens = text[..start].ends_with(b"[") || text[..start].ends_with(b"|") && text.get(start) != Some(&b' ');
+    let opens = text[..start].ends_with(b"[")
+        || text[..start].ends_with(b"|") && text.get(start) != Some(&b' ');
     opens.then_some(())?;
     // Unicode's lines and blocks start with E2.
     let end = run_end(text, start, |byte| b"=#>-. \xE2".contains(&byte) || byte & 0xC0 == 0x80);
