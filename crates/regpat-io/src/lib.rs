@@ -32,4 +32,4 @@ pub use error::{Cause, Error};
 pub use input::Input;
 pub use listed::{LineList, bare_line};
 pub use reader::Reader;
-pub use record::{Block, Kind, MAX_LENGTH, Record, Sieve};
+pub use record::{Block, Kind, Record, Sieve};

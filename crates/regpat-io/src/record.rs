@@ -8,7 +8,7 @@ mod sequences;
 mod sifted;
 mod whole;
 
-pub use self::block::{Block, MAX_LENGTH, Record};
+pub use self::block::{Block, Record};
 pub(crate) use self::kind::Guess;
 pub use self::kind::Kind;
 pub(crate) use self::lines::Lines;

@@ -35,7 +35,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
         Ok(status) => status,
         Err(error) if is_closed_pipe(&error) => Status::Success,
         Err(error) => {
-            terminal::error(format_args!("{error:#}{}", input::advice(&error)));
+            terminal::error(&error);
             Status::Error
         }
     };

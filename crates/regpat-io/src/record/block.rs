@@ -8,7 +8,7 @@ use regpat_core::{is_blank, lines};
 use super::kind::Kind;
 
 /// The most bytes in a line or a sequence: 256 MiB. The longest human chromosome fits.
-pub const MAX_LENGTH: usize = 256 << 20;
+pub(super) const MAX_LENGTH: usize = 256 << 20;
 
 /// Some whole records of an input, in order.
 #[derive(Clone, Debug, Default)]

@@ -86,13 +86,10 @@ fn token(text: &[u8], start: usize) -> Option<Range<usize>> {
     let starts_word = text[..start].last().is_none_or(|&before| !is_in_word(before));
     (starts_word && b"gxsAeh".contains(&text[start])).then_some(())?;
     let is_in_token = |byte| is_in_key(byte) || byte == b'/' || byte == b':';
+    let head = text[start..].first_chunk::<SHORTEST>()?;
     let is_marked = |mark: &str| text[start..].starts_with(mark.as_bytes());
-    let end = || run_end(text, start, is_in_token);
-    words::TOKEN_STARTS
-        .split(' ')
-        .any(is_marked)
-        .then(|| start..end())
-        .filter(|all| all.len() >= SHORTEST)
+    (head.iter().all(|&byte| is_in_token(byte)) && words::TOKEN_STARTS.split(' ').any(is_marked))
+        .then(|| start..run_end(text, start, is_in_token))
 }
 
 /// The password that the option whose dash is at `dash` gives to a known program: `mysql -pS3cret`.

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
-use regpat_io::Cause;
 
 use crate::cli::terminal;
 use crate::{Input, Kind, Logs, Reading, TemplateSet, Window, reading_with};
@@ -96,17 +95,4 @@ pub(crate) fn templates(
     *reading = reading_with(reading, &set, &path.to_string_lossy())?;
     terminal::note_catch_alls(set.templates());
     Ok(set)
-}
-
-/// The option that mends `error`, as words to follow its message. The libraries do not know the options.
-pub(crate) fn advice(error: &anyhow::Error) -> &'static str {
-    let of_input = match error.downcast_ref() {
-        Some(crate::Error::Input(error)) => Some(error),
-        _ => error.downcast_ref(),
-    };
-    match of_input.map(|error| &error.cause) {
-        Some(Cause::Ambiguous) => " with `--input fasta` or `--input lines`",
-        Some(Cause::NoFastaHeader | Cause::NoFastqHeader) => " with `--input lines`",
-        _ => "",
-    }
 }

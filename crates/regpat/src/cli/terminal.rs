@@ -13,6 +13,7 @@ use regpat_sweep::Terminal;
 use terminal_size::{Width, terminal_size_of};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use crate::io::Cause;
 use crate::templates::is_catch_all;
 use crate::{Input, Template};
 
@@ -127,8 +128,21 @@ pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
-pub(crate) fn error(text: impl Display) {
-    tell("error", AnsiColor::Red, &text.to_string());
+pub(crate) fn error(error: &anyhow::Error) {
+    tell("error", AnsiColor::Red, &format!("{error:#}{}", advice(error)));
+}
+
+/// The option that mends `error`, as words to follow its message. The libraries do not know the options.
+fn advice(error: &anyhow::Error) -> &'static str {
+    let of_input = match error.downcast_ref() {
+        Some(crate::Error::Input(error)) => Some(error),
+        _ => error.downcast_ref(),
+    };
+    match of_input.map(|error| &error.cause) {
+        Some(Cause::Ambiguous) => " with `--input fasta` or `--input lines`",
+        Some(Cause::NoFastaHeader | Cause::NoFastqHeader) => " with `--input lines`",
+        _ => "",
+    }
 }
 
 fn tell(label: &str, colour: AnsiColor, text: &str) {

@@ -168,7 +168,7 @@ impl Totals {
                 Ok(Some(found))
             }
             Err(error) if error.is::<crate::io::Error>() => {
-                terminal::error(error);
+                terminal::error(&error);
                 self.has_failed = true;
                 Ok(None)
             }
