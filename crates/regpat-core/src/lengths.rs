@@ -7,7 +7,7 @@ const SHORT: usize = 256;
 
 /// The usual lengths of a slot's values, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Lengths {
+pub struct UsualLengths {
     /// The 5th percentile.
     pub low: usize,
     /// The 50th percentile.
@@ -56,7 +56,7 @@ impl LengthCounts {
     }
 
     /// Their percentiles, which are 0 if there are none.
-    pub fn usual(&self) -> Lengths {
+    pub fn usual(&self) -> UsualLengths {
         let total: u64 = self.iter().map(|(_, count)| count).sum();
         let [low, median, high] = [5, 50, 95].map(|percent| {
             let mut sum = 0;
@@ -66,6 +66,6 @@ impl LengthCounts {
             });
             reached.map_or(0, |(length, _)| length)
         });
-        Lengths { low, median, high }
+        UsualLengths { low, median, high }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Form, Lengths};
+use crate::{Form, UsualLengths};
 
 /// What the examples put in one variable of a [`Template`](crate::Template).
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -13,7 +13,7 @@ pub struct Slot {
     /// The kind of its values.
     pub kind: SlotKind,
     /// The lengths of its values, if they were measured. For runs of symbols they always are.
-    pub lengths: Option<Lengths>,
+    pub lengths: Option<UsualLengths>,
     /// The symbols and lengths that its values must have. Only the slots of a list's format have one.
     pub form: Option<Form>,
 }
@@ -25,7 +25,7 @@ impl Slot {
     }
 
     /// A gap of these lengths in a run of symbols.
-    pub fn symbols(lengths: Lengths) -> Self {
+    pub fn symbols(lengths: UsualLengths) -> Self {
         Self { lengths: Some(lengths), ..Self::new(SlotKind::Symbols) }
     }
 }

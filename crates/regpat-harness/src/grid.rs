@@ -14,7 +14,7 @@ use regpat_sampling::Stream;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use crate::registry::Configured;
-use crate::{Bound, Miss, Published, Replay, Seconds, Settings, Trial, TrialId, Verdict};
+use crate::{Bound, Miss, Published, Replay, Seconds, Settings, Trial, TrialId, TrialVerdict};
 use source::Supply;
 use target::Target;
 
@@ -128,10 +128,10 @@ impl Cell {
             }
         });
         let verdict = match &hypothesis {
-            Ok(_) if miss.is_none() => Verdict::Correct,
-            Ok(found) if target.terminals().eq(found.terminals()) => Verdict::WrongVariables,
-            Ok(_) => Verdict::WrongTerminals,
-            Err(_) => Verdict::GaveUp,
+            Ok(_) if miss.is_none() => TrialVerdict::Correct,
+            Ok(found) if target.terminals().eq(found.terminals()) => TrialVerdict::WrongVariables,
+            Ok(_) => TrialVerdict::WrongTerminals,
+            Err(_) => TrialVerdict::GaveUp,
         };
         let Counts { draws, positives, used } = source.counts();
         let row = Trial {

@@ -46,10 +46,11 @@ pub use error::Error;
 pub use published::{Measure, Published, Rounded};
 pub use registry::Registry;
 pub use results::{
-    Bound, Calibration, Claims, Layout, Mean, Misses, Pair, Ratio, Results, Row, Summary, Threshold,
+    Bound, Calibration, CellResult, Claims, Layout, Mean, Misses, Pair, Ratio, Results, Summary,
+    Threshold,
 };
 pub use settings::Settings;
 pub use shard::Shard;
 pub use store::{Folder, Journal, Start};
 pub use sweep::Sweep;
-pub use trial::{Miss, Replay, Seconds, Trial, TrialId, Verdict};
+pub use trial::{Miss, Replay, Seconds, Trial, TrialId, TrialVerdict};

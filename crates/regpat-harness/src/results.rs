@@ -42,7 +42,7 @@ pub struct Results {
     /// The config's published rows that describe no cell.
     pub unmatched_published: usize,
     /// One row a cell.
-    pub rows: Vec<Row>,
+    pub rows: Vec<CellResult>,
     /// The rows come in runs of this many, which differ only in their learner. Version 0.1.0 did
     /// not say, and gives 0.
     #[serde(default)]
@@ -56,7 +56,7 @@ pub struct Results {
 
 /// A cell's results.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-pub struct Row {
+pub struct CellResult {
     /// What was run.
     pub settings: Settings,
     /// What came of it.
@@ -74,7 +74,7 @@ pub struct Row {
     pub without_restarts: BTreeMap<Measure, Mean>,
 }
 
-impl Row {
+impl CellResult {
     /// Whether at least this share of its trials are correct.
     pub fn succeeds(&self, share: f64) -> bool {
         // The small term keeps 0.07 × 100 from passing 7.
@@ -100,7 +100,7 @@ impl Results {
     pub fn load(path: &Path) -> Result<Self, Error> {
         let bytes = std::fs::read(path).map_err(Error::io(path))?;
         let results: Self = parse_versioned(&bytes).map_err(|e| Error::stored(path, e))?;
-        let sound = |row: &Row| {
+        let sound = |row: &CellResult| {
             let published = row.published.as_ref().is_none_or(Published::is_sound);
             published && row.summary.is_sound() && row.summary.trials == results.trials
         };

@@ -10,7 +10,9 @@ use crate::config::BLOCKS;
 use crate::format::FORMAT;
 use crate::grid::Cell;
 use crate::origin::Origin;
-use crate::{Error, Layout, Pair, Replay, Results, Row, Settings, Shard, Summary, Trial, TrialId};
+use crate::{
+    CellResult, Error, Layout, Pair, Replay, Results, Settings, Shard, Summary, Trial, TrialId,
+};
 
 /// A checked config: every target × every source × every learner, and the trials for each.
 pub struct Sweep {
@@ -147,7 +149,7 @@ impl Sweep {
     /// Sums up this sweep's trials, which are in order. If some are missing, a cell without any has
     /// no row, and the learners are not paired.
     pub fn summarise(&self, trials: &[Trial]) -> Results {
-        let row = |(cell, trials): (&Cell, &[Trial])| Row {
+        let row = |(cell, trials): (&Cell, &[Trial])| CellResult {
             settings: cell.settings.clone(),
             summary: Summary::of(trials),
             upper_bound: self.layout.bound.and_then(|bound| cell.upper_bound(bound)),

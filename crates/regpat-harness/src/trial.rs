@@ -24,7 +24,7 @@ pub struct Trial {
     /// The hypothesis, as text, unless the learner gave up.
     pub hypothesis: Option<String>,
     /// How the two compare.
-    pub verdict: Verdict,
+    pub verdict: TrialVerdict,
     /// The learner's restarts.
     pub repetitions: u32,
     /// The positive examples drawn.
@@ -69,7 +69,7 @@ pub enum Miss {
 /// How a trial ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum TrialVerdict {
     /// The hypothesis has the target's language.
     Correct,
     /// Its terminals are not the target's.
@@ -93,7 +93,7 @@ pub struct Replay {
     pub hypothesis: Result<Pattern, GaveUp>,
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for TrialVerdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Correct => "correct",

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use regpat_harness::{
-    Check, Error, Folder, Journal, Measure, Registry, Results, Shard, Start, Sweep, Trial, Verdict,
+    Check, Error, Folder, Journal, Measure, Registry, Results, Shard, Start, Sweep, Trial,
+    TrialVerdict,
 };
 
 fn sweep(text: &str) -> Sweep {
@@ -51,7 +52,12 @@ fn verdicts_go_by_language_and_giving_up_is_counted() {
                   [[learner.hlrp]]\nitf = false\n[[learner.hlrp]]\nmax_draws = 9\nattempts = 4";
     let sweep = sweep(config);
     let trials = sweep.run();
-    let verdicts = [Verdict::Correct, Verdict::GaveUp, Verdict::WrongVariables, Verdict::GaveUp];
+    let verdicts = [
+        TrialVerdict::Correct,
+        TrialVerdict::GaveUp,
+        TrialVerdict::WrongVariables,
+        TrialVerdict::GaveUp,
+    ];
     assert_eq!([0, 10, 20, 30].map(|index| trials[index].verdict), verdicts);
     assert_eq!(trials[0].hypothesis.as_deref(), Some("*0*1*1*"));
 

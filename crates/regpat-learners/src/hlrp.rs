@@ -37,7 +37,7 @@ use poll::{Poll, Rule};
 #[serde(default, deny_unknown_fields)]
 pub struct Hlrp {
     /// Which version of the algorithm runs.
-    pub reading: Reading,
+    pub reading: HlrpReading,
     /// g for one terminal: 10.
     pub margin: NonZeroU32,
     /// For m terminals, g(m) = `margin` + ⌊`margin_growth`·ln m⌋. The default 0 keeps g constant.
@@ -63,7 +63,7 @@ pub struct Hlrp {
 /// The paper's text and its tables describe slightly different algorithms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Reading {
+pub enum HlrpReading {
     /// What reproduces the tables: examples may be one symbol longer, and the symbol after the last
     /// terminal must win its vote too. Both changes are inferred from the fit.
     Fitted,
@@ -74,7 +74,7 @@ pub enum Reading {
 impl Default for Hlrp {
     fn default() -> Self {
         Self {
-            reading: Reading::Fitted,
+            reading: HlrpReading::Fitted,
             margin: const { NonZeroU32::new(10).unwrap() },
             margin_growth: AtLeast(0.0),
             length_factor: AtLeast(1.4),
@@ -186,14 +186,14 @@ impl Hlrp {
     fn cutoff(&self, length: usize) -> usize {
         // 1.4 × 45 is a hair under 63 in binary.
         let scaled = (self.length_factor.get() * length as f64 * (1.0 + 1e-14)) as usize;
-        scaled.saturating_add(usize::from(self.reading == Reading::Fitted))
+        scaled.saturating_add(usize::from(self.reading == HlrpReading::Fitted))
     }
 
     fn rule(&self) -> Rule {
         Rule {
             margin: self.margin.get(),
             growth: self.margin_growth.get(),
-            votes_past_the_end: self.reading == Reading::Fitted,
+            votes_past_the_end: self.reading == HlrpReading::Fitted,
         }
     }
 

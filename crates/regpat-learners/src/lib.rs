@@ -42,7 +42,7 @@ pub use anchored::Anchored;
 pub use certificate::{Certificate, Proof};
 pub use descriptive::Descriptive;
 pub use fixed_sample::FixedSample;
-pub use hlrp::{Hlrp, Reading};
+pub use hlrp::{Hlrp, HlrpReading};
 pub use learner::{Demand, GaveUp, Learner, Outcome, Told, Unfit};
 pub use likelihood::{Candidate, Fit, FitError, FitOptions, Likelihood, Strays, Verdict};
 pub use lrp::{Lrp, Size};

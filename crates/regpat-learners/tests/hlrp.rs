@@ -2,7 +2,7 @@
 
 use rand::{RngExt, SeedableRng};
 use regpat_core::{Alphabet, Examples, Pattern, Source};
-use regpat_learners::{Hlrp, Learner, Reading, Told};
+use regpat_learners::{Hlrp, HlrpReading, Learner, Told};
 use regpat_sampling::{Distribution, Lengths, Sampler, SkippingSource, Stream, Targets};
 
 /// The terminals, if the votes of `words` settle them.
@@ -16,7 +16,7 @@ fn test(hlrp: &Hlrp, words: &[Vec<u8>], alphabet: &Alphabet) -> Option<Vec<u8>> 
         let mut ranked: Vec<_> = alphabet.symbols().iter().map(|s| (votes(Some(s)), *s)).collect();
         ranked.sort_by(|a, b| b.cmp(a));
         let (leader, lead) = (ranked[0].1, ranked[0].0 - ranked[1].0);
-        let last_vote_won = lead >= g || hlrp.reading == Reading::Printed;
+        let last_vote_won = lead >= g || hlrp.reading == HlrpReading::Printed;
         if votes(None) >= g && last_vote_won && leads.iter().all(|&lead| lead >= g) {
             return Some(terminals);
         }
@@ -43,7 +43,7 @@ fn by_definition(hlrp: &Hlrp, told: &Told, source: &mut dyn Source) -> (Option<P
                 break;
             }
             cutoff =
-                cutoff.min(14 * word.len() / 10 + usize::from(hlrp.reading == Reading::Fitted));
+                cutoff.min(14 * word.len() / 10 + usize::from(hlrp.reading == HlrpReading::Fitted));
             if let Some(terminals) = test(hlrp, &words, &told.alphabet) {
                 return (Some(Pattern::from_blocks(terminals.chunks(1))), attempt);
             }
@@ -59,7 +59,7 @@ fn it_stops_at_the_same_word_with_the_same_terminals() {
         let mut stream = Stream::seed_from_u64(seed);
         // Small margins make winners change, and small limits make attempts end.
         let hlrp = Hlrp {
-            reading: if stream.random() { Reading::Fitted } else { Reading::Printed },
+            reading: if stream.random() { HlrpReading::Fitted } else { HlrpReading::Printed },
             margin: stream.random_range(1..=6u32).try_into().unwrap(),
             margin_growth: f64::from(stream.random_range(0..3)).try_into().unwrap(),
             max_symbols: 2500,

@@ -1,12 +1,19 @@
-//! The frame and the style that all of regpat's HTML pages share. A page is one file, and loads
-//! nothing from elsewhere.
+//! What regpat's outputs share, so that a user's text stays text in a browser and in a spreadsheet.
+//!
+//! - [`page`] is the frame and the style of every HTML page. A page is one file, and loads nothing
+//!   from elsewhere.
+//! - [`disarmed`] keeps a cell of a CSV file from being run as a formula.
 //!
 //! ```
 //! let page = regpat_page::page("1 < 2", "p { color: teal }", maud::html! { p { "It holds." } });
 //! assert!(page.contains("<h1>1 &lt; 2</h1><p>It holds.</p>"));
 //! ```
 
+mod spreadsheet;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+pub use spreadsheet::{disarmed, disarmed_text};
 
 /// Forbids a browser to fetch anything, whatever the page may hold.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";

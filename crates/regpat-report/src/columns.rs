@@ -1,6 +1,8 @@
 //! What a table's columns are, and how rows and values are named.
 
-use regpat_harness::{Bound, Check, Claims, Compared, Measure, Misses, Results, Row, Settings};
+use regpat_harness::{
+    Bound, CellResult, Check, Claims, Compared, Measure, Misses, Results, Settings,
+};
 
 use crate::numbers::{SCIENTIFIC_FROM, exact, grouped, readable};
 use crate::table::{Cell, Column, Role, Table};
@@ -56,7 +58,7 @@ pub(crate) fn is_informative(results: &Results, measure: Measure) -> bool {
 }
 
 /// How the trials that are not correct ended, as far as there are any of each kind.
-fn failure_columns(rows: &[Row]) -> Vec<Column> {
+fn failure_columns(rows: &[CellResult]) -> Vec<Column> {
     let count = |count: u32| grouped(count.into(), 0);
     let mut columns = Vec::new();
     if rows.iter().any(|row| row.summary.gave_up > 0) {
@@ -82,7 +84,7 @@ pub(crate) fn heading(measure: Measure) -> String {
 }
 
 /// A column for each axis, or the learner's name alone if there is none.
-pub(crate) fn setting_columns(rows: &[&Row], axes: &[String]) -> Vec<Column> {
+pub(crate) fn setting_columns(rows: &[&CellResult], axes: &[String]) -> Vec<Column> {
     let fallback = ["learner".to_owned()];
     let column = |axis: &String| {
         let is_number = rows.iter().any(|row| row.settings.number(axis).is_some());
@@ -129,7 +131,7 @@ pub fn disagreement(results: &Results, comparison: &Compared) -> String {
     )
 }
 
-pub(crate) fn estimate(row: &Row, measure: Measure) -> Cell {
+pub(crate) fn estimate(row: &CellResult, measure: Measure) -> Cell {
     let value = row.summary.value(measure);
     let show = |x| match measure {
         Measure::Correct | Measure::Repetitions => grouped(x, 0),
@@ -147,7 +149,7 @@ pub(crate) fn estimate(row: &Row, measure: Measure) -> Cell {
     Cell { text, interval: interval.filter(shows), disagrees: false }
 }
 
-pub(crate) fn published(row: &Row, measure: Measure) -> Option<String> {
+pub(crate) fn published(row: &CellResult, measure: Measure) -> Option<String> {
     let published = row.published.as_ref()?;
     let rounded = published.values.get(&measure)?;
     let text = match measure {

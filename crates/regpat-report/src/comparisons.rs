@@ -1,6 +1,6 @@
 //! Tables that set learners beside each other, and our values beside what the check would accept.
 
-use regpat_harness::{Check, Compared, Measure, Pair, Results, Row};
+use regpat_harness::{CellResult, Check, Compared, Measure, Pair, Results};
 
 use crate::columns::{describe, estimate, heading, published, setting, setting_columns};
 use crate::groups::group_by;
@@ -50,14 +50,15 @@ impl Table {
     /// in which every learner has such settings.
     pub fn cheapest(results: &Results) -> Option<Self> {
         let (share, (own, shared)) = (results.layout.cheapest?, split_axes(results));
-        let runs: Vec<&[Row]> = results.rows.chunks(results.learners.max(1)).collect();
+        let runs: Vec<&[CellResult]> = results.rows.chunks(results.learners.max(1)).collect();
         let learners = group_by(runs.first()?.iter().map(learner), String::clone);
-        let examples = |row: &Row| row.summary.without_pause.value;
-        let best = |run: &[Row], name: &String| {
+        let examples = |row: &CellResult| row.summary.without_pause.value;
+        let best = |run: &[CellResult], name: &String| {
             let rows = run.iter().filter(|row| learner(row) == *name && row.succeeds(share));
             rows.min_by(|a, b| examples(a).total_cmp(&examples(b))).cloned()
         };
-        let is_whole = |run: &&&[Row]| learners.iter().all(|name| best(run, &name[0]).is_some());
+        let is_whole =
+            |run: &&&[CellResult]| learners.iter().all(|name| best(run, &name[0]).is_some());
         let whole: Vec<_> = runs.iter().filter(is_whole).collect();
 
         let mut columns =
@@ -94,7 +95,7 @@ impl Table {
             check.comparisons.iter().filter(|c| c.sweep == results.name).collect();
         let rows: Vec<_> = compared.iter().map(|c| &results.rows[c.row]).collect();
         let mut columns = setting_columns(&rows, &results.axes);
-        let mut add = |name, role, text: &dyn Fn(&Row, &Compared) -> String| {
+        let mut add = |name, role, text: &dyn Fn(&CellResult, &Compared) -> String| {
             let cells = rows.iter().zip(&compared).map(|(row, compared)| text(row, compared));
             columns.push(Column::new(name, role, cells));
         };
@@ -126,10 +127,10 @@ pub(crate) fn split_axes(results: &Results) -> (Vec<String>, Vec<String>) {
     results.axes.iter().cloned().partition(differs)
 }
 
-fn shared_columns(rows: &[&Row], axes: &[String]) -> Vec<Column> {
+fn shared_columns(rows: &[&CellResult], axes: &[String]) -> Vec<Column> {
     if axes.is_empty() { Vec::new() } else { setting_columns(rows, axes) }
 }
 
-fn learner(row: &Row) -> String {
+fn learner(row: &CellResult) -> String {
     row.settings.text("learner")
 }

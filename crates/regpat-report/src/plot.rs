@@ -7,7 +7,7 @@ mod marker;
 mod series;
 mod svg;
 
-use regpat_harness::{Calibration, Claims, Measure, Results, Row, Settings};
+use regpat_harness::{Calibration, CellResult, Claims, Measure, Results, Settings};
 
 use crate::columns::{describe, is_informative};
 use crate::comparisons::split_axes;
@@ -86,11 +86,11 @@ impl Plot {
             Measure::WithPause => ("draws (with pause)", 1.0, cost_scale(results)),
             Measure::PercentUsed => ("positive examples used, %", 1.0, Scale::Open),
         };
-        let is_near = |row: &Row| {
+        let is_near = |row: &CellResult| {
             row.upper_bound.is_some_and(|bound| bound < DISTANT_BOUND * row.summary.value(measure))
         };
         let with_bound = measure == Measure::WithPause && results.rows.iter().any(is_near);
-        let marks = |row: &Row| {
+        let marks = |row: &CellResult| {
             let per = |runs: u32| if measure.is_total() { unit / f64::from(runs) } else { 1.0 };
             let (summary, ours) = (&row.summary, per(row.summary.trials));
             let published = row.published.as_ref();
@@ -112,7 +112,8 @@ impl Plot {
 
     fn of_threshold(results: &Results) -> Option<Self> {
         let Thresholds { heading, axes, groups } = Thresholds::of(results)?;
-        let marks = |value, row: &Row| Marks { value, bound: row.upper_bound, ..Marks::default() };
+        let marks =
+            |value, row: &CellResult| Marks { value, bound: row.upper_bound, ..Marks::default() };
         let rows: Vec<_> =
             groups.iter().map(|g| (&g.first.settings, marks(g.least, g.first))).collect();
         Some(Self {
@@ -133,7 +134,7 @@ impl Plot {
             let interval = Some((low.max(LEAST_DOUBT), high.max(LEAST_DOUBT)));
             (share(claims.expected), Marks { value, interval, ..Marks::default() })
         };
-        let series = |rows: Vec<&Row>| {
+        let series = |rows: Vec<&CellResult>| {
             let classes = rows.iter().flat_map(|row| row.summary.calibration.classes());
             let points =
                 Calibration::from_iter(classes.copied()).classes().iter().map(point).collect();

@@ -1,6 +1,6 @@
 //! The least value of one setting at which a learner succeeds.
 
-use regpat_harness::{Results, Row};
+use regpat_harness::{CellResult, Results};
 
 use crate::columns::{setting, setting_columns};
 use crate::groups::group_by;
@@ -16,7 +16,7 @@ pub(crate) struct Thresholds<'r> {
 
 /// Rows that differ only in the threshold's axis.
 pub(crate) struct Group<'r> {
-    pub(crate) first: &'r Row,
+    pub(crate) first: &'r CellResult,
     /// The least value from which on every row succeeds.
     pub(crate) least: Option<f64>,
 }
@@ -27,13 +27,14 @@ impl<'r> Thresholds<'r> {
         let (axis, share) = (&threshold.axis, threshold.share);
         let axes: Vec<String> =
             results.axes.iter().filter(|other| *other != axis).cloned().collect();
-        let key =
-            |row: &Row| axes.iter().map(|axis| setting(&row.settings, axis)).collect::<Vec<_>>();
+        let key = |row: &CellResult| {
+            axes.iter().map(|axis| setting(&row.settings, axis)).collect::<Vec<_>>()
+        };
         let measured =
             results.rows.iter().filter_map(|row| Some((row, row.settings.number(axis)?)));
-        let group = |mut rows: Vec<(&'r Row, f64)>| {
+        let group = |mut rows: Vec<(&'r CellResult, f64)>| {
             rows.sort_by(|a, b| b.1.total_cmp(&a.1));
-            let succeeds = |(row, _): &&(&Row, f64)| row.succeeds(share);
+            let succeeds = |(row, _): &&(&CellResult, f64)| row.succeeds(share);
             Group {
                 first: rows[0].0,
                 least: rows.iter().take_while(succeeds).last().map(|row| row.1),

@@ -1,6 +1,6 @@
 //! Templates as options for cutadapt.
 
-use regpat_core::{Lengths, Pattern, Role, Template};
+use regpat_core::{Pattern, Role, Template, UsualLengths};
 
 use crate::segment::{Segment, around_insert, segments};
 use crate::tuning::{CLEAN_ERRORS, LONGEST_TAGS, SHARE_TO_CUT, SHORTEST_ADAPTER, SMALL_RATIO};
@@ -160,7 +160,7 @@ impl Flanks {
     fn trimmed(&self, template: &Template) -> f64 {
         let segments = segments(template);
         let bases = |segments: &[Segment]| {
-            let median = |&Segment { lengths: Lengths { median, .. }, .. }| median as f64;
+            let median = |&Segment { lengths: UsualLengths { median, .. }, .. }| median as f64;
             segments.iter().map(median).sum::<f64>() * template.count as f64
         };
         let [before, insert, _] = around_insert(&segments).unwrap_or_default().map(bases);

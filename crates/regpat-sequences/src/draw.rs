@@ -1,6 +1,6 @@
 //! A template of reads, as a biologist writes it.
 
-use regpat_core::{Lengths, Pattern, Role, Template};
+use regpat_core::{Pattern, Role, Template, UsualLengths};
 
 use crate::segment::{Segment, joined, segments};
 
@@ -39,7 +39,7 @@ pub fn draw(template: &Template, longest: usize) -> String {
 }
 
 /// Such as `8` or `8-11`.
-pub(crate) fn range(Lengths { low, high, .. }: Lengths) -> String {
+pub(crate) fn range(UsualLengths { low, high, .. }: UsualLengths) -> String {
     if low == high { low.to_string() } else { format!("{low}-{high}") }
 }
 

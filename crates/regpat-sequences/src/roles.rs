@@ -9,7 +9,7 @@ mod recurrence;
 
 use std::collections::BTreeMap;
 
-use regpat_core::{LengthCounts, Lengths, Part, Pattern, Role, Template};
+use regpat_core::{LengthCounts, Part, Pattern, Role, Template, UsualLengths};
 
 use self::recurrence::{Columns, count_barcodes, without_duplicates};
 use crate::label::ReadLabeler;
@@ -21,7 +21,7 @@ type Row = (Vec<Option<Vec<u8>>>, u64);
 
 /// What the reads have in one variable.
 struct Variable {
-    lengths: Lengths,
+    lengths: UsualLengths,
     /// The last part takes what the others leave.
     parts: Vec<Part>,
     /// Whether the last part's values recur.
@@ -72,7 +72,7 @@ fn variables(pattern: &Pattern, rows: &[Row], are_many: bool) -> Vec<Variable> {
     };
     let lengths: Vec<_> = (0..pattern.variable_count()).map(measure).collect();
     // A run such as poly-T varies in length, so the columns after it do not line up.
-    let width = |(before, own): (&Vec<u8>, &Lengths)| {
+    let width = |(before, own): (&Vec<u8>, &UsualLengths)| {
         if before.last_chunk().is_some_and(is_run) { 0 } else { own.low.min(LONGEST_TAGS) }
     };
     let widths: Vec<_> = pattern.constants().iter().zip(&lengths).map(width).collect();
@@ -112,8 +112,8 @@ fn values(rows: &[Row], variable: usize) -> impl Iterator<Item = (&[u8], u64)> {
 
 impl Variable {
     /// Its first `width` bases are searched for barcodes.
-    fn new(values: &[&[u8]], lengths: Lengths, width: usize, are_many: bool) -> Self {
-        let Lengths { low, high, .. } = lengths;
+    fn new(values: &[&[u8]], lengths: UsualLengths, width: usize, are_many: bool) -> Self {
+        let UsualLengths { low, high, .. } = lengths;
         let columns = Columns::new(values, width);
         let is_short = high <= LONGEST_TAGS && high - low <= STAGGER;
         let free = |shortest: usize, longest: usize| {

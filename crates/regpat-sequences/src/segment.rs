@@ -1,6 +1,6 @@
 //! A template as a row of blocks and slots, each with its role.
 
-use regpat_core::{Lengths, Role, Template};
+use regpat_core::{Role, Template, UsualLengths};
 
 /// A block or a slot.
 #[derive(Clone, Copy, Debug)]
@@ -9,7 +9,7 @@ pub(crate) struct Segment<'a> {
     pub(crate) block: &'a [u8],
     pub(crate) role: Option<Role>,
     /// All 0 for a slot that was not measured.
-    pub(crate) lengths: Lengths,
+    pub(crate) lengths: UsualLengths,
     /// About how many values a barcode has.
     pub(crate) barcodes: Option<u64>,
 }
@@ -23,7 +23,7 @@ pub(crate) fn segments(template: &Template) -> Vec<Segment<'_>> {
         if !block.is_empty() {
             let is_gene = blocks.next().is_some_and(|block| gene.contains(&block));
             let role = Some(if is_gene { Role::Insert } else { Role::Spacer });
-            let lengths = Lengths { low: block.len(), median: block.len(), high: block.len() };
+            let lengths = UsualLengths { low: block.len(), median: block.len(), high: block.len() };
             segments.push(Segment { block, role, lengths, barcodes: None });
         }
         segments.extend(slots.next().map(|(slot, part)| {
@@ -45,9 +45,10 @@ pub(crate) fn around_insert<'a, 'b>(segments: &'a [Segment<'b>]) -> Option<[&'a 
 pub(crate) fn joined<'a>(segments: &[Segment<'a>]) -> Vec<Segment<'a>> {
     let is_same = |a: &Segment, b: &Segment| a.role == b.role && a.role != Some(Role::Barcode);
     let join = |same: &[Segment<'a>]| {
-        let sum = |length: fn(&Lengths) -> usize| same.iter().map(|own| length(&own.lengths)).sum();
+        let sum =
+            |length: fn(&UsualLengths) -> usize| same.iter().map(|own| length(&own.lengths)).sum();
         let lengths =
-            Lengths { low: sum(|l| l.low), median: sum(|l| l.median), high: sum(|l| l.high) };
+            UsualLengths { low: sum(|l| l.low), median: sum(|l| l.median), high: sum(|l| l.high) };
         Segment { lengths, ..same[0] }
     };
     segments.chunk_by(is_same).map(join).collect()

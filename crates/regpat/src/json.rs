@@ -9,7 +9,7 @@
 //! assert_eq!(json[0]["template"], "job <*> started");
 //! ```
 
-use regpat_core::{Lengths, Pattern, Rate, Role, Slot, Template};
+use regpat_core::{Pattern, Rate, Role, Slot, Template, UsualLengths};
 use regpat_diff::{Change, Diff, Finding, Side};
 pub use regpat_jobs::Text;
 use regpat_jobs::{Alert, Corpus, Evidence, Format, LearnError, Learned, Profile, Values};
@@ -128,7 +128,7 @@ pub fn not_learned(error: &LearnError, negatives: &Corpus, format: Format) -> Va
     all
 }
 
-fn lengths(Lengths { low, median, high }: Lengths) -> Value {
+fn lengths(UsualLengths { low, median, high }: UsualLengths) -> Value {
     json!({ "low": low, "median": median, "high": high })
 }
 

@@ -6,7 +6,7 @@ use statrs::distribution::{ContinuousCDF, DiscreteCDF, Hypergeometric, StudentsT
 use statrs::function::beta::checked_beta_reg;
 
 use crate::results::interval::LARGE;
-use crate::{Mean, Measure, Published, Rounded, Row, Trial};
+use crate::{CellResult, Mean, Measure, Published, Rounded, Trial};
 
 /// Fewer trials say too little about their spread for a mean to be tested.
 const LEAST_TRIALS_FOR_MEANS: u32 = 100;
@@ -34,7 +34,7 @@ pub(super) struct Test {
 }
 
 impl Test {
-    pub(super) fn new(row: &Row, published: &Published, measure: Measure) -> Option<Self> {
+    pub(super) fn new(row: &CellResult, published: &Published, measure: Measure) -> Option<Self> {
         let (ours, step) = (&row.summary, published.values.get(&measure)?.step);
         let repetitions = published.values.get(&Measure::Repetitions).map_or(0.0, |r| r.value);
         let steady = row.without_restarts.get(&measure).zip(published.restart.get(&measure));

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::interval::clopper_pearson;
-use crate::{Trial, Verdict};
+use crate::{Trial, TrialVerdict};
 
 /// The least confidence of each class: one for each further nine.
 const CLASSES: [f64; 6] = [0.0, 0.5, 0.9, 0.99, Calibration::SURE, 0.9999];
@@ -30,7 +30,7 @@ impl Calibration {
     pub(crate) fn of(trials: &[Trial]) -> Self {
         let claim = |trial: &Trial| {
             let (confidence, wrong) =
-                (trial.confidence?, u32::from(trial.verdict != Verdict::Correct));
+                (trial.confidence?, u32::from(trial.verdict != TrialVerdict::Correct));
             Some(Claims { from: confidence, answers: 1, wrong, expected: 1.0 - confidence })
         };
         Self::from_iter(trials.iter().filter_map(claim))

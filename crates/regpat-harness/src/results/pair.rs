@@ -3,7 +3,7 @@ use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, Normal};
 
 use super::interval::{LARGE, student};
 use super::summary::Mean;
-use crate::{Trial, Verdict};
+use crate::{Trial, TrialVerdict};
 
 /// Up to this many learners, each is compared with each. More are compared with the first alone,
 /// since nobody reads hundreds of pairs.
@@ -48,7 +48,7 @@ impl Pair {
 
     fn of(rows: [usize; 2], first: &[Trial], second: &[Trial]) -> Self {
         let alone = |one: &[Trial], other: &[Trial]| {
-            let is_correct = |trial: &Trial| trial.verdict == Verdict::Correct;
+            let is_correct = |trial: &Trial| trial.verdict == TrialVerdict::Correct;
             one.iter().zip(other).filter(|(a, b)| is_correct(a) && !is_correct(b)).count() as u32
         };
         let alone_correct = [alone(first, second), alone(second, first)];

@@ -2,20 +2,20 @@ use serde::{Deserialize, Serialize};
 
 use super::calibration::Calibration;
 use super::interval::{clopper_pearson, student};
-use crate::{Measure, Miss, Trial, Verdict};
+use crate::{Measure, Miss, Trial, TrialVerdict};
 
 /// A cell's trials, summed up. Runs that gave up count in every figure.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Summary {
     /// The number of trials.
     pub trials: u32,
-    /// The trials with [`Verdict::Correct`].
+    /// The trials with [`TrialVerdict::Correct`].
     pub correct: u32,
-    /// The trials with [`Verdict::WrongTerminals`].
+    /// The trials with [`TrialVerdict::WrongTerminals`].
     pub wrong_terminals: u32,
-    /// The trials with [`Verdict::WrongVariables`].
+    /// The trials with [`TrialVerdict::WrongVariables`].
     pub wrong_variables: u32,
-    /// The trials with [`Verdict::GaveUp`].
+    /// The trials with [`TrialVerdict::GaveUp`].
     pub gave_up: u32,
     /// Restarts a trial.
     pub repetitions: Mean,
@@ -67,10 +67,10 @@ impl Summary {
         let error = |t: &Trial| (t.used as f64 - used / 100.0 * t.without_pause as f64) * percent;
         Self {
             trials: trials.len() as u32,
-            correct: count(Verdict::Correct),
-            wrong_terminals: count(Verdict::WrongTerminals),
-            wrong_variables: count(Verdict::WrongVariables),
-            gave_up: count(Verdict::GaveUp),
+            correct: count(TrialVerdict::Correct),
+            wrong_terminals: count(TrialVerdict::WrongTerminals),
+            wrong_variables: count(TrialVerdict::WrongVariables),
+            gave_up: count(TrialVerdict::GaveUp),
             repetitions: mean(&|trial| trial.repetitions.into()),
             without_pause,
             with_pause: mean(&|trial| trial.with_pause as f64),

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Results, Row};
+use super::{CellResult, Results};
 use crate::Measure;
 use crate::columns::{COUNTS, LATER, MEANS, MORE, SETTINGS};
 
@@ -12,7 +12,7 @@ impl Results {
         self.rows.iter().zip(1..).map(|(row, cell)| self.columns_of(row, cell)).collect()
     }
 
-    fn columns_of(&self, row: &Row, cell: u32) -> Map<String, Value> {
+    fn columns_of(&self, row: &CellResult, cell: u32) -> Map<String, Value> {
         let (summary, mut all) = (&row.summary, Map::new());
         let mut add = |names: &[&str], values: &[Value]| {
             all.extend(names.iter().map(|&name| name.to_owned()).zip(values.iter().cloned()));

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use regpat_core::{disarmed, disarmed_text};
+use regpat_page::{disarmed, disarmed_text};
 use serde_json::Value;
 
-use crate::{Results, Row, Trial};
+use crate::{CellResult, Results, Trial};
 
 pub(crate) const TIMES_HEADER: &str = "cell,trial,seconds";
 
@@ -22,7 +22,7 @@ pub(crate) fn write_summary(results: &Results, out: &mut dyn Write) -> io::Resul
     let (mut csv, table) = (csv::Writer::from_writer(out), results.table());
     let names = || table.first().into_iter().flat_map(|row| row.keys());
     csv.write_record(names().map(|name| disarmed(name.as_bytes().into())))?;
-    for (columns, Row { settings, .. }) in table.iter().zip(&results.rows) {
+    for (columns, CellResult { settings, .. }) in table.iter().zip(&results.rows) {
         let cell = |(name, value): (&String, &Value)| match value.as_f64() {
             _ if name == "pattern" => disarmed_pattern(&settings.text(name)),
             Some(figure) if settings.get(name).is_none() => number(figure),

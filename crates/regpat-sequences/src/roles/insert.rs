@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use regpat_core::{Lengths, Part, Pattern, Role};
+use regpat_core::{Part, Pattern, Role, UsualLengths};
 
 use crate::roles::Variable;
 use crate::tuning::{
@@ -49,7 +49,7 @@ pub(super) fn settle(pattern: &Pattern, variables: &mut [Variable]) -> Range<usi
 /// Such an insert has many lengths. What follows the adapter only fills the read up, so it is short
 /// unless the adapter is long. Tags after a stagger look the same, but a long insert follows them.
 fn ends_at_adapter(constants: &[Vec<u8>], variables: &[Variable], at: usize) -> bool {
-    let Lengths { low, high, .. } = variables[at].lengths;
+    let UsualLengths { low, high, .. } = variables[at].lengths;
     let terminals: usize = constants[at + 1..].iter().map(Vec::len).sum();
     let later = &variables[at + 1..];
     let filling = later.iter().map(|variable| variable.lengths.median).max().unwrap_or(0);

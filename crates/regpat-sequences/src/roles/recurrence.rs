@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use regpat_core::Lengths;
+use regpat_core::UsualLengths;
 
 use crate::roles::Row;
 use crate::tuning::{BARCODE, CONSERVED, EXPLAINED, LEAST_EXCESS, LEAST_PAIRS, LONGEST_TAGS};
@@ -127,14 +127,14 @@ fn pairs<'a, T: 'a>(groups: impl Iterator<Item = &'a [T]>) -> f64 {
 /// Only the first bases of each count, as many as its `widths` say.
 pub(super) fn without_duplicates<'a>(
     rows: impl Iterator<Item = &'a Row>,
-    lengths: &[Lengths],
+    lengths: &[UsualLengths],
     widths: &[usize],
 ) -> Vec<Row> {
     /// A cell barcode and its UMI have so many bases, and tell molecules apart.
     const ENOUGH: usize = 26;
     /// One base in so many may be misread.
     const MISREAD: u32 = 12;
-    let is_short = |lengths: &Lengths| lengths.high <= LONGEST_TAGS;
+    let is_short = |lengths: &UsualLengths| lengths.high <= LONGEST_TAGS;
     let short: usize = lengths.iter().filter(|own| is_short(own)).map(|own| own.low).sum();
     let more = if short < ENOUGH { LONGEST_TAGS - short } else { 0 };
     let signature = |(values, _): &Row| {

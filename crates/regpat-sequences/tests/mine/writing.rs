@@ -1,4 +1,4 @@
-use regpat_core::{Lengths, Template};
+use regpat_core::{Template, UsualLengths};
 use regpat_sequences::{Trimming, cutadapt_options, draw, draw_roles, read_structure};
 
 use crate::{LEFT, RIGHT, THIRD};
@@ -8,7 +8,7 @@ fn template(pattern: &str, lengths: &[(usize, usize)], settings: &str) -> Templa
     let pattern = pattern.replace('<', LEFT).replace('>', RIGHT).replace('=', THIRD);
     let mut template = Template::of_reads(pattern.parse().unwrap(), settings.parse().unwrap());
     for (slot, &(low, high)) in template.slots.iter_mut().zip(lengths) {
-        slot.lengths = Some(Lengths { low, median: low.midpoint(high), high });
+        slot.lengths = Some(UsualLengths { low, median: low.midpoint(high), high });
     }
     with_count(template, 100)
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use anyhow::Result;
 use clap::Args;
-use regpat_core::{disarmed, disarmed_text};
+use regpat_page::{disarmed, disarmed_text};
 use serde::{Serialize, Serializer};
 
 use crate::cli::terminal::{Output, print};

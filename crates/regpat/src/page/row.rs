@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use regpat_core::{Lengths, Slot, SlotKind, Template};
+use regpat_core::{Slot, SlotKind, Template, UsualLengths};
 use regpat_jobs::prose::{line_shown, printable, shortened, shown_value};
 use regpat_jobs::{Example, Format, Profile, Values};
 use regpat_templates::{template_without_secrets, without_secrets};
@@ -103,12 +103,8 @@ fn label(slot: &Slot) -> String {
     match (&slot.name, slot.lengths) {
         _ if slot.kind == SlotKind::Space => String::new(),
         _ if let Some(form) = &slot.form => form.to_string(),
-        (_, Some(Lengths { low, high, .. })) if slot.kind == SlotKind::Symbols => {
-            if low == high {
-                low.to_string()
-            } else {
-                format!("{low}–{high}")
-            }
+        (_, Some(UsualLengths { low, high, .. })) if slot.kind == SlotKind::Symbols => {
+            if low == high { low.to_string() } else { format!("{low}–{high}") }
         }
         (Some(name), _) => shortened(name.as_bytes(), 40),
         (None, _) => slot.kind.to_string(),

@@ -93,13 +93,13 @@ impl Gaps {
         let mut before = unit(self.examples.len());
         for ((law, seen), tails) in self.laws.iter_mut().zip(seen).zip(tails.iter().rev()) {
             let seen = tail_sums(seen);
-            let tallies: Vec<Tally> = (self.edges.iter())
-                .map(|&edge| Tally { seen: seen[edge], exposure: dot(&before, &tails[edge..]) })
+            let observed: Vec<Observed> = (self.edges.iter())
+                .map(|&edge| Observed { seen: seen[edge], exposure: dot(&before, &tails[edge..]) })
                 .collect();
-            let whole = tallies[0].seen / tallies[0].exposure;
-            let steps = staircase(&tallies, 0..tallies.len() - 1, step_cost).1.into_iter();
+            let whole = observed[0].seen / observed[0].exposure;
+            let steps = staircase(&observed, 0..observed.len() - 1, step_cost).1.into_iter();
             let weigh = |bins: Range<usize>| {
-                let Tally { seen, exposure } = tallies[bins.start].less(tallies[bins.end]);
+                let Observed { seen, exposure } = observed[bins.start].less(observed[bins.end]);
                 let lengths = self.edges[bins.start]..self.edges[bins.end];
                 (lengths, (seen + UNSEEN) / (exposure + UNSEEN / whole))
             };
@@ -139,12 +139,12 @@ impl Law {
 
 /// How often some lengths were seen, and how often they would be at a weight of 1.
 #[derive(Clone, Copy)]
-struct Tally {
+struct Observed {
     seen: f64,
     exposure: f64,
 }
 
-impl Tally {
+impl Observed {
     fn less(self, other: Self) -> Self {
         Self { seen: self.seen - other.seen, exposure: (self.exposure - other.exposure).max(0.0) }
     }
@@ -156,17 +156,21 @@ impl Tally {
     }
 }
 
-/// The best steps for `bins`, and their fit less their cost. `tallies` are those from each bin on.
+/// The best steps for `bins`, and their fit less their cost. `observed` are those from each bin on.
 /// It splits at the best place while that gains anything, and undoes the splits that do not pay.
-fn staircase(tallies: &[Tally], bins: Range<usize>, step_cost: f64) -> (f64, Vec<Range<usize>>) {
-    let fit = |from: usize, to: usize| tallies[from].less(tallies[to]).fit();
+fn staircase(
+    observed: &[Observed],
+    bins: Range<usize>,
+    step_cost: f64,
+) -> (f64, Vec<Range<usize>>) {
+    let fit = |from: usize, to: usize| observed[from].less(observed[to]).fit();
     let whole = fit(bins.start, bins.end);
     let splits = (bins.start + 1..bins.end).map(|at| (fit(bins.start, at) + fit(at, bins.end), at));
     if let Some((split, at)) = splits.max_by(|a, b| a.0.total_cmp(&b.0))
         && split > whole + LEAST_SPLIT
     {
-        let left = staircase(tallies, bins.start..at, step_cost);
-        let right = staircase(tallies, at..bins.end, step_cost);
+        let left = staircase(observed, bins.start..at, step_cost);
+        let right = staircase(observed, at..bins.end, step_cost);
         if left.0 + right.0 - step_cost > whole {
             return (left.0 + right.0 - step_cost, [left.1, right.1].concat());
         }

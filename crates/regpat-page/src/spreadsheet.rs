@@ -9,7 +9,7 @@ const KEPT_DIGITS: usize = 15;
 /// number and so lose it. Real numbers are left alone.
 ///
 /// ```
-/// let cell = |text: &'static str| regpat_core::disarmed(text.as_bytes().into());
+/// let cell = |text: &'static str| regpat_page::disarmed(text.as_bytes().into());
 /// assert_eq!(*cell("=1+1"), *b"'=1+1");
 /// assert_eq!(*cell("080863e59482"), *b"'080863e59482");
 /// assert_eq!(*cell("-2.5e3"), *b"-2.5e3");
