@@ -7,9 +7,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u32x16};
-use wide::u8x16;
+use wide::{u8x16, u32x16};
 
 use crate::store::Store;
 
@@ -58,9 +56,7 @@ struct Bundle {
 }
 
 /// One bit for each word of a bundle.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Bits([u32; LANES]);
+type Bits = u32x16;
 
 impl Bundles {
     pub(super) fn new(symbols: [u8; 2]) -> Self {
@@ -95,24 +91,18 @@ impl Bundles {
     /// them.
     pub(super) fn count(&mut self, words: &Store, terminals: &[u8]) -> Option<Count> {
         let words = self.admit(words);
-        let votes = dispatch!(Level::new(), simd => self.votes(simd, terminals))?;
-        Some(Count { words, ends: words as u32 - votes[0] - votes[1], votes })
-    }
-
-    #[inline(always)]
-    fn votes(&mut self, simd: impl Simd, terminals: &[u8]) -> Option<[u32; 2]> {
         let mut votes = [0; 2];
         for bundle in &mut self.bundles {
             for &terminal in &terminals[bundle.passed..] {
-                bundle.pass(simd, usize::from(terminal == self.symbols[1]))?;
+                bundle.pass(usize::from(terminal == self.symbols[1]))?;
             }
-            let ones = bundle.votes(simd, 1);
+            let ones = bundle.votes(1);
             let has_no_end = bundle.passed + bundle.band.end <= bundle.shortest;
             let others = (bundle.lanes * LANE) as u32 - ones;
-            votes[0] += if has_no_end { others } else { bundle.votes(simd, 0) };
+            votes[0] += if has_no_end { others } else { bundle.votes(0) };
             votes[1] += ones;
         }
-        Some(votes)
+        Some(Count { words, ends: words as u32 - votes[0] - votes[1], votes })
     }
 }
 
@@ -129,20 +119,21 @@ impl Bundle {
 
         // Until it is filled in, a place's first vector has the words that end there.
         for (word, &length) in lengths.iter().enumerate() {
-            self.places[length][0].0[lane] |= 1 << word;
+            self.places[length][0].as_mut_array()[lane] |= 1 << word;
         }
         let mut going = u32::MAX;
         for (chunk, places) in self.places[..room].chunks_exact_mut(16).enumerate() {
             let found = find(&text[16 * chunk..], starts, one);
             for ([zeros, ones], found) in places.iter_mut().zip(found) {
-                going ^= zeros.0[lane];
-                (zeros.0[lane], ones.0[lane]) = (going & !found, going & found);
+                going ^= zeros.as_mut_array()[lane];
+                (zeros.as_mut_array()[lane], ones.as_mut_array()[lane]) =
+                    (going & !found, going & found);
             }
         }
         if lane == 0 {
             (self.bands, self.saved) = (vec![(0..1, 0)], vec![Bits::default()]);
         }
-        self.saved[0].0[lane] = u32::MAX;
+        self.saved[0].as_mut_array()[lane] = u32::MAX;
         self.go_back(0);
     }
 
@@ -159,14 +150,14 @@ impl Bundle {
     /// Moves every cursor past the next symbol of this rank. If a word has none left, it goes
     /// back and gives `None`.
     #[inline(always)]
-    fn pass(&mut self, simd: impl Simd, rank: usize) -> Option<()> {
+    fn pass(&mut self, rank: usize) -> Option<()> {
         let (Range { mut start, mut end }, places) =
             (self.band.clone(), &self.places[self.passed..]);
-        let mut looking = u32x16::splat(simd, 0);
+        let mut looking = Bits::ZERO;
         for (cursors, place) in self.cursors[start..end].iter_mut().zip(&places[start..end]) {
             looking = step(looking, cursors, &place[rank & 1]);
         }
-        while !is_empty(looking) {
+        while looking != Bits::ZERO {
             let Some(place) = places.get(end) else {
                 self.band = start..end;
                 self.go_back(self.passed);
@@ -176,7 +167,7 @@ impl Bundle {
             end += 1;
         }
         // No cursor is lost and none moves back, so only the band's start can be empty.
-        while is_empty(self.cursors[start].load(simd)) {
+        while self.cursors[start] == Bits::ZERO {
             start += 1;
         }
         (self.band, self.passed) = (start..end, self.passed + 1);
@@ -189,36 +180,24 @@ impl Bundle {
 
     /// The votes for the symbol of this rank.
     #[inline(always)]
-    fn votes(&self, simd: impl Simd, rank: usize) -> u32 {
+    fn votes(&self, rank: usize) -> u32 {
         let places = &self.places[self.passed..][self.band.clone()];
-        let mut words = u32x16::splat(simd, 0);
+        let mut words = Bits::ZERO;
         for (cursors, place) in self.cursors[self.band.clone()].iter().zip(places) {
-            words |= cursors.load(simd) & place[rank].load(simd);
+            words |= *cursors & place[rank];
         }
-        let words: [u64; LANES / 2] = wide::bytemuck::cast(<[u32; LANES]>::from(words));
+        let words: [u64; LANES / 2] = wide::bytemuck::cast(words);
         words.iter().map(|bits| bits.count_ones()).sum()
-    }
-}
-
-impl Bits {
-    #[inline(always)]
-    fn load<S: Simd>(&self, simd: S) -> u32x16<S> {
-        self.0.simd_into(simd)
     }
 }
 
 /// One place of a sweep. Of the words that stand here or are still `looking`, those `found` here
 /// stay, and it gives the others.
 #[inline(always)]
-fn step<S: Simd>(looking: u32x16<S>, cursors: &mut Bits, found: &Bits) -> u32x16<S> {
-    let (here, found) = (looking | cursors.load(looking.simd), found.load(looking.simd));
-    cursors.0 = (here & found).into();
-    here & !found
-}
-
-#[inline(always)]
-fn is_empty<S: Simd>(words: u32x16<S>) -> bool {
-    words.simd_eq(0).all_true()
+fn step(looking: Bits, cursors: &mut Bits, found: &Bits) -> Bits {
+    let here = looking | *cursors;
+    *cursors = here & *found;
+    here & !*found
 }
 
 /// For sixteen places from `starts` on: the words that have `symbol` there, or whose text after them

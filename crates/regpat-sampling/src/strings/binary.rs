@@ -1,12 +1,11 @@
-//! Spelling a string over two symbols from its hits, 64 places at a time.
+//! Spelling a string over two symbols from its hits, eight places at a time.
 //!
 //! A hit is the next letter wanted. Over two symbols a miss is the other one, so the hits alone
 //! decide the string.
 
 use std::sync::LazyLock;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, mask8x64, u8x64};
+use super::letters::ONES;
 
 /// For eight places' hits, and the ranks of the next eight letters wanted: the ranks at those places.
 static RANKS: LazyLock<Box<[[u8; 256]; 256]>> = LazyLock::new(|| {
@@ -27,7 +26,8 @@ static RANKS: LazyLock<Box<[[u8; 256]; 256]>> = LazyLock::new(|| {
 pub(super) struct Binary {
     /// After each number of hits, the ranks of the next 64 letters.
     wanted: Vec<u64>,
-    symbols: [u8; 2],
+    /// The symbols for each eight ranks.
+    spelled: Box<[[u8; 8]; 256]>,
 }
 
 impl Binary {
@@ -36,79 +36,47 @@ impl Binary {
         for (place, &letter) in letters.iter().enumerate().rev() {
             wanted[place] = wanted[place + 1] << 1 | u64::from(letter == symbols[1]);
         }
-        Self { wanted, symbols }
+        let spell = |ranks: usize| std::array::from_fn(|place| symbols[ranks >> place & 1]);
+        Self { wanted, spelled: Box::new(std::array::from_fn(spell)) }
     }
 
     /// Appends 64 symbols for each word of `hits`, which has no more set bits than there are letters.
     #[inline(always)]
-    pub(super) fn spell(&self, simd: impl Simd, hits: &[u64], word: &mut Vec<u8>) {
-        let (zeros, ones) =
-            (u8x64::splat(simd, self.symbols[0]), u8x64::splat(simd, self.symbols[1]));
-        let mut found = 0;
+    pub(super) fn spell(&self, hits: &[u64], word: &mut Vec<u8>) {
+        let (table, mut found) = (&**RANKS, 0);
         for &hits in hits {
-            let ranks = ranks(simd.level(), hits, self.wanted[found]);
-            let symbols = mask8x64::from_bitmask(simd, ranks).select(ones, zeros);
-            word.extend_from_slice(symbols.as_slice());
-            found += hits.count_ones() as usize;
+            let (mut wanted, mut symbols) = (self.wanted[found], [[0; 8]; 8]);
+            for (symbols, hits) in symbols.iter_mut().zip(hits.to_le_bytes().map(usize::from)) {
+                *symbols = self.spelled[usize::from(table[hits][usize::from(wanted as u8)])];
+                wanted >>= ONES[hits];
+                found += usize::from(ONES[hits]);
+            }
+            word.extend_from_slice(symbols.as_flattened());
         }
     }
 }
-
-/// For 64 places' hits, and the ranks of the next 64 letters wanted: the ranks at those places.
-#[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-fn ranks(level: Level, hits: u64, wanted: u64) -> u64 {
-    // Some processors with AVX2 alone take hundreds of cycles to deposit bits.
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx512) = level.as_avx512() {
-        return ranks_by_deposit(avx512, hits, wanted);
-    }
-    ranks_by_table(hits, wanted)
-}
-
-#[inline(always)]
-fn ranks_by_table(hits: u64, mut wanted: u64) -> u64 {
-    let (table, mut ranks) = (&**RANKS, [0; 8]);
-    for (ranks, hits) in ranks.iter_mut().zip(hits.to_le_bytes()) {
-        *ranks = table[usize::from(hits)][usize::from(wanted as u8)];
-        wanted >>= hits.count_ones();
-    }
-    u64::from_le_bytes(ranks)
-}
-
-#[cfg(target_arch = "x86_64")]
-fearless_simd::kernel!(
-    /// The letter wanted changes only after a hit, so it is a running XOR of those changes.
-    #[inline(always)]
-    fn ranks_by_deposit(avx512: Avx512, hits: u64, wanted: u64) -> u64 {
-        let mut running =
-            std::arch::x86_64::_pdep_u64(wanted ^ wanted >> 1, hits) << 1 | wanted & 1;
-        for shift in [1, 2, 4, 8, 16, 32] {
-            running ^= running << shift;
-        }
-        running ^ !hits
-    }
-);
 
 #[cfg(test)]
 mod tests {
-    use rand::{Rng, SeedableRng};
+    use rand::{Rng, RngExt, SeedableRng};
 
     use super::*;
 
     #[test]
-    fn ranks_agree_with_spelling_place_by_place() {
+    fn it_agrees_with_spelling_place_by_place() {
         let mut stream = crate::Stream::seed_from_u64(1);
         for round in 0..3000 {
             let hits = [0, u64::MAX].get(round).copied().unwrap_or_else(|| stream.next_u64());
-            let (wanted, mut found, mut plain) = (stream.next_u64(), 0, 0);
-            for place in 0..64 {
-                let hit = hits >> place & 1;
-                plain |= (wanted >> found & 1 ^ hit ^ 1) << place;
-                found += hit;
+            let hits = [hits, stream.next_u64()];
+            let letters: Vec<u8> = (0..129).map(|_| stream.random_range(b'0'..=b'1')).collect();
+            let (mut plain, mut found, mut word) = (Vec::new(), 0, Vec::new());
+            for place in 0..128 {
+                let is_hit = hits[place / 64] >> (place % 64) & 1 == 1;
+                plain.push(letters[found] ^ u8::from(!is_hit));
+                found += usize::from(is_hit);
             }
-            assert_eq!(ranks_by_table(hits, wanted), plain);
-            assert_eq!(ranks(Level::new(), hits, wanted), plain);
+            Binary::new(&letters, *b"01").spell(&hits, &mut word);
+            assert_eq!(word, plain);
         }
     }
 }

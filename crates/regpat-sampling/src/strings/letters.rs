@@ -1,6 +1,6 @@
-use fearless_simd::{Level, Simd, dispatch};
 use rand::{Rng, RngExt};
 use regpat_core::Alphabet;
+use wide::u8x16;
 
 use super::binary::Binary;
 use crate::Stream;
@@ -9,8 +9,15 @@ use crate::symbols::Symbols;
 
 /// The binary digits of the density with which the hits are first scattered.
 const DENSITY_BITS: u32 = 5;
-/// The set bits in each number of four bits.
-const ONES: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+/// The set bits in each byte. Not every processor of the build's target can count them in one step.
+pub(super) const ONES: [u8; 256] = {
+    let (mut ones, mut byte) = ([0; 256], 0_usize);
+    while byte < 256 {
+        ones[byte] = byte.count_ones() as u8;
+        byte += 1;
+    }
+    ones
+};
 
 /// Writes matching strings when each block is one letter and all symbols are equally likely.
 ///
@@ -31,8 +38,6 @@ pub(super) struct Letters {
     binary: Option<Binary>,
     /// It only grows, so its last words may be stale.
     hits: Vec<u64>,
-    /// The instructions that this processor has.
-    level: Level,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +69,6 @@ impl Letters {
             },
             binary: symbols.as_array().map(|&symbols| Binary::new(letters, symbols)),
             hits: Vec::new(),
-            level: Level::new(),
         }
     }
 
@@ -93,18 +97,6 @@ impl Letters {
         word: &mut Vec<u8>,
         stream: &mut Stream,
     ) {
-        dispatch!(self.level, simd => self.write_with(simd, length, shares, word, stream));
-    }
-
-    #[inline(always)]
-    fn write_with(
-        &mut self,
-        simd: impl Simd,
-        length: usize,
-        shares: &Rising,
-        word: &mut Vec<u8>,
-        stream: &mut Stream,
-    ) {
         let Some(&last) = self.letters.last() else {
             return self.symbols.extend(word, length, stream);
         };
@@ -115,7 +107,7 @@ impl Letters {
 
         let start = word.len();
         if let Some(binary) = &self.binary {
-            binary.spell(simd, &self.hits[..before_last.div_ceil(64)], word);
+            binary.spell(&self.hits[..before_last.div_ceil(64)], word);
         } else {
             self.misses.extend(word, before_last.next_multiple_of(16), stream);
             self.spell(&mut word[start..]);
@@ -173,9 +165,9 @@ impl Letters {
                 Quad { wanted: wanted[part], hit: hit[part] } = self.quads[found][hits];
                 found += usize::from(ONES[hits]);
             }
-            let [wanted, hit] = [wanted, hit].map(wide::bytemuck::cast::<_, wide::u8x16>);
-            let miss = wide::u8x16::from_array(*chunk);
-            let miss = miss.simd_eq(wanted).select(wide::u8x16::splat(self.spare), miss);
+            let [wanted, hit] = [wanted, hit].map(wide::bytemuck::cast::<_, u8x16>);
+            let miss = u8x16::from_array(*chunk);
+            let miss = miss.simd_eq(wanted).select(u8x16::splat(self.spare), miss);
             *chunk = hit.select(wanted, miss).to_array();
         }
     }
