@@ -80,8 +80,7 @@ fn generate(link: &str) -> Result<String> {
     ensure!(resolved.ends_with(sweep.resolved()), "run `cargo xtask figures {name}` first");
     let results = Results::load(&folder.join(Results::FILE))?;
     let content = regpat_report::files(&results).into_iter().find(|(name, _)| name == file);
-    let content = content.and_then(|(_, content)| content);
-    let content = content.with_context(|| format!("{name} has no {file}"))?;
+    let (_, content) = content.with_context(|| format!("{name} has no {file}"))?;
     if !file.ends_with(".md") {
         return Ok(content);
     }

@@ -10,13 +10,28 @@ const SWEEP: &str = "trials = 3\n[target.blocks]\nalphabet = 2\nterminals = 4\n[
 const THRESHOLD: &str = "[report]\nthreshold = { axis = 'terminals', share = 0.5 }\n";
 
 /// A folder with `exp.toml`, in which sweeps are run into `out`.
-struct Desk(TempDir);
+struct Project(TempDir);
 
-impl Desk {
+impl Project {
     fn new() -> Self {
-        let desk = Self(tempdir().unwrap());
-        desk.write("exp.toml", SWEEP);
-        desk
+        let project = Self(tempdir().unwrap());
+        project.write("exp.toml", SWEEP);
+        project
+    }
+
+    /// With results of `exp.toml` that an earlier release wrote.
+    fn with_stored(folder: &str) -> Self {
+        let project = Self::new();
+        let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(folder);
+        for entry in stored.read_dir().unwrap().map(Result::unwrap) {
+            let name = format!("out/exp/{}", entry.file_name().display());
+            project.write(&name, &fs::read_to_string(entry.path()).unwrap());
+        }
+        project
+    }
+
+    fn name(&self) -> &str {
+        self.0.path().file_name().unwrap().to_str().unwrap()
     }
 
     fn write(&self, name: &str, text: &str) {
@@ -51,35 +66,37 @@ impl Desk {
 
 #[test]
 fn a_file_that_a_person_wrote_or_changed_is_not_replaced() {
-    for name in ["index.html", "exp/summary.csv", "exp/record.json", "exp/correct.svg"] {
+    for name in
+        ["index.html", "exp/summary.csv", "exp/times.csv", "exp/record.json", "exp/correct.svg"]
+    {
         for after_a_run in [false, true] {
-            let (desk, path) = (Desk::new(), format!("out/{name}"));
+            let (project, path) = (Project::new(), format!("out/{name}"));
             if after_a_run {
-                desk.runs("exp.toml");
+                project.runs("exp.toml");
             }
-            let text = desk.read(&path) + "a remark";
-            desk.write(&path, &text);
-            desk.refuses("exp.toml", "regpat did not write this");
-            assert_eq!(desk.read(&path), text);
+            let text = project.read(&path) + "a remark";
+            project.write(&path, &text);
+            project.refuses("exp.toml", "regpat did not write this");
+            assert_eq!(project.read(&path), text);
         }
     }
-    let desk = Desk::new();
-    desk.write("out/exp.shards/1-of-2.shard", "notes");
-    desk.refuses("exp.toml --shard 1/2", "regpat did not write this");
+    let project = Project::new();
+    project.write("out/exp.shards/1-of-2.shard", "notes");
+    project.refuses("exp.toml --shard 1/2", "regpat did not write this");
 }
 
 #[test]
 fn only_its_own_files_are_removed() {
-    let desk = Desk::new();
-    desk.write("exp.toml", &format!("{SWEEP}{THRESHOLD}"));
-    desk.runs("exp.toml");
-    assert!(!desk.read("out/exp/threshold.tex").is_empty());
+    let project = Project::new();
+    project.write("exp.toml", &format!("{SWEEP}{THRESHOLD}"));
+    project.runs("exp.toml");
+    assert!(!project.read("out/exp/threshold.tex").is_empty());
     let kept = ["out/exp/threshold.md", "out/exp/notes.txt", "out/.exp.unfinished/notes.txt"];
-    kept.iter().for_each(|name| desk.write(name, "a remark"));
-    desk.write("exp.toml", SWEEP);
-    desk.runs("exp.toml");
-    assert!(desk.read("out/exp/threshold.tex").is_empty());
-    assert!(kept.iter().all(|name| desk.read(name) == "a remark"));
+    kept.iter().for_each(|name| project.write(name, "a remark"));
+    project.write("exp.toml", SWEEP);
+    project.runs("exp.toml");
+    assert!(project.read("out/exp/threshold.tex").is_empty());
+    assert!(kept.iter().all(|name| project.read(name) == "a remark"));
 }
 
 #[cfg(unix)]
@@ -94,35 +111,35 @@ fn nothing_behind_a_link_is_touched() {
         (".exp.unfinished/journal", "theirs/trials.csv"),
     ];
     for (link, target) in links {
-        let desk = Desk::new();
-        let link = desk.0.path().join("out").join(link);
-        desk.write("theirs/trials.csv", "data");
+        let project = Project::new();
+        let link = project.0.path().join("out").join(link);
+        project.write("theirs/trials.csv", "data");
         fs::create_dir_all(link.parent().unwrap()).unwrap();
-        std::os::unix::fs::symlink(desk.0.path().join(target), &link).unwrap();
-        desk.refuses("exp.toml", "regpat did not write this");
-        assert!(desk.read("theirs/trials.csv") == "data" && link.is_symlink());
+        std::os::unix::fs::symlink(project.0.path().join(target), &link).unwrap();
+        project.refuses("exp.toml", "regpat did not write this");
+        assert!(project.read("theirs/trials.csv") == "data" && link.is_symlink());
     }
 }
 
 #[test]
 fn an_edited_config_replaces_its_results_and_another_of_its_name_does_not() {
-    let desk = Desk::new();
-    desk.write("other/exp.toml", &SWEEP.replace('4', "6"));
+    let project = Project::new();
+    project.write("other/exp.toml", &SWEEP.replace('4', "6"));
     for part in ["", " --shard 1/2"] {
-        desk.write("exp.toml", SWEEP);
-        desk.runs(&format!("exp.toml{part}"));
-        desk.refuses(&format!("other/exp.toml{part}"), "another config");
-        desk.write("exp.toml", &SWEEP.replace('4', "5"));
-        desk.runs(&format!("other/../exp.toml{part}"));
+        project.write("exp.toml", SWEEP);
+        project.runs(&format!("exp.toml{part}"));
+        project.refuses(&format!("other/exp.toml{part}"), "another config");
+        project.write("exp.toml", &SWEEP.replace('4', "5"));
+        project.runs(&format!("other/../exp.toml{part}"));
     }
-    assert!(desk.read("out/exp/resolved.toml").contains("terminals = 5"));
-    desk.write("other/EXP.toml", SWEEP);
-    desk.refuses("exp.toml other/EXP.toml", "another config has this name");
+    assert!(project.read("out/exp/resolved.toml").contains("terminals = 5"));
+    project.write("other/EXP.toml", SWEEP);
+    project.refuses("exp.toml other/EXP.toml", "another config has this name");
 }
 
 #[test]
 fn a_project_that_has_moved_keeps_its_results() {
-    let (old, new) = (Desk::new(), Desk::new());
+    let (old, new) = (Project::new(), Project::new());
     old.runs("exp.toml");
     fs::rename(old.0.path().join("out"), new.0.path().join("out")).unwrap();
     drop(old);
@@ -130,44 +147,70 @@ fn a_project_that_has_moved_keeps_its_results() {
 }
 
 #[test]
-fn a_folder_of_the_first_release_is_ours() {
-    let desk = Desk::new();
-    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
-    for entry in stored.join("exp").read_dir().unwrap().map(Result::unwrap) {
-        let name = format!("out/exp/{}", entry.file_name().display());
-        desk.write(&name, &fs::read_to_string(entry.path()).unwrap());
+fn results_that_have_moved_alone_still_know_their_config() {
+    let (project, elsewhere) = (Project::new(), Project::new());
+    project.runs("exp.toml");
+    fs::rename(project.0.path().join("out"), elsewhere.0.path().join("out")).unwrap();
+    elsewhere.runs(&format!("../{}/exp.toml --seed 2", project.name()));
+}
+
+#[test]
+fn no_file_holds_the_path_of_the_config() {
+    let project = Project::new();
+    let config = format!("../{}/exp.toml", project.name());
+    project.runs(&config);
+    project.runs(&format!("{config} --shard 1/2"));
+    for name in ["exp/.regpat.json", "exp/record.json", "exp.shards/1-of-2.shard", "index.html"] {
+        let text = project.read(&format!("out/{name}"));
+        assert!(!text.is_empty() && !text.contains(project.name()), "{name}");
     }
-    desk.write("out/index.html", &fs::read_to_string(stored.join("index.html")).unwrap());
-    desk.write("out/exp/threshold.md", "a remark");
-    desk.runs("exp.toml --seed 2");
-    assert!(desk.read("out/exp/resolved.toml").contains("seed = 2"));
-    assert_eq!(desk.read("out/exp/threshold.md"), "a remark");
+}
+
+#[test]
+fn a_folder_of_the_second_release_belongs_to_its_config_and_loses_the_path() {
+    let project = Project::with_stored("exp-0.2.0");
+    assert!(project.read("out/exp/.regpat.json").contains("/project/exp.toml"));
+    project.write("other/exp.toml", SWEEP);
+    project.refuses("other/exp.toml --seed 2", "another config");
+    project.runs("exp.toml --seed 2");
+    assert!(project.read("out/exp/resolved.toml").contains("seed = 2"));
+    assert!(!project.read("out/exp/.regpat.json").contains("exp.toml"));
+}
+
+#[test]
+fn a_folder_of_the_first_release_is_ours() {
+    let project = Project::with_stored("exp");
+    project.write("out/index.html", include_str!("stored/index.html"));
+    project.write("out/exp/threshold.md", "a remark");
+    project.runs("exp.toml --seed 2");
+    assert!(project.read("out/exp/resolved.toml").contains("seed = 2"));
+    assert_eq!(project.read("out/exp/threshold.md"), "a remark");
 }
 
 #[test]
 fn an_output_that_is_an_input_is_refused() {
-    let desk = Desk::new();
-    desk.write("resolved.toml", SWEEP);
-    desk.runs("exp.toml resolved.toml");
-    desk.refuses("out/resolved/resolved.toml", "also an output");
-    desk.refuses("out/exp/resolved.toml exp.toml", "also an output");
+    let project = Project::new();
+    project.write("resolved.toml", SWEEP);
+    project.runs("exp.toml resolved.toml");
+    project.refuses("out/resolved/resolved.toml", "also an output");
+    project.refuses("out/exp/resolved.toml exp.toml", "also an output");
 
-    let config = File::options().append(true).open(desk.0.path().join("exp.toml")).unwrap();
-    let output = desk.command("exp.toml").stdout(config).output().unwrap();
-    assert_eq!((output.status.code(), desk.read("exp.toml").as_str()), (Some(2), SWEEP));
+    let config = File::options().append(true).open(project.0.path().join("exp.toml")).unwrap();
+    let output = project.command("exp.toml").stdout(config).output().unwrap();
+    assert_eq!((output.status.code(), project.read("exp.toml").as_str()), (Some(2), SWEEP));
 }
 
 #[test]
 fn a_sweep_that_cannot_end_is_refused_with_the_estimate() {
-    let desk = Desk::new();
-    let with = |learner: &str| desk.write("exp.toml", &SWEEP.replace("[learner.hlrp]", learner));
+    let project = Project::new();
+    let with = |learner: &str| project.write("exp.toml", &SWEEP.replace("[learner.hlrp]", learner));
     with("[learner.descriptive]\nexamples = 1e13\nmax_draws = 1e18");
-    desk.refuses("exp.toml", "GB of memory");
-    desk.runs("exp.toml --set max_draws=1000");
+    project.refuses("exp.toml", "GB of memory");
+    project.runs("exp.toml --set max_draws=1000");
 
     with("[learner.lrp]\n[source]\nmethod = 'plain'");
-    desk.refuses("exp.toml --set terminals=12", "years");
-    desk.runs("exp.toml --set learner.lrp.size=1000");
+    project.refuses("exp.toml --set terminals=12", "years");
+    project.runs("exp.toml --set learner.lrp.size=1000");
     with("[learner.hlrp]\n[source]\nmethod = 'plain'\npresentation = 'pause-free'");
-    desk.refuses("exp.toml --set target.blocks.prefix=60", "years");
+    project.refuses("exp.toml --set target.blocks.prefix=60", "years");
 }

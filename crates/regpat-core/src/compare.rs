@@ -61,12 +61,12 @@ impl Pattern {
         if !other.is_match(&shortest) {
             return Some(shortest);
         }
-        search_product(self, other, &telling_symbols(self, other, alphabet))
+        search_product(self, other, &relevant_symbols(self, other, alphabet))
     }
 }
 
 /// Symbols in neither pattern all act alike, so two of them, printable if possible, stand for all.
-fn telling_symbols(a: &Pattern, b: &Pattern, alphabet: &Alphabet) -> Alphabet {
+fn relevant_symbols(a: &Pattern, b: &Pattern, alphabet: &Alphabet) -> Alphabet {
     let used: HashSet<u8> = a.terminals().chain(b.terminals()).collect();
     let (mut symbols, mut others): (Vec<u8>, Vec<u8>) =
         alphabet.symbols().iter().partition(|symbol| used.contains(symbol));

@@ -11,7 +11,7 @@ pub use self::fit::Symbol;
 pub use self::notation::FormError;
 use crate::{Pattern, Slot, Template, TemplateId};
 
-/// A format with a smaller share of a list's cells is odd.
+/// A format is *odd*, and likely a typo, if it has less than this share of a list's cells.
 pub const ODD_SHARE: f64 = 0.02;
 
 /// What a slot of a list's format takes: some runs of symbols, one after the other.
@@ -75,8 +75,8 @@ impl Template {
         drawing
     }
 
-    /// Of the formats that a cell fits, it gets the one for which this is least: the one with the most
-    /// terminals, and then with the smallest classes.
+    /// A sort key. A cell that fits several formats gets the first: the one with the most terminals,
+    /// and among those the one with the smallest classes.
     pub fn looseness(&self) -> (Reverse<usize>, u32, TemplateId) {
         let size = |run: &Run| match run {
             Run::Symbols { class, .. } => class.len(),

@@ -64,10 +64,10 @@ impl Matcher {
         let longest = longest.filter(|constant| !constant.is_empty()).map(Needle::new);
         std::iter::from_fn(move || {
             while next < text.len() {
-                let clue =
+                let hit =
                     longest.as_ref().map_or(Some(next), |longest| longest.find(text, next))?;
                 let line;
-                (line, next) = line_around(text, next, clue);
+                (line, next) = line_around(text, next, hit);
                 if self.is_match(&text[line.clone()]) {
                     return Some(line);
                 }

@@ -15,7 +15,7 @@ const LONG: usize = 512;
 const TRIAL: usize = 128;
 /// The bytes that may be compared in vain for each byte passed, before `memchr`'s
 /// search, which is linear on any text, takes over.
-const PATIENCE: usize = 8;
+const MAX_WASTE: usize = 8;
 
 /// A constant prepared for searching. Preparing it costs one copy.
 ///
@@ -62,7 +62,7 @@ impl Needle {
         match text.len().checked_sub(self.len() - 1)? {
             // Where two bytes are filter enough, `memchr` wins with the widest vectors there are.
             places if places >= from + LONG && !self.has_pair::<TRIAL>(text, from) => {
-                self.hand_over(text, from + TRIAL)
+                self.by_memchr(text, from + TRIAL)
             }
             places @ 64.. => self.scan::<64>(text, from, places),
             places @ 32.. => self.scan::<32>(text, from, places),
@@ -83,8 +83,8 @@ impl Needle {
                     return Some(place);
                 }
                 wasted += candidates.count_ones() as usize * self.len();
-                if wasted > PATIENCE * (at - from + STEP + self.len()) {
-                    return self.hand_over(text, at);
+                if wasted > MAX_WASTE * (at - from + STEP + self.len()) {
+                    return self.by_memchr(text, at);
                 }
             }
             at += STEP;
@@ -157,7 +157,7 @@ impl Needle {
     }
 
     #[inline]
-    fn hand_over(&self, text: &[u8], from: usize) -> Option<usize> {
+    fn by_memchr(&self, text: &[u8], from: usize) -> Option<usize> {
         let finder = self.finder.get_or_init(|| Box::new(Finder::new(&self.bytes).into_owned()));
         finder.find(&text[from..]).map(|offset| from + offset)
     }

@@ -60,7 +60,7 @@ pub enum SlotKind {
     Phrase,
     /// Any text within a line.
     Text,
-    /// One value, of any of the kinds that are known by their looks.
+    /// One value, of any of the kinds that are recognised by their syntax.
     Value,
     /// Any number of values and marks, but no words.
     Values,

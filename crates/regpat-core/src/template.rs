@@ -40,14 +40,14 @@ pub struct Template {
     pub count: u64,
     /// One of its records, the same for any order of them.
     pub example: Vec<u8>,
-    /// What its records told of failures and states, which the pattern may have made variables.
+    /// The failures and states that its records reported. The pattern may have variables in their place.
     pub outcomes: Outcomes,
-    /// Whether it stands as mining gave it, so that it knows a line by the line's words and values.
-    /// Any other template is also tried on the line's bytes, since it may spell a value out.
+    /// Whether it is unchanged since it was mined. Such a template is matched against a line's tokens.
+    /// Any other is also matched against the line's bytes, since a person may have written a value into it.
     pub is_mined: bool,
 }
 
-/// The outcomes of a template's records, each with its count. A calm record without states has none.
+/// The outcomes of a template's records, each with its count. A record that reports no failure and no state has none.
 ///
 /// In a wording, `*` stands for a word that has varied, such as a name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-//! Holding results to published values.
+//! Testing results against published values.
 
 mod comparison;
 
@@ -80,9 +80,9 @@ impl Check {
         self.comparisons.iter().filter(|comparison| comparison.p_value < self.level())
     }
 
-    /// The comparisons that pass, and [would have noticed](Self::is_telling) a gross error.
+    /// The comparisons that pass, and [would have noticed](Self::has_power) a gross error.
     pub fn agreements(&self) -> impl Iterator<Item = &Compared> {
-        let agrees = |c: &&Compared| c.p_value >= self.level() && self.is_telling(c);
+        let agrees = |c: &&Compared| c.p_value >= self.level() && self.has_power(c);
         self.comparisons.iter().filter(agrees)
     }
 
@@ -92,12 +92,12 @@ impl Check {
         !self.comparisons.is_empty()
             && self.unmatched.is_empty()
             && self.disagreements().count() == 0
-            && sweeps.all(|sweep| sweep.iter().any(|comparison| self.is_telling(comparison)))
+            && sweeps.all(|sweep| sweep.iter().any(|comparison| self.has_power(comparison)))
     }
 
-    /// Whether `comparison` would fail for a mean that is twice or half ours, for a number of correct
+    /// Whether the test has the power to notice a gross error: it would fail for a mean that is twice or half ours, for a number of correct
     /// runs that is off by a tenth of all, or for restarts that are off by both together.
-    pub fn is_telling(&self, Compared { test, .. }: &Compared) -> bool {
+    pub fn has_power(&self, Compared { test, .. }: &Compared) -> bool {
         let (ours, slack) = (test.expected(), GROSS_SHARE * f64::from(test.runs));
         let gross = match test.measure {
             Measure::Correct => [(ours - slack).floor(), (ours + slack).ceil()],

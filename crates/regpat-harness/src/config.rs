@@ -14,7 +14,6 @@ use crate::document::{Document, Fault, MAX_CELLS, Section, expand_kinds, unknown
 use crate::grid::source::{self, SourceChoice};
 use crate::grid::target::{self, Target};
 use crate::grid::{Cell, setting_names};
-use crate::origin::Origin;
 use crate::settings::toml_key;
 use crate::{ConfigError, Error, Layout, Registry, Settings, Sweep, Threshold};
 
@@ -186,7 +185,7 @@ fn build(
     check_layout(&top.report, root, &cells)?;
     Ok(Sweep {
         name: name_of(file),
-        origin: Origin::of(file),
+        file: file.to_owned(),
         title: top.title.unwrap_or_else(|| name_of(file)),
         description: top.description.unwrap_or_default(),
         seed: top.seed,

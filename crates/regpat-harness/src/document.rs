@@ -1,4 +1,4 @@
-//! A config's text and its `--set` overrides, as one tree whose spans lead back to them.
+//! A config's text and its overrides, as one tree whose spans lead back to them.
 
 mod fault;
 mod section;
@@ -86,7 +86,8 @@ impl Document {
     pub(crate) fn explain(&self, fault: &Fault) -> ConfigError {
         let index = self.parts.iter().rposition(|part| part.start <= fault.span.start).unwrap_or(0);
         let part = &self.parts[index];
-        let file = if index == 0 { self.file.clone() } else { format!("{} with --set", self.file) };
+        let file =
+            if index == 0 { self.file.clone() } else { format!("an override of {}", self.file) };
         let span = fault.span.start - part.start..fault.span.end.saturating_sub(part.start);
         ConfigError::new(&file, self.text(part.clone()), span, &fault.cause)
     }

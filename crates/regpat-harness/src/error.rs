@@ -42,13 +42,8 @@ pub enum Error {
         /// The estimate, and what it is for.
         cause: String,
     },
-    /// A learner or a source panicked.
-    #[error(
-        "{sweep}: trial {} of cell {} panicked: {message}\n\
-         To run it alone, add: --replay {id} --seed {seed}",
-        id.trial,
-        id.cell
-    )]
+    /// A learner or a source panicked. [`Sweep::trial`](crate::Sweep::trial) runs that trial alone.
+    #[error("{sweep}: trial {} of cell {} panicked: {message}", id.trial, id.cell)]
     Panic {
         /// The sweep's name.
         sweep: String,

@@ -144,7 +144,7 @@ impl Sweep {
         if asked > 0.0 || *method == DrawMethod::Skipping || model.gaps.is_some() {
             return asked;
         }
-        // A trial on the skipping source tells.
+        // A trial on the skipping source counts the draws that the plain one would make.
         let task = cell.task(self.seed, id.trial, &cell.supply.skipping());
         let pilot = cell.run(id, &*self.learners[cell.learner], task);
         // Without pauses, the plain source still draws the strings that it throws away.

@@ -2,8 +2,8 @@
 //!
 //! A [`Sweep`] is a config that has been checked whole. Its trials have their own random streams, so
 //! they can [run](Sweep::run) on any number of threads, in [shards](Shard), or
-//! [alone](Sweep::trial), with the same outcome. [`Results`] sum them up, and [`Check`] holds those
-//! to published values. A [`Folder`] keeps a run's files safe from failures and from other runs.
+//! [alone](Sweep::trial), with the same outcome. [`Results`] sum them up, and [`Check`] tests those
+//! against published values. A [`Folder`] keeps a run's files safe from failures and from other runs.
 //!
 //! ```
 //! use regpat_harness::{Registry, Sweep};
@@ -30,7 +30,6 @@ mod error;
 mod estimate;
 mod format;
 mod grid;
-mod origin;
 mod published;
 mod registry;
 mod results;

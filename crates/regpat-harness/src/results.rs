@@ -47,8 +47,9 @@ pub struct Results {
     /// not say, and gives 0.
     #[serde(default)]
     pub learners: usize,
+    /// Whether every learner was given a fixed sample, whose size is the setting `examples`.
     #[serde(default)]
-    pub(crate) fixed_samples: bool,
+    pub fixed_samples: bool,
     /// Comparisons of learners that met the same targets and source.
     #[serde(default)]
     pub pairs: Vec<Pair>,
@@ -89,11 +90,6 @@ impl Results {
     /// Whether a report shows `measure`: it does unless that is zero throughout and says nothing.
     pub fn shows(&self, measure: Measure) -> bool {
         measure == Measure::Correct || self.rows.iter().any(|row| row.summary.value(measure) > 0.0)
-    }
-
-    /// Whether every learner was given a fixed sample, whose size is the setting `examples`.
-    pub fn has_fixed_samples(&self) -> bool {
-        self.fixed_samples
     }
 
     /// Reads a stored `record.json`.

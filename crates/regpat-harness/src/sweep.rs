@@ -9,7 +9,6 @@ use crate::check::without_restarts;
 use crate::config::BLOCKS;
 use crate::format::FORMAT;
 use crate::grid::Cell;
-use crate::origin::Origin;
 use crate::{
     CellResult, Error, Layout, Pair, Replay, Results, Settings, Shard, Summary, Trial, TrialId,
 };
@@ -17,7 +16,8 @@ use crate::{
 /// A checked config: every target × every source × every learner, and the trials for each.
 pub struct Sweep {
     pub(crate) name: String,
-    pub(crate) origin: Origin,
+    /// The config's path, as it was given.
+    pub(crate) file: String,
     pub(crate) title: String,
     pub(crate) description: String,
     pub(crate) seed: u64,
@@ -155,11 +155,7 @@ impl Sweep {
             upper_bound: self.layout.bound.and_then(|bound| cell.upper_bound(bound)),
             lower_bound: self.layout.lower_bound.then(|| cell.lower_bound(trials)).flatten(),
             published: cell.published.clone(),
-            without_restarts: cell
-                .published
-                .as_ref()
-                .map(|p| without_restarts(p, trials))
-                .unwrap_or_default(),
+            without_restarts: without_restarts(cell.published.as_ref(), trials),
         };
         let by_cell: Vec<_> = trials.chunk_by(|a, b| a.id.cell == b.id.cell).collect();
         let cell = |trials: &[Trial]| self.cells.get(trials[0].id.cell.checked_sub(1)? as usize);

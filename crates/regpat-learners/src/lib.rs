@@ -44,7 +44,7 @@ pub use descriptive::Descriptive;
 pub use fixed_sample::FixedSample;
 pub use hlrp::{Hlrp, HlrpReading};
 pub use learner::{Demand, GaveUp, Learner, Outcome, Told, Unfit};
-pub use likelihood::{Candidate, Fit, FitError, FitOptions, Likelihood, Strays, Verdict};
+pub use likelihood::{Candidate, Fit, FitError, FitOptions, Likelihood, Verdict};
 pub use lrp::{Lrp, Size};
 pub use parameters::{AtLeast, Probability, RangeError};
 pub use sequential::Sequential;

@@ -4,7 +4,15 @@
 //! - [`search`] finds the patterns that are worth the most;
 //! - [`decide`] says when to answer, and with what.
 //!
-//! Their numbers are in [`tuning`].
+//! Their numbers are in [`tuning`]. These words recur:
+//!
+//! - A pattern's *evidence* is its log-likelihood ratio against `*`, its *cost* is minus its log
+//!   prior, and its *score* is the difference. All are in nats.
+//! - The *doubt* is the posterior odds against the best pattern.
+//! - A block's *surprise* is minus the log of the chance that all examples have it by accident.
+//! - The *guide* is the pattern from which a beam estimates how many symbols the target needs. A
+//!   *blind* beam has no guide, and tries a fixed estimate.
+//! - A *stray* is an example that does not come from the pattern, such as a title line.
 
 mod decide;
 mod model;
@@ -12,7 +20,6 @@ mod search;
 mod tuning;
 
 use regpat_core::Source;
-pub use regpat_core::Strays;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::decide::Guesser;

@@ -60,7 +60,7 @@ pub enum Size {
 }
 
 /// How the sample is spent, given the shortest example.
-struct Plan {
+struct Budget {
     /// The draws among which the shortest example is sought.
     search: f64,
     /// The draws for each step.
@@ -150,7 +150,12 @@ impl Lrp {
     }
 
     /// Reads one batch. Each shorter example changes the plan, and with it the batch's size.
-    fn find_shortest(&self, told: &Told, c: usize, source: &mut dyn Source) -> Result<Plan, Stop> {
+    fn find_shortest(
+        &self,
+        told: &Told,
+        c: usize,
+        source: &mut dyn Source,
+    ) -> Result<Budget, Stop> {
         let start = source.draws();
         let patience = if let Size::Draws(draws) = self.size { draws.get() } else { MAX_SIZE };
         let mut shortest = source.next_positive(MAX_SHORTEST, patience as u128)?.len();
@@ -169,7 +174,7 @@ impl Lrp {
         }
     }
 
-    fn plan(&self, told: &Told, c: usize, shortest: usize, spent: u128) -> Plan {
+    fn plan(&self, told: &Told, c: usize, shortest: usize, spent: u128) -> Budget {
         let n = shortest / c + 1;
         let batch = match self.size {
             Size::Theorem1 => {
@@ -178,14 +183,14 @@ impl Lrp {
             Size::Theorem3 => bounds::theorem3(shortest, self.delta) / (shortest.max(1) + 2) as f64,
             Size::Draws(draws) => {
                 let search = (draws.get() * SEARCH_SHARE).ceil().max(spent as f64);
-                return Plan {
+                return Budget {
                     search,
                     batch: ((draws.get() - search) / n as f64).floor(),
                     steps: n,
                 };
             }
         };
-        Plan { search: batch, batch, steps: n }
+        Budget { search: batch, batch, steps: n }
     }
 }
 
@@ -193,7 +198,7 @@ fn chosen(ballot: &Ballot) -> Pattern {
     Pattern::from_blocks(ballot.blocks().to_vec())
 }
 
-impl Plan {
+impl Budget {
     fn size(&self) -> f64 {
         self.search + self.batch * self.steps as f64
     }

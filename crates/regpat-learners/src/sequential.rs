@@ -7,7 +7,7 @@ mod tuning;
 use regpat_core::{Examples, Source};
 use serde::{Deserialize, Serialize};
 
-use self::run::Run;
+use self::run::Attempt;
 use crate::{Learner, Likelihood, Outcome, Probability, Told};
 
 /// A learner with a proved bound on its error, from not many more examples than [`Likelihood`] needs.
@@ -15,7 +15,7 @@ use crate::{Learner, Likelihood, Outcome, Probability, Told};
 /// It is told Σ, and the symbols' frequencies if they are unequal. Let each example, given its
 /// length, be a random string that matches the target. Then, for every target and every law of the
 /// lengths, it is sure of a wrong pattern with probability at most δ. It gives up on examples that
-/// show junk, errors or other breaches of that assumption. If the first 1/δ examples are equal, it
+/// show junk, errors or other violations of that assumption. If the first 1/δ examples are equal, it
 /// answers with that string and no confidence, and δ does not bound the chance that this is wrong.
 ///
 /// ```
@@ -68,13 +68,13 @@ impl Default for Sequential {
 
 impl Learner for Sequential {
     fn learn(&self, told: &Told, source: &mut dyn Source) -> Outcome {
-        Run::new(self, told, source).learn()
+        Attempt::new(self, told, source).learn()
     }
 
     /// Without a proof that the whole sample bears out, the answer is a guess, with no confidence.
     fn answer(&self, told: &Told, sample: &[&[u8]]) -> Outcome {
         let (settings, mut source) = (Self { audit: sample.len(), ..*self }, Examples::new(sample));
-        let mut run = Run::new(&settings, told, &mut source);
+        let mut run = Attempt::new(&settings, told, &mut source);
         let outcome = run.learn();
         match &outcome.hypothesis {
             // The run has not seen the examples that it skipped.

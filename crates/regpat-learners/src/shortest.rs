@@ -75,7 +75,7 @@ fn guess(told: &Told, words: &Store) -> Result<Pattern, Pattern> {
     let letters = Pattern::from_blocks(shortest.chunks(1));
     match in_blocks.filter(|pattern| words.all_match(pattern)) {
         Some(pattern) => Ok(pattern),
-        None if words.all_hold(words.starts(), shortest) => Ok(drop_needless(shortest, words)),
+        None if words.all_hold(shortest) => Ok(drop_needless(shortest, words)),
         None => Err(letters),
     }
 }

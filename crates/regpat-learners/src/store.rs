@@ -88,14 +88,9 @@ impl Store {
         self.iter().all(|word| matcher.is_match(word))
     }
 
-    /// Whether every word holds `letters`, in order, from its cursor on.
-    pub(crate) fn all_hold(&self, cursors: &[usize], letters: &[u8]) -> bool {
-        cursors.iter().zip(self.ends()).all(|(&cursor, &end)| {
-            letters
-                .iter()
-                .try_fold(cursor, |at, &letter| past(&self.text, letter, at, end))
-                .is_some()
-        })
+    /// Whether every word holds `letters`, in order.
+    pub(crate) fn all_hold(&self, letters: &[u8]) -> bool {
+        self.bounds.windows(2).all(|word| past_all(&self.text, letters, word[0], word[1]).is_some())
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &[u8]> {
@@ -130,6 +125,12 @@ pub(crate) fn find(text: &[u8], block: &[u8], mut from: usize, end: usize) -> Op
 #[inline]
 pub(crate) fn past(text: &[u8], symbol: u8, from: usize, end: usize) -> Option<usize> {
     past_unbounded(text, symbol, from, end).map(|(place, _)| place).filter(|&place| place <= end)
+}
+
+/// The place just after the leftmost match of `letters`, in order, in `text[from..end]`.
+#[inline]
+pub(crate) fn past_all(text: &[u8], letters: &[u8], from: usize, end: usize) -> Option<usize> {
+    letters.iter().try_fold(from, |at, &letter| past(text, letter, at, end))
 }
 
 /// Like [`past`], but with the byte at that place, and a miss may give a place beyond `end`.

@@ -2,14 +2,12 @@
 
 use regpat_core::Pattern;
 
-use crate::store::{Store, find, past};
+use crate::store::{Store, find, past, past_all};
 
 /// The paper's ITF: puts a variable between each two terminals, then drops, from left to right,
 /// each that no word needs. Every word must hold the terminals.
 pub(crate) fn drop_needless(terminals: &[u8], words: &Store) -> Pattern {
     let text = words.text();
-    let holds =
-        |rest: &[u8], from, end| rest.iter().try_fold(from, |at, &a| past(text, a, at, end));
     let mut blocks: Vec<Vec<u8>> = Vec::new();
     // Where the leftmost match of `blocks` ends in the first few words. One of those nearly always
     // needs a variable that any word does, so the others are looked at only when it comes to them.
@@ -29,7 +27,7 @@ pub(crate) fn drop_needless(terminals: &[u8], words: &Store) -> Pattern {
                     return Some(cursor + 1);
                 }
                 let found = find(text, &block, cursor + 2 - block.len(), end)?;
-                holds(&terminals[index + 1..], found, end).map(|_| found)
+                past_all(text, &terminals[index + 1..], found, end).map(|_| found)
             };
             joined.clear();
             joined.extend(words.starts().iter().zip(words.ends()).enumerate().map_while(extend));

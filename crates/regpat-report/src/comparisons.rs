@@ -5,7 +5,7 @@ use regpat_harness::{CellResult, Check, Compared, Measure, Pair, Results};
 use crate::columns::{describe, estimate, heading, published, setting, setting_columns};
 use crate::groups::group_by;
 use crate::numbers::{grouped, readable};
-use crate::table::{Cell, Column, Role, Table};
+use crate::table::{Column, ColumnKind, Entry, Table};
 
 impl Table {
     /// The short table that the config asks for, if any: its threshold, or the cheapest settings.
@@ -22,25 +22,29 @@ impl Table {
             shared_columns(&pairs.iter().map(|p| row(p, 0)).collect::<Vec<_>>(), &shared);
         for (side, name) in ["A", "B"].into_iter().enumerate() {
             let names = pairs.iter().map(|pair| describe(&row(pair, side).settings, &own));
-            columns.push(Column::new(name, Role::Setting, names));
+            columns.push(Column::new(name, ColumnKind::Setting, names));
         }
         for (side, name) in ["only A correct", "only B correct"].into_iter().enumerate() {
             let counts = pairs.iter().map(|pair| grouped(pair.alone_correct[side].into(), 0));
-            columns.push(Column::new(name, Role::Value, counts));
+            columns.push(Column::new(name, ColumnKind::Value, counts));
         }
         let p_value = |pair: &Pair| match pair.p_value {
             ..1e-3 => "< 0.001".to_owned(),
             p_value => grouped(p_value, 3),
         };
-        columns.push(Column::new("p", Role::Value, pairs.iter().map(p_value)));
-        let ratio = |pair: &Pair| Cell {
+        columns.push(Column::new("p", ColumnKind::Value, pairs.iter().map(p_value)));
+        let ratio = |pair: &Pair| Entry {
             text: pair.examples.map(|ratio| readable(ratio.value)).unwrap_or_default(),
             interval: (pair.examples.map(|ratio| ratio.interval))
                 .map(|(low, high)| format!("({}–{})", readable(low), readable(high))),
             disagrees: false,
         };
-        if !results.has_fixed_samples() {
-            columns.push(Column::new("examples, B ÷ A", Role::Value, pairs.iter().map(ratio)));
+        if !results.fixed_samples {
+            columns.push(Column::new(
+                "examples, B ÷ A",
+                ColumnKind::Value,
+                pairs.iter().map(ratio),
+            ));
         }
         Some(Self { columns })
     }
@@ -74,7 +78,7 @@ impl Table {
             let counts = counts.chain([Some(mean).filter(|mean| mean.is_finite())]);
             columns.push(Column::new(
                 name,
-                Role::Value,
+                ColumnKind::Value,
                 counts.map(|n| n.map_or("none".into(), readable)),
             ));
             let settings = chosen
@@ -82,7 +86,7 @@ impl Table {
                 .map(|row| row.as_ref().map(|row| describe(&row.settings, &parameters)));
             let settings: Vec<_> = settings.chain([None]).map(Option::unwrap_or_default).collect();
             if settings.iter().any(|text| !text.is_empty()) {
-                columns.push(Column::new("with", Role::Setting, settings));
+                columns.push(Column::new("with", ColumnKind::Setting, settings));
             }
         }
         Some(Self { columns })
@@ -95,25 +99,26 @@ impl Table {
             check.comparisons.iter().filter(|c| c.sweep == results.name).collect();
         let rows: Vec<_> = compared.iter().map(|c| &results.rows[c.row]).collect();
         let mut columns = setting_columns(&rows, &results.axes);
-        let mut add = |name, role, text: &dyn Fn(&CellResult, &Compared) -> String| {
+        let mut add = |name, kind, text: &dyn Fn(&CellResult, &Compared) -> String| {
             let cells = rows.iter().zip(&compared).map(|(row, compared)| text(row, compared));
-            columns.push(Column::new(name, role, cells));
+            columns.push(Column::new(name, kind, cells));
         };
-        add("value", Role::Setting, &|_, c| heading(c.measure));
-        add("ours", Role::Value, &|row, c| estimate(row, c.measure).text);
-        add("published", Role::Value, &|row, c| published(row, c.measure).unwrap_or_default());
-        add("would pass", Role::Value, &|_, c| {
+        add("value", ColumnKind::Setting, &|_, c| heading(c.measure));
+        add("ours", ColumnKind::Value, &|row, c| estimate(row, c.measure).text);
+        add("published", ColumnKind::Value, &|row, c| {
+            published(row, c.measure).unwrap_or_default()
+        });
+        add("would pass", ColumnKind::Value, &|_, c| {
             let show = |x| if Measure::is_total(c.measure) { grouped(x, 0) } else { readable(x) };
             <[f64; 2]>::from(check.tolerance(c)).map(show).join("–")
         });
-        add(
-            "verdict",
-            Role::Setting,
-            &|_, c| match check.disagreements().any(|other| other == c) {
-                true => "differs".to_owned(),
-                false => if check.is_telling(c) { "agrees" } else { "cannot tell" }.to_owned(),
-            },
-        );
+        add("verdict", ColumnKind::Setting, &|_, c| match check
+            .disagreements()
+            .any(|other| other == c)
+        {
+            true => "differs".to_owned(),
+            false => if check.has_power(c) { "agrees" } else { "cannot tell" }.to_owned(),
+        });
         (!rows.is_empty()).then_some(Self { columns })
     }
 }

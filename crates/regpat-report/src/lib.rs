@@ -33,8 +33,8 @@ pub use table::Table;
 
 use regpat_harness::{Measure, Results};
 
-/// The files that show a sweep, by name. `None` stands for one that these results have no use for.
-pub fn files(results: &Results) -> Vec<(String, Option<String>)> {
+/// The files that show a sweep, by name.
+pub fn files(results: &Results) -> Vec<(String, String)> {
     let tables = [
         ("table", Some(Table::of(results))),
         ("threshold", Table::threshold(results)),
@@ -44,14 +44,11 @@ pub fn files(results: &Results) -> Vec<(String, Option<String>)> {
     ];
     let mut files = Vec::new();
     for (name, table) in tables {
-        files.push((format!("{name}.md"), table.as_ref().map(Table::markdown)));
-        files.push((format!("{name}.tex"), table.as_ref().map(Table::latex)));
+        files.extend(table.as_ref().map(|table| (format!("{name}.md"), table.markdown())));
+        files.extend(table.as_ref().map(|table| (format!("{name}.tex"), table.latex())));
     }
-    let plots = Plot::all(results);
-    for name in Plot::names() {
-        let plot = plots.iter().find(|plot| plot.name() == name);
-        files.push((format!("{name}.svg"), plot.map(Plot::svg)));
-    }
+    files
+        .extend(Plot::all(results).iter().map(|plot| (format!("{}.svg", plot.name()), plot.svg())));
     files
 }
 

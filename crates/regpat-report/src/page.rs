@@ -101,8 +101,8 @@ fn fixed_settings(results: &Results) -> String {
     let names = ["learner", "reading"].into_iter().chain(Settings::TARGET).chain(["lengths"]);
     let shared = names.filter(|name| !results.axes.iter().any(|axis| axis == name));
     let values = shared.map(|name| (name.replace('_', " "), setting(&row.settings, name)));
-    let telling = values.filter(|(_, value)| !["", "0", "paper"].contains(&value.as_str()));
-    telling.map(|(name, value)| format!("{name} {value} · ")).collect()
+    let shown = values.filter(|(_, value)| !["", "0", "paper"].contains(&value.as_str()));
+    shown.map(|(name, value)| format!("{name} {value} · ")).collect()
 }
 
 fn url_byte(byte: u8) -> String {

@@ -12,7 +12,7 @@ use regpat_harness::{Calibration, CellResult, Claims, Measure, Results, Settings
 use crate::columns::{describe, is_informative};
 use crate::comparisons::split_axes;
 use crate::groups::group_by;
-use crate::table::{Column, Role, Table};
+use crate::table::{Column, ColumnKind, Table};
 use crate::threshold::Thresholds;
 use axis::Axis;
 use layout::{choose_x, place};
@@ -25,8 +25,6 @@ const DISTANT_BOUND: f64 = 1e4;
 const DODGE: f64 = 0.5;
 /// Smaller chances of error are plotted as this, since no sweep has the trials to test them.
 const LEAST_DOUBT: f64 = 1e-5;
-const THRESHOLD: &str = "threshold";
-const CALIBRATION: &str = "calibration";
 
 /// One measure of a sweep, with 95% error bars and any published points.
 #[derive(Clone, Debug)]
@@ -72,10 +70,6 @@ impl Plot {
         self.chart.is_wide()
     }
 
-    pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-        Measure::ALL.map(Measure::name).into_iter().chain([THRESHOLD, CALIBRATION])
-    }
-
     fn of(results: &Results, measure: Measure) -> Self {
         let (title, unit, scale) = match measure {
             Measure::Correct => ("targets learned, %", 100.0, Scale::Linear),
@@ -104,8 +98,7 @@ impl Plot {
             }
         };
         let rows: Vec<_> = results.rows.iter().map(|row| (&row.settings, marks(row))).collect();
-        let curve =
-            results.axes.iter().find(|axis| results.has_fixed_samples() && *axis == "examples");
+        let curve = results.axes.iter().find(|axis| results.fixed_samples && *axis == "examples");
         let x = results.layout.x.as_ref().or(curve);
         Self { name: measure.name(), chart: chart(title, &rows, &results.axes, x, scale) }
     }
@@ -117,7 +110,7 @@ impl Plot {
         let rows: Vec<_> =
             groups.iter().map(|g| (&g.first.settings, marks(g.least, g.first))).collect();
         Some(Self {
-            name: THRESHOLD,
+            name: "threshold",
             chart: chart(&heading, &rows, &axes, None, cost_scale(results)),
         })
     }
@@ -148,7 +141,7 @@ impl Plot {
             series: learners.into_iter().map(series).collect(),
             has_diagonal: true,
         };
-        (!chart.series.is_empty()).then_some(Self { name: CALIBRATION, chart })
+        (!chart.series.is_empty()).then_some(Self { name: "calibration", chart })
     }
 }
 
@@ -162,19 +155,27 @@ impl Table {
         });
         let fits: Vec<_> = fits.collect();
         let mut columns = vec![
-            Column::new("of", Role::Setting, fits.iter().map(|(chart, ..)| chart.y.title.clone())),
-            Column::new("by", Role::Setting, fits.iter().map(|(chart, ..)| chart.x.title.clone())),
+            Column::new(
+                "of",
+                ColumnKind::Setting,
+                fits.iter().map(|(chart, ..)| chart.y.title.clone()),
+            ),
+            Column::new(
+                "by",
+                ColumnKind::Setting,
+                fits.iter().map(|(chart, ..)| chart.x.title.clone()),
+            ),
         ];
         if fits.iter().any(|(_, line, _)| !line.is_empty()) {
             columns.push(Column::new(
                 "for",
-                Role::Setting,
+                ColumnKind::Setting,
                 fits.iter().map(|&(_, line, _)| line.clone()),
             ));
         }
         columns.push(Column::new(
             "exponent",
-            Role::Value,
+            ColumnKind::Value,
             fits.iter().map(|(.., fit)| fit.to_string()),
         ));
         (!fits.is_empty()).then_some(Self { columns })

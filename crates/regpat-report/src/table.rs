@@ -12,12 +12,12 @@ pub struct Table {
 #[derive(Clone, Debug)]
 pub(crate) struct Column {
     heading: String,
-    role: Role,
-    cells: Vec<Cell>,
+    kind: ColumnKind,
+    cells: Vec<Entry>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum ColumnKind {
     Setting,
     NumericSetting,
     Value,
@@ -26,13 +26,13 @@ pub(crate) enum Role {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Cell {
+pub(crate) struct Entry {
     pub(crate) text: String,
     pub(crate) interval: Option<String>,
     pub(crate) disagrees: bool,
 }
 
-impl From<String> for Cell {
+impl From<String> for Entry {
     fn from(text: String) -> Self {
         Self { text, interval: None, disagrees: false }
     }
@@ -41,10 +41,10 @@ impl From<String> for Cell {
 impl Column {
     pub(crate) fn new(
         heading: impl Into<String>,
-        role: Role,
-        cells: impl IntoIterator<Item = impl Into<Cell>>,
+        kind: ColumnKind,
+        cells: impl IntoIterator<Item = impl Into<Entry>>,
     ) -> Self {
-        Self { heading: heading.into(), role, cells: cells.into_iter().map(Into::into).collect() }
+        Self { heading: heading.into(), kind, cells: cells.into_iter().map(Into::into).collect() }
     }
 
     pub(crate) fn push(&mut self, text: String) {
@@ -56,8 +56,8 @@ impl Table {
     /// A GitHub-flavoured Markdown table.
     pub fn markdown(&self) -> String {
         let table = self.laid_out(markdown_text, true, '|');
-        let rule = |(width, column): (u16, &Column)| match column.role {
-            Role::Setting => "-".repeat(width.max(1).into()),
+        let rule = |(width, column): (u16, &Column)| match column.kind {
+            ColumnKind::Setting => "-".repeat(width.max(1).into()),
             _ => format!("{:->1$}", ":", usize::from(width)),
         };
         // The library's own rule does not say how a column is aligned.
@@ -69,7 +69,7 @@ impl Table {
 
     /// A bare `tabular`, which needs the `booktabs` package and no other.
     pub fn latex(&self) -> String {
-        let align = |column: &Column| if column.role == Role::Setting { 'l' } else { 'r' };
+        let align = |column: &Column| if column.kind == ColumnKind::Setting { 'l' } else { 'r' };
         let table = self.laid_out(latex_text, true, '&');
         let mut lines = table.lines().map(|line| format!("{}\\\\\n", &line[1..]));
         format!(
@@ -90,15 +90,15 @@ impl Table {
     /// A published value shares its heading with ours, to keep the table narrow.
     pub(crate) fn html(&self) -> Markup {
         let groups: Vec<_> =
-            self.columns.chunk_by(|_, next| next.role == Role::Published).collect();
+            self.columns.chunk_by(|_, next| next.kind == ColumnKind::Published).collect();
         html! {
             table {
                 thead { tr { @for group in &groups {
-                    th.text[group[0].role == Role::Setting] colspan=(group.len()) { (group[0].heading) }
+                    th.text[group[0].kind == ColumnKind::Setting] colspan=(group.len()) { (group[0].heading) }
                 }}}
                 tbody { @for row in 0..self.height() { tr { @for column in &self.columns {
                     @let cell = &column.cells[row];
-                    td.text[column.role == Role::Setting].published[column.role == Role::Published].off[cell.disagrees] {
+                    td.text[column.kind == ColumnKind::Setting].published[column.kind == ColumnKind::Published].off[cell.disagrees] {
                         (cell.text)
                         @if let Some(interval) = &cell.interval { small { (interval) } }
                     }
@@ -118,7 +118,7 @@ impl Table {
         intervals: bool,
         separator: char,
     ) -> comfy_table::Table {
-        let text = |cell: &Cell| match &cell.interval {
+        let text = |cell: &Entry| match &cell.interval {
             Some(interval) if intervals => escape(&format!("{} {interval}", cell.text)),
             _ => escape(&cell.text),
         };
@@ -130,7 +130,7 @@ impl Table {
             table.add_row(self.columns.iter().map(|column| text(&column.cells[row])));
         }
         for (laid, column) in table.column_iter_mut().zip(&self.columns) {
-            if column.role != Role::Setting {
+            if column.kind != ColumnKind::Setting {
                 laid.set_cell_alignment(CellAlignment::Right);
             }
         }

@@ -90,9 +90,12 @@ fn odd_grids_are_drawn() {
         "trials = 2\n[target.blocks]\nalphabet = 2\nterminals = 1\n[learner.lrp]\nsize = [1, 1e37, 'theorem1']".to_owned(),
         format!("trials = 1\n[target.blocks]\nalphabet = 2\nterminals = {many}\n[learner.lrp]\nsize = {many}"),
     ] {
-        for (name, content) in files(&run(&config)) {
-            assert!(content.is_some() || !["table.md", "correct.svg"].contains(&&*name), "{name}");
-            assert!(!content.unwrap_or_default().contains("NaN"), "{name} of {config}");
+        let files = files(&run(&config));
+        for wanted in ["table.md", "correct.svg"] {
+            assert!(files.iter().any(|(name, _)| name == wanted), "{wanted} of {config}");
+        }
+        for (name, content) in files {
+            assert!(!content.contains("NaN"), "{name} of {config}");
         }
     }
 }

@@ -1,4 +1,4 @@
-use regpat_core::{Frequencies, Pattern};
+use regpat_core::{Alphabet, Frequencies, Pattern};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Lengths};
@@ -43,20 +43,9 @@ impl Distribution {
 
     /// Checks that `target` has examples, and that they are short enough for the sources.
     pub fn check(&self, target: &Pattern) -> Result<(), Error> {
-        check_terminals(target, &self.frequencies)?;
+        check_terminals(target, self.frequencies.alphabet())?;
         self.check_size(target.terminal_count(), target.blocks())?;
-        // A lower bound on the chance of a positive example, but for a small factor.
-        let ends = self.frequencies.of_word(&[target.prefix(), target.suffix()].concat());
-        let shortest = target.terminal_count();
-        let mass = if target.variable_count() == 0 {
-            self.lengths.weight(shortest)
-        } else {
-            let blocks = self.frequencies.of_word(&target.blocks().concat());
-            let long = shortest
-                .saturating_add(typical_length(target.blocks(), &self.frequencies) as usize);
-            self.lengths.tail(long).max(blocks * self.lengths.tail(shortest))
-        };
-        if ends * mass >= LEAST_MASS { Ok(()) } else { Err(Error::TooRare) }
+        check_mass(target, self.lengths, |word| self.frequencies.of_word(word))
     }
 
     /// Checks that tables for `terminals` states can follow examples until they hold `blocks`.
@@ -66,8 +55,27 @@ impl Distribution {
     }
 }
 
-pub(crate) fn check_terminals(target: &Pattern, frequencies: &Frequencies) -> Result<(), Error> {
-    frequencies.alphabet().missing_from(target).map_or(Ok(()), |byte| Err(Error::Terminal(byte)))
+/// Checks that examples of `target` are not too rare to draw. `chance` is that of a word at one place.
+pub(crate) fn check_mass(
+    target: &Pattern,
+    lengths: Lengths,
+    chance: impl Fn(&[u8]) -> f64,
+) -> Result<(), Error> {
+    // A lower bound on the chance of a positive example, but for a small factor.
+    let ends = chance(&[target.prefix(), target.suffix()].concat());
+    let shortest = target.terminal_count();
+    let mass = if target.variable_count() == 0 {
+        lengths.weight(shortest)
+    } else {
+        let wait: f64 = target.blocks().iter().map(|block| 1.0 / chance(block)).sum();
+        let at_once = chance(&target.blocks().concat()) * lengths.tail(shortest);
+        lengths.tail(shortest.saturating_add(wait as usize)).max(at_once)
+    };
+    if ends * mass >= LEAST_MASS { Ok(()) } else { Err(Error::TooRare) }
+}
+
+pub(crate) fn check_terminals(target: &Pattern, alphabet: &Alphabet) -> Result<(), Error> {
+    alphabet.missing_from(target).map_or(Ok(()), |byte| Err(Error::Terminal(byte)))
 }
 
 /// About how many random symbols it takes to see `blocks`, one after another.

@@ -1,7 +1,7 @@
 use rand::RngExt;
 use regpat_core::Pol;
 
-use crate::variates::{first_where, geometric};
+use crate::variates::{Geometric, first_where};
 use crate::{Error, MAX_EXAMPLE_LENGTH, Stream};
 
 /// The law of a draw's length. The default is the paper's, 1/((n + 1)(n + 2)).
@@ -87,7 +87,9 @@ impl Lengths {
                 let bound = bound.find(|&n| self.tail(n) < u).unwrap_or(usize::MAX);
                 first_where(0..bound, |n| self.tail(n) < u).checked_sub(1)
             }
-            Law::Geometric { mean } => Some(geometric(1.0 / (mean + 1.0), stream) as usize),
+            Law::Geometric { mean } => {
+                Some(Geometric::new(1.0 / (mean + 1.0)).draw(stream) as usize)
+            }
             Law::Uniform { min, max } => Some(stream.random_range(min..=max)),
         }
     }

@@ -28,6 +28,7 @@
 //! ```
 
 mod background;
+mod cdf;
 mod chain;
 mod distribution;
 mod error;
@@ -38,7 +39,6 @@ mod model;
 mod noise;
 mod plain;
 mod planted;
-mod rising;
 mod sampler;
 mod skipping;
 mod stepwise;

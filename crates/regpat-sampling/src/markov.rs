@@ -1,7 +1,7 @@
 use rand::RngExt;
 use regpat_core::{Alphabet, Frequencies, Pattern};
 
-use crate::distribution::{LEAST_MASS, check_terminals};
+use crate::distribution::{check_mass, check_terminals};
 use crate::{Error, Lengths, Stream};
 
 /// The least chance of a step. The chain then forgets its start within some thousands of symbols.
@@ -64,7 +64,7 @@ impl Markov {
         lengths: Lengths,
         max_len: usize,
     ) -> Result<(), Error> {
-        check_terminals(target, &self.start)?;
+        check_terminals(target, self.alphabet())?;
         let waits = || target.blocks().iter().map(|block| 1.0 / self.least_chance(block));
         let mixing = self.alphabet().symbols().iter().map(|&s| 1.0 / self.least_chance(&[s]));
         let longest_wait = waits().chain(mixing).fold(0.0, f64::max);
@@ -72,17 +72,7 @@ impl Markov {
         let terminals = target.terminal_count();
         let rows = rows.min(max_len.min(lengths.max()) as f64);
         Error::check_table(terminals, self.alphabet().size(), rows)?;
-
-        let ends = self.least_chance(target.prefix()) * self.least_chance(target.suffix());
-        let mass = match target.variable_count() {
-            0 => lengths.weight(terminals),
-            _ => {
-                let long = terminals.saturating_add(waits().sum::<f64>() as usize);
-                let blocks = self.least_chance(&target.blocks().concat());
-                lengths.tail(long).max(blocks * lengths.tail(terminals))
-            }
-        };
-        if ends * mass >= LEAST_MASS { Ok(()) } else { Err(Error::TooRare) }
+        check_mass(target, lengths, |word| self.least_chance(word))
     }
 
     /// A lower bound on the chance of `word`, whatever came before.

@@ -102,7 +102,7 @@ impl Model {
         method: DrawMethod,
         mut stream: Stream,
     ) -> Result<Box<dyn Source>, Error> {
-        let law = &self.distribution;
+        let (law, noise) = (&self.distribution, self.noise);
         if self.is_papers() {
             return Ok(match method {
                 DrawMethod::Skipping => Box::new(SkippingSource::new(target, law, stream)?),
@@ -110,10 +110,11 @@ impl Model {
             });
         }
         self.check(target)?;
+        let background = self.background()?;
         let noise_stream = Stream::from_rng(&mut stream);
         let clean: Box<dyn Source> = match (self.gaps, &self.markov, method) {
             (Some(gaps), ..) => {
-                let planted = Planted::new(target, self.background()?, gaps)?;
+                let planted = Planted::new(target, background.clone(), gaps)?;
                 Box::new(Stepwise::new(move |word| {
                     planted.write(word, &mut stream);
                     true
@@ -125,7 +126,7 @@ impl Model {
             (None, Some(_), DrawMethod::Plain) => Box::new(self.by_definition(target, stream)?),
             (None, None, _) => Self::new(law.clone()).source(target, method, stream)?,
         };
-        Ok(Box::new(Noisy::new(clean, self.noise, self.background()?, noise_stream)))
+        Ok(Box::new(Noisy { clean, noise, background, stream: noise_stream, word: Vec::new() }))
     }
 
     pub(crate) fn background(&self) -> Result<Background, Error> {

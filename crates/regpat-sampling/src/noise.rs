@@ -49,22 +49,11 @@ impl Noise {
 
 /// Another source's examples, with noise. It tallies by reading them.
 pub(crate) struct Noisy {
-    clean: Box<dyn Source>,
-    noise: Noise,
-    background: Background,
-    stream: Stream,
-    word: Vec<u8>,
-}
-
-impl Noisy {
-    pub(crate) fn new(
-        clean: Box<dyn Source>,
-        noise: Noise,
-        background: Background,
-        stream: Stream,
-    ) -> Self {
-        Self { clean, noise, background, stream, word: Vec::new() }
-    }
+    pub clean: Box<dyn Source>,
+    pub noise: Noise,
+    pub background: Background,
+    pub stream: Stream,
+    pub word: Vec<u8>,
 }
 
 impl Source for Noisy {

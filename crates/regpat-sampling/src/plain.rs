@@ -29,10 +29,12 @@ impl PlainSource {
         stream: Stream,
     ) -> Result<Self, Error> {
         distribution.check(target)?;
+        let open_ended =
+            Pattern::from_blocks(target.blocks().to_vec()).between(target.prefix(), &[]);
         Ok(Self {
             target: target.clone(),
             matcher: target.matcher(),
-            all_but_suffix: open_ended(target.prefix(), target.blocks()).matcher(),
+            all_but_suffix: open_ended.matcher(),
             symbols: Symbols::new(&distribution.frequencies),
             lengths: distribution.lengths,
             presentation: distribution.presentation,
@@ -88,10 +90,6 @@ impl PlainSource {
         differs(self.target.prefix())
             || (self.all_but_suffix.is_match(&self.word) && ballot.is_none_or(has_voted))
     }
-}
-
-fn open_ended(prefix: &[u8], blocks: &[Vec<u8>]) -> Pattern {
-    Pattern::from_blocks(blocks.to_vec()).between(prefix, &[])
 }
 
 impl Source for PlainSource {

@@ -1,6 +1,7 @@
 use regpat_core::Pattern;
 
 use crate::background::Background;
+use crate::distribution::check_terminals;
 use crate::{Error, Lengths, MAX_EXAMPLE_LENGTH, Stream};
 
 /// The least share of a law's gaps that must be usable, since the others are drawn again.
@@ -22,9 +23,7 @@ impl Planted {
         background: Background,
         gaps: Lengths,
     ) -> Result<Self, Error> {
-        if let Some(terminal) = background.alphabet().missing_from(target) {
-            return Err(Error::Terminal(terminal));
-        }
+        check_terminals(target, background.alphabet())?;
         let room = MAX_EXAMPLE_LENGTH.saturating_sub(target.terminal_count());
         let longest_gap = room / target.variable_count().max(1);
         let usable = gaps.tail(0) - gaps.tail(longest_gap + 1);

@@ -1,8 +1,8 @@
 use rand::RngExt;
 use regpat_core::{Frequencies, Pattern};
 
+use crate::cdf::Cdf;
 use crate::distribution::{LEAST_MASS, check_terminals, typical_length};
-use crate::rising::Rising;
 use crate::strings::Strings;
 use crate::variates::first_where;
 use crate::{Error, Lengths, MAX_EXAMPLE_LENGTH, Markov, Stream};
@@ -32,7 +32,7 @@ pub struct Sampler {
     lengths: Lengths,
     /// The chance of a length up to n with blocks that match, as far as the shares go.
     /// Masses here leave out the chance of the prefix and suffix, which could underflow.
-    masses: Rising,
+    masses: Cdf,
     max_len: usize,
     word: Vec<u8>,
 }
@@ -81,7 +81,7 @@ impl Sampler {
         let ends = prefix.len() + suffix.len();
         let longest_match = if pattern.variable_count() == 0 { ends } else { usize::MAX };
         let max_len = max_len.min(lengths.max()).min(longest_match);
-        check_terminals(pattern, frequencies)?;
+        check_terminals(pattern, frequencies.alphabet())?;
         let typical = typical_length(pattern.blocks(), frequencies).min(max_len as f64);
         Error::check_size(pattern.terminal_count(), typical)?;
 
@@ -107,7 +107,7 @@ impl Sampler {
             suffix,
             strings,
             lengths,
-            masses: Rising::new(masses),
+            masses: Cdf::new(masses),
             max_len,
             word: Vec::new(),
         }

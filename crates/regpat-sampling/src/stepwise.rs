@@ -4,7 +4,7 @@ use crate::MAX_EXAMPLE_LENGTH;
 
 /// The symbols of examples, all too long, after which a source stops looking for a shorter one.
 /// That is some seconds of work. Planted examples have a least length, so the wait could be for ever.
-const PATIENCE: u64 = 1 << 30;
+const MAX_SKIPPED: u64 = 1 << 30;
 
 /// A [`Source`] that makes each draw by calling a closure, and does the counting.
 ///
@@ -50,7 +50,7 @@ impl<F: FnMut(&mut Vec<u8>) -> bool> Source for Stepwise<F> {
                     return Ok(&self.word);
                 }
                 passed_over += self.word.len() as u64;
-                if passed_over > PATIENCE {
+                if passed_over > MAX_SKIPPED {
                     return Err(Stop::Exhausted);
                 }
             }

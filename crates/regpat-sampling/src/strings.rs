@@ -7,7 +7,7 @@ mod letters;
 
 use regpat_core::{Frequencies, Pattern};
 
-use crate::rising::Rising;
+use crate::cdf::Cdf;
 use crate::{Markov, Stream};
 use blocks::Blocks;
 use chained::Chained;
@@ -24,7 +24,7 @@ pub(crate) struct Strings {
 #[derive(Clone, Debug)]
 enum Writer {
     /// With its shares again, to search them.
-    Letters(Letters, Rising),
+    Letters(Letters, Cdf),
     Blocks(Blocks),
     Chained(Chained),
 }
@@ -34,7 +34,7 @@ impl Strings {
         if frequencies.is_uniform() && blocks.iter().all(|block| block.len() == 1) {
             let letters = Letters::new(&blocks.concat(), frequencies.alphabet());
             let shares = until_certain(letters.shares(), max_len);
-            Self { writer: Writer::Letters(letters, Rising::new(shares.clone())), shares }
+            Self { writer: Writer::Letters(letters, Cdf::new(shares.clone())), shares }
         } else {
             let mut blocks = Blocks::new(&Pattern::from_blocks(blocks.to_vec()), frequencies);
             let shares = until_certain(blocks.tabulate(), max_len);

@@ -12,12 +12,7 @@ const POISSON_BELOW: f64 = 1e-9;
 /// Above this variance, a normal law corrected for skew is off by less than 10⁻⁶.
 const NORMAL_ABOVE: f64 = 4e6;
 
-/// The failures before the first success, at probability `p` each. It saturates.
-pub(crate) fn geometric(p: f64, stream: &mut Stream) -> u128 {
-    Geometric::new(p).draw(stream)
-}
-
-/// [`geometric`] for many draws at one probability.
+/// The law of the failures before the first success. A draw saturates at `u128::MAX`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Geometric {
     scale: f64,
@@ -118,8 +113,10 @@ mod tests {
     fn geometrics_hold_at_extremes() {
         let mut stream = Stream::seed_from_u64(2);
         for p in [0.5, 1e-3, 1e-16, 1e-30] {
-            assert_moments((1.0 - p) / p, (1.0 - p) / (p * p), 9.5, || geometric(p, &mut stream));
+            assert_moments((1.0 - p) / p, (1.0 - p) / (p * p), 9.5, || {
+                Geometric::new(p).draw(&mut stream)
+            });
         }
-        assert_eq!((geometric(1.0, &mut stream), geometric(0.0, &mut stream)), (0, u128::MAX));
+        assert_eq!([1.0, 0.0].map(|p| Geometric::new(p).draw(&mut stream)), [0, u128::MAX]);
     }
 }

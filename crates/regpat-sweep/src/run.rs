@@ -2,9 +2,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use indicatif::HumanDuration;
-use regpat_harness::{Folder, Journal, Registry, Results, Shard, Start, Sweep, Trial};
+use regpat_harness::{Error, Folder, Journal, Registry, Results, Shard, Start, Sweep, Trial};
 use regpat_report::{Table, describe};
 use same_file::Handle;
 
@@ -17,6 +17,15 @@ const PILOT_TIME: Duration = Duration::from_secs(3);
 impl Options {
     /// Runs the sweeps at these paths. All are checked before the first trial.
     pub fn run(&self, configs: &[PathBuf], registry: &Registry) -> Result<ExitCode> {
+        self.run_configs(configs, registry).map_err(|error| match error.downcast_ref() {
+            Some(Error::Panic { id, seed, .. }) => {
+                anyhow!("{error}\nTo run it alone, add: --replay {id} --seed {seed}")
+            }
+            _ => error,
+        })
+    }
+
+    fn run_configs(&self, configs: &[PathBuf], registry: &Registry) -> Result<ExitCode> {
         if let Some(id) = self.replay {
             let [config] = configs else { bail!("--replay needs exactly one config") };
             return self.replay(config, id, registry).map(|()| ExitCode::SUCCESS);
@@ -103,7 +112,7 @@ impl Options {
         let results = sweep.summarise(&trials);
         folder.write_results(sweep, &results, &trials)?;
         for (name, content) in regpat_report::files(&results) {
-            content.map_or(Ok(()), |content| folder.write(&name, &content))?;
+            folder.write(&name, &content)?;
         }
         folder.write_page(&regpat_report::page(&with_stored(&results, &out)))?;
         folder.commit()?;
@@ -223,4 +232,34 @@ fn grid(sweep: &Sweep) -> String {
     cells.zip(1..).fold(heading, |text, (cell, number)| {
         text + &format!("{number:>6}  {}\n", describe(cell, &axes))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use regpat_core::Source;
+    use regpat_learners::{Learner, Outcome, Told};
+
+    use super::*;
+
+    #[derive(serde::Deserialize, serde::Serialize)]
+    struct Broken;
+
+    impl Learner for Broken {
+        fn learn(&self, _: &Told, _: &mut dyn Source) -> Outcome {
+            panic!("a bug")
+        }
+    }
+
+    #[test]
+    fn a_panic_gives_the_options_that_replay_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let config = folder.path().join("broken.toml");
+        let text =
+            "seed = 5\ntrials = 1\n[target.mixed]\nalphabet = 3\nterminals = 2\n[learner.broken]";
+        std::fs::write(&config, text).unwrap();
+        let options = Options { out: Some(folder.path().into()), ..Options::default() };
+        let error =
+            options.run(&[config], Registry::default().add::<Broken>("broken")).unwrap_err();
+        assert!(error.to_string().ends_with("a bug\nTo run it alone, add: --replay 1:1 --seed 5"));
+    }
 }

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use crate::{Class, Run, Template};
 
-/// The most times that the runs of one text give symbols back. No cell of a list needs a hundredth of
-/// it, and it keeps the work on a huge line in step with its length.
-const MAX_RETREATS: usize = 1 << 16;
+/// The most backtracking steps on one text. No cell of a list needs a hundredth of it, and it keeps
+/// the time on a huge line linear in its length.
+const MAX_BACKTRACKS: usize = 1 << 16;
 
 /// What a text is made of: bytes, or something that stands for several of them.
 pub trait Symbol: Copy {
@@ -34,21 +34,21 @@ impl Template {
     /// places of its values. Each run takes as much as it can, as in a regular expression.
     pub fn fits<S: Symbol>(&self, text: &[S], spans: &mut Vec<Range<usize>>) -> bool {
         spans.clear();
-        let mut fit = Fit { template: self, text, spans, tried: None, retreats: 0 };
+        let mut fit = Backtracker { template: self, text, spans, tried: None, backtracks: 0 };
         fit.constant(0, 0)
     }
 }
 
-struct Fit<'a, S> {
+struct Backtracker<'a, S> {
     template: &'a Template,
     text: &'a [S],
     spans: &'a mut Vec<Range<usize>>,
     /// The slot, the run and the end of each choice that led nowhere.
     tried: Option<HashSet<(usize, usize, usize)>>,
-    retreats: usize,
+    backtracks: usize,
 }
 
-impl<S: Symbol> Fit<'_, S> {
+impl<S: Symbol> Backtracker<'_, S> {
     /// Whether the text from `at` on fits all from the constant before this slot on.
     fn constant(&mut self, slot: usize, at: usize) -> bool {
         let Some(at) = self.after(&self.template.pattern.constants()[slot], at) else {
@@ -77,7 +77,7 @@ impl<S: Symbol> Fit<'_, S> {
                 if longest == least {
                     return self.run(slot, run + 1, at + least);
                 }
-                let lengths = (least..=longest).rev().take(MAX_RETREATS);
+                let lengths = (least..=longest).rev().take(MAX_BACKTRACKS);
                 lengths.into_iter().any(|length| self.choose(slot, run, at + length))
             }
         }
@@ -86,16 +86,16 @@ impl<S: Symbol> Fit<'_, S> {
     /// Whether the rest fits if this run ends at `end`.
     fn choose(&mut self, slot: usize, run: usize, end: usize) -> bool {
         // Most texts are decided in a few steps, which are not worth remembering.
-        const FREE_RETREATS: usize = 64;
-        let is_spent = self.retreats.saturating_mul(1 + self.text.len() / 1024) > MAX_RETREATS;
+        const FREE_BACKTRACKS: usize = 64;
+        let is_spent = self.backtracks.saturating_mul(1 + self.text.len() / 1024) > MAX_BACKTRACKS;
         if is_spent
-            || self.retreats > FREE_RETREATS
+            || self.backtracks > FREE_BACKTRACKS
                 && !self.tried.get_or_insert_default().insert((slot, run, end))
         {
             return false;
         }
         let fits = self.run(slot, run + 1, end);
-        self.retreats += usize::from(!fits);
+        self.backtracks += usize::from(!fits);
         fits
     }
 

@@ -44,9 +44,11 @@ impl Test {
             Mean { sd: mean.sd.hypot(outlier / f64::from(ours.trials).sqrt()), ..mean }
         };
         let least_sd = published.least_sd.get(&measure).copied();
-        // Without the restarts, and with the spread of a much longer run, the tail holds no surprise.
-        let tamed = |mean: Mean| Mean { kurtosis: least_sd.map_or(mean.kurtosis, |_| 0.0), ..mean };
-        let mean = steady.map(|(&mean, _)| tamed(mean)).or(ours.mean(measure)).map(widened);
+        // Once the restarts are out and a much longer run has given the spread, the kurtosis of this
+        // sample need not lower the degrees of freedom.
+        let light_tailed =
+            |mean: Mean| Mean { kurtosis: least_sd.map_or(mean.kurtosis, |_| 0.0), ..mean };
+        let mean = steady.map(|(&mean, _)| light_tailed(mean)).or(ours.mean(measure)).map(widened);
         (mean.is_none() || ours.trials >= LEAST_TRIALS_FOR_MEANS).then(|| Self {
             measure,
             trials: ours.trials,
@@ -91,7 +93,10 @@ impl Test {
 }
 
 /// The means of `trials` less their restarts' cost, for each measure that `published` gives one for.
-pub(crate) fn without_restarts(published: &Published, trials: &[Trial]) -> BTreeMap<Measure, Mean> {
+pub(crate) fn without_restarts(
+    published: Option<&Published>,
+    trials: &[Trial],
+) -> BTreeMap<Measure, Mean> {
     let mean = |(&measure, cost): (&Measure, &f64)| {
         let value =
             |t: &Trial| if measure == Measure::WithPause { t.with_pause } else { t.without_pause };
@@ -100,7 +105,7 @@ pub(crate) fn without_restarts(published: &Published, trials: &[Trial]) -> BTree
             Mean::of(trials.iter().map(|t| value(t) as f64 - cost * f64::from(t.repetitions))),
         )
     };
-    published.restart.iter().map(mean).collect()
+    published.iter().flat_map(|published| &published.restart).map(mean).collect()
 }
 
 /// Fisher's exact test, on the failures, since they are few.

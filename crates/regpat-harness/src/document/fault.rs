@@ -6,14 +6,14 @@ use std::ops::Range;
 
 /// How much of a long line is shown on each side of the caret.
 const CONTEXT: usize = 100;
-/// The share of a name that must be right for it to be taken for a slip: one letter in three may be
+/// The share of a name that must be right for it to be taken for a typo: one letter in three may be
 /// wrong, as in the Rust compiler's suggestions. A part of a longer name counts too.
-const LIKELY_SLIP: f64 = 0.66;
+const LIKELY_TYPO: f64 = 0.66;
 
 /// A mistake in a config. It prints as the file, line and cause, then the line with a caret.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ConfigError {
-    /// The config's path, or `--set` for an override.
+    /// The config's path. If the mistake is in an override, it says so.
     pub file: String,
     /// The line, from 1.
     pub line: usize,
@@ -104,7 +104,7 @@ impl Fault {
     }
 }
 
-/// Says that `name` is none of `known`, and which of them it may be a slip for.
+/// Says that `name` is none of `known`, and which of them it may be a typo for.
 pub(crate) fn unknown<'k>(
     what: &str,
     name: &str,
@@ -114,14 +114,14 @@ pub(crate) fn unknown<'k>(
     let start: String = name.to_lowercase().chars().take(CONTEXT).collect();
     let likeness = |known: &str| match start.len().min(known.len()) {
         3.. if known.contains(&start) || start.contains(known) => {
-            strsim::normalized_damerau_levenshtein(&start, known).max(LIKELY_SLIP)
+            strsim::normalized_damerau_levenshtein(&start, known).max(LIKELY_TYPO)
         }
         _ => strsim::normalized_damerau_levenshtein(&start, known),
     };
     let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     let all = known.iter().copied().collect::<Vec<_>>().join(", ");
     match nearest {
-        Some(nearest) if likeness(nearest) >= LIKELY_SLIP => {
+        Some(nearest) if likeness(nearest) >= LIKELY_TYPO => {
             format!("unknown {what} `{name}`; did you mean `{nearest}`? (known: {all})")
         }
         Some(_) => format!("unknown {what} `{name}` (known: {all})"),

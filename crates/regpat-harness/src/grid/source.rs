@@ -152,11 +152,11 @@ impl Raw {
             }
         }
         let mut raw: Self = section.read()?;
-        let idle =
+        let no_effect =
             |key, other| Err(section.blame(key, format!("with `{other}`, this has no effect")));
         match (raw.gaps, raw.lengths, raw.presentation) {
-            (Some(_), Some(_), _) => return idle("lengths", "gaps"),
-            (Some(_), _, Some(_)) => return idle("presentation", "gaps"),
+            (Some(_), Some(_), _) => return no_effect("lengths", "gaps"),
+            (Some(_), _, Some(_)) => return no_effect("presentation", "gaps"),
             (Some(_), ..) => {}
             (None, ..) => {
                 raw.lengths.get_or_insert(RawLengths::Paper);
@@ -165,7 +165,7 @@ impl Raw {
         }
         match (&raw.background, &raw.frequencies) {
             (Some(RawBackground::Markov(_)), Some(RawFrequencies::Weights(_))) => {
-                return idle("frequencies", "markov");
+                return no_effect("frequencies", "markov");
             }
             _ => raw.frequencies.get_or_insert(RawFrequencies::Equal),
         };

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::{CellResult, Results, Trial};
 
+pub(crate) const TIMES: &str = "times.csv";
 pub(crate) const TIMES_HEADER: &str = "cell,trial,seconds";
 
 /// A pattern is disarmed by an escape, so that it still parses to itself.

@@ -2,16 +2,15 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::csv_files;
-use super::ledger::{Ledger, sealed};
+use super::csv_files::{self, TIMES};
+use super::destination::{Destination, PAGE, shard_file, unfinished_run};
 use super::log::{Header, trial_line};
-use super::place::{PAGE, Place, shard_file, work_folder};
-use super::workplace::Workplace;
+use super::manifest::{Manifest, sealed};
+use super::work_folder::WorkFolder;
 use crate::{Error, Results, Shard, Sweep, Trial};
 
 const SUMMARY: &str = "summary.csv";
 const TRIALS: &str = "trials.csv";
-const TIMES: &str = "times.csv";
 const PAIRS: &str = "pairs.csv";
 
 /// One run's hold on an output folder.
@@ -22,8 +21,8 @@ const PAIRS: &str = "pairs.csv";
 /// replaced or removed.
 #[derive(Debug)]
 pub struct Folder {
-    place: Place,
-    pub(super) work: Workplace,
+    place: Destination,
+    pub(super) work: WorkFolder,
     /// The written files of the sweep's own folder, by name.
     files: Vec<(String, PathBuf)>,
     page: Option<PathBuf>,
@@ -44,7 +43,7 @@ impl Folder {
         shard: Option<Shard>,
         more: &[String],
     ) -> Result<(), Error> {
-        let place = Place::new(out, sweep, shard);
+        let place = Destination::new(out, sweep, shard);
         if shard.is_some() {
             return place.check_shard();
         }
@@ -56,8 +55,8 @@ impl Folder {
 
     /// Takes hold of the place of `sweep`, or of one shard of it, in the folder `out`.
     pub fn open(out: &Path, sweep: &Sweep, shard: Option<Shard>) -> Result<Self, Error> {
-        let place = Place::new(out, sweep, shard);
-        let work = Workplace::take(work_folder(out, sweep, shard))?;
+        let place = Destination::new(out, sweep, shard);
+        let work = WorkFolder::take(unfinished_run(out, sweep, shard))?;
         let work = work.ok_or_else(|| Error::Busy(place.results.clone()))?;
         Ok(Self { place, work, files: Vec::new(), page: None, shard: None })
     }
@@ -100,7 +99,7 @@ impl Folder {
         shard: Shard,
         trials: &[Trial],
     ) -> Result<PathBuf, Error> {
-        let header = Header::new(sweep, Some(shard))?;
+        let header = Header::new(sweep, Some(shard), Some(self.place.origin()))?;
         let written = self.work.stage(|out| {
             header.write(out)?;
             trials.iter().try_for_each(|trial| out.write_all(trial_line(trial)?.as_bytes()))
@@ -131,12 +130,12 @@ impl Folder {
 
     fn commit_results(&mut self) -> Result<(), Error> {
         let old = self.place.check_results(self.files.iter().map(|(name, _)| name.as_str()))?;
-        let (origin, sweep) = (Some(self.place.origin.clone()), self.place.fingerprint.clone());
-        let mut new = Ledger { origin, sweep, ..Ledger::default() };
+        let (origin, sweep) = (Some(self.place.origin()), self.place.fingerprint.clone());
+        let mut new = Manifest { origin, sweep, ..Manifest::default() };
         self.files.iter().for_each(|(name, written)| new.enter(name, written));
 
-        // A kill among the moves leaves old files and new, so for that time the ledger has both.
-        self.store(&Ledger { files: &old.files | &new.files, ..new.clone() })?;
+        // A kill among the moves leaves old files and new, so for that time the manifest has both.
+        self.store(&Manifest { files: &old.files | &new.files, ..new.clone() })?;
         let folder = &self.place.results;
         self.files.iter().try_for_each(|(name, written)| move_to(written, &folder.join(name)))?;
         for (name, _) in &old.files {
@@ -148,9 +147,9 @@ impl Folder {
         self.store(&new)
     }
 
-    fn store(&mut self, ledger: &Ledger) -> Result<(), Error> {
-        let path = self.place.results.join(Ledger::FILE);
-        let written = self.work.stage(|out| Ok(serde_json::to_writer(out, ledger)?));
+    fn store(&mut self, manifest: &Manifest) -> Result<(), Error> {
+        let path = self.place.results.join(Manifest::FILE);
+        let written = self.work.stage(|out| Ok(serde_json::to_writer(out, manifest)?));
         move_to(&written.map_err(Error::io(&path))?, &path)
     }
 

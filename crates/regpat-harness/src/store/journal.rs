@@ -8,10 +8,10 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
+use super::destination::unfinished_run;
 use super::folder::Folder;
 use super::log::{Header, Log, trial_line};
-use super::place::work_folder;
-use super::workplace::journal_in;
+use super::work_folder::journal_in;
 use crate::{Error, Shard, Sweep, Trial, TrialId};
 
 /// A run that can be killed at any moment and resumed.
@@ -42,7 +42,7 @@ impl Sweep {
     /// The trials, in order, that an unfinished run into the folder `out` has done. It may be stopped
     /// or still going.
     pub fn trials_so_far(&self, out: &Path, shard: Option<Shard>) -> Result<Vec<Trial>, Error> {
-        let path = journal_in(&work_folder(out, self, shard));
+        let path = journal_in(&unfinished_run(out, self, shard));
         if !path.exists() {
             return Err(Error::stored(out, format!("it holds no unfinished run of {}", self.name)));
         }
@@ -59,7 +59,7 @@ impl Sweep {
 impl<'s> Journal<'s> {
     /// Starts or resumes the run of `sweep`, or of one shard of it, that holds `folder`.
     pub fn open(folder: &Folder, sweep: &'s Sweep, shard: Option<Shard>) -> Result<Self, Error> {
-        let header = Header::new(sweep, shard)?;
+        let header = Header::new(sweep, shard, None)?;
         let path = folder.work.journal();
         let mut start = Start::New;
         match Header::read(&path) {

@@ -7,8 +7,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+use super::origin::Origin;
 use crate::format::{FORMAT, parse_versioned};
-use crate::origin::Origin;
 use crate::{Error, Shard, Sweep, Trial};
 
 /// A stored journal or shard, up to its first damaged line.
@@ -27,7 +27,7 @@ pub(super) struct Header {
     pub(super) sweep: String,
     pub(super) executable: String,
     pub(super) shard: Option<Shard>,
-    /// Version 0.1.0 wrote none.
+    /// A journal needs none, and version 0.1.0 wrote none.
     pub(super) origin: Option<Origin>,
 }
 
@@ -51,10 +51,13 @@ impl Log {
 }
 
 impl Header {
-    pub(super) fn new(sweep: &Sweep, shard: Option<Shard>) -> Result<Self, Error> {
+    pub(super) fn new(
+        sweep: &Sweep,
+        shard: Option<Shard>,
+        origin: Option<Origin>,
+    ) -> Result<Self, Error> {
         let path = std::env::current_exe().map_err(Error::io(Path::new("the running program")))?;
         let executable = format!("{:032x}", xxh3_128(&fs::read(&path).map_err(Error::io(&path))?));
-        let origin = Some(sweep.origin.clone());
         Ok(Self { format: FORMAT, sweep: sweep.fingerprint(), executable, shard, origin })
     }
 

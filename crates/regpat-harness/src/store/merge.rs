@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::destination::{SHARD_EXTENSION, shard_folder};
 use super::log::Log;
-use super::place::{SHARD_EXTENSION, shard_folder};
 use crate::{Error, Shard, Sweep, Trial};
 
 impl Sweep {

@@ -1,7 +1,7 @@
 //! Votes of many words at once, over two symbols.
 //!
 //! When a winner is overtaken, every stored word votes again at each later level, which is nine
-//! tenths of all voting on long patterns. So words are tied into bundles and turned on their side:
+//! tenths of all voting on long patterns. So words are stored in bundles, bit-sliced:
 //! for each place there is a vector with a bit for each word. Cursors are bits too, and one sweep
 //! over the few dozen places where they stand moves them all.
 

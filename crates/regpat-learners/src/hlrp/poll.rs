@@ -60,7 +60,7 @@ impl<'a> Poll<'a> {
     }
 
     /// The terminals, if every vote is won; if not, the fewest further words that could win them.
-    // Apart from its caller, its loops have the registers to themselves.
+    // Inlined, its loops would have to share the registers with its caller's.
     #[inline(never)]
     pub(super) fn count(&mut self, words: &Store) -> Result<Vec<u8>, u32> {
         self.admit(words);

@@ -1,22 +1,22 @@
 //! When to answer, and with what: [`reading`] on a source, and [`fit`] on a fixed sample.
 
 mod answer;
-mod breaches;
 mod conclusion;
 mod consensus;
 mod copies;
+mod diagnostics;
+mod extension;
 mod fit;
 mod guesser;
 mod inference;
 mod masking;
-mod mending;
 mod online;
-mod panel;
 mod reading;
 mod rivals;
 mod round;
 mod stopping;
 mod strays;
+mod subset;
 mod support;
 mod words;
 

@@ -39,7 +39,7 @@ pub(super) mod beam {
     /// What it costs to leave an example out.
     pub(crate) const MISS_COST: f64 = 3.0;
     /// Examples are looked at up to this many standard deviations above the guessed wait.
-    pub(crate) const TELLING_REACH: f64 = 2.0;
+    pub(crate) const INFORMATIVE_REACH: f64 = 2.0;
     /// Blocks are tried up to this many times the guess's typical wait.
     pub(crate) const LONGEST_WAIT: f64 = 3.5;
     /// That limit is lifted if the shortest example has room for fewer typical waits than this.
@@ -52,7 +52,7 @@ pub(super) mod beam {
 pub(super) mod lookahead {
     /// The stages of a pattern share tables, 2/`FINENESS` standard deviations of the rest apart.
     pub(crate) const FINENESS: f64 = 6.0;
-    /// The least chance that the rest fits, so that a bad guess cannot veto the truth.
+    /// The least chance that the rest fits, so that a bad guess cannot rule out the truth.
     pub(crate) const FLOOR: f64 = 1e-6;
     /// A guess from a pattern lies this many standard deviations beyond its wait.
     pub(crate) const BEYOND: f64 = 0.5;
@@ -85,7 +85,7 @@ pub(super) mod search {
     /// The best patterns whose neighbours are examined before an answer.
     pub(crate) const CLOSE_RIVALS: usize = 12;
     /// The best patterns that are scored again when the sample has changed.
-    pub(crate) const KEEPERS: usize = 4;
+    pub(crate) const KEPT: usize = 4;
     /// From this many blocks on, a pattern is searched again in windows rather than whole.
     pub(crate) const MANY_BLOCKS: usize = 16;
     /// The evidence, over the cost, of a long pattern that is worth repairing.
@@ -138,11 +138,11 @@ pub(super) mod reading {
     /// A good pattern that stays the best is searched from again when the sample has grown by this
     /// factor.
     pub(crate) const STALE: f64 = 1.6;
-    /// An example is telling up to this many standard deviations above the guide's wait.
-    pub(crate) const TELLING_REACH: f64 = 1.5;
-    /// At least one example in this many counts as telling.
-    pub(crate) const LEAST_TELLING: usize = 16;
-    /// A guided beam's width for each telling example,
+    /// An example is informative up to this many standard deviations above the guide's wait.
+    pub(crate) const INFORMATIVE_REACH: f64 = 1.5;
+    /// At least one example in this many counts as informative.
+    pub(crate) const LEAST_INFORMATIVE: usize = 16;
+    /// A guided beam's width for each informative example,
     pub(crate) const WIDTH_PER_EXAMPLE: f64 = 0.3;
     /// between these.
     pub(crate) const WIDTHS: (usize, usize) = (4, 64);
@@ -160,7 +160,7 @@ pub(super) mod reading {
     pub(crate) const USEFUL_SPREAD: usize = 5;
 }
 
-/// Chosen, and checked by `tests/likelihood_fit.rs`.
+/// Chosen, and checked by `tests/learners/likelihood_fit.rs`.
 pub(super) mod fitting {
     /// The most lines that are weighed. The shortest carry nearly all the evidence.
     pub(crate) const LINES: usize = 1 << 14;
@@ -184,15 +184,15 @@ pub(super) mod fitting {
     pub(crate) const AVOIDING_STEPS: usize = 16;
     /// More examples will not tell whether a block is there if fewer than this share lack it by
     /// chance: it would take millions.
-    pub(crate) const BLUNT: f64 = 1e-6;
+    pub(crate) const UNTESTABLE: f64 = 1e-6;
     /// That is asked of so many rivals, on so many of the shortest examples.
-    pub(crate) const BLUNT_TRIED: (usize, usize) = (16, 512);
+    pub(crate) const UNTESTABLE_TRIED: (usize, usize) = (16, 512);
     /// More examples will bring shorter ones if the longest is this many times the shortest, or if
     /// they are fewer than this.
     pub(crate) const VARIED_LENGTHS: (usize, usize) = (4, 10);
 }
 
-/// Chosen, and checked by `tests/likelihood_fit.rs`.
+/// Chosen, and checked by `tests/learners/likelihood_fit.rs`.
 pub(super) mod strays {
     /// Strays are one line in so many, or so many lines, but at most one in so many.
     pub(crate) const FEW: (usize, usize, usize) = (50, 3, 5);
@@ -214,7 +214,7 @@ pub(super) mod strays {
     pub(crate) const ROUNDS: usize = 4;
 }
 
-/// Chosen to tell masked sequences from text, and checked by `tests/likelihood_fit.rs`.
+/// Chosen to tell masked sequences from text, and checked by `tests/learners/likelihood_fit.rs`.
 pub(super) mod masking {
     /// The symbols looked at, from examples spread over the sample.
     pub(crate) const SYMBOLS: usize = 1 << 20;
@@ -224,37 +224,37 @@ pub(super) mod masking {
     pub(crate) const ALIKE: f64 = 0.7;
 }
 
-/// Tuned on planted and conditioned sources like those of `tests/likelihood_sources.rs`, on other
+/// Tuned on planted and conditioned sources like those of `tests/learners/likelihood_sources.rs`, on other
 /// seeds, for the fewest false answers and then the most right ones.
 pub(super) mod rivals {
     /// The cost of each rival model against the paper's: odds of 20 to 1.
     pub(crate) const MODEL_COST: f64 = 3.0;
-    /// A panel holds little of the evidence if it holds less than this share.
+    /// A subset holds little of the evidence if it holds less than this share.
     pub(crate) const LITTLE: f64 = 0.5;
     /// The rivals get one in this many of the steps allowed on a source: about 0.2 s.
     pub(crate) const WORK_SHARE: u64 = 64;
-    /// The most examples in a panel, the most symbols, and the most pairs of places for blocks.
-    pub(crate) const PANEL: (usize, usize, f64) = (512, 1 << 15, 400_000.0);
-    /// A panel has at least this many examples, if the sample does.
-    pub(crate) const LEAST_PANEL: usize = 8;
+    /// The most examples in a subset, the most symbols, and the most pairs of places for blocks.
+    pub(crate) const SUBSET: (usize, usize, f64) = (512, 1 << 15, 400_000.0);
+    /// A subset has at least this many examples, if the sample does.
+    pub(crate) const LEAST_SUBSET: usize = 8;
     /// A neighbour is plainly worse if it loses this much in each example,
-    pub(crate) const PLAIN: f64 = 0.5;
+    pub(crate) const FAR_WORSE: f64 = 0.5;
     /// and this much in all.
-    pub(crate) const PLAIN_IN_ALL: f64 = 40.0;
+    pub(crate) const FAR_WORSE_IN_ALL: f64 = 40.0;
     /// A terminal that gains less than this by always being there is not tried as a planted one.
-    pub(crate) const FAINT: f64 = 1.0;
+    pub(crate) const WEAK: f64 = 1.0;
     /// A block with this much surprise is there, whatever the model: its cost, and 1,000 to 1.
     pub(crate) const SURE_SURPRISE: f64 = 11.0;
     /// Short of that, a planted block needs this much in each example, and this much in all.
     pub(crate) const SURPRISE: (f64, f64) = (0.01, 3.0);
     /// The same, if the paper's model supports the block too.
-    pub(crate) const SURPRISE_IF_SECONDED: (f64, f64) = (0.001, 0.1);
-    /// Between gaps with steps, a faint block must gain this much in each example. Chance blocks
+    pub(crate) const SURPRISE_IF_SUPPORTED: (f64, f64) = (0.001, 0.1);
+    /// Between gaps with steps, a weak block must gain this much in each example. Chance blocks
     /// gained about 0.05, and true ones mostly 0.15 to 0.5.
     pub(crate) const FIRM: f64 = 0.1;
 
     /// The most contexts, or |Σ| if that is more: a memory of three bases. With more contexts a
-    /// background learns primers by heart.
+    /// background overfits, and explains primers itself.
     pub(crate) const CONTEXTS: usize = 64;
     /// The numbers of classes of lengths that it may have.
     pub(crate) const CLASSES: [usize; 3] = [2, 4, 8];
@@ -286,7 +286,7 @@ pub(super) mod rivals {
     pub(crate) const UNSEEN: f64 = 0.1;
 }
 
-/// Chosen with sequencing reads in mind, and checked by `tests/likelihood_sources.rs`.
+/// Chosen with sequencing reads in mind, and checked by `tests/learners/likelihood_sources.rs`.
 pub(super) mod consensus {
     /// A symbol belongs to a constant if it fails this much less often than by chance: in 15% of
     /// reads of DNA at most.
@@ -311,7 +311,7 @@ pub(super) mod consensus {
     pub(crate) const WORD_LENGTHS: [f64; 3] = [1.0, 1.4, 2.5];
 }
 
-/// Chosen, and checked by `tests/likelihood_fit.rs`.
+/// Chosen, and checked by `tests/learners/likelihood_fit.rs`.
 pub(super) mod copies {
     /// What makes a text a near-copy.
     pub(crate) struct Test {
@@ -338,8 +338,8 @@ pub(super) mod copies {
     pub(crate) const FREE_RUN: usize = 3;
 }
 
-/// Chosen, and checked by `tests/sequential.rs`.
-pub(super) mod breaches {
+/// Chosen, and checked by `tests/learners/sequential.rs`.
+pub(super) mod diagnostics {
     /// Repeats are held against this many times their mean. Those of a likely string come in heaps,
     /// so their number varies more than a count of rare events does.
     pub(crate) const REPEATS_FACTOR: f64 = 3.0;

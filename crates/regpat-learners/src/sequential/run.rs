@@ -5,14 +5,14 @@ use tracing::debug;
 
 use super::Sequential;
 use super::tuning::{
-    BREACH, CHECK_GROWTH, GROWTH, GUESS_DOUBT, GUESS_SHARE, LAST_STEPS, PATIENCE, POWER, STALLED,
-    STEPS, TAKEOVER, TELLING_SHARE, UNSURPRISING,
+    CHECK_GROWTH, GROWTH, GUESS_DOUBT, GUESS_SHARE, INFORMATIVE_SHARE, LAST_STEPS, PATIENCE, POWER,
+    STALLED, STEPS, TAKEOVER, UNSURPRISING, VIOLATION,
 };
 use crate::learner::check_symbols;
 use crate::likelihood::{Guesser, Sample};
 use crate::{Certificate, GaveUp, Outcome, Probability, Proof, Told};
 
-pub(super) struct Run<'a> {
+pub(super) struct Attempt<'a> {
     settings: &'a Sequential,
     frequencies: Frequencies,
     source: &'a mut dyn Source,
@@ -31,7 +31,7 @@ enum Tested {
     Overtaken(Pattern),
 }
 
-impl<'a> Run<'a> {
+impl<'a> Attempt<'a> {
     pub(super) fn new(settings: &'a Sequential, told: &Told, source: &'a mut dyn Source) -> Self {
         let frequencies = told.frequencies.clone().unwrap_or_else(|| told.alphabet.clone().into());
         Self {
@@ -109,7 +109,8 @@ impl<'a> Run<'a> {
     fn test(&mut self, guess: &Pattern, delta: Probability) -> Result<Tested, GaveUp> {
         let mut certificate = Certificate::new(guess, &self.frequencies, delta)?;
         self.guesser.sample.lines().into_iter().try_for_each(|seen| certificate.add_seen(seen))?;
-        let (telling, seen) = (self.longest_telling(guess), self.guesser.sample.total_length());
+        let (informative, seen) =
+            (self.longest_informative(guess), self.guesser.sample.total_length());
         let alphabet = self.frequencies.alphabet().clone();
         let is_narrower = |rival: &Pattern| rival.witness_outside(guess, &alphabet).is_none();
         let mut searched_at = self.stored();
@@ -123,7 +124,7 @@ impl<'a> Run<'a> {
                 }
             }
             // Two patterns may differ only in long strings, so the cutoff grows without end.
-            let max_len = telling.max(self.stored().isqrt());
+            let max_len = informative.max(self.stored().isqrt());
             let batch = (self.stored() as f64 * GROWTH).ceil() as usize;
             let read = self.read(batch, max_len, |fresh| certificate.add_fresh(fresh));
             let size = (self.guesser.sample.total_length() - seen) * (guess.terminal_count() + 2);
@@ -173,11 +174,11 @@ impl<'a> Run<'a> {
             }
             let check = self.guesser.check(accepted);
             debug!(examples = self.stored(), ?check, "check");
-            // A true breach grows with the audit, and a chance sign does not.
+            // A true violation grows with the audit, and a chance sign does not.
             let growth = self.stored().min(proved_on.saturating_add(self.settings.audit)) as f64
                 / proved_on as f64;
             let is_suspect = check.surprise > UNSURPRISING.1.min(UNSURPRISING.0 * growth);
-            if check.surprise >= BREACH || is_suspect && read.is_err() {
+            if check.surprise >= VIOLATION || is_suspect && read.is_err() {
                 return Err(GaveUp::Limit(check.sign));
             }
             if !is_suspect && check.power >= least_power {
@@ -201,12 +202,12 @@ impl<'a> Run<'a> {
 
     /// The length from which nearly all strings have the blocks of `guess`; but at least the median
     /// length, since a source may have no shorter examples.
-    fn longest_telling(&self, guess: &Pattern) -> usize {
+    fn longest_informative(&self, guess: &Pattern) -> usize {
         let shares = Pattern::from_blocks(guess.blocks().to_vec()).shares(&self.frequencies);
-        let telling =
-            shares.take(self.settings.max_length).take_while(|&share| share < TELLING_SHARE);
+        let informative =
+            shares.take(self.settings.max_length).take_while(|&share| share < INFORMATIVE_SHARE);
         let ends = guess.prefix().len() + guess.suffix().len();
-        (telling.count() + ends).max(self.guesser.sample.spans()[self.stored() / 2].len())
+        (informative.count() + ends).max(self.guesser.sample.spans()[self.stored() / 2].len())
     }
 
     fn stored(&self) -> usize {

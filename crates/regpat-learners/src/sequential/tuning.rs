@@ -28,7 +28,7 @@ pub(super) const STEPS: (f64, f64) = (3e5, 3.0);
 pub(super) const LAST_STEPS: f64 = 64.0;
 /// A guess is tested on lengths at which less than this share of all strings match it. By trial,
 /// 0.8 costs 3% more examples, and 0.99 only time.
-pub(super) const TELLING_SHARE: f64 = 0.95;
+pub(super) const INFORMATIVE_SHARE: f64 = 0.95;
 
 /// An accepted guess is the answer if no sign against the assumptions is above this many nats, as
 /// one check in twenty is by chance. An audit raises that with the sample, up to the second number.
@@ -36,7 +36,7 @@ pub(super) const UNSURPRISING: (f64, f64) = (3.0, 8.0);
 /// Otherwise the sample grows by this share before the next check,
 pub(super) const CHECK_GROWTH: f64 = 0.25;
 /// and the learner gives up at this many nats: at most about once in 10⁸ checks if the assumptions hold.
-pub(super) const BREACH: f64 = 21.0;
+pub(super) const VIOLATION: f64 = 21.0;
 /// Much junk leaves few terminals of any target, and so short a guess is proved before the junk
 /// shows. So the check of m terminals must have a power of this over (m + 1)³. That shows 70% of junk
 /// behind `*`, and costs nothing from about five terminals on.

@@ -19,7 +19,7 @@ pub(super) struct Blocks {
     table: Vec<f64>,
     /// For the table's first rows, each state and each symbol: the step that it makes.
     steps: Vec<Step>,
-    /// The symbols written from the table. They pay for the steps, so few examples tabulate few.
+    /// The symbols written so far. No more steps than this are tabulated, so a short trial stays cheap.
     written: usize,
 }
 
@@ -82,7 +82,7 @@ impl Blocks {
         }
     }
 
-    /// Works out the steps of further rows up to `length`, as far as the examples so far have paid.
+    /// Works out the steps of further rows up to `length`, within the limit that `written` sets.
     fn tabulate_steps(&mut self, length: usize) {
         let (automaton, symbols) = (&self.chain.automaton, self.frequencies.alphabet().symbols());
         let (width, size) = (automaton.state_count(), symbols.len());

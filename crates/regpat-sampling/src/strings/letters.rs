@@ -4,7 +4,7 @@ use wide::u8x16;
 
 use super::binary::Binary;
 use crate::Stream;
-use crate::rising::Rising;
+use crate::cdf::Cdf;
 use crate::symbols::Symbols;
 
 /// The binary digits of the density with which the hits are first scattered.
@@ -34,7 +34,7 @@ pub(super) struct Letters {
     spare: u8,
     /// For each count of hits so far, and each four places' hits: what those places want.
     quads: Vec<[Quad; 16]>,
-    /// Over two symbols, what takes their place.
+    /// Over two symbols, this spells the string instead.
     binary: Option<Binary>,
     /// It only grows, so its last words may be stale.
     hits: Vec<u64>,
@@ -93,7 +93,7 @@ impl Letters {
     pub(super) fn write(
         &mut self,
         length: usize,
-        shares: &Rising,
+        shares: &Cdf,
         word: &mut Vec<u8>,
         stream: &mut Stream,
     ) {

@@ -2,11 +2,13 @@
 
 use super::answer::{Candidate, Fit, Verdict};
 use super::stopping::{doubt, unexamined};
-use super::support::{Bar, avoid, avoids, shown, supported};
+use super::support::{Bar, avoid, avoids, significant, supported};
 use crate::Likelihood;
 use crate::likelihood::model::{Hypothesis, Model, Scorer};
 use crate::likelihood::search::{Ranking, Scored};
-use crate::likelihood::tuning::fitting::{BLUNT, BLUNT_TRIED, LINES, RIVALS, VARIED_LENGTHS};
+use crate::likelihood::tuning::fitting::{
+    LINES, RIVALS, UNTESTABLE, UNTESTABLE_TRIED, VARIED_LENGTHS,
+};
 use crate::likelihood::tuning::rivals::WORK_SHARE;
 
 /// What an answer has to meet.
@@ -43,7 +45,7 @@ pub(super) fn conclude(
     let mut is_decided = examples > 1 && doubt(model, ranking) < terms.delta;
     let mut answer = if is_decided { best.clone() } else { supported(model, ranking, admissible) };
     if let Some(bar) = bar {
-        let shown = shown(scorer, &answer.hypothesis, bar);
+        let shown = significant(scorer, &answer.hypothesis, bar);
         if shown != answer.hypothesis && admissible(&shown) {
             (answer, is_decided) = (Scored::new(model, shown), false);
         }
@@ -96,10 +98,10 @@ fn shortcoming(scorer: &mut Scorer, ranking: &Ranking, terms: Terms) -> Verdict 
     if may_get_shorter && spans.len() < LINES || scorer.background.symbols().len() < 2 {
         return Verdict::TooFew;
     }
-    let (rivals, examples) = (BLUNT_TRIED.0, BLUNT_TRIED.1.min(spans.len()));
+    let (rivals, examples) = (UNTESTABLE_TRIED.0, UNTESTABLE_TRIED.1.min(spans.len()));
     let bar = ranking.best().score + terms.delta.ln();
     let running = ranking.ranked().iter().take(rivals).take_while(|rival| rival.score > bar);
     let mut surprises = running.flat_map(|rival| scorer.surprises(&rival.hypothesis, examples));
-    let is_blunt = surprises.any(|surprise| surprise < BLUNT * examples as f64);
-    if is_blunt { Verdict::TooLong } else { Verdict::TooFew }
+    let is_untestable = surprises.any(|surprise| surprise < UNTESTABLE * examples as f64);
+    if is_untestable { Verdict::TooLong } else { Verdict::TooFew }
 }

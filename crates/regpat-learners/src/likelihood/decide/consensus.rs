@@ -2,10 +2,10 @@
 
 use regpat_core::Pattern;
 
-use super::support::{Bar, shown};
+use super::support::{Bar, significant};
 use crate::likelihood::model::{Hypothesis, Sample, Scorer};
 use crate::likelihood::tuning::consensus::{PIECE, SURPRISE};
-use crate::likelihood::tuning::rivals::{PANEL, SURE_SURPRISE};
+use crate::likelihood::tuning::rivals::{SUBSET, SURE_SURPRISE};
 
 /// The constants of `consensus` that all but `tolerated` of the `examples` have. Of any other it
 /// keeps one piece, if that is long and the greater part. `frequencies` are the symbols'.
@@ -66,15 +66,15 @@ pub(super) fn misses_at_most(pattern: &Pattern, examples: &[&[u8]], most: usize)
     examples.iter().filter(|example| !matcher.is_match(example)).nth(most).is_none()
 }
 
-/// `consensus` without the blocks that are faint. Where no model fits, those are likely to be shreds.
-pub(super) fn plain(scorer: &mut Scorer, consensus: &Hypothesis) -> Hypothesis {
+/// `consensus` without the blocks that are weak. Where no model fits, those are likely to be fragments.
+pub(super) fn strong_blocks(scorer: &mut Scorer, consensus: &Hypothesis) -> Hypothesis {
     let examples = scorer.sample.matched_by(consensus).len();
-    shown(scorer, consensus, Bar::alone((SURPRISE * examples as f64).max(SURE_SURPRISE)))
+    significant(scorer, consensus, Bar::alone((SURPRISE * examples as f64).max(SURE_SURPRISE)))
 }
 
-/// [`plain`], going by some of `lines`.
-pub(super) fn plain_in(lines: &[&[u8]], consensus: &Pattern) -> Pattern {
-    let some = lines.iter().copied().step_by(lines.len().div_ceil(PANEL.0).max(1));
+/// [`strong_blocks`], going by some of `lines`.
+pub(super) fn strong_blocks_in(lines: &[&[u8]], consensus: &Pattern) -> Pattern {
+    let some = lines.iter().copied().step_by(lines.len().div_ceil(SUBSET.0).max(1));
     let (sample, consensus) = (Sample::of(&some.collect::<Vec<_>>()), Hypothesis::of(consensus));
-    plain(&mut Scorer::fitted(&sample, &sample.symbols(), &consensus), &consensus).pattern()
+    strong_blocks(&mut Scorer::fitted(&sample, &sample.symbols(), &consensus), &consensus).pattern()
 }

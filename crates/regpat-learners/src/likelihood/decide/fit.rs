@@ -1,15 +1,15 @@
 //! Learning from a fixed sample, as it comes in a real file: with repeats, near-copies and stray
 //! lines.
 
-use regpat_core::{NonExhaustive, Pattern, Strays, Tolerance};
+use regpat_core::{NonExhaustive, Pattern, Strays, Tolerance, ToleranceError};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::answer::{Fit, Verdict};
-use super::consensus::{intact, misses_at_most, plain_in};
+use super::consensus::{intact, misses_at_most, strong_blocks_in};
 use super::inference::Inference;
 use super::masking;
 use super::rivals::Judgement;
-use super::strays::{self, Finding};
+use super::strays::{self, StraySearch};
 use crate::Likelihood;
 
 impl Likelihood {
@@ -34,8 +34,7 @@ impl Likelihood {
         examples: &[T],
         options: &FitOptions,
     ) -> Result<Fit, FitError> {
-        let tolerance =
-            Tolerance::new(options.tolerate).map_err(|error| FitError::Tolerate(error.0))?;
+        let tolerance = Tolerance::new(options.tolerate)?;
         if examples.is_empty() {
             return Err(FitError::NoExamples);
         }
@@ -49,7 +48,7 @@ impl Likelihood {
         };
         let matcher = fit.pattern.matcher();
         fit.matched_negatives = indices(options.negatives, |negative| matcher.is_match(negative));
-        // If none may be missed, the pattern has been held to every example already.
+        // If none may be missed, the pattern has been matched against every example already.
         if tolerated > 0 {
             fit.missed = indices(&examples, |example| !matcher.is_match(example));
         }
@@ -63,17 +62,17 @@ fn fit_plain(inference: &Inference, examples: &[&[u8]], tolerated: usize) -> Fit
     let exact = inference.infer(&lines, None);
     let Judgement { fit, consensus, .. } = match strays::find(inference, &lines, &exact, tolerated)
     {
-        Finding::Nothing => exact,
-        Finding::Doubt(odds) => exact.doubted(odds),
-        Finding::Many(consensus) => Judgement { consensus: Some(consensus), ..exact },
-        Finding::Few(rest) if misses_at_most(&rest.fit.pattern, examples, tolerated) => *rest,
-        Finding::Few(rest) => with_strays(exact, *rest, examples),
+        StraySearch::Nothing => exact,
+        StraySearch::Doubt(odds) => exact.doubted(odds),
+        StraySearch::Many(consensus) => Judgement { consensus: Some(consensus), ..exact },
+        StraySearch::Few(rest) if misses_at_most(&rest.fit.pattern, examples, tolerated) => *rest,
+        StraySearch::Few(rest) => with_strays(exact, *rest, examples),
     };
     let fit = Fit { distinct: lines.len(), ..fit };
     let Some(consensus) = consensus else { return fit };
 
     let intact = intact(&consensus, examples, tolerated, &fit.frequencies);
-    let intact = plain_in(inference.weighed(&lines), &intact);
+    let intact = strong_blocks_in(inference.weighed(&lines), &intact);
     let avoids = |pattern: &Pattern| !inference.negatives.iter().any(|line| pattern.is_match(line));
     let pattern =
         if avoids(&intact) || !avoids(&fit.pattern) { intact } else { fit.pattern.clone() };
@@ -149,8 +148,8 @@ pub enum FitError {
     #[error("there are no examples to learn from")]
     NoExamples,
     /// [`FitOptions::tolerate`] is out of range.
-    #[error("the share to tolerate is {0}, but must be at least 0 and below 1")]
-    Tolerate(f64),
+    #[error(transparent)]
+    Tolerate(#[from] ToleranceError),
 }
 
 fn indices(lines: &[&[u8]], wanted: impl Fn(&[u8]) -> bool) -> Vec<usize> {

@@ -1,8 +1,8 @@
-//! The likelihood learner in the service of a proof: it guesses early, and checks the model late.
+//! What the sequential learner takes from the likelihood learner: guesses, and checks of the model.
 
 use regpat_core::{Frequencies, Pattern};
 
-use super::breaches::{self, Check};
+use super::diagnostics::{self, Diagnosis};
 use super::online::OnlineSearch;
 use super::stopping;
 use crate::GaveUp;
@@ -36,20 +36,20 @@ impl Guesser {
     /// an example.
     pub(crate) fn guess(&mut self, goal: f64) -> Result<(Pattern, f64), GaveUp> {
         let mut scorer = Scorer::new(&self.sample, self.background.clone());
-        // A proof follows, so the guess is not challenged, and missed rivals are not feared.
+        // A proof follows, so there is no second search for rivals, and no term for missed ones.
         let (ranking, _) = self.online.look(&mut scorer, 0.0)?;
         let doubt = stopping::examined(&scorer, &ranking);
         let growth = stopping::growth(&self.online.search.guide, doubt, goal);
-        self.online.kept = ranking.keepers();
+        self.online.kept = ranking.best_few();
         self.wanted = (self.sample.len() as f64 * growth).ceil() as usize;
         self.longest_useful = self.online.longest_useful(&scorer);
         Ok((ranking.best().hypothesis.pattern(), doubt))
     }
 
-    /// Looks for [signs against the model](breaches). `pattern` has a variable, and matches every
+    /// Looks for [signs against the model](diagnostics). `pattern` has a variable, and matches every
     /// example.
-    pub(crate) fn check(&self, pattern: &Pattern) -> Check {
+    pub(crate) fn check(&self, pattern: &Pattern) -> Diagnosis {
         let scorer = Scorer::new(&self.sample, self.background.clone());
-        breaches::check(&mut scorer.reaching_all(), pattern)
+        diagnostics::check(&mut scorer.reaching_all(), pattern)
     }
 }

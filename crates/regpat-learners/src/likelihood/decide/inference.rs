@@ -77,7 +77,7 @@ impl Inference<'_> {
         loop {
             rounds += 1;
             let (mut scorer, mut ranking) = self.rank(&sample, &symbols, kept, &mut search);
-            kept = ranking.keepers();
+            kept = ranking.best_few();
             let mut judgement =
                 rivals::judge(self.terms(), evidence, &mut scorer, &mut ranking, &mut search.work);
 

@@ -6,8 +6,8 @@ use crate::GaveUp;
 use crate::likelihood::model::{Hypothesis, Scorer};
 use crate::likelihood::search::{Effort, Guess, Plan, Ranking, Search};
 use crate::likelihood::tuning::reading::{
-    BLIND_EXAMPLES, BLIND_NARROWER, BLIND_STEPS, FIRST_BATCH, LEAST_TELLING, STALE, TELLING_REACH,
-    USEFUL_REACH, USEFUL_SPARE, USEFUL_SPREAD, WIDTH_PER_EXAMPLE, WIDTHS,
+    BLIND_EXAMPLES, BLIND_NARROWER, BLIND_STEPS, FIRST_BATCH, INFORMATIVE_REACH, LEAST_INFORMATIVE,
+    STALE, USEFUL_REACH, USEFUL_SPARE, USEFUL_SPREAD, WIDTH_PER_EXAMPLE, WIDTHS,
 };
 
 /// What one look at the sample hands on to the next.
@@ -57,7 +57,7 @@ impl OnlineSearch {
     }
 
     /// The length beyond which examples tell nothing. The guide may be far too general, so the
-    /// spread of the shortest examples has its say too.
+    /// spread of the shortest examples sets a least value.
     pub(super) fn longest_useful(&self, scorer: &Scorer) -> usize {
         let guide = &self.search.guide.hypothesis;
         let spans = scorer.sample.spans();
@@ -76,12 +76,12 @@ impl OnlineSearch {
 /// guesses get a share of the work `done`.
 fn effort(scorer: &Scorer, search: &Search, done: u64) -> Effort {
     let spans = scorer.sample.spans();
-    let reach =
-        Guess::beyond(search.guide.hypothesis.blocks(), &scorer.background).reach(TELLING_REACH);
-    let telling = spans.partition_point(|span| span.len() as f64 <= reach);
+    let reach = Guess::beyond(search.guide.hypothesis.blocks(), &scorer.background)
+        .reach(INFORMATIVE_REACH);
+    let informative = spans.partition_point(|span| span.len() as f64 <= reach);
     // A poor guide must not keep the beams narrow for good.
-    let telling = telling.max(spans.len() / LEAST_TELLING);
-    let width = ((telling as f64 * WIDTH_PER_EXAMPLE) as usize).clamp(WIDTHS.0, WIDTHS.1);
+    let informative = informative.max(spans.len() / LEAST_INFORMATIVE);
+    let width = ((informative as f64 * WIDTH_PER_EXAMPLE) as usize).clamp(WIDTHS.0, WIDTHS.1);
     Effort {
         blind: Plan {
             width: (width / BLIND_NARROWER).max(2),

@@ -12,8 +12,8 @@ use crate::likelihood::tuning::reading::{FIRST_BATCH, MISFIT, MISFIT_GROWTH};
 use crate::{GaveUp, Likelihood};
 
 /// Reads until the odds against the best pattern are below δ, and gives it with its confidence. The
-/// rivals of the paper's model are slow, so they have their say only once a quick test has found
-/// fault with it.
+/// rivals of the paper's model are slow, so they are weighed only once a quick test has
+/// rejected it.
 pub(crate) fn learn(
     settings: &Likelihood,
     alphabet: &Alphabet,
@@ -55,7 +55,7 @@ pub(crate) fn learn(
         }
         let growth =
             if is_misfit { MISFIT_GROWTH } else { stopping::growth(&search.guide, doubt, delta) };
-        online.kept = ranking.keepers();
+        online.kept = ranking.best_few();
         wanted = (wanted as f64 * growth).ceil() as usize;
         max_len = online.longest_useful(&scorer).min(settings.longest_example);
     }

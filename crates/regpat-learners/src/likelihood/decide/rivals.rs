@@ -1,20 +1,20 @@
-//! A second opinion on what the paper's model has found, from its rivals.
+//! Weighing the patterns that the paper's model favours under the other models too.
 
 use regpat_core::Pattern;
 
 use super::answer::{Fit, Verdict};
 use super::conclusion::{Terms, conclude};
-use super::consensus::plain;
-use super::mending::mended;
-use super::panel::panel;
-use super::support::{Bar, shown};
+use super::consensus::strong_blocks;
+use super::extension::extended;
+use super::subset::subset;
+use super::support::{Bar, significant};
 use super::words::common_word_evidence;
 use crate::likelihood::model::{Ensemble, Hypothesis, Model, Scorer};
 use crate::likelihood::search::Ranking;
 use crate::likelihood::tuning::consensus::EVIDENCE_SHARE;
 use crate::likelihood::tuning::fitting::MARGIN;
 use crate::likelihood::tuning::rivals::{
-    FIRM, LITTLE, SURE_SURPRISE, SURPRISE, SURPRISE_IF_SECONDED,
+    FIRM, LITTLE, SURE_SURPRISE, SURPRISE, SURPRISE_IF_SUPPORTED,
 };
 
 /// What all models together make of a sample.
@@ -49,46 +49,47 @@ pub(super) fn judge(
     work: &mut u64,
 ) -> Judgement {
     let (sample, symbols) = (scorer.sample, scorer.background.symbols().to_vec());
-    let mut gauge = Scorer::new(sample, scorer.background.clone());
+    let mut paper = Scorer::new(sample, scorer.background.clone());
     let found = ranking.best().hypothesis.clone();
     if symbols.len() < 2 || lines.len() < 2 {
-        let fit = conclude(terms, scorer, ranking, (&mut gauge, None), work);
+        let fit = conclude(terms, scorer, ranking, (&mut paper, None), work);
         return Judgement { fit, best: found, consensus: None };
     }
 
-    let start = shown(&mut gauge, &found, Bar::alone(least_surprise(SURPRISE, lines.len())));
-    let panel = panel(lines, &found, &scorer.background);
-    let mut ensemble = Ensemble::new(sample, &panel, &symbols, &start, terms.work);
-    let standing = Standing::of(&mut ensemble, &[&found, &start], ranking.best().evidence);
-    let torn = |ensemble: &Ensemble, hypothesis: &Hypothesis| {
-        let mended = (standing != Standing::Alone).then(|| mended(ensemble, hypothesis));
-        mended.filter(|mended| !sample.is_matched_by(mended))
+    let start = significant(&mut paper, &found, Bar::alone(least_surprise(SURPRISE, lines.len())));
+    let subset = subset(lines, &found, &scorer.background);
+    let mut ensemble = Ensemble::new(sample, &subset, &symbols, &start, terms.work);
+    let standing = Lead::of(&mut ensemble, &[&found, &start], ranking.best().evidence);
+    let broken = |ensemble: &Ensemble, hypothesis: &Hypothesis| {
+        let extended = (standing != Lead::Alone).then(|| extended(ensemble, hypothesis));
+        extended.filter(|extended| !sample.is_matched_by(extended))
     };
 
-    // Shreds take long to weigh, and are not printed.
-    let mut consensus = torn(&ensemble, &found);
-    let second = (standing != Standing::Alone && consensus.is_none()).then(|| {
-        let starts = [ranking.keepers(), vec![start]].concat();
-        weigh_again(terms, &mut ensemble, starts, &mut gauge, lines.len())
+    // Fragments take long to weigh, and are not printed.
+    let mut consensus = broken(&ensemble, &found);
+    let second = (standing != Lead::Alone && consensus.is_none()).then(|| {
+        let starts = [ranking.best_few(), vec![start]].concat();
+        weigh_again(terms, &mut ensemble, starts, &mut paper, lines.len())
     });
-    // If the paper's model keeps its lead, an opinion on less than all the evidence adds nothing.
-    let is_partial = panel.spans().len() < lines.len() || ensemble.is_spent();
+    // If the paper's model still leads, its answer from the whole sample beats one from a subset.
+    let is_partial = subset.spans().len() < lines.len() || ensemble.is_spent();
     let second = second.filter(|(_, best)| {
-        !(is_partial && standing == Standing::Ahead && ensemble.paper_lead(best) > 0.0)
+        !(is_partial && standing == Lead::Ahead && ensemble.paper_lead(best) > 0.0)
     });
     let (fit, best) = second.unwrap_or_else(|| {
-        (conclude(terms, scorer, ranking, (&mut gauge, None), work), found.clone())
+        (conclude(terms, scorer, ranking, (&mut paper, None), work), found.clone())
     });
     if best != found {
-        consensus = torn(&ensemble, &best);
+        consensus = broken(&ensemble, &best);
     }
-    let consensus = consensus.map(|consensus| plain(&mut gauge, &consensus)).or_else(|| {
-        let plain = plain(&mut gauge, &best);
-        // Where the paper's model fails, faint blocks may be shreds of the very words to find.
-        let explained = if standing == Standing::Behind { &plain } else { &best };
-        let word = common_word_evidence(&ensemble, explained);
-        (word > MARGIN.max(EVIDENCE_SHARE * ensemble.evidence(&best))).then_some(plain)
-    });
+    let consensus =
+        consensus.map(|consensus| strong_blocks(&mut paper, &consensus)).or_else(|| {
+            let strong = strong_blocks(&mut paper, &best);
+            // Where the paper's model fails, weak blocks may be fragments of the very words to find.
+            let explained = if standing == Lead::Behind { &strong } else { &best };
+            let word = common_word_evidence(&ensemble, explained);
+            (word > MARGIN.max(EVIDENCE_SHARE * ensemble.evidence(&best))).then_some(strong)
+        });
     let consensus = consensus.as_ref().map(Hypothesis::pattern);
     tracing::debug!(best = %best.pattern(), ?standing, ?consensus, "judged");
     Judgement { fit, best, consensus }
@@ -99,24 +100,24 @@ fn weigh_again(
     terms: Terms,
     ensemble: &mut Ensemble,
     starts: Vec<Hypothesis>,
-    gauge: &mut Scorer,
+    paper: &mut Scorer,
     examples: usize,
 ) -> (Fit, Hypothesis) {
     let (mut ranking, mut work) = (Ranking::of(ensemble, starts), terms.work);
     ranking.climb(ensemble, &mut work);
     if ensemble.try_zones(&ranking.best().hypothesis) {
-        ranking = Ranking::of(ensemble, ranking.keepers());
+        ranking = Ranking::of(ensemble, ranking.best_few());
         ranking.climb(ensemble, &mut work);
     }
     let best = ranking.best().hypothesis.clone();
-    let bar = bar(ensemble, gauge, &best, examples, work == 0);
-    (conclude(terms, ensemble, &mut ranking, (gauge, bar), &mut work), best)
+    let bar = bar(ensemble, paper, &best, examples, work == 0);
+    (conclude(terms, ensemble, &mut ranking, (paper, bar), &mut work), best)
 }
 
 /// The surprise that the blocks of `best` need, after a climb that ended there or `was_cut_short`.
 fn bar(
     ensemble: &mut Ensemble,
-    gauge: &mut Scorer,
+    paper: &mut Scorer,
     best: &Hypothesis,
     examples: usize,
     was_cut_short: bool,
@@ -128,19 +129,19 @@ fn bar(
     if ensemble.paper_lead(best) >= 0.0 {
         return None;
     }
-    let [alone, seconded] =
-        [SURPRISE, SURPRISE_IF_SECONDED].map(|least| least_surprise(least, examples));
-    // A block that neither surprises nor gains much may only make up for laws that fit badly, and
-    // then the climb is likely to have lost its way.
-    let least = ensemble.evidence(best) - FIRM * ensemble.panel().spans().len() as f64;
-    let mut blocks = gauge.surprises(best, examples).into_iter().enumerate();
+    let [alone, supported] =
+        [SURPRISE, SURPRISE_IF_SUPPORTED].map(|least| least_surprise(least, examples));
+    // A block with little surprise and little evidence may only compensate for gap laws that fit
+    // badly. The climb has then probably ended on a wrong pattern, so the strict bar applies.
+    let least = ensemble.evidence(best) - FIRM * ensemble.subset().spans().len() as f64;
+    let mut blocks = paper.surprises(best, examples).into_iter().enumerate();
     let is_shaky = blocks.any(|(index, surprise)| {
         surprise < alone && ensemble.evidence(&best.without_block(index)) > least
     });
     if is_shaky && ensemble.planted(best).has_steps {
         strict
     } else {
-        Some(Bar { alone, seconded })
+        Some(Bar { alone, supported })
     }
 }
 
@@ -150,16 +151,18 @@ fn least_surprise((each, in_all): (f64, f64), examples: usize) -> f64 {
 
 /// How the paper's model does against its rivals.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Standing {
-    /// It needs no second opinion.
+pub(super) enum Lead {
+    /// It is so far ahead that the other models need not be asked.
     Alone,
+    /// It fits best, but not by much.
     Ahead,
+    /// Another model fits better.
     Behind,
 }
 
-impl Standing {
+impl Lead {
     /// Going by `hypotheses`, of which the first has this `evidence` from the whole sample. If the
-    /// panel holds little of that, it is enough that no rival clearly beats the paper's model there.
+    /// subset holds little of that, it is enough that no rival clearly beats the paper's model there.
     pub(super) fn of(ensemble: &mut Ensemble, hypotheses: &[&Hypothesis], evidence: f64) -> Self {
         let share = (ensemble.paper_evidence(hypotheses[0]).max(1.0) / evidence.max(1.0)).min(1.0);
         let (mut paper, mut rival) = (f64::NEG_INFINITY, f64::NEG_INFINITY);

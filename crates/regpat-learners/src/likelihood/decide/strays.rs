@@ -3,11 +3,11 @@
 use regpat_core::Pattern;
 
 use super::consensus::misses_at_most;
+use super::extension::extended;
 use super::inference::Inference;
-use super::mending::mended;
-use super::panel::panel;
-use super::rivals::{Judgement, Standing};
-use super::support::{Bar, shown};
+use super::rivals::{Judgement, Lead};
+use super::subset::subset;
+use super::support::{Bar, significant};
 use crate::likelihood::model::{Ensemble, Hypothesis, Model, Sample, Scorer};
 use crate::likelihood::search::{Effort, Plan, Ranking, Scored, Search, wider};
 use crate::likelihood::tuning::rivals::SURPRISE;
@@ -16,7 +16,7 @@ use crate::likelihood::tuning::strays::{
 };
 
 /// What speaks for leaving examples out.
-pub(super) enum Finding {
+pub(super) enum StraySearch {
     Nothing,
     /// A pattern that misses some has these odds, which are better than even but below 1/δ.
     Doubt(f64),
@@ -32,36 +32,36 @@ pub(super) fn find(
     lines: &[&[u8]],
     exact: &Judgement,
     tolerated: usize,
-) -> Finding {
+) -> StraySearch {
     let few = (lines.len() / FEW.0).max(FEW.1).min(lines.len() / FEW.2);
     let allowed = few.max(tolerated).min(lines.len() / 2);
     // Among near-copies, what many lines share proves nothing.
     let many = if exact.fit.near_copies > 0 || few == 0 { 0.0 } else { MANY };
     let mut search = Search::new(inference.settings.max_work / WORK_SHARE);
     let clear = -inference.settings.delta.get().ln();
-    let torn = exact.consensus.as_ref().filter(|consensus| !misses_at_most(consensus, lines, 0));
-    let torn = torn.map(|consensus| Rival {
+    let broken = exact.consensus.as_ref().filter(|consensus| !misses_at_most(consensus, lines, 0));
+    let broken = broken.map(|consensus| Rival {
         hypothesis: Hypothesis::of(consensus),
         consensus: consensus.clone(),
         lead: clear,
     });
-    let rival = match torn {
-        Some(torn) if tolerated == 0 || misses_at_most(&torn.consensus, lines, allowed) => {
-            Some(torn)
+    let rival = match broken {
+        Some(broken) if tolerated == 0 || misses_at_most(&broken.consensus, lines, allowed) => {
+            Some(broken)
         }
         _ => better_without(inference, &mut search, lines, &exact.best, (allowed, many)),
     };
     let rival = match rival {
         Some(rival) if rival.lead >= clear => rival,
         Some(Rival { lead, .. }) if lead > ERRORS_COST => {
-            return Finding::Doubt((lead - ERRORS_COST).exp());
+            return StraySearch::Doubt((lead - ERRORS_COST).exp());
         }
-        _ => return Finding::Nothing,
+        _ => return StraySearch::Nothing,
     };
     let mut hint = rival.hypothesis;
     let mut rest = matching(&hint, lines);
     if lines.len() - rest.len() > allowed {
-        return Finding::Many(rival.consensus);
+        return StraySearch::Many(rival.consensus);
     }
     for _ in 1..ROUNDS {
         let allowed = allowed - (lines.len() - rest.len());
@@ -79,13 +79,17 @@ pub(super) fn find(
     let (let_back, strays): (Vec<&[u8]>, Vec<_>) =
         taken_out.partition(|line| fit.pattern.is_match(line));
     fit.rivals.retain(|rival| let_back.iter().all(|line| rival.pattern.is_match(line)));
-    if strays.is_empty() { Finding::Doubt(clear.exp()) } else { Finding::Few(Box::new(judgement)) }
+    if strays.is_empty() {
+        StraySearch::Doubt(clear.exp())
+    } else {
+        StraySearch::Few(Box::new(judgement))
+    }
 }
 
 /// A pattern that misses some lines.
 struct Rival {
     hypothesis: Hypothesis,
-    /// The same, mended.
+    /// The same, extended.
     consensus: Pattern,
     /// By how much it beats the best pattern that misses none, after paying to name the lines.
     lead: f64,
@@ -132,24 +136,26 @@ fn better_without(
         .filter(|best| !is_exact(&best.hypothesis))?;
     let runner_up = ranked.find(|scored| is_exact(&scored.hypothesis))?;
 
-    let panel = panel(spread, &best.hypothesis, &scorer.background);
-    let start = shown(&mut scorer, &best.hypothesis, Bar::alone(SURPRISE.1));
-    let mut ensemble = Ensemble::new(&panel, &panel, &symbols, &start, inference.terms().work);
+    let subset = subset(spread, &best.hypothesis, &scorer.background);
+    let start = significant(&mut scorer, &best.hypothesis, Bar::alone(SURPRISE.1));
+    let mut ensemble = Ensemble::new(&subset, &subset, &symbols, &start, inference.terms().work);
 
-    let (hypothesis, lead) =
-        if Standing::of(&mut ensemble, &[&best.hypothesis, exact, &start], best.evidence)
-            == Standing::Alone
-        {
-            (best.hypothesis.clone(), best.score - runner_up.score)
-        } else {
-            let widened = widened(&mut ensemble, [&best.hypothesis, &start], is_exact)?;
-            let exact = [exact, &runner_up.hypothesis]
-                .map(|exact| Scored::new(&mut ensemble, exact.clone()).score);
-            let lead = widened.0.score - widened.1.max(exact[0]).max(exact[1]);
-            (widened.0.hypothesis, lead)
-        };
+    let (hypothesis, lead) = if Lead::of(
+        &mut ensemble,
+        &[&best.hypothesis, exact, &start],
+        best.evidence,
+    ) == Lead::Alone
+    {
+        (best.hypothesis.clone(), best.score - runner_up.score)
+    } else {
+        let widened = widened(&mut ensemble, [&best.hypothesis, &start], is_exact)?;
+        let exact = [exact, &runner_up.hypothesis]
+            .map(|exact| Scored::new(&mut ensemble, exact.clone()).score);
+        let lead = widened.0.score - widened.1.max(exact[0]).max(exact[1]);
+        (widened.0.hypothesis, lead)
+    };
     tracing::debug!(pattern = %hypothesis.pattern(), lead, "without some examples");
-    Some(Rival { consensus: mended(&ensemble, &hypothesis).pattern(), hypothesis, lead })
+    Some(Rival { consensus: extended(&ensemble, &hypothesis).pattern(), hypothesis, lead })
 }
 
 /// The best of `starts`, widened for as long as that gains, and the best score of the exact

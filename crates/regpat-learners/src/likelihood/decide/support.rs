@@ -1,7 +1,5 @@
 //! What a sample that does not decide still supports.
 
-use regpat_core::Matcher;
-
 use super::stopping::unexamined;
 use crate::likelihood::model::{Hypothesis, Model, Scorer};
 use crate::likelihood::search::{Ranking, Scored, wider};
@@ -60,19 +58,19 @@ pub(super) fn supported(
 ///
 /// With gaps of any law, such a block can stand in for whatever the models lack, such as a symbol
 /// that is only common at its place.
-pub(super) fn shown(scorer: &mut Scorer, hypothesis: &Hypothesis, bar: Bar) -> Hypothesis {
+pub(super) fn significant(scorer: &mut Scorer, hypothesis: &Hypothesis, bar: Bar) -> Hypothesis {
     let mut hypothesis = hypothesis.clone();
     loop {
         let mut blocks: Vec<_> =
             scorer.surprises(&hypothesis, usize::MAX).into_iter().zip(0..).collect();
         blocks.sort_by(|a, b| a.0.total_cmp(&b.0));
         let score = Scored::new(scorer, hypothesis.clone()).score;
-        let faint = blocks.into_iter().take_while(|&(surprise, _)| surprise < bar.alone);
-        let mut options = faint.map(|(surprise, index)| {
+        let weak = blocks.into_iter().take_while(|&(surprise, _)| surprise < bar.alone);
+        let mut options = weak.map(|(surprise, index)| {
             (surprise, Scored::new(scorer, hypothesis.without_block(index)))
         });
         match options
-            .find(|(surprise, wide)| *surprise < bar.seconded || wide.score > score - MARGIN)
+            .find(|(surprise, wide)| *surprise < bar.supported || wide.score > score - MARGIN)
         {
             Some((_, wide)) => hypothesis = wide.hypothesis,
             None => return hypothesis,
@@ -83,15 +81,16 @@ pub(super) fn shown(scorer: &mut Scorer, hypothesis: &Hypothesis, bar: Bar) -> H
 /// The [surprise](Scorer::surprises) that a block needs.
 #[derive(Clone, Copy)]
 pub(super) struct Bar {
+    /// The bar for any block.
     pub alone: f64,
-    /// If the paper's model supports it.
-    pub seconded: f64,
+    /// The lower bar for a block that the paper's model supports.
+    pub supported: f64,
 }
 
 impl Bar {
     /// Whatever the paper's model says.
     pub(super) const fn alone(surprise: f64) -> Self {
-        Self { alone: surprise, seconded: surprise }
+        Self { alone: surprise, supported: surprise }
     }
 }
 
@@ -106,8 +105,7 @@ pub(super) fn avoid(
     for _ in 0..AVOIDING_STEPS {
         let mut fewest = (usize::MAX, Hypothesis::any());
         for scored in ranking.ranked() {
-            let count =
-                matched(&scored.hypothesis.pattern().matcher(), negatives).take(fewest.0).count();
+            let count = count_matches(&scored.hypothesis, negatives, fewest.0);
             if count < fewest.0 {
                 fewest = (count, scored.hypothesis.clone());
             }
@@ -120,9 +118,11 @@ pub(super) fn avoid(
 }
 
 pub(super) fn avoids(hypothesis: &Hypothesis, negatives: &[&[u8]]) -> bool {
-    negatives.is_empty() || matched(&hypothesis.pattern().matcher(), negatives).next().is_none()
+    negatives.is_empty() || count_matches(hypothesis, negatives, 1) == 0
 }
 
-fn matched(matcher: &Matcher, negatives: &[&[u8]]) -> impl Iterator<Item = ()> {
-    negatives.iter().filter(|negative| matcher.is_match(negative)).map(drop)
+/// How many of `lines` match, up to `most`.
+fn count_matches(hypothesis: &Hypothesis, lines: &[&[u8]], most: usize) -> usize {
+    let matcher = hypothesis.pattern().matcher();
+    lines.iter().filter(|line| matcher.is_match(line)).take(most).count()
 }

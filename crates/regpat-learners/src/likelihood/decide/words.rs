@@ -2,14 +2,14 @@
 
 use foldhash::HashMap;
 
-use super::mending::divergence;
+use super::extension::divergence;
 use crate::likelihood::model::{Ensemble, Hypothesis, Span};
 use crate::likelihood::tuning::consensus::{COMMON, ENRICHED, WORD_LENGTHS};
 
 /// The greatest evidence, less its cost, that some word is planted in a good part of the examples.
 /// It looks between the constants of `hypothesis`.
 pub(super) fn common_word_evidence(ensemble: &Ensemble, hypothesis: &Hypothesis) -> f64 {
-    let (sample, markov) = (ensemble.panel(), ensemble.markov());
+    let (sample, markov) = (ensemble.subset(), ensemble.markov());
     let alignment = ensemble.planted(hypothesis).alignment();
     let gaps = || {
         alignment.iter().enumerate().flat_map(|(example, spans)| {

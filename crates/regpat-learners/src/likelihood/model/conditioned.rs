@@ -62,7 +62,7 @@ impl Conditioned {
     }
 
     /// How many more symbols each cell is expected to hold because the examples match.
-    fn surpluses(&self, chain: &[Node], spans: &[Span]) -> Option<Vec<f64>> {
+    fn surpluses(&self, chain: &[Pair], spans: &[Span]) -> Option<Vec<f64>> {
         let Markov { contexts, cells, probabilities, .. } = &self.markov;
         let mut surpluses = vec![0.0; contexts.cell_count()];
         for (class, spans) in self.by_class(spans) {
@@ -85,7 +85,7 @@ impl Conditioned {
     }
 
     /// The chance of ending in a match, by the symbols left and then by the node.
-    fn chances(&self, chain: &[Node], class: usize, spans: &[Span]) -> Option<Vec<f64>> {
+    fn chances(&self, chain: &[Pair], class: usize, spans: &[Span]) -> Option<Vec<f64>> {
         let Markov { contexts, probabilities, .. } = &self.markov;
         let longest = Some(spans.last()?.len()).filter(|n| n * chain.len() <= CACHE_ENTRIES)?;
         let mut chances: Vec<f64> = chain.iter().map(|node| f64::from(node.accepts)).collect();
@@ -103,7 +103,7 @@ impl Conditioned {
 
     /// The pairs of a state of the pattern's automaton and a history that can occur, the start
     /// first. They are few, since deep in a block the state tells the history.
-    fn chain(&self, hypothesis: &Hypothesis) -> Vec<Node> {
+    fn chain(&self, hypothesis: &Hypothesis) -> Vec<Pair> {
         let automaton = Automaton::new(&hypothesis.pattern(), &self.alphabet);
         let histories = self.markov.contexts.successors();
         let mut pairs = vec![(Automaton::START, 0)];
@@ -118,7 +118,7 @@ impl Conditioned {
                     pairs.len() - 1
                 })
             });
-            chain.push(Node {
+            chain.push(Pair {
                 history,
                 accepts: state == automaton.accepting(),
                 next: next.collect(),
@@ -134,7 +134,7 @@ impl Conditioned {
 }
 
 /// A state of the automaton together with a history.
-struct Node {
+struct Pair {
     history: usize,
     accepts: bool,
     /// The node after each symbol.

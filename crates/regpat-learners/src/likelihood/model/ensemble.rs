@@ -10,17 +10,17 @@ use super::markov::{Contexts, Markov};
 use super::planted::{Planted, Planting};
 use super::sample::Sample;
 use super::score::Scorer;
-use crate::likelihood::tuning::rivals::{FAINT, MODEL_COST, PLAIN, PLAIN_IN_ALL, ZONES};
+use crate::likelihood::tuning::rivals::{FAR_WORSE, FAR_WORSE_IN_ALL, MODEL_COST, WEAK, ZONES};
 
 /// Scores a pattern by the sum of its likelihoods under three models: the paper's, the same on a
 /// background with memory or drift, and planted blocks. So a model counts as far as it fits.
 ///
-/// The evidence comes from a *panel*, a part of the sample, since the rivals are slow. A pattern
+/// The evidence comes from a *subset*, a part of the sample, since the rivals are slow. A pattern
 /// may miss examples there. Those are taken for background, and saying which they are has a cost.
 pub(crate) struct Ensemble<'a> {
     sample: &'a Sample,
     paper: Scorer<'a>,
-    /// The log-likelihood of the panel under the paper's background, less that background's cost.
+    /// The log-likelihood of the subset under the paper's background, less that background's cost.
     paper_base: f64,
     conditioned: Option<Conditioned>,
     /// The background that fitted best at the start.
@@ -50,35 +50,36 @@ impl Likelihoods {
 
 impl<'a> Ensemble<'a> {
     /// With the backgrounds fitted on the supposition that `start` is the truth. `symbols` are at
-    /// least two, and hold those of `panel`.
+    /// least two, and hold those of `subset`.
     pub(crate) fn new(
         sample: &'a Sample,
-        panel: &'a Sample,
+        subset: &'a Sample,
         symbols: &[Element],
         start: &Hypothesis,
         work: u64,
     ) -> Self {
-        let mut paper = Scorer::fitted(panel, symbols, start);
+        let mut paper = Scorer::fitted(subset, symbols, start);
         let free = paper.free_counts(start);
         let bound = symbols.iter().zip(&free).map(|(&symbol, free)| {
-            let count = panel.counts()[usize::from(symbol)] as f64;
+            let count = subset.counts()[usize::from(symbol)] as f64;
             (count - free) * paper.background.log_probability(&[symbol])
         });
         let paper_base = bound.sum::<f64>() + Contexts::single(symbols.len()).log_likelihood(&free);
 
-        let mut free = panel.occupied();
-        Planted::fit(panel, &Markov::without_context(panel, symbols), start).for_each_place(
+        let mut free = subset.occupied();
+        Planted::fit(subset, &Markov::without_context(subset, symbols), start).for_each_place(
             |places, share| {
                 free[places].iter_mut().for_each(|free| *free = (*free - share).max(0.0))
             },
         );
-        let markov = Markov::select(panel, symbols, &free, &ZONES);
+        let markov = Markov::select(subset, symbols, &free, &ZONES);
         let conditioned = (!markov.contexts.is_single()).then(|| {
-            Conditioned::fitted(panel, paper.background.alphabet(), markov.clone(), start)
+            Conditioned::fitted(subset, paper.background.alphabet(), markov.clone(), start)
         });
         // Zones may only stand in for planted blocks that `start` lacks, and would then blur them.
-        let level = markov.contexts.has_zones().then(|| Markov::select(panel, symbols, &free, &[]));
-        let planting = Planting::new(panel, level.unwrap_or_else(|| markov.clone()));
+        let level =
+            markov.contexts.has_zones().then(|| Markov::select(subset, symbols, &free, &[]));
+        let planting = Planting::new(subset, level.unwrap_or_else(|| markov.clone()));
         let mut ensemble = Self {
             sample,
             paper,
@@ -101,9 +102,9 @@ impl<'a> Ensemble<'a> {
         if !self.markov.contexts.has_zones() {
             return false;
         }
-        let (panel, mut work) = (self.panel(), self.work);
-        let zoned = Planting::new(panel, self.markov.clone());
-        let mut fit = |planting: &Planting| planting.log_likelihood(panel, hypothesis, &mut work);
+        let (subset, mut work) = (self.subset(), self.work);
+        let zoned = Planting::new(subset, self.markov.clone());
+        let mut fit = |planting: &Planting| planting.log_likelihood(subset, hypothesis, &mut work);
         let is_better = fit(&zoned) > fit(&self.planting);
         if is_better {
             self.planting = zoned;
@@ -113,13 +114,13 @@ impl<'a> Ensemble<'a> {
         is_better
     }
 
-    pub(crate) fn panel(&self) -> &'a Sample {
+    pub(crate) fn subset(&self) -> &'a Sample {
         self.paper.sample
     }
 
-    /// `hypothesis`, planted in the panel.
+    /// `hypothesis`, planted in the subset.
     pub(crate) fn planted(&self, hypothesis: &Hypothesis) -> Planted {
-        Planted::fit(self.panel(), &self.planting.markov, hypothesis)
+        Planted::fit(self.subset(), &self.planting.markov, hypothesis)
     }
 
     pub(crate) fn markov(&self) -> &Markov {
@@ -131,7 +132,7 @@ impl<'a> Ensemble<'a> {
         self.work == 0
     }
 
-    /// The evidence from the panel under the paper's model.
+    /// The evidence from the subset under the paper's model.
     pub(crate) fn paper_evidence(&mut self, hypothesis: &Hypothesis) -> f64 {
         self.when_conditioned(hypothesis).paper - self.paper_base
     }
@@ -148,8 +149,8 @@ impl<'a> Ensemble<'a> {
         }
         let mut likelihoods = self.when_conditioned(hypothesis);
         if self.work > 0 {
-            let planted = self.planting.log_likelihood(self.panel(), hypothesis, &mut self.work);
-            let cost = self.rival_cost(self.panel().misses(hypothesis).count());
+            let planted = self.planting.log_likelihood(self.subset(), hypothesis, &mut self.work);
+            let cost = self.rival_cost(self.subset().misses(hypothesis).count());
             likelihoods.rival = likelihoods.rival.max(planted - cost);
         }
         self.known.insert(hypothesis.clone(), likelihoods);
@@ -161,10 +162,10 @@ impl<'a> Ensemble<'a> {
         if let Some(&known) = self.known_conditioned.get(hypothesis) {
             return known;
         }
-        let (panel, examples) = (self.panel(), self.panel().spans().len());
+        let (subset, examples) = (self.subset(), self.subset().spans().len());
         let paper = self.paper.evidence_but_for(hypothesis, examples).unwrap_or(f64::NEG_INFINITY);
         let rival = self.conditioned.as_ref().filter(|_| self.work > 0).and_then(|model| {
-            let spans = panel.matched_by(hypothesis);
+            let spans = subset.matched_by(hypothesis);
             Some((
                 model.log_likelihood(hypothesis, &spans, &mut self.work)?,
                 examples - spans.len(),
@@ -204,7 +205,7 @@ impl Model for Ensemble<'_> {
         let (near, own) = (self.when_conditioned(neighbour), self.when_conditioned(of));
         let gain = Some(near.rival - own.rival).filter(|gain| gain.is_finite());
         let gain = gain.unwrap_or(near.paper - own.paper);
-        if -gain > (PLAIN * self.panel().spans().len() as f64).max(PLAIN_IN_ALL) {
+        if -gain > (FAR_WORSE * self.subset().spans().len() as f64).max(FAR_WORSE_IN_ALL) {
             return None;
         }
         if !neighbour.narrows(of) {
@@ -213,7 +214,7 @@ impl Model for Ensemble<'_> {
         // Gaps may have any law, also one that leaves no trace of a terminal but that it is always
         // there. So only an example without it speaks against it.
         let least = self.evidence(of).max(near.sum() - self.origin);
-        let is_faint = gain < FAINT && !self.background().spelling().are_synonyms(neighbour, of);
-        Some(if is_faint { least } else { least.max(self.evidence(neighbour)) })
+        let is_weak = gain < WEAK && !self.background().spelling().are_synonyms(neighbour, of);
+        Some(if is_weak { least } else { least.max(self.evidence(neighbour)) })
     }
 }

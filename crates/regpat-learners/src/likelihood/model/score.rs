@@ -93,22 +93,6 @@ impl<'a> Scorer<'a> {
         self.background.symbols().iter().map(free).collect()
     }
 
-    /// −Σ ln p(n) over the examples.
-    pub(crate) fn evidence(&mut self, hypothesis: &Hypothesis) -> f64 {
-        let (mut class, mut terminals) = (0u64, 0);
-        for block in hypothesis.blocks() {
-            class = class.wrapping_add(self.background.class(block));
-            terminals += block.len();
-        }
-        let anchors = hypothesis.prefix().len() + hypothesis.suffix().len();
-        let key = (class, terminals + anchors);
-        if !self.sums.contains_key(&key) {
-            let sum = self.blocks_evidence(hypothesis, self.sample.lengths().iter().copied());
-            self.sums.insert(key, sum);
-        }
-        self.sums[&key] + self.examples * self.anchors_evidence(hypothesis)
-    }
-
     /// The evidence for `hypothesis` if it may miss up to `allowed` examples. Those earn nothing, and
     /// saying which they are has a cost.
     pub(crate) fn evidence_but_for(
@@ -234,8 +218,20 @@ impl Model for Scorer<'_> {
         &self.background
     }
 
+    /// −Σ ln p(n) over the examples.
     fn evidence(&mut self, hypothesis: &Hypothesis) -> f64 {
-        Scorer::evidence(self, hypothesis)
+        let (mut class, mut terminals) = (0u64, 0);
+        for block in hypothesis.blocks() {
+            class = class.wrapping_add(self.background.class(block));
+            terminals += block.len();
+        }
+        let anchors = hypothesis.prefix().len() + hypothesis.suffix().len();
+        let key = (class, terminals + anchors);
+        if !self.sums.contains_key(&key) {
+            let sum = self.blocks_evidence(hypothesis, self.sample.lengths().iter().copied());
+            self.sums.insert(key, sum);
+        }
+        self.sums[&key] + self.examples * self.anchors_evidence(hypothesis)
     }
 
     fn cost(&mut self, hypothesis: &Hypothesis) -> f64 {

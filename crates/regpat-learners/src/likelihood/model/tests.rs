@@ -13,7 +13,9 @@ use super::conditioned::Conditioned;
 use super::gaps::Gaps;
 use super::markov::Contexts;
 use super::trellis::Trellis;
-use super::{Background, Element, Hypothesis, Markov, Sample, Scorer, Span, Spelling, VARIABLE};
+use super::{
+    Background, Element, Hypothesis, Markov, Model, Sample, Scorer, Span, Spelling, VARIABLE,
+};
 
 pub(crate) const SYMBOLS: [Element; 3] = [0, 1, 2];
 

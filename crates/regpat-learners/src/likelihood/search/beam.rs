@@ -11,8 +11,8 @@ use crate::likelihood::model::{
     BATCH, Background, Element, Hypothesis, Prior, Sample, Span, VARIABLE,
 };
 use crate::likelihood::tuning::beam::{
-    BEHIND, FREE_STEPS, FREE_WAITS, LONGEST_BLOCK, LONGEST_WAIT, LOST, LOST_WIDTH, POOR_GAIN,
-    REPORTED, SMALL_ALPHABET, TELLING_REACH,
+    BEHIND, FREE_STEPS, FREE_WAITS, INFORMATIVE_REACH, LONGEST_BLOCK, LONGEST_WAIT, LOST,
+    LOST_WIDTH, POOR_GAIN, REPORTED, SMALL_ALPHABET,
 };
 
 /// The most promising patterns for each number of terminals, best first. They match the examples
@@ -29,11 +29,11 @@ pub(crate) fn search(
     let examples = &frame.middles[..plan.examples.min(frame.middles.len())];
     // Examples that are far longer than the pattern needs tell nothing.
     let shortest = examples.get(plan.misses).map_or(0, |example| example.len());
-    let telling =
-        examples.partition_point(|example| example.len() as f64 <= guess.reach(TELLING_REACH));
+    let informative =
+        examples.partition_point(|example| example.len() as f64 <= guess.reach(INFORMATIVE_REACH));
     let near = examples.partition_point(|example| example.len() <= 2 * shortest);
     let mut view = Sample::new();
-    for example in &examples[..telling.max(near.min(BATCH + 2 * plan.misses))] {
+    for example in &examples[..informative.max(near.min(BATCH + 2 * plan.misses))] {
         if backward {
             view.push_witness(&example.iter().rev().copied().collect::<Vec<_>>());
         } else {

@@ -99,23 +99,18 @@ impl<'a> Editor<'a> {
             Vec::from([0, prefix].map(|skip| spans.iter().map(|span| span.start + skip).collect()));
         let mut ends =
             Vec::from([0, suffix].map(|skip| spans.iter().map(|span| span.end - skip).collect()));
+        let text = sample.scanner();
         for block in hypothesis.blocks() {
             let rests = spans.iter().zip::<&Vec<u32>>(&starts[starts.len() - 1]);
             let next = rests.map(|(span, &start)| {
-                sample
-                    .scanner()
-                    .after(Span { start, ..*span }, block)
-                    .map_or(span.end, |rest| rest.start)
+                text.after(Span { start, ..*span }, block).map_or(span.end, |rest| rest.start)
             });
             starts.push(next.collect());
         }
         for block in hypothesis.blocks().rev() {
             let rests = spans.iter().zip::<&Vec<u32>>(&ends[ends.len() - 1]);
             let next = rests.map(|(span, &end)| {
-                sample
-                    .scanner()
-                    .before(Span { end, ..*span }, block)
-                    .map_or(span.start, |rest| rest.end)
+                text.before(Span { end, ..*span }, block).map_or(span.start, |rest| rest.end)
             });
             ends.push(next.collect());
         }
@@ -183,15 +178,11 @@ impl<'a> Editor<'a> {
         let blocks = segments.filter(|block| !block.is_empty());
         let rooms =
             self.starts[self.segment_at[at]].iter().zip(&self.ends[self.segment_at[at + removed]]);
+        let text = self.sample.scanner();
+        let holds_blocks =
+            |span| blocks.clone().try_fold(span, |span, block| text.after(span, block));
         let misses = rooms.filter(|&(&start, &end)| {
-            let inner = self.sample.strip(Span { start, end }, prefix, suffix);
-            inner
-                .and_then(|span| {
-                    blocks
-                        .clone()
-                        .try_fold(span, |span, block| self.sample.scanner().after(span, block))
-                })
-                .is_none()
+            self.sample.strip(Span { start, end }, prefix, suffix).and_then(holds_blocks).is_none()
         });
         misses.take(most).count()
     }

@@ -5,7 +5,7 @@
 pub(crate) struct Effort {
     /// The beams on blind guesses.
     pub blind: Plan,
-    /// A blind guess sits out once it has taken this many steps in all.
+    /// A blind guess is skipped once it has taken this many steps in all.
     pub blind_steps: u64,
     /// The beams on guesses from earlier results.
     pub guided: Plan,

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::edits::{neighbours, wider};
 use crate::likelihood::model::{Hypothesis, Model, Scorer};
-use crate::likelihood::tuning::search::{KEEPERS, PROMISE_COST};
+use crate::likelihood::tuning::search::{KEPT, PROMISE_COST};
 
 /// A pattern with its score.
 #[derive(Clone, Debug)]
@@ -75,8 +75,8 @@ impl Ranking {
     }
 
     /// The patterns worth scoring again when the sample has changed. Edits bring back the rest.
-    pub(crate) fn keepers(&self) -> Vec<Hypothesis> {
-        let top = &self.ranked[..self.ranked.len().min(KEEPERS)];
+    pub(crate) fn best_few(&self) -> Vec<Hypothesis> {
+        let top = &self.ranked[..self.ranked.len().min(KEPT)];
         let lead = self
             .lead()
             .filter(|lead| top.iter().all(|scored| scored.hypothesis != lead.hypothesis));

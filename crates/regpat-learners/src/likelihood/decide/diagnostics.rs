@@ -8,11 +8,11 @@ use regpat_core::Pattern;
 use super::copies;
 use crate::likelihood::model::{Hypothesis, Scorer, VARIABLE};
 use crate::likelihood::search::Editor;
-use crate::likelihood::tuning::breaches::{REPEATS_FACTOR, STRAYS_PRIOR, SYMBOL_PRIOR};
+use crate::likelihood::tuning::diagnostics::{REPEATS_FACTOR, STRAYS_PRIOR, SYMBOL_PRIOR};
 
 /// What the checks found.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Check {
+pub(crate) struct Diagnosis {
     /// The greatest surprise,
     pub surprise: f64,
     /// and what it suggests.
@@ -23,7 +23,7 @@ pub(crate) struct Check {
 }
 
 /// Checks the scorer's sample. `pattern` has a variable, and matches every example.
-pub(super) fn check(scorer: &mut Scorer, pattern: &Pattern) -> Check {
+pub(super) fn check(scorer: &mut Scorer, pattern: &Pattern) -> Diagnosis {
     let (lines, hypothesis) = (scorer.sample.lines(), Hypothesis::of(pattern));
     let mut distinct = lines.clone();
     distinct.sort_unstable_by_key(|line| (line.len(), *line));
@@ -53,7 +53,7 @@ pub(super) fn check(scorer: &mut Scorer, pattern: &Pattern) -> Check {
         ),
     ];
     let (surprise, sign) = signs.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-    Check { surprise, sign, power }
+    Diagnosis { surprise, sign, power }
 }
 
 /// An upper bound on the mean number of examples that equal an earlier one.
@@ -94,7 +94,7 @@ fn uneven_symbols(scorer: &Scorer, tails: &[&[u8]]) -> f64 {
 }
 
 /// One stray example refutes the target, and leaves too wide a pattern. But then far fewer examples
-/// lack some narrower pattern than the model says. Gives the surprise, and the [power](Check::power).
+/// lack some narrower pattern than the model says. Gives the surprise, and the [power](Diagnosis::power).
 fn too_few_misses(scorer: &mut Scorer, hypothesis: &Hypothesis) -> (f64, f64) {
     let (sample, chances) = (scorer.sample, scorer.log_chances(hypothesis));
     let mut editor = Editor::new(sample, hypothesis, scorer.background.spelling());

@@ -1,4 +1,5 @@
-//! Putting together the constants that errors have torn to shreds.
+//! Recovering whole constants from the fragments that an exact pattern keeps of them when some
+//! examples have errors.
 
 use crate::likelihood::model::{Element, Ensemble, Hypothesis, Markov, Sample, Span, VARIABLE};
 use crate::likelihood::tuning::consensus::{FAILURES, LOOSE_ENDS, OUTVOTED, UNIQUE};
@@ -6,16 +7,16 @@ use crate::likelihood::tuning::rivals::SURE_SURPRISE;
 
 /// `hypothesis` with each constant grown by the symbols that nearly every example has beside it,
 /// and tied to an end at which it nearly always stands. Constants that grow together become one.
-pub(super) fn mended(ensemble: &Ensemble, hypothesis: &Hypothesis) -> Hypothesis {
-    let (sample, markov) = (ensemble.panel(), ensemble.markov());
+pub(super) fn extended(ensemble: &Ensemble, hypothesis: &Hypothesis) -> Hypothesis {
+    let (sample, markov) = (ensemble.subset(), ensemble.markov());
     let alignment = ensemble.planted(hypothesis).alignment();
     let examples: Vec<Span> = (alignment.iter())
         .map(|spans| Span { start: spans[0].start, end: spans[spans.len() - 1].end })
         .collect();
-    let mut runs: Vec<Run> = Vec::new();
+    let mut runs: Vec<Constant> = Vec::new();
     for (index, constant) in hypothesis.segments().enumerate().filter(|(_, run)| !run.is_empty()) {
         let places = alignment.iter().map(|spans| spans[index]).collect();
-        let run = Run { symbols: constant.to_vec(), places };
+        let run = Constant { symbols: constant.to_vec(), places };
         if runs.last().is_some_and(|last| last.overlaps(&run)) {
             continue;
         }
@@ -24,7 +25,7 @@ pub(super) fn mended(ensemble: &Ensemble, hypothesis: &Hypothesis) -> Hypothesis
         runs.push(run);
     }
 
-    let is_tied = |run: Option<&Run>, end| run.is_some_and(|run| run.is_tied(&examples, end));
+    let is_tied = |run: Option<&Constant>, end| run.is_some_and(|run| run.is_tied(&examples, end));
     let mut constants: Vec<&[Element]> = runs.iter().map(|run| &run.symbols[..]).collect();
     if !is_tied(runs.first(), START) {
         constants.insert(0, &[]);
@@ -36,17 +37,17 @@ pub(super) fn mended(ensemble: &Ensemble, hypothesis: &Hypothesis) -> Hypothesis
 }
 
 /// One end of a span.
-type End = fn(&Span) -> u32;
-const START: End = |span| span.start;
-const END: End = |span| span.end;
+type Side = fn(&Span) -> u32;
+const START: Side = |span| span.start;
+const END: Side = |span| span.end;
 
 /// A constant, and its place in each example.
-struct Run {
+struct Constant {
     symbols: Vec<Element>,
     places: Vec<Span>,
 }
 
-impl Run {
+impl Constant {
     fn grown(self, sample: &Sample, markov: &Markov, examples: &[Span]) -> Self {
         let column = |offset: i32| {
             let places = self.places.iter().zip(examples).filter_map(|(own, example)| {
@@ -86,7 +87,7 @@ impl Run {
     }
 
     /// Whether it stands at this `end` of nearly all `examples`.
-    fn is_tied(&self, examples: &[Span], end: End) -> bool {
+    fn is_tied(&self, examples: &[Span], end: Side) -> bool {
         let loose =
             self.places.iter().zip(examples).filter(|(own, example)| end(own) != end(example));
         loose.count() as f64 <= LOOSE_ENDS * examples.len() as f64

@@ -1,4 +1,4 @@
-//! Tables of rising chances, searched in constant time.
+//! Cumulative distribution functions as tables, searched in constant time.
 
 use std::ops::Deref;
 
@@ -13,13 +13,13 @@ const NEAR: usize = 4;
 ///
 /// Each step of a binary search would wait for the last, and there are two searches an example.
 #[derive(Clone, Debug)]
-pub(crate) struct Rising {
+pub(crate) struct Cdf {
     values: Vec<f64>,
     /// How many values lie below each step.
     guide: Vec<u32>,
 }
 
-impl Rising {
+impl Cdf {
     /// `values` must not fall, nor be negative.
     pub(crate) fn new(values: Vec<f64>) -> Self {
         let mut guide = Vec::with_capacity(STEPS + 1);
@@ -46,7 +46,7 @@ impl Rising {
     }
 }
 
-impl Deref for Rising {
+impl Deref for Cdf {
     type Target = [f64];
 
     fn deref(&self) -> &[f64] {
@@ -70,9 +70,9 @@ mod tests {
             let values: Vec<f64> =
                 (0..length).map(|n| growth.powi((n - length) / 2 * 2 + 2)).collect();
             let values = [&[0.0; 2], &values[..]].concat();
-            let rising = Rising::new(values.clone());
+            let cdf = Cdf::new(values.clone());
             for goal in values.iter().flat_map(|value| [0.0, 0.99, 1.0, 1.01].map(|x| x * value)) {
-                assert_eq!(rising.count_at_most(goal), values.partition_point(|&x| x <= goal));
+                assert_eq!(cdf.count_at_most(goal), values.partition_point(|&x| x <= goal));
             }
         }
     }

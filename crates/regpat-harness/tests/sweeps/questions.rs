@@ -143,7 +143,7 @@ fn a_panic_names_a_trial_that_panics_again() {
     let Error::Panic { id, .. } = error else { panic!("{error}") };
     assert!(
         error.to_string().contains("bad luck")
-            && error.to_string().contains(&format!("--replay {id}"))
+            && error.to_string().contains(&format!("trial {} of cell 2", id.trial))
     );
     let panics =
         |id| std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| sweep.trial(id))).is_err();

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use super::ledger::STRANGER;
 use super::log::Header;
+use super::manifest::NOT_OURS;
 use crate::Error;
 
 const LOCK: &str = "lock";
@@ -16,20 +16,20 @@ const STAGED: &str = "staged-";
 
 /// A work folder, held against other runs for as long as this lives.
 #[derive(Debug)]
-pub(super) struct Workplace {
+pub(super) struct WorkFolder {
     path: PathBuf,
     staged: usize,
     lock: Handle,
 }
 
-impl Workplace {
+impl WorkFolder {
     /// Takes hold of the folder at `path`; `None` if another run has it.
     pub(super) fn take(path: PathBuf) -> Result<Option<Self>, Error> {
         let lock_path = path.join(LOCK);
         // Nothing here is ever written through a link.
         if let Some(link) = [&path, &lock_path, &path.join(JOURNAL)].iter().find(|p| p.is_symlink())
         {
-            return Err(Error::occupied(link, STRANGER));
+            return Err(Error::occupied(link, NOT_OURS));
         }
         fs::create_dir_all(&path).map_err(Error::io(path.parent().unwrap_or(&path)))?;
         let file = File::options().create(true).write(true).truncate(false).open(&lock_path);
@@ -81,8 +81,8 @@ impl Workplace {
     }
 }
 
-pub(super) fn journal_in(work_folder: &Path) -> PathBuf {
-    work_folder.join(JOURNAL)
+pub(super) fn journal_in(unfinished_run: &Path) -> PathBuf {
+    unfinished_run.join(JOURNAL)
 }
 
 fn is_spent(path: &Path, sweep: &str) -> bool {

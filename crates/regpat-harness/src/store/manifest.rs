@@ -1,6 +1,6 @@
 //! Which files regpat wrote, and so may replace.
 //!
-//! A sweep's folder holds a ledger of its files' checksums. The page is shared by sweeps that may
+//! A sweep's folder holds a manifest of its files' checksums. The page is shared by sweeps that may
 //! run at once, so it carries its own.
 
 use std::collections::BTreeSet;
@@ -11,11 +11,11 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::csv_files::TIMES_HEADER;
-use crate::origin::Origin;
+use super::csv_files::{TIMES, TIMES_HEADER};
+use super::origin::Origin;
 use crate::{Error, Measure, Results};
 
-pub(super) const STRANGER: &str = "regpat did not write this, or it has been changed since";
+pub(super) const NOT_OURS: &str = "regpat did not write this, or it has been changed since";
 
 const SEAL: &str = "<!-- regpat ";
 /// How the page began in version 0.1.0, which sealed none.
@@ -25,7 +25,7 @@ const FIRST_PAGE: &str = "<!DOCTYPE html><html lang=\"en\"><head><meta charset=\
 
 /// Whose results a folder holds, and the files that were written for them.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
-pub(super) struct Ledger {
+pub(super) struct Manifest {
     /// Version 0.1.0 left none.
     pub(super) origin: Option<Origin>,
     /// The sweep's fingerprint.
@@ -34,35 +34,37 @@ pub(super) struct Ledger {
     pub(super) files: BTreeSet<(String, String)>,
 }
 
-impl Ledger {
+impl Manifest {
     pub(super) const FILE: &str = ".regpat.json";
 
-    /// The ledger of `folder`, which is empty if no sweep has written there.
+    /// The manifest of `folder`, which is empty if no sweep has written there.
     pub(super) fn of(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(Self::FILE);
         match fs::read(&path) {
-            _ if path.is_symlink() => Err(Error::occupied(&path, STRANGER)),
-            Ok(json) => serde_json::from_slice(&json).map_err(|_| Error::occupied(&path, STRANGER)),
+            _ if path.is_symlink() => Err(Error::occupied(&path, NOT_OURS)),
+            Ok(json) => serde_json::from_slice(&json).map_err(|_| Error::occupied(&path, NOT_OURS)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::adopt(folder)),
-            Err(_) if folder.is_file() => Err(Error::occupied(folder, STRANGER)),
+            Err(_) if folder.is_file() => Err(Error::occupied(folder, NOT_OURS)),
             Err(error) => Err(Error::io(&path)(error)),
         }
     }
 
     /// Enters the file at `path` under `name`, if it is a plain file.
     pub(super) fn enter(&mut self, name: &str, path: &Path) {
-        self.files.extend(checksum(path).map(|sum| (name.to_owned(), sum)));
+        self.files.extend(checksum(name, path).map(|sum| (name.to_owned(), sum)));
     }
 
     /// Whether the file `name` in `folder` is as regpat wrote it.
     pub(super) fn has(&self, folder: &Path, name: &str) -> bool {
-        checksum(&folder.join(name)).is_some_and(|sum| self.files.contains(&(name.to_owned(), sum)))
+        let lists = |sum: &str| self.files.contains(&(name.to_owned(), sum.to_owned()));
+        // Version 0.2.0 stored the header of `times.csv` in place of a checksum.
+        checksum(name, &folder.join(name)).is_some_and(|sum| lists(&sum) || lists(TIMES_HEADER))
     }
 
-    /// Version 0.1.0 kept no ledger, but its record says which files it wrote.
+    /// Version 0.1.0 kept no manifest, but its record says which files it wrote.
     fn adopt(folder: &Path) -> Self {
-        let mut ledger = Self::default();
-        let Ok(results) = Results::load(&folder.join(Results::FILE)) else { return ledger };
+        let mut manifest = Self::default();
+        let Ok(results) = Results::load(&folder.join(Results::FILE)) else { return manifest };
         let mut names = ["summary.csv", "trials.csv", "resolved.toml", "table.md", "table.tex"]
             .map(str::to_owned)
             .to_vec();
@@ -72,8 +74,8 @@ impl Ledger {
         if results.layout.threshold.is_some() {
             names.extend(["md", "tex", "svg"].map(|ending| format!("threshold.{ending}")));
         }
-        names.iter().for_each(|name| ledger.enter(name, &folder.join(name)));
-        ledger
+        names.iter().for_each(|name| manifest.enter(name, &folder.join(name)));
+        manifest
     }
 }
 
@@ -99,16 +101,15 @@ fn is_plain_file(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|metadata| metadata.is_file())
 }
 
-/// The checksum of a plain file. It leaves out CRs, which Git adds to a checkout on Windows.
-fn checksum(path: &Path) -> Option<String> {
+/// The checksum of a plain file. It leaves out CRs, which Git adds to a checkout on Windows, and
+/// the digits of `times.csv`, so that the manifest is the same from run to run.
+fn checksum(name: &str, path: &Path) -> Option<String> {
+    let is_times = name == TIMES;
+    let is_left_out = |&byte: &u8| byte == b'\r' || is_times && byte.is_ascii_digit();
     let mut file = is_plain_file(path).then(|| File::open(path))?.ok()?;
     let (mut hasher, mut buffer) = (Xxh3::new(), [0; 1 << 16]);
     while let read @ 1.. = file.read(&mut buffer).ok()? {
-        // The times differ from run to run, and the ledger must not.
-        if buffer.starts_with(TIMES_HEADER.as_bytes()) {
-            return Some(TIMES_HEADER.to_owned());
-        }
-        buffer[..read].split(|&byte| byte == b'\r').for_each(|part| hasher.update(part));
+        buffer[..read].split(is_left_out).for_each(|part| hasher.update(part));
     }
     Some(format!("{:016x}", hasher.digest()))
 }

@@ -231,7 +231,7 @@ fn refuses_what_it_cannot_fit() {
     assert_eq!(learner.fit::<&str>(&[]), Err(FitError::NoExamples));
     assert_eq!(
         learner.fit_with(&["a"], &FitOptions { tolerate: 1.0, ..Default::default() }),
-        Err(FitError::Tolerate(1.0))
+        Err(FitError::Tolerate(regpat_core::ToleranceError(1.0)))
     );
 }
 

@@ -1,12 +1,12 @@
 //! The part of a sample on which the slow models are weighed.
 
 use crate::likelihood::model::{Background, Hypothesis, Sample};
-use crate::likelihood::tuning::rivals::{LEAST_PANEL, PANEL};
+use crate::likelihood::tuning::rivals::{LEAST_SUBSET, SUBSET};
 use crate::likelihood::tuning::score::HORIZON;
 
 /// All of `lines`, which are shortest first, if patterns like `hypothesis` can be planted in them
 /// quickly. Otherwise the shortest, which tell the most, and some of all lengths, which show drift.
-pub(super) fn panel(lines: &[&[u8]], hypothesis: &Hypothesis, background: &Background) -> Sample {
+pub(super) fn subset(lines: &[&[u8]], hypothesis: &Hypothesis, background: &Background) -> Sample {
     // A block has places in proportion to the line's slack, and each pairs with those of the next.
     let rates = hypothesis.blocks().map(|block| background.log_probability(block).exp());
     let rates: Vec<f64> = rates.collect();
@@ -15,7 +15,9 @@ pub(super) fn panel(lines: &[&[u8]], hypothesis: &Hypothesis, background: &Backg
     let share = |line: &&[u8]| {
         let length = line.len() as f64;
         let slack = (length - wait / 2.0).max(length / 4.0);
-        (1.0 / PANEL.0 as f64).max(length / PANEL.1 as f64).max(pairing * slack * slack / PANEL.2)
+        (1.0 / SUBSET.0 as f64)
+            .max(length / SUBSET.1 as f64)
+            .max(pairing * slack * slack / SUBSET.2)
     };
     if lines.iter().map(share).sum::<f64>() <= 1.0 {
         return Sample::of(lines);
@@ -28,7 +30,7 @@ pub(super) fn panel(lines: &[&[u8]], hypothesis: &Hypothesis, background: &Backg
         spent += share(line);
         spent <= 0.5
     });
-    let (shortest, others) = lines.split_at(shortest.count().max(LEAST_PANEL).min(lines.len()));
+    let (shortest, others) = lines.split_at(shortest.count().max(LEAST_SUBSET).min(lines.len()));
     let stride = (2.0 * others.iter().map(share).sum::<f64>()).ceil().max(1.0) as usize;
     let spread = others.iter().skip(stride / 2).step_by(stride);
     Sample::of(&shortest.iter().chain(spread).copied().collect::<Vec<_>>())
