@@ -111,13 +111,8 @@ impl Caption {
 
 impl fmt::Display for Caption {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "# {}: {} {}",
-            self.id,
-            self.count,
-            if self.count == 1 { "line" } else { "lines" }
-        )?;
+        let lines = if self.count == 1 { "line" } else { "lines" };
+        write!(f, "# {}: {} {lines}", self.id, self.count)?;
         if !self.former_ids.is_empty() {
             f.write_str(", was")?;
             self.former_ids.iter().try_for_each(|id| write!(f, " {id}"))?;

@@ -207,5 +207,10 @@ fn split_settings(line: &[u8]) -> Result<(&[u8], Option<Reads>), TemplateSyntaxE
 }
 
 fn is_name(name: &str) -> bool {
-    !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_-.@".contains(c))
+    !name.is_empty() && name.chars().all(is_in_name)
+}
+
+/// Whether the name of a slot may have this character.
+pub(crate) fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || "_-.@".contains(c)
 }

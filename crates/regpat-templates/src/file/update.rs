@@ -105,25 +105,18 @@ impl<'t> Edits<'t> {
         }
         let outcomes =
             templates.iter().map(|template| (identity(template), &template.outcomes)).collect();
-        let mut edits = Self {
-            format: format_of(text).map_err(|_| NotATemplateFile)?,
-            outcomes,
-            ..Self::default()
-        };
+        let format = format_of(text).map_err(|_| NotATemplateFile)?;
+        let mut edits = Self { format, outcomes, ..Self::default() };
         let lines: Vec<_> = lines(text).collect();
         let header =
             lines.iter().position(|line| stated_format(line).is_some()).ok_or(NotATemplateFile)?;
         edits.above = lines[..header].iter().map(|line| edits.adopt(line)).collect();
         let is_header = |line: &[u8]| {
-            HEADERS
-                .iter()
-                .flat_map(|header| header.lines())
-                .any(|own| own.as_bytes() == line.trim_ascii())
+            let mut own = HEADERS.iter().flat_map(|header| header.lines());
+            let note = Note::parse(line, format);
+            own.any(|own| own.as_bytes() == line.trim_ascii())
                 || stated_format(line).is_some()
-                || matches!(
-                    Note::parse(line, edits.format),
-                    Ok(Some(Note::Field(_) | Note::SingleLines))
-                )
+                || matches!(note, Ok(Some(Note::Field(_) | Note::SingleLines)))
         };
         let rest: Vec<_> =
             lines[header..].iter().copied().filter(|line| !is_header(line)).collect();

@@ -12,7 +12,7 @@ use crate::vocabulary::{Meaning, Role};
 pub(crate) const JOINERS: &[u8] = b"-.:";
 
 /// A word, a value or a mark, with the white space before it: of one line, or of all lines of a template.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Token<'t> {
     /// The white space, and then the text. Where lines differ, it has what they share.
     pub(crate) spelling: &'t [u8],
@@ -31,7 +31,7 @@ pub(crate) struct Token<'t> {
 }
 
 /// The part that a token plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Kind {
     /// A word that tells one template from another.
     Word,
@@ -49,6 +49,7 @@ pub(crate) enum Kind {
     Span,
     Mark,
     /// The end of the text. It carries the white space there.
+    #[default]
     End,
 }
 
@@ -63,18 +64,7 @@ impl<'t> Token<'t> {
             _ => (Holds::SEVERAL, text.iter().fold(0, |hash, &byte| hash << 8 | u64::from(byte))),
         };
         let (padding, words) = (padding as u32, u8::from(kind == Kind::Word));
-        let (varies, padding_varies, is_first_inside) = Default::default();
-        Self {
-            spelling,
-            padding,
-            kind,
-            varies,
-            padding_varies,
-            is_first_inside,
-            holds,
-            words,
-            hash,
-        }
+        Self { spelling, padding, kind, holds, words, hash, ..Self::default() }
     }
 
     /// This token as a variable that holds this, with the white space before it kept.

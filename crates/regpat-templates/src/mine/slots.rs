@@ -2,6 +2,7 @@
 
 use regpat_core::{Pattern, Slot, SlotKind, Template};
 
+use crate::file::syntax::is_in_name;
 use crate::level::Level;
 use crate::lex::holds::Holds;
 
@@ -28,8 +29,7 @@ fn key_at_end(constant: &[u8]) -> Option<String> {
     let text = constant.utf8_chunks().last().filter(|chunk| chunk.invalid().is_empty())?.valid();
     let text = unquoted(text).trim_end_matches(' ');
     let signed = [":=", " =", "=", ":"].iter().find_map(|sign| text.strip_suffix(sign))?;
-    let key =
-        unquoted(signed).rsplit(|c: char| !c.is_alphanumeric() && !"_-.@".contains(c)).next()?;
+    let key = unquoted(signed).rsplit(|c| !is_in_name(c)).next()?;
     let key = key.trim_start_matches(['-', '.']);
     let is_level =
         text.ends_with(':') && signed == unquoted(signed) && Level::named(key.as_bytes()).is_some();

@@ -134,10 +134,8 @@ impl RecordOutcome {
         if check == Check::Code || check == Check::Present && is_code(value) {
             if is_code(value) {
                 self.numbers.push((place, Check::Code, Check::Code.class(value)));
-                self.failure.extend([
-                    if self.failure.is_empty() { "" } else { " " },
-                    &String::from_utf8_lossy(value),
-                ]);
+                self.failure.extend((!self.failure.is_empty()).then_some(' '));
+                self.failure.push_str(&String::from_utf8_lossy(value));
             }
             return false;
         }

@@ -10,7 +10,7 @@ use crate::shape::memo::{Memo, MemoLine};
 use crate::shape::{Value, find_shape};
 
 /// Shapes, each with a `T`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Shapes<T> {
     pub(crate) rows: Vec<Row<T>>,
     /// The place of each row, by a hash of its shape.
@@ -30,13 +30,6 @@ pub(crate) struct Row<T> {
     /// None until a line of this shape is read.
     signs: Option<Signs>,
     pub(crate) item: T,
-}
-
-impl<T> Default for Shapes<T> {
-    fn default() -> Self {
-        let (rows, places, memo, weight, shape, with_failure_lines) = Default::default();
-        Self { rows, places, memo, weight, shape, with_failure_lines }
-    }
 }
 
 impl<T: Default> Shapes<T> {
