@@ -41,6 +41,7 @@ pub struct TemplateSet {
     templates: Vec<Template>,
     reading: Reading,
     is_plain: bool,
+    is_list: bool,
     /// Made when a record is first labelled.
     search: OnceLock<Search>,
 }
@@ -73,7 +74,9 @@ impl TemplateSet {
         for template in &mut templates {
             template.slots.resize_with(template.parts().count(), Default::default);
         }
-        Self { templates, ..Self::default() }
+        let is_list = templates.iter().any(Template::is_format)
+            && templates.iter().all(|one| one.is_format() || one.slots.is_empty());
+        Self { templates, is_list, ..Self::default() }
     }
 
     /// This set, for records that are read in this way.
@@ -99,8 +102,7 @@ impl TemplateSet {
 
     /// Whether these are the formats of a list, some of which may have no slots.
     pub(crate) fn is_list(&self) -> bool {
-        self.templates.iter().any(Template::is_format)
-            && self.templates.iter().all(|one| one.is_format() || one.slots.is_empty())
+        self.is_list
     }
 
     pub(crate) fn into_templates(self) -> Vec<Template> {
