@@ -1,7 +1,8 @@
 //! Arrow's PyCapsule interface, by which data frame libraries hand each other their columns.
 //!
-//! The crates that wrap it safely need most of Arrow, which doubles the time that the wheel takes to
-//! build.
+//! Only `unsafe` code can take over what a capsule points to. Of the crates that do so for us,
+//! `arrow-pyarrow` reads streams of tables but not of single columns, and `pyo3-arrow` needs most of
+//! Arrow, which doubles the time that the wheel takes to build.
 #![expect(unsafe_code, reason = "Arrow's C interface is made of raw pointers")]
 
 use std::ffi::CStr;

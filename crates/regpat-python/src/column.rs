@@ -82,6 +82,10 @@ fn views(array: &dyn Array) -> PyResult<BinaryViewArray> {
         DataType::BinaryView => array.as_binary_view().clone(),
         // A batch in which every cell is missing may have been given any type.
         _ if array.logical_null_count() == array.len() => BinaryViewArray::new_null(array.len()),
+        DataType::Struct(_) => {
+            let whole = r#"expected one column of text, such as frame["name"], not a whole table"#;
+            return Err(PyTypeError::new_err(whole));
+        }
         found => {
             return Err(PyTypeError::new_err(format!("expected one column of text, not {found}")));
         }

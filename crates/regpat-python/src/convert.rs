@@ -24,7 +24,9 @@ pub(crate) fn bytes_of<'a>(text: &'a Bound<PyAny>) -> PyResult<Cow<'a, [u8]>> {
         text.to_str().map(|text| text.as_bytes().into()).or_else(|e| escaped(e).map(Cow::Owned))
     } else {
         text.extract().map_err(|_| match text.get_type().name() {
-            Ok(name) => PyTypeError::new_err(format!("expected str or bytes, not {name}")),
+            Ok(name) => PyTypeError::new_err(format!(
+                "expected str or bytes, not {name}: convert it to text"
+            )),
             Err(error) => error,
         })
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use regpat::{DiffOptions, Window, json};
+use regpat::{DiffOptions, Input, PageSaving, Window, json};
 
 use crate::convert::{reading, thread_count};
 use crate::error::{guarded, raised};
@@ -11,7 +11,7 @@ use crate::job::Job;
 use crate::page::Page;
 use crate::source::{Source, files, inputs};
 
-/// With the files that were read.
+/// A diff, and the files that were read.
 #[pyclass(frozen, module = "regpat._native")]
 pub(crate) struct Diff(regpat::Diff, Vec<PathBuf>);
 
@@ -26,7 +26,8 @@ impl Diff {
         input: Option<&str>,
         field: Option<String>,
         single_lines: bool,
-        profiles: bool,
+        values: bool,
+        html: Option<PathBuf>,
         threads: Option<i64>,
         since: Option<String>,
         until: Option<String>,
@@ -36,6 +37,9 @@ impl Diff {
         let old = old.map(|old| inputs(old, input, &job)).transpose()?;
         let mut new = inputs(new, input, &job)?;
         let files = [files(old.as_deref().unwrap_or_default()), files(&new)].concat();
+        let read: Vec<_> = files.iter().map(Input::new).collect();
+        let page = html.map(|path| PageSaving::to(path, &read)).transpose().map_err(raised)?;
+        let profiles = values || page.is_some();
         let (reading, threads) = (reading(field, single_lines)?, thread_count(threads)?);
         let window = Window { since, until };
         let options = DiffOptions { reading, window, profiles, threads, ..Default::default() };
@@ -45,7 +49,11 @@ impl Diff {
                 (None, Some(time)) => regpat::Diff::split(new, &time, &options),
                 (None, None) => regpat::Diff::why(new, &options),
             };
-            Ok(Self(diff.map_err(raised)?, files))
+            let diff = diff.map_err(raised)?;
+            page.map(|page| page.write(regpat::Page::of_diff(&diff)))
+                .transpose()
+                .map_err(raised)?;
+            Ok(Self(diff, files))
         })
     }
 

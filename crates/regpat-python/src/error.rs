@@ -29,11 +29,19 @@ pub(crate) fn raised(error: impl Into<regpat::Error>) -> PyErr {
         | Save { cause: SaveError::Io(cause), .. } => of_system(cause, &error),
         Input(regpat::io::Error { cause: Cause::Folder, .. })
         | Save { cause: SaveError::Folder, .. } => PyIsADirectoryError::new_err(error.to_string()),
+        // The library's message ends where the option that mends it is to be named.
+        Input(regpat::io::Error { cause: Cause::Ambiguous, .. }) => {
+            invalid(format_args!(r#"{error} with input="fasta" or input="lines""#))
+        }
+        Input(regpat::io::Error { cause: Cause::NoFastaHeader | Cause::NoFastqHeader, .. }) => {
+            invalid(format_args!(r#"{error} with input="lines""#))
+        }
         _ => invalid(error),
     }
 }
 
-/// The kind of `OSError` that suits `cause`, unless that is not the system's, as in a broken archive.
+/// The kind of `OSError` that suits `cause`. If the system did not cause it, as with a broken archive,
+/// it is an [`Error`].
 pub(crate) fn of_system(cause: &io::Error, error: impl Display) -> PyErr {
     let is_refusal =
         matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied);
@@ -43,7 +51,7 @@ pub(crate) fn of_system(cause: &io::Error, error: impl Display) -> PyErr {
     }
 }
 
-/// Does `work`, and makes a `RuntimeError` of a panic. Pyo3's own exception would pass `except Exception`.
+/// Does `work`, and makes a `RuntimeError` of a panic. `except Exception` would not catch pyo3's own.
 pub(crate) fn guarded<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);

@@ -22,19 +22,20 @@ pub(crate) struct Job {
     /// Set when the caller has stopped waiting.
     pub(crate) stop: Arc<AtomicBool>,
     pub(crate) caller: Caller,
-    errands: Receiver<Errand>,
+    requests: Receiver<Request>,
 }
 
 /// The thread that waits for a [`Job`]. It alone runs Python's iterators, as some must stay on their thread.
 #[derive(Clone)]
-pub(crate) struct Caller(Sender<Errand>);
+pub(crate) struct Caller(Sender<Request>);
 
-type Errand = Box<dyn FnOnce(Python) -> PyResult<()> + Send>;
+/// Something that the work asks the caller's thread to run.
+type Request = Box<dyn FnOnce(Python) -> PyResult<()> + Send>;
 
 impl Job {
     pub(crate) fn new() -> Self {
-        let (caller, errands) = mpsc::channel();
-        Self { stop: Arc::default(), caller: Caller(caller), errands }
+        let (caller, requests) = mpsc::channel();
+        Self { stop: Arc::default(), caller: Caller(caller), requests }
     }
 
     pub(crate) fn run<T: Send + 'static>(
@@ -43,15 +44,15 @@ impl Job {
         work: impl FnOnce() -> PyResult<T> + Send + 'static,
     ) -> PyResult<T> {
         let ((done, result), caller) = (mpsc::channel(), self.caller.clone());
-        // The work has the stack that it has in the command.
+        // The stack is as large as a main thread's, on which the command does the same work.
         thread::Builder::new().stack_size(8 << 20).spawn(move || {
             let _ = done.send(guarded(work));
             let _ = caller.0.send(Box::new(|_| Ok(())));
         })?;
         loop {
-            let errands = &mut self.errands;
-            if let Ok(errand) = py.detach(move || errands.recv_timeout(POLL)) {
-                errand(py)?;
+            let requests = &mut self.requests;
+            if let Ok(request) = py.detach(move || requests.recv_timeout(POLL)) {
+                request(py)?;
             }
             py.check_signals()?;
             if let Ok(result) = result.try_recv() {
@@ -68,13 +69,14 @@ impl Drop for Job {
 }
 
 impl Caller {
-    /// What `errand` gives on the caller's thread. None if the caller has gone, or raises its error.
+    /// Runs `request` on the caller's thread. None if the caller has gone, or if the request failed, in
+    /// which case the caller raises its error.
     pub(crate) fn ask<T: Send + 'static>(
         &self,
-        errand: impl FnOnce(Python) -> PyResult<T> + Send + 'static,
+        request: impl FnOnce(Python) -> PyResult<T> + Send + 'static,
     ) -> Option<T> {
         let (reply, answer) = mpsc::channel();
-        self.0.send(Box::new(move |py| errand(py).map(|value| drop(reply.send(value))))).ok()?;
+        self.0.send(Box::new(move |py| request(py).map(|value| drop(reply.send(value))))).ok()?;
         answer.recv().ok()
     }
 }

@@ -13,7 +13,6 @@ mod learn;
 mod miner;
 mod page;
 mod pattern;
-mod saving;
 mod scanner;
 mod source;
 mod sweep;
@@ -35,7 +34,6 @@ mod _native {
         miner::Miner,
         page::Page,
         pattern::Pattern,
-        saving::Saving,
         scanner::Scanner,
         sweep::{draw_example, sweep},
         table::Table,

@@ -7,7 +7,7 @@ use regpat::{Input, PageSaving};
 
 use crate::error::{invalid, raised};
 
-/// With the files that it was made from.
+/// A page, and the files that it was made from. It is saved as privately as they are.
 #[pyclass(frozen, module = "regpat._native")]
 pub(crate) struct Page(pub(crate) regpat::Page, pub(crate) Vec<PathBuf>);
 
@@ -21,13 +21,6 @@ impl Page {
 
     fn __getnewargs__(&self) -> (&str, Vec<PathBuf>) {
         (self.0.html(), self.1.clone())
-    }
-
-    /// Raises what saving there would, after reading these files.
-    #[staticmethod]
-    fn check(path: PathBuf, files: Vec<PathBuf>) -> PyResult<()> {
-        let inputs: Vec<_> = files.into_iter().map(Input::new).collect();
-        PageSaving::to(path, &inputs).map(drop).map_err(raised)
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {

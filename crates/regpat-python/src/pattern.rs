@@ -51,15 +51,7 @@ impl Pattern {
 
     fn format<'py>(&self, py: Python<'py>, format: &str) -> PyResult<Text<'py>> {
         let format: Format = choice("format", format)?;
-        match guarded(|| Ok(format.of(&self.pattern)))? {
-            text if text.is_empty() && format == Format::Cutadapt => {
-                Err(invalid("there is no adapter to give cutadapt: that takes a pattern of bases"))
-            }
-            _ if format == Format::ReadStructure => {
-                Err(invalid("only the templates that `mine` finds have a read structure"))
-            }
-            text => str_of(py, &text),
-        }
+        str_of(py, &guarded(|| format.try_of(&self.pattern).map_err(invalid))?)
     }
 
     fn values(&self, line: &Bound<PyAny>) -> PyResult<Option<Vec<Py<PyAny>>>> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use regpat::io::LineList;
 use regpat::prose::{listed, quoted};
-use regpat::{Column, Input, Kind, MatchOptions, Row, TableError, Template, TemplateId, ValueType};
+use regpat::{Column, Input, Kind, Logs, MatchOptions, Row, TableError, TemplateId, ValueType};
 
 use crate::convert::{bytes_of, choice, like, thread_count};
 use crate::error::{guarded, invalid, raised};
@@ -40,14 +40,7 @@ impl Scanner {
         let threads = thread_count(threads)?;
         let options =
             MatchOptions { ignore_case, errors, both_strands, threads, ..Default::default() };
-        let variables = 0..pattern.pattern.variable_count();
-        let mut columns =
-            naming.columns(variables.map(|at| (format!("x{at}"), ValueType::Text)))?;
-        if errors > 0 || both_strands {
-            columns.extend(named([Column::Errors, Column::Reversed]));
-        }
-        let scanner = regpat::Scanner::of_pattern(pattern.pattern.clone(), &options).into();
-        Ok(Self { scanner, columns, lists_all: false })
+        Self::new(regpat::Scanner::of_pattern(pattern.pattern.clone(), &options), naming)
     }
 
     /// With an `id`, its columns are that template's slots.
@@ -62,22 +55,6 @@ impl Scanner {
         threads: Option<i64>,
     ) -> PyResult<Self> {
         let id: Option<TemplateId> = id.map(str::parse).transpose().map_err(invalid)?;
-        let columns = match id {
-            None => {
-                let is_list = templates.all.iter().any(Template::is_format);
-                let drawing = named([Column::Drawing]).into_iter().filter(|_| is_list);
-                let usual = named([Column::Id, Column::Template, Column::Continues, Column::New]);
-                usual.into_iter().chain(drawing).collect()
-            }
-            Some(id) => {
-                let template = templates.all.iter().find(|template| template.has_id(id));
-                let template =
-                    template.ok_or_else(|| invalid(format!("no template has the id {id}")))?;
-                let slots = template.slots.iter().zip(template.constants());
-                let types = slots.map(|(slot, before)| ValueType::of(slot, before));
-                naming.columns(template.column_names().into_iter().zip(types))?
-            }
-        };
         let options = MatchOptions {
             ignore_case,
             reading: templates.reading.clone(),
@@ -86,11 +63,12 @@ impl Scanner {
             threads: thread_count(threads)?,
             ..Default::default()
         };
-        let scanner = || Ok(regpat::Scanner::of_templates(templates.set(), &options).into());
-        Ok(Self { scanner: py.detach(|| guarded(scanner))?, columns, lists_all: id.is_none() })
+        let scanner =
+            || Self::new(regpat::Scanner::of_templates(templates.set(), &options), naming);
+        py.detach(|| guarded(scanner))
     }
 
-    /// The place of the template of `line`, and its values.
+    /// The index of the template of `line`, and its values.
     fn find(&self, line: &Bound<PyAny>) -> PyResult<Option<(usize, Vec<Py<PyAny>>)>> {
         let lines = Arc::new(vec![bytes_of(line)?.into_owned()]);
         let (input, mut found) = (Input::of_lines("<line>", lines).with_kind(Kind::Lines), None);
@@ -104,29 +82,28 @@ impl Scanner {
     }
 
     /// A row for each item of a column. Of files and sequences, the rows that the command prints.
+    /// With it come the names of a folder's files that were skipped.
     fn table(
         &self,
         py: Python,
         sources: Vec<Source>,
         input: Option<&str>,
         values: bool,
-    ) -> PyResult<Table> {
+    ) -> PyResult<(Table, Vec<String>)> {
         let items = match &sources[..] {
             [Source::Column(_, column, _)] => Some(column.get().0.clone()),
             _ => None,
         };
         let (job, scanner, lists_all) = (Job::new(), self.scanner.clone(), self.lists_all);
-        let own = [self.columns.clone(), if values { named([Column::Values]) } else { Vec::new() }];
+        let own =
+            [self.columns.clone(), if values { named(vec![Column::Values]) } else { Vec::new() }];
         let inputs = inputs(sources, input, &job)?;
         job.run(py, move || {
-            let mut first_blocks = inputs.iter().filter_map(|input| input.peek().ok()?);
-            let are_reads = first_blocks.any(|block| block.kind().is_sequences());
-            let items = items.filter(|_| !are_reads);
-            let mut columns = match (&items, are_reads) {
-                (Some(_), _) => Vec::new(),
-                (None, false) => named([Column::File, Column::Line, Column::Text]),
-                (None, true) => named([Column::File, Column::Line, Column::Header, Column::Text]),
-            };
+            let Logs { inputs, skipped, .. } = Logs::of(inputs).map_err(raised)?;
+            let of_records = Column::of_records(&inputs);
+            // A sequence takes several items, so its row is no item's.
+            let items = items.filter(|_| !of_records.contains(&Column::Header));
+            let mut columns = if items.is_some() { Vec::new() } else { named(of_records) };
             for (mut name, column) in own.concat() {
                 while columns.iter().any(|(taken, _)| *taken == name) {
                     name.push('_');
@@ -149,8 +126,19 @@ impl Scanner {
                 columns = columns.into_iter().map(|cells| cells.at(&places)).collect();
                 rows = places.len();
             }
-            Ok(Table { names, columns, rows, is_by_item })
+            Ok((Table { names, columns, rows, is_by_item }, skipped))
         })
+    }
+}
+
+impl Scanner {
+    fn new(scanner: regpat::Scanner<'static>, naming: Naming) -> PyResult<Self> {
+        let (values, labels) = (scanner.value_columns().map_err(raised)?, scanner.label_columns());
+        // Rows of several templates share no variables.
+        let lists_all = labels.contains(&Column::Id);
+        let mut columns = if lists_all { Vec::new() } else { naming.columns(values)? };
+        columns.extend(named(labels));
+        Ok(Self { scanner: scanner.into(), columns, lists_all })
     }
 }
 
@@ -160,12 +148,9 @@ struct Naming(bool, Option<Vec<String>>, BTreeMap<String, String>);
 
 impl Naming {
     /// The columns of variables that have these names and types by default.
-    fn columns(
-        self,
-        usual: impl Iterator<Item = (String, ValueType)>,
-    ) -> PyResult<Vec<(String, Column)>> {
+    fn columns(self, usual: Vec<(String, ValueType)>) -> PyResult<Vec<(String, Column)>> {
         let Self(typed, given, mut types) = self;
-        let (usual_names, usual_types): (Vec<_>, Vec<_>) = usual.unzip();
+        let (usual_names, usual_types): (Vec<_>, Vec<_>) = usual.into_iter().unzip();
         let names = given.unwrap_or(usual_names);
         if names.len() != usual_types.len() {
             let (given, due) = (names.len(), usual_types.len());
@@ -186,7 +171,7 @@ impl Naming {
     }
 }
 
-/// The columns, with the names that they have in the command's JSON.
-fn named<const N: usize>(columns: [Column; N]) -> Vec<(String, Column)> {
-    columns.map(|column| (format!("{column:?}").to_lowercase(), column)).into()
+/// The columns, each with its name.
+fn named(columns: Vec<Column>) -> Vec<(String, Column)> {
+    columns.into_iter().map(|column| (column.name().into(), column)).collect()
 }

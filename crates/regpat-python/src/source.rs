@@ -13,8 +13,8 @@ use crate::column::Column;
 use crate::convert::{cell, choice};
 use crate::job::{Caller, Job};
 
-/// The bytes of lines that are taken at once. If another thread is busy, getting the GIL back takes
-/// 5 ms, which is about what mining these does.
+/// The bytes of lines that are taken from an iterator at once. Mining them takes about 5 ms, as does
+/// getting the GIL back from a busy thread, so smaller batches would mostly wait.
 pub(crate) const BATCH: usize = 1 << 20;
 
 /// What `_sources.py` makes of an argument. Lines that are no path come with a name, and with

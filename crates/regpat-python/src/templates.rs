@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use regpat::{Input, Logs, MineOptions, Mining, Profile, Reading, Template, TemplateSet, json};
+use regpat::{
+    Input, Logs, MineOptions, Mining, PageSaving, Profile, Reading, Saving, Template, TemplateSet,
+    Window, json,
+};
 
 use crate::convert::{choice, reading, thread_count};
 use crate::error::{guarded, invalid, raised};
 use crate::job::Job;
 use crate::page::Page;
-use crate::saving::Saving;
 use crate::source::{Source, files, inputs};
 
 #[pyclass(frozen, module = "regpat._native")]
@@ -44,7 +46,9 @@ impl Templates {
         known: Option<&Self>,
         field: Option<String>,
         single_lines: bool,
-        profiles: bool,
+        values: bool,
+        save: Option<PathBuf>,
+        html: Option<PathBuf>,
         threads: Option<i64>,
         since: Option<String>,
         until: Option<String>,
@@ -54,23 +58,29 @@ impl Templates {
         let (asked, saved) = (reading(field, single_lines)?, known.map(Self::set));
         let reading = regpat::reading_with(&asked, &saved.unwrap_or_default(), "templates");
         let options = MineOptions {
-            per_line: profiles,
+            per_line: values || html.is_some(),
             reading: reading.map_err(raised)?,
             known: known.map(|known| known.all.clone()).unwrap_or_default(),
             threads: thread_count(threads)?,
             ..Default::default()
         };
-        job.run(py, move || {
-            let Logs { inputs, skipped, .. } = Logs::of(inputs).map_err(raised)?;
-            let inputs = regpat::Window { since, until }.select_some(inputs).map_err(raised)?;
-            let mining = Mining::of(&inputs, &options).map_err(raised)?;
-            let profiles =
-                profiles.then(|| mining.profiles(&inputs)).transpose().map_err(raised)?;
+        let mine = move || -> Result<Self, regpat::Error> {
+            let Logs { inputs, skipped, .. } = Logs::of(inputs)?;
+            // A place where nothing can be saved is refused before the lines are read.
+            let saving = save.map(|path| Saving::to(path, &inputs)).transpose()?;
+            let page = html.map(|path| PageSaving::to(path, &inputs)).transpose()?;
+            let inputs = Window { since, until }.select_some(inputs)?;
+            let mining = Mining::of(&inputs, &options)?;
+            let all = mining.templates().to_vec();
+            saving.map(|saving| saving.reading(options.reading.clone()).write(&all)).transpose()?;
+            let profiles = if options.per_line { mining.profiles(&inputs)? } else { Vec::new() };
+            let of_templates = || regpat::Page::of_templates(&all, &profiles, &inputs);
+            page.map(|page| page.write(of_templates())).transpose()?;
             Ok(Self {
-                all: mining.templates().to_vec(),
+                all,
                 reading: options.reading,
                 is_plain: false,
-                profiles: profiles.unwrap_or_default(),
+                profiles,
                 names: inputs.iter().map(Input::to_string).collect(),
                 files: files(&inputs),
                 skipped,
@@ -78,7 +88,8 @@ impl Templates {
                 given_up: mining.given_up(),
                 doubt: mining.doubt(),
             })
-        })
+        };
+        job.run(py, || mine().map_err(raised))
     }
 
     #[staticmethod]
@@ -122,7 +133,9 @@ impl Templates {
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        Saving::new(path, self.files.clone())?.write(py, self)
+        let inputs: Vec<_> = self.files.iter().map(Input::new).collect();
+        let save = || Saving::to(path, &inputs)?.reading(self.reading.clone()).write(&self.all);
+        py.detach(|| guarded(|| save().map_err(raised)))
     }
 
     fn read_structure(&self) -> PyResult<String> {
@@ -133,13 +146,13 @@ impl Templates {
         guarded(|| Ok(regpat::trimming(&self.all).map_err(invalid)?.options))
     }
 
-    /// Whether each is odd.
+    /// For each template, whether it has under 2% of the records.
     fn odd(&self) -> Vec<bool> {
         let total = self.all.iter().map(|template| template.count).sum();
         self.all.iter().map(|template| template.is_odd(total)).collect()
     }
 
-    /// Those at these places.
+    /// The templates at these indices.
     fn only(&self, places: Vec<usize>) -> Self {
         Self {
             all: places.iter().filter_map(|&at| self.all.get(at)).cloned().collect(),
@@ -152,10 +165,12 @@ impl Templates {
         }
     }
 
-    /// The place of the template that has this id, or had it.
-    fn place(&self, id: &str) -> Option<usize> {
-        let id = id.parse().ok()?;
-        self.all.iter().position(|template| template.has_id(id))
+    /// For each template, its id and those that it had before it was widened.
+    fn ids(&self) -> Vec<Vec<String>> {
+        let ids = |one: &Template| {
+            [&one.id].into_iter().chain(&one.former_ids).map(ToString::to_string).collect()
+        };
+        self.all.iter().map(ids).collect()
     }
 
     fn __len__(&self) -> usize {

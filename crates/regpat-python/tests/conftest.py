@@ -1,7 +1,9 @@
 import json
+import pickle
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -44,6 +46,12 @@ def reads(tmp_path):
     path = tmp_path / "reads.fastq"
     path.write_text("".join(f"@r{n}\n{s}\n+\n{'I' * len(s)}\n" for n, s in enumerate(sequences)))
     return path
+
+
+@pytest.fixture
+def stored():
+    """Opens a pickle that an earlier version wrote."""
+    return lambda name: pickle.loads((Path(__file__).parent / "stored" / name).read_bytes())
 
 
 class Command:

@@ -56,6 +56,9 @@ def test_a_folder_is_mined_if_it_has_text(tmp_path):
         (lambda: Pattern("a\\q"), "malformed pattern"),
         (lambda: Pattern("a*").match("a", errors=-1), "errors must be from 0"),
         (lambda: Pattern("x*").format("cutadapt"), "no adapter"),
+        (lambda: Pattern("*ACGT*").format("read-structure"), "mine the reads"),
+        (lambda: regpat.learn(["ACGTA", "ACGTC"], format="cutadapt"), "mine the reads"),
+        (lambda: regpat.mine(["ACGT"], input="fasta"), 'with input="lines"'),
         (lambda: Pattern("a*").compare("b", alphabet="ac"), "not in the alphabet"),
         (lambda: Pattern("a*b").sample(length=5, gaps=2), "cannot be used with"),
     ],
@@ -79,8 +82,9 @@ def test_saving_destroys_nothing_and_is_refused_before_the_lines_are_read(log):
         assert (log.read_bytes(), list(lines)) == (before, ["bell"])
     known = log.with_name("known.txt")
     regpat.mine(log, save=known)
-    with pytest.raises(regpat.Error, match="one of the files to mine"):
-        regpat.mine(known, save=known)
+    for lines in (known, known.parent):
+        with pytest.raises(regpat.Error, match="one of the files to mine"):
+            regpat.mine(lines, save=known)
 
 
 def test_an_iterator_runs_on_the_callers_thread_and_its_exception_comes_through():

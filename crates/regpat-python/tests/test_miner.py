@@ -5,7 +5,6 @@ import itertools
 import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
@@ -97,10 +96,27 @@ def test_a_damaged_pickle_is_an_exception(lines):
             pickle.loads(whole[:at])
 
 
-def test_a_pickle_of_version_1_opens():
-    miner = pickle.loads((Path(__file__).parent / "stored" / "miner-1.pickle").read_bytes())
+def test_a_pickle_of_version_1_opens(stored):
+    miner = stored("miner-1.pickle")
     miner.add("\tat store.Sink.put(Sink.java:9)")
     assert [(t.template, t.count) for t in miner.templates()] == [
         ("job * started", 40),
         ("job * failed\\njava.io.IOException: full", 1),
     ]
+
+
+def test_the_miners_of_release_0_2_keep_their_lines_their_options_and_a_cut_trace(stored):
+    miners = stored("miners-0.2.0.pickle")
+    whole = Miner.merged([miners["first half"], miners["second half"]]).templates()
+    assert [(t.template, t.count, t.example) for t in whole] == [
+        ("served port=* took=* from *", 60, "served port=8000 took=0.5 from 10.0.0.0"),
+        ("door * opened", 6, "door annex opened"),
+        ("café is busy", 4, "café is busy"),
+        ("caf\\xE9 is shut", 2, "caf\udce9 is shut"),
+        ("job * failed\\njava.io.IOException: full", 1, "job 7 failed\njava.io.IOException: full"),
+        ("bell", 0, ""),
+    ]
+    of_field = miners["field"].merge(Miner(['{"msg":"job 9 done"}'], field="msg")).templates()
+    assert (of_field[0].template, of_field[0].count, of_field.without_field) == ("job * done", 6, 1)
+    single = miners["single lines"].merge(Miner(single_lines=True)).templates()
+    assert [template.count for template in single] == [1, 1, 1]

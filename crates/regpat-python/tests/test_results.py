@@ -60,6 +60,7 @@ def test_known_templates_are_kept_and_widened(tmp_path):
     for start in (known, tmp_path / "known.txt"):
         found = regpat.mine(doors, templates=start)
         assert [t.pattern for t in found] == ["door * opened", "bell"]
+        assert found[found[0].former_ids[0]] == found[0]
         assert found[0].former_ids == (known.match("door north opened").template.id,)
 
 
@@ -115,6 +116,16 @@ def test_templates_are_saved_loaded_and_pickled(log, lines, tmp_path):
     for copy in (regpat.Templates.load(tmp_path / "known.txt"), pickle.loads(pickle.dumps(mined))):
         assert [(t.id, t.count, t.slots) for t in copy] == [(t.id, t.count, t.slots) for t in mined]
         assert copy.label(lines, values=True).to_dict() == labels
+
+
+def test_the_templates_that_release_0_2_pickled_keep_their_values_and_label(stored):
+    templates = stored("templates-0.2.0.pickle")
+    served, address = templates[0], templates[0].slots[2]
+    assert (served.count, served.example) == (30, "served port=8000 took=0.5 from 10.0.0.0")
+    assert (address.distinct, len(address.values), address.role) == (30, 10, None)
+    assert (served.drawing, served.first, served.mate) == (None, None, None)
+    labels = templates.label(["served port=1 took=2 from 10.0.0.9", "bell", "fire"])
+    assert labels["id"] == [served.id, templates[1].id, None]
 
 
 def test_a_file_of_plain_patterns_sees_each_line_alone_also_after_a_pickle(tmp_path):
@@ -188,6 +199,16 @@ def test_reads_have_roles_a_structure_and_options_for_cutadapt():
     assert (found[0].slots[0].barcodes, found[0].mate) == (24, None)
     assert found.read_structure() == "8B10M16S+T"
     assert found.cutadapt_options() == ["-g", "^N{8}N{10}" + linker]
+
+
+def test_the_templates_of_mates_have_their_mate_and_their_share_of_it(tmp_path):
+    for mate in (1, 2):
+        reads = Pattern("*").sample(300, alphabet="ACGT", length=50, seed=mate)
+        (tmp_path / f"R{mate}.fa").write_text("".join(f">r{n}\n{r}\n" for n, r in enumerate(reads)))
+    templates = regpat.mine(tmp_path)
+    assert (templates.to_dict()["mate"], templates.to_dict()["share"]) == ([1, 2], [1, 1])
+    assert templates[0].id == templates[1].id
+    assert templates[1] in templates
 
 
 def test_why_gives_what_the_command_does_for_a_folder(command, tmp_path):

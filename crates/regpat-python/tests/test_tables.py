@@ -172,6 +172,7 @@ def test_templates_are_a_table_and_are_looked_up_by_id():
     ]
     assert [templates[id] for id in frame["id"]] == list(templates)
     assert (frame["id"][1] in templates, frame["id"][1] in templates.usual()) == (True, False)
+    assert [template in templates.usual() for template in templates] == [True, False]
     with pytest.raises(KeyError):
         templates["0" * 12]
 
@@ -182,6 +183,16 @@ def test_a_diff_pickles_with_its_reports(tmp_path):
     assert (copy.findings, copy.markdown(all=True)) == (diff.findings, diff.markdown(all=True))
     copy.save_html(tmp_path / "diff.html")
     assert "disk is full" in (tmp_path / "diff.html").read_text()
+
+
+def test_a_folder_is_labelled_file_by_file(tmp_path):
+    (tmp_path / "a.log").write_text("bell\n")
+    (tmp_path / "b.log").write_text("fire\n")
+    (tmp_path / "core").write_bytes(b"\x7fELF\x02\x01\x01\0\0\x03")
+    with pytest.warns(UserWarning, match="core") as warned:
+        labels = regpat.mine(["bell"]).label(tmp_path)
+    assert (labels["text"], labels["new"]) == (["bell", "fire"], [False, True])
+    assert warned[0].filename == __file__
 
 
 def test_learn_takes_a_folder_and_gives_the_forms_of_a_list(tmp_path):

@@ -5,7 +5,16 @@ from typing import Any, Literal
 
 from regpat import _json, _native
 from regpat._pattern import Pattern
-from regpat._sources import FilePath, Kind, Lines, Source, file, files, sources, warn_of_skipped
+from regpat._sources import (
+    FilePath,
+    Kind,
+    Lines,
+    Source,
+    file,
+    file_if_any,
+    sources,
+    warn_of_skipped,
+)
 from regpat._templates import Templates
 
 
@@ -46,7 +55,7 @@ class Finding:
     factor: float | None = field(default=None, repr=False)
     """For `more` and `less`: by how much its frequency changed."""
     slot: str | None = field(default=None, repr=False)
-    """For `value`, as the rest: the slot that has new values."""
+    """For `value`: the slot that has new values. The next two fields list some."""
     old_values: tuple[str, ...] = field(default=(), repr=False)
     new_values: tuple[str, ...] = field(default=(), repr=False)
     file: str | None = field(default=None, repr=False, compare=False)
@@ -90,7 +99,7 @@ class Diff:
         self.new = _json.build(Side, found["new"])
         self.findings = tuple(_json.build(Finding, finding) for finding in found["findings"])
         self.skipped = tuple(found["skipped"])
-        warn_of_skipped(found["skipped"], stacklevel=5)
+        warn_of_skipped(found["skipped"], stacklevel=4)
 
     @property
     def failed(self) -> bool:
@@ -168,13 +177,13 @@ def diff(
     )
     if (new is None) == (split is None):
         raise _native.Error("give either a new log or a time to split the old one at")
-    times = (since, until, split)
+    options = (input, field, single_lines, values, file_if_any(html), threads, since, until, split)
     if new is None:
-        return _find(None, olds, field, single_lines, values, html, input, threads, times)
+        return Diff(_native.Diff(None, olds, *options))
     news = sources(new, "<new>")
     if len(news) > 1:
         raise _native.Error("there can be several old logs, but only one new log")
-    return _find(olds, news, field, single_lines, values, html, input, threads, times)
+    return Diff(_native.Diff(olds, news, *options))
 
 
 def why(
@@ -195,25 +204,5 @@ def why(
     >>> why(["linking", "cart.c:9: error: no `tax_rate`"]).findings[0].example
     'cart.c:9: error: no `tax_rate`'
     """
-    times = (since, until, None)
-    return _find(None, sources(lines), field, single_lines, False, html, input, threads, times)
-
-
-def _find(
-    old: list[Source] | None,
-    new: list[Source],
-    field: str | None,
-    single_lines: bool,
-    values: bool,
-    html: FilePath | None,
-    input: Kind | None,
-    threads: int | None,
-    times: tuple[str | None, str | None, str | None],
-) -> Diff:
-    if html is not None:
-        _native.Page.check(file(html), files((old or []) + new))
-    profiles = values or html is not None
-    found = Diff(_native.Diff(old, new, input, field, single_lines, profiles, threads, *times))
-    if html is not None:
-        found.save_html(html)
-    return found
+    options = (input, field, single_lines, False, file_if_any(html), threads, since, until, None)
+    return Diff(_native.Diff(None, sources(lines), *options))

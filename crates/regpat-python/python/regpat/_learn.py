@@ -78,7 +78,7 @@ class Learned:
     widened: tuple[str, ...] = field(default=(), repr=False)
     """Template learner: the constants that became variables, as they look like values."""
     verdict: str | None = field(default=None, repr=False)
-    """Likelihood learner, as the rest: whether the examples decide, or why not."""
+    """Whether the examples decide, or why not. From here on, the fields are of `likelihood`."""
     distinct: int | None = field(default=None, repr=False)
     near_copies: int | None = field(default=None, repr=False)
     unmasked: Pattern | None = field(default=None, repr=False)

@@ -14,7 +14,6 @@ __all__ = [
     "Miner",
     "Page",
     "Pattern",
-    "Saving",
     "Scanner",
     "Table",
     "Templates",
@@ -73,15 +72,8 @@ class Table:
 class Page:
     def __new__(cls, html: str, files: list[str]) -> Page: ...
     def __getnewargs__(self) -> tuple[str, list[Any]]: ...
-    @staticmethod
-    def check(path: str, files: list[str]) -> None: ...
     def save(self, path: str) -> None: ...
     def embedded(self) -> str: ...
-
-@final
-class Saving:
-    def __new__(cls, path: str, files: list[str]) -> Saving: ...
-    def write(self, templates: Templates) -> None: ...
 
 @final
 class Pattern:
@@ -121,7 +113,9 @@ class Templates:
         known: Templates | None,
         field: str | None,
         single_lines: bool,
-        profiles: bool,
+        values: bool,
+        save: str | None,
+        html: str | None,
         threads: int | None,
         since: str | None,
         until: str | None,
@@ -142,7 +136,7 @@ class Templates:
     def cutadapt_options(self) -> str: ...
     def odd(self) -> list[bool]: ...
     def only(self, places: Sequence[int]) -> Templates: ...
-    def place(self, id: str) -> int | None: ...
+    def ids(self) -> list[list[str]]: ...
     def __len__(self) -> int: ...
     def template(self, at: int, format: str) -> tuple[str, str]: ...
     def page(self) -> Page: ...
@@ -168,7 +162,9 @@ class Scanner:
         threads: int | None,
     ) -> Scanner: ...
     def find(self, line: str | bytes) -> tuple[int, list[Any]] | None: ...
-    def table(self, sources: list[Source], input: str | None, values: bool) -> Table: ...
+    def table(
+        self, sources: list[Source], input: str | None, values: bool
+    ) -> tuple[Table, list[str]]: ...
 
 @disjoint_base
 class Miner:
@@ -192,7 +188,8 @@ class Diff:
         input: str | None,
         field: str | None,
         single_lines: bool,
-        profiles: bool,
+        values: bool,
+        html: str | None,
         threads: int | None,
         since: str | None,
         until: str | None,

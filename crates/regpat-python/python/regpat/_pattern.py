@@ -102,19 +102,19 @@ class Pattern:
         ignore_case: bool = False,
         errors: int = 0,
         both_strands: bool = False,
-        typed: bool = True,
         names: Sequence[str] | None = None,
         types: Mapping[str, ValueType] | None = None,
         input: Kind | None = None,
         threads: int | None = None,
     ) -> Table:
-        """The variables' values, in the columns `x0`, `x1` and so on: text, but for `types`.
+        """The variables' values, in the columns `x0`, `x1` and so on.
 
-        With `errors` or `both_strands`, the columns `errors` and `reversed` follow. The rows and
-        the other options are as in `extract` and `Templates.extract`.
+        They are text, unless `types` gives a column another type. With `errors` or `both_strands`,
+        the columns `errors` and `reversed` follow. The rows and the other options are as in
+        `extract` and `Templates.extract`.
         """
         scanner = _native.Scanner.of_pattern(
-            self._native, ignore_case, errors, both_strands, naming(typed, names, types), threads
+            self._native, ignore_case, errors, both_strands, naming(False, names, types), threads
         )
         return scanned(scanner, lines, input, False)
 

@@ -72,11 +72,6 @@ def stored(lines: Lines) -> list[Source]:
     ]
 
 
-def files(given: list[Source]) -> list[str]:
-    """The paths among them."""
-    return [source for source in given if isinstance(source, str)]
-
-
 def warn_of_skipped(names: list[str], stacklevel: int) -> None:
     """Name the files of a folder or a zip archive that were not read."""
     if names:
@@ -89,3 +84,8 @@ def file(path: FilePath) -> str:
     """The path, such that it cannot be taken for standard input."""
     name = os.fsdecode(path)
     return os.path.join(os.curdir, name) if name == "-" else name
+
+
+def file_if_any(path: FilePath | None) -> str | None:
+    """As `file`, for an option that may be left out."""
+    return None if path is None else file(path)

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any, Literal, TypeAlias
 
 from regpat import _native
-from regpat._sources import Kind, Lines, stored
+from regpat._sources import Kind, Lines, stored, warn_of_skipped
 
 ValueType: TypeAlias = Literal["text", "integer", "number", "time"]
 Naming: TypeAlias = tuple[bool, Sequence[str] | None, dict[str, ValueType]]
@@ -135,7 +135,8 @@ class Table(Tabular):
 
 def scanned(scanner: _native.Scanner, lines: Lines, input: Kind | None, values: bool) -> Table:
     """The rows that `scanner` gives for `lines`."""
-    native = scanner.table(stored(lines), input, values)
+    native, skipped = scanner.table(stored(lines), input, values)
+    warn_of_skipped(skipped, stacklevel=4)
     given: Any = lines
     return Table(native, given.index if native.is_by_item and hasattr(given, "iloc") else None)
 

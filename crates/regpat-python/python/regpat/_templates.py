@@ -5,18 +5,19 @@ import operator
 import os
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, AnyStr, Generic, overload
 
 from regpat import _json, _native
 from regpat._pattern import Format, Pattern
 from regpat._slots import Slot
-from regpat._sources import FilePath, Kind, Lines, file, files, sources, warn_of_skipped
+from regpat._sources import FilePath, Kind, Lines, file, file_if_any, sources, warn_of_skipped
 from regpat._table import Naming, Table, Tabular, ValueType, naming, scanned
 
 _SHOWN_TEMPLATES = 10
 
 
+# A pickle lists the fields of a `Template` and a `Slot` in order, so new ones go at the end.
 @dataclass(frozen=True, slots=True)
 class Template:
     """A pattern with a slot for each variable, and the records that it stands for."""
@@ -33,17 +34,17 @@ class Template:
     slots: tuple[Slot, ...] = field(repr=False)
     former_ids: tuple[str, ...] = field(default=(), repr=False)
     """The ids of the known templates that were widened into this one."""
-    first: str | None = field(default=None, repr=False)
-    """With `values=True`: the time of its earliest record in ISO 8601, if the log has times."""
-    last: str | None = field(default=None, repr=False)
     drawing: str | None = field(default=None, repr=False)
     """The constants, with the slots' forms (of a list) or lengths (of reads) between them."""
     error_rate: float | None = field(default=None, repr=False)
-    """Only for reads, as the rest."""
+    """For reads: the errors for each base of the constants. The next three are for reads too."""
     both_strands: bool | None = field(default=None, repr=False)
     cut_short: bool | None = field(default=None, repr=False)
     mate: int | None = field(default=None, repr=False)
     """Which file of a library's mates its reads are from, counted from 1."""
+    first: str | None = field(default=None, repr=False)
+    """With `values=True`: the time of its earliest record in ISO 8601, if the log has times."""
+    last: str | None = field(default=None, repr=False)
 
     def __str__(self) -> str:
         return self.template
@@ -62,7 +63,7 @@ class Templates(Sequence[Template], Tabular):
 
     They read new lines as the mined ones were read. They pickle, and show as a page in a notebook.
     `templates[id]` looks one up. `to_pandas()` and the like give a row for each, with the columns
-    `id`, `count`, `share`, `odd`, `template`, `drawing` and `example`.
+    `id`, `count`, `share`, `odd`, `template`, `drawing` and `example`; for mates, also `mate`.
 
     >>> templates = mine(["port=80 opened", "port=443 opened", "bell"])
     >>> templates.label(["bell", "port=22 opened", "fire"])["template"]
@@ -200,22 +201,20 @@ class Templates(Sequence[Template], Tabular):
         if isinstance(index, slice):
             return tuple(self[at] for at in range(len(self))[index])
         if isinstance(index, str):
-            place = self._native.place(index)
-            if place is None:
-                raise KeyError(index)
-            return self[place]
+            return self[self._places[index]]
         if not -len(self) <= operator.index(index) < len(self):
             raise IndexError("template index out of range")
         at = index % len(self)
         if at not in self._built:
-            pattern, fields = self._native.template(at, self._format)
-            self._built[at] = _json.build(Template, _json.loads(fields) | {"pattern": pattern})
+            pattern, text = self._native.template(at, self._format)
+            self._built[at] = _json.build(Template, _json.loads(text) | {"pattern": pattern})
         return self._built[at]
 
     def __contains__(self, item: object) -> bool:
-        if isinstance(item, str):
-            return self._native.place(item) is not None
-        return super().__contains__(item)
+        if not isinstance(item, Template):
+            return isinstance(item, str) and item in self._places
+        # The templates of two mates may have one id.
+        return item.id in self._places and (self[item.id] == item or super().__contains__(item))
 
     def __len__(self) -> int:
         return len(self._native)
@@ -235,11 +234,19 @@ class Templates(Sequence[Template], Tabular):
     def __getstate__(self) -> dict[str, Any]:
         # The compiled templates travel as their file, which has no examples or values.
         state = vars(self) | {"_built": dict(enumerate(self))}
-        state.pop("_scanner", None)
-        return state
+        return {name: value for name, value in state.items() if name not in ("_places", "_scanner")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        for at, old in self._built.items():
+            if not hasattr(old, "mate"):
+                slots = tuple(map(_with_defaults, old.slots))
+                self._built[at] = replace(_with_defaults(old), slots=slots)
 
     def _table(self) -> Table:
-        total = sum(template.count for template in self) or 1
+        # Each mate has all of a library's reads, and a share is of those.
+        mates = {template.mate for template in self} - {None}
+        total = sum(template.count for template in self) / max(len(mates), 1) or 1
         columns: list[tuple[str, str, list[Any]]] = [
             ("id", "text", [template.id for template in self]),
             ("count", "integer", [template.count for template in self]),
@@ -249,7 +256,15 @@ class Templates(Sequence[Template], Tabular):
             ("drawing", "text", [template.drawing for template in self]),
             ("example", "text", [template.example for template in self]),
         ]
+        if mates:
+            columns.append(("mate", "integer", [template.mate for template in self]))
         return Table(_native.Table.of(columns))
+
+    @functools.cached_property
+    def _places(self) -> dict[str, int]:
+        """The index of the first template that has each id."""
+        listed = reversed(list(enumerate(self._native.ids())))
+        return {id: at for at, ids in listed for id in ids}
 
     @functools.cached_property
     def _scanner(self) -> _native.Scanner:
@@ -310,18 +325,10 @@ def mine(
         raise _native.Error(f"top must be at least 1, not {top}")
     if save is not None and html is not None and os.path.abspath(save) == os.path.abspath(html):
         raise _native.Error("html and save name one file")
-    given = sources(lines)
-    saving = None if save is None else _native.Saving(file(save), files(given))
-    if html is not None:
-        _native.Page.check(file(html), files(given))
-    profiles = values or html is not None
+    start, outputs = known(templates), (file_if_any(save), file_if_any(html))
     native = _native.Templates.mine(
-        given, input, known(templates), field, single_lines, profiles, threads, since, until
+        sources(lines), input, start, field, single_lines, values, *outputs, threads, since, until
     )
-    if saving is not None:
-        saving.write(native)
-    if html is not None:
-        native.page().save(file(html))
     if native.without_field:
         lacking = f"records without the field were mined whole: {native.without_field:,}"
         warnings.warn(lacking, stacklevel=2)
@@ -339,3 +346,9 @@ def known(templates: Templates | FilePath | None) -> _native.Templates | None:
     if isinstance(templates, Templates):
         return templates._native
     return None if templates is None else _native.Templates.load(file(templates), None, False)
+
+
+def _with_defaults(old: Any) -> Any:
+    """A dataclass that version 0.2 pickled, with the defaults of the fields that it lacks."""
+    names = (own.name for own in fields(old) if hasattr(old, own.name))
+    return type(old)(**{name: getattr(old, name) for name in names})
