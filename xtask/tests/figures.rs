@@ -65,6 +65,15 @@ fn settings_that_do_nothing_are_named() {
 }
 
 #[test]
+fn a_cell_in_which_every_trial_gives_up_says_how_to_see_why() {
+    let out = tempdir().unwrap();
+    let notes = |args: &str| run(out.path(), &format!("figure4 --trials 2 {args}")).2;
+    assert!(!notes("--seed 1").contains("gave up"));
+    assert!(notes("--set learner.hlrp.max_draws=9").contains("gave up; --replay 1:1 shows why"));
+    assert!(run(out.path(), "figure4 --replay 1:1").1.contains("gave up: it reached max_draws"));
+}
+
+#[test]
 fn threads_change_no_byte() {
     let with = |threads| unbroken(&format!("--trials 5 --threads {threads}"));
     let one = with(1);

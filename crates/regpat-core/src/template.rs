@@ -42,12 +42,13 @@ pub struct Template {
     pub example: Vec<u8>,
     /// The failures and states that its records reported. The pattern may have variables in their place.
     pub outcomes: Outcomes,
-    /// Whether it is unchanged since it was mined. Such a template is matched against a line's tokens.
-    /// Any other is also matched against the line's bytes, since a person may have written a value into it.
+    /// Whether it is unchanged since it was mined. Such a template is matched against a line's
+    /// tokens. Any other is also matched against its bytes, since a person may have written a value in.
     pub is_mined: bool,
 }
 
-/// The outcomes of a template's records, each with its count. A record that reports no failure and no state has none.
+/// The outcomes of a template's records, each with its count. A record that reports no failure and
+/// no state has none.
 ///
 /// In a wording, `*` stands for a word that has varied, such as a name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -95,8 +95,8 @@ impl Check {
             && sweeps.all(|sweep| sweep.iter().any(|comparison| self.has_power(comparison)))
     }
 
-    /// Whether the test has the power to notice a gross error: it would fail for a mean that is twice or half ours, for a number of correct
-    /// runs that is off by a tenth of all, or for restarts that are off by both together.
+    /// Whether the test has the power to notice a gross error: a mean that is twice or half ours, a
+    /// number of correct runs that is off by a tenth of all, or restarts that are off by both.
     pub fn has_power(&self, Compared { test, .. }: &Compared) -> bool {
         let (ours, slack) = (test.expected(), GROSS_SHARE * f64::from(test.runs));
         let gross = match test.measure {

@@ -86,8 +86,7 @@ impl Document {
     pub(crate) fn explain(&self, fault: &Fault) -> ConfigError {
         let index = self.parts.iter().rposition(|part| part.start <= fault.span.start).unwrap_or(0);
         let part = &self.parts[index];
-        let file =
-            if index == 0 { self.file.clone() } else { format!("an override of {}", self.file) };
+        let file = if index == 0 { self.file.clone() } else { format!("{} (override)", self.file) };
         let span = fault.span.start - part.start..fault.span.end.saturating_sub(part.start);
         ConfigError::new(&file, self.text(part.clone()), span, &fault.cause)
     }

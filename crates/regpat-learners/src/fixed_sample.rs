@@ -1,12 +1,12 @@
 use std::num::NonZeroUsize;
 
-use regpat_core::Source;
+use regpat_core::{Source, Tolerance, ToleranceError};
 use serde::{Deserialize, Serialize};
 
 use crate::store::Store;
 use crate::{
     Demand, Fit, FitError, FitOptions, GaveUp, Learner, Likelihood, Outcome, Probability, Shortest,
-    Told,
+    Told, Unfit,
 };
 
 /// What `regpat learn` does with a file, as a learner: it reads a fixed number of examples, and
@@ -36,8 +36,8 @@ pub struct FixedSample {
     pub max_draws: u64,
     /// δ, the odds against its answer at which the sample decides: 10⁻⁴.
     pub delta: Probability,
-    /// The share of the examples that the pattern may miss, if any.
-    pub tolerate: Option<Probability>,
+    /// The share of the examples that the pattern may miss, from 0 to below 1: none.
+    pub tolerate: Option<f64>,
 }
 
 impl Default for FixedSample {
@@ -56,11 +56,15 @@ impl Learner for FixedSample {
     }
 
     fn answer(&self, _: &Told, sample: &[&[u8]]) -> Outcome {
-        let tolerate = self.tolerate.map_or(0.0, Probability::get);
+        let tolerate = self.tolerate.unwrap_or(0.0);
         let likelihood = Likelihood { delta: self.delta, ..Likelihood::default() };
         Outcome::of_fit(
             likelihood.fit_with(sample, &FitOptions { tolerate, ..FitOptions::default() }),
         )
+    }
+
+    fn check(&self, _: &Told, _: usize) -> Result<(), Unfit> {
+        Tolerance::new(self.tolerate.unwrap_or(0.0)).map(drop).map_err(unfit)
     }
 
     fn demand(&self, _: &Told, _: usize) -> Demand {
@@ -69,11 +73,16 @@ impl Learner for FixedSample {
     }
 }
 
+fn unfit(error: ToleranceError) -> Unfit {
+    Unfit { parameter: Some("tolerate"), cause: error.to_string() }
+}
+
 impl Outcome {
     pub(crate) fn of_fit(fit: Result<Fit, FitError>) -> Self {
         match fit {
             Ok(fit) => Self { confidence: fit.confidence, ..Ok(fit.pattern).into() },
-            Err(_) => Err(GaveUp::Limit("there are no examples")).into(),
+            Err(FitError::NoExamples) => Err(GaveUp::Limit("there are no examples")).into(),
+            Err(FitError::Tolerate(error)) => Err(unfit(error).into()).into(),
         }
     }
 }

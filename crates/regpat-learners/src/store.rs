@@ -1,10 +1,10 @@
 use regpat_core::{Pattern, Source, Stop};
 use wide::u8x16;
 
+/// The bytes in a vector.
+pub(crate) const LANES: usize = 16;
 /// A search looks at one vector, and at the byte after it.
-const WINDOW: usize = 17;
-/// Beyond this many symbols of a block, a search stops comparing once no place is left.
-const SHORT_BLOCK: usize = 4;
+const WINDOW: usize = LANES + 1;
 /// Lets a search start at any place.
 const PADDING: [u8; WINDOW] = [0; WINDOW];
 
@@ -99,26 +99,39 @@ impl Store {
 }
 
 /// The place just after the first `block` in `text[from..end]`. Examples are too short for `memmem`'s
-/// set-up to pay. `text` is [`Store::text`].
-#[inline]
-pub(crate) fn find(text: &[u8], block: &[u8], mut from: usize, end: usize) -> Option<usize> {
-    if let [symbol] = block {
-        return past(text, *symbol, from, end);
-    }
+/// set-up to pay. `text` must go on for [`LANES`] bytes after `end`.
+#[inline(always)]
+pub(crate) fn find(
+    text: &[u8],
+    block: &[impl Copy + Into<u16>],
+    mut from: usize,
+    end: usize,
+) -> Option<usize> {
     while from + block.len() <= end {
-        let hits = block.iter().enumerate().try_fold(u32::MAX, |hits, (offset, &symbol)| {
-            let near = u8x16::from_array(*text[from + offset..].first_chunk()?);
-            // A short block is compared whole, since a branch would cost more than it saves.
-            let hits = hits & near.simd_eq(u8x16::splat(symbol)).to_bitmask();
-            (offset < SHORT_BLOCK || hits != 0).then_some(hits)
-        });
-        if let Some(hits @ 1..) = hits {
-            return Some(from + hits.trailing_zeros() as usize + block.len())
-                .filter(|&at| at <= end);
+        let hits = hits(text, from, block);
+        if hits != 0 {
+            let after = from + hits.trailing_zeros() as usize + block.len();
+            return (after <= end).then_some(after);
         }
-        from += WINDOW - 1;
+        from += LANES;
     }
     None
+}
+
+/// Bit i says whether `block` starts at `at + i`.
+#[inline(always)]
+pub(crate) fn hits(text: &[u8], at: usize, block: &[impl Copy + Into<u16>]) -> u16 {
+    let mut hits = u16::MAX;
+    for (offset, &symbol) in block.iter().enumerate() {
+        let lanes = text[at + offset..at + offset + LANES].try_into().unwrap_or_default();
+        let symbol = u8x16::splat(symbol.into() as u8);
+        hits &= u8x16::from_array(lanes).simd_eq(symbol).to_bitmask() as u16;
+        // A branch after every symbol would cost more than it saves.
+        if offset % 4 == 3 && hits == 0 {
+            break;
+        }
+    }
+    hits
 }
 
 /// The place just after the first `symbol` in `text[from..end]`, where `text` is [`Store::text`].
@@ -152,7 +165,7 @@ pub(crate) fn past_unbounded(
     let (mut window, mut near) = look(from)?;
     while near == 0 {
         std::hint::cold_path();
-        from += WINDOW - 1;
+        from += LANES;
         if from >= end {
             return None;
         }

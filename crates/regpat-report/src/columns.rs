@@ -5,7 +5,7 @@ use regpat_harness::{
 };
 
 use crate::numbers::{SCIENTIFIC_FROM, exact, grouped, readable};
-use crate::table::{Column, ColumnKind, Entry, Table};
+use crate::table::{Column, Entry, Style, Table};
 
 /// The unit of the bounds in the paper's Figure 1.
 const TRILLION: f64 = 1e12;
@@ -21,7 +21,7 @@ impl Table {
         let mut columns = setting_columns(&rows.iter().collect::<Vec<_>>(), &results.axes);
         if rows.iter().any(|row| row.summary.trials != results.trials) {
             let done = rows.iter().map(|row| grouped(row.summary.trials.into(), 0));
-            columns.push(Column::new("trials", ColumnKind::Value, done));
+            columns.push(Column::values("trials", done));
         }
         for measure in Measure::ALL {
             let theirs: Vec<_> = rows.iter().map(|row| published(row, measure)).collect();
@@ -33,7 +33,7 @@ impl Table {
             let mut ours: Vec<_> = rows.iter().map(|row| estimate(row, measure)).collect();
             let here = |c: &&Compared| c.sweep == results.name && c.measure == measure;
             check.disagreements().filter(here).for_each(|c| ours[c.row].disagrees = true);
-            columns.push(Column::new(heading(measure), ColumnKind::Value, ours));
+            columns.push(Column::values(&heading(measure), ours));
             if is_published {
                 columns.push(published_column(theirs));
             }
@@ -44,7 +44,7 @@ impl Table {
             {
                 let bounds =
                     rows.iter().map(|row| row.lower_bound.map(readable).unwrap_or_default());
-                columns.push(Column::new("lower bound", ColumnKind::Value, bounds));
+                columns.push(Column::values("lower bound", bounds));
             }
         }
         columns.extend(bound_columns(results));
@@ -63,18 +63,18 @@ fn failure_columns(rows: &[CellResult]) -> Vec<Column> {
     let mut columns = Vec::new();
     if rows.iter().any(|row| row.summary.gave_up > 0) {
         let cells = rows.iter().map(|row| count(row.summary.gave_up));
-        columns.push(Column::new("gave up", ColumnKind::Value, cells));
+        columns.push(Column::values("gave up", cells));
     }
     let misses = rows.iter().map(|row| row.summary.misses.unwrap_or_default());
     if misses.clone().any(|misses| misses != Misses::default()) {
         let cells = misses.map(|m| [m.too_wide, m.too_narrow, m.neither].map(count).join(" / "));
-        columns.push(Column::new("too wide / narrow / neither", ColumnKind::Value, cells));
+        columns.push(Column::values("too wide / narrow / neither", cells));
     }
     let sure = rows.iter().map(|row| row.summary.calibration.sure());
     if sure.clone().any(|sure| sure.is_some()) {
         let text = |sure: Claims| format!("{} of {}", count(sure.wrong), count(sure.answers));
         let cells = sure.map(|sure| sure.map(text).unwrap_or_default());
-        columns.push(Column::new("sure but wrong", ColumnKind::Value, cells));
+        columns.push(Column::values("sure but wrong", cells));
     }
     columns
 }
@@ -88,10 +88,10 @@ pub(crate) fn setting_columns(rows: &[&CellResult], axes: &[String]) -> Vec<Colu
     let fallback = ["learner".to_owned()];
     let column = |axis: &String| {
         let is_number = rows.iter().any(|row| row.settings.number(axis).is_some());
-        let kind = if is_number { ColumnKind::NumericSetting } else { ColumnKind::Setting };
+        let style = if is_number { Style::NumericLabel } else { Style::Label };
         Column::new(
-            axis.replace('_', " "),
-            kind,
+            &axis.replace('_', " "),
+            style,
             rows.iter().map(|row| setting(&row.settings, axis)),
         )
     };
@@ -162,11 +162,7 @@ pub(crate) fn published(row: &CellResult, measure: Measure) -> Option<String> {
 }
 
 fn published_column(values: Vec<Option<String>>) -> Column {
-    Column::new(
-        "published",
-        ColumnKind::Published,
-        values.into_iter().map(Option::unwrap_or_default),
-    )
+    Column::new("published", Style::Published, values.into_iter().map(Option::unwrap_or_default))
 }
 
 fn bound_columns(results: &Results) -> Vec<Column> {
@@ -184,7 +180,7 @@ fn bound_columns(results: &Results) -> Vec<Column> {
     if ours.iter().any(Option::is_some) {
         let heading = if in_trillions { "upper bound (×10¹²)" } else { "upper bound" };
         let cells = show(&ours).into_iter().map(Option::unwrap_or_default);
-        columns.push(Column::new(heading, ColumnKind::Value, cells));
+        columns.push(Column::values(heading, cells));
         columns.extend(theirs.iter().any(Option::is_some).then(|| published_column(show(&theirs))));
     }
     columns

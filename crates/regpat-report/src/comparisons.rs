@@ -5,7 +5,7 @@ use regpat_harness::{CellResult, Check, Compared, Measure, Pair, Results};
 use crate::columns::{describe, estimate, heading, published, setting, setting_columns};
 use crate::groups::group_by;
 use crate::numbers::{grouped, readable};
-use crate::table::{Column, ColumnKind, Entry, Table};
+use crate::table::{Column, Entry, Style, Table};
 
 impl Table {
     /// The short table that the config asks for, if any: its threshold, or the cheapest settings.
@@ -22,17 +22,17 @@ impl Table {
             shared_columns(&pairs.iter().map(|p| row(p, 0)).collect::<Vec<_>>(), &shared);
         for (side, name) in ["A", "B"].into_iter().enumerate() {
             let names = pairs.iter().map(|pair| describe(&row(pair, side).settings, &own));
-            columns.push(Column::new(name, ColumnKind::Setting, names));
+            columns.push(Column::labels(name, names));
         }
         for (side, name) in ["only A correct", "only B correct"].into_iter().enumerate() {
             let counts = pairs.iter().map(|pair| grouped(pair.alone_correct[side].into(), 0));
-            columns.push(Column::new(name, ColumnKind::Value, counts));
+            columns.push(Column::values(name, counts));
         }
         let p_value = |pair: &Pair| match pair.p_value {
             ..1e-3 => "< 0.001".to_owned(),
             p_value => grouped(p_value, 3),
         };
-        columns.push(Column::new("p", ColumnKind::Value, pairs.iter().map(p_value)));
+        columns.push(Column::values("p", pairs.iter().map(p_value)));
         let ratio = |pair: &Pair| Entry {
             text: pair.examples.map(|ratio| readable(ratio.value)).unwrap_or_default(),
             interval: (pair.examples.map(|ratio| ratio.interval))
@@ -40,11 +40,7 @@ impl Table {
             disagrees: false,
         };
         if !results.fixed_samples {
-            columns.push(Column::new(
-                "examples, B ÷ A",
-                ColumnKind::Value,
-                pairs.iter().map(ratio),
-            ));
+            columns.push(Column::values("examples, B ÷ A", pairs.iter().map(ratio)));
         }
         Some(Self { columns })
     }
@@ -76,17 +72,13 @@ impl Table {
             let mean = (logarithms.sum::<f64>() / whole.len() as f64).exp();
             let counts = chosen.iter().map(|row| row.as_ref().map(examples));
             let counts = counts.chain([Some(mean).filter(|mean| mean.is_finite())]);
-            columns.push(Column::new(
-                name,
-                ColumnKind::Value,
-                counts.map(|n| n.map_or("none".into(), readable)),
-            ));
+            columns.push(Column::values(name, counts.map(|n| n.map_or("none".into(), readable))));
             let settings = chosen
                 .iter()
                 .map(|row| row.as_ref().map(|row| describe(&row.settings, &parameters)));
             let settings: Vec<_> = settings.chain([None]).map(Option::unwrap_or_default).collect();
             if settings.iter().any(|text| !text.is_empty()) {
-                columns.push(Column::new("with", ColumnKind::Setting, settings));
+                columns.push(Column::labels("with", settings));
             }
         }
         Some(Self { columns })
@@ -99,26 +91,23 @@ impl Table {
             check.comparisons.iter().filter(|c| c.sweep == results.name).collect();
         let rows: Vec<_> = compared.iter().map(|c| &results.rows[c.row]).collect();
         let mut columns = setting_columns(&rows, &results.axes);
-        let mut add = |name, kind, text: &dyn Fn(&CellResult, &Compared) -> String| {
+        let mut add = |name, style, text: &dyn Fn(&CellResult, &Compared) -> String| {
             let cells = rows.iter().zip(&compared).map(|(row, compared)| text(row, compared));
-            columns.push(Column::new(name, kind, cells));
+            columns.push(Column::new(name, style, cells));
         };
-        add("value", ColumnKind::Setting, &|_, c| heading(c.measure));
-        add("ours", ColumnKind::Value, &|row, c| estimate(row, c.measure).text);
-        add("published", ColumnKind::Value, &|row, c| {
-            published(row, c.measure).unwrap_or_default()
-        });
-        add("would pass", ColumnKind::Value, &|_, c| {
+        add("value", Style::Label, &|_, c| heading(c.measure));
+        add("ours", Style::Value, &|row, c| estimate(row, c.measure).text);
+        add("published", Style::Value, &|row, c| published(row, c.measure).unwrap_or_default());
+        add("would pass", Style::Value, &|_, c| {
             let show = |x| if Measure::is_total(c.measure) { grouped(x, 0) } else { readable(x) };
             <[f64; 2]>::from(check.tolerance(c)).map(show).join("–")
         });
-        add("verdict", ColumnKind::Setting, &|_, c| match check
-            .disagreements()
-            .any(|other| other == c)
-        {
-            true => "differs".to_owned(),
-            false => if check.has_power(c) { "agrees" } else { "cannot tell" }.to_owned(),
-        });
+        let verdict = |c: &Compared| match check.has_power(c) {
+            _ if check.disagreements().any(|other| other == c) => "differs",
+            true => "agrees",
+            false => "cannot tell",
+        };
+        add("verdict", Style::Label, &|_, c| verdict(c).to_owned());
         (!rows.is_empty()).then_some(Self { columns })
     }
 }

@@ -12,7 +12,7 @@ use regpat_harness::{Calibration, CellResult, Claims, Measure, Results, Settings
 use crate::columns::{describe, is_informative};
 use crate::comparisons::split_axes;
 use crate::groups::group_by;
-use crate::table::{Column, ColumnKind, Table};
+use crate::table::{Column, Table};
 use crate::threshold::Thresholds;
 use axis::Axis;
 use layout::{choose_x, place};
@@ -155,29 +155,13 @@ impl Table {
         });
         let fits: Vec<_> = fits.collect();
         let mut columns = vec![
-            Column::new(
-                "of",
-                ColumnKind::Setting,
-                fits.iter().map(|(chart, ..)| chart.y.title.clone()),
-            ),
-            Column::new(
-                "by",
-                ColumnKind::Setting,
-                fits.iter().map(|(chart, ..)| chart.x.title.clone()),
-            ),
+            Column::labels("of", fits.iter().map(|(chart, ..)| chart.y.title.clone())),
+            Column::labels("by", fits.iter().map(|(chart, ..)| chart.x.title.clone())),
         ];
         if fits.iter().any(|(_, line, _)| !line.is_empty()) {
-            columns.push(Column::new(
-                "for",
-                ColumnKind::Setting,
-                fits.iter().map(|&(_, line, _)| line.clone()),
-            ));
+            columns.push(Column::labels("for", fits.iter().map(|&(_, line, _)| line.clone())));
         }
-        columns.push(Column::new(
-            "exponent",
-            ColumnKind::Value,
-            fits.iter().map(|(.., fit)| fit.to_string()),
-        ));
+        columns.push(Column::values("exponent", fits.iter().map(|(.., fit)| fit.to_string())));
         (!fits.is_empty()).then_some(Self { columns })
     }
 }

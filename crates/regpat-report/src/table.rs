@@ -12,14 +12,15 @@ pub struct Table {
 #[derive(Clone, Debug)]
 pub(crate) struct Column {
     heading: String,
-    kind: ColumnKind,
+    style: Style,
     cells: Vec<Entry>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ColumnKind {
-    Setting,
-    NumericSetting,
+pub(crate) enum Style {
+    /// Text, which is set flush left.
+    Label,
+    NumericLabel,
     Value,
     /// Belongs to the column before it.
     Published,
@@ -40,11 +41,19 @@ impl From<String> for Entry {
 
 impl Column {
     pub(crate) fn new(
-        heading: impl Into<String>,
-        kind: ColumnKind,
+        heading: &str,
+        style: Style,
         cells: impl IntoIterator<Item = impl Into<Entry>>,
     ) -> Self {
-        Self { heading: heading.into(), kind, cells: cells.into_iter().map(Into::into).collect() }
+        Self { heading: heading.into(), style, cells: cells.into_iter().map(Into::into).collect() }
+    }
+
+    pub(crate) fn values(heading: &str, cells: impl IntoIterator<Item = impl Into<Entry>>) -> Self {
+        Self::new(heading, Style::Value, cells)
+    }
+
+    pub(crate) fn labels(heading: &str, cells: impl IntoIterator<Item = String>) -> Self {
+        Self::new(heading, Style::Label, cells)
     }
 
     pub(crate) fn push(&mut self, text: String) {
@@ -56,8 +65,8 @@ impl Table {
     /// A GitHub-flavoured Markdown table.
     pub fn markdown(&self) -> String {
         let table = self.laid_out(markdown_text, true, '|');
-        let rule = |(width, column): (u16, &Column)| match column.kind {
-            ColumnKind::Setting => "-".repeat(width.max(1).into()),
+        let rule = |(width, column): (u16, &Column)| match column.style {
+            Style::Label => "-".repeat(width.max(1).into()),
             _ => format!("{:->1$}", ":", usize::from(width)),
         };
         // The library's own rule does not say how a column is aligned.
@@ -69,7 +78,7 @@ impl Table {
 
     /// A bare `tabular`, which needs the `booktabs` package and no other.
     pub fn latex(&self) -> String {
-        let align = |column: &Column| if column.kind == ColumnKind::Setting { 'l' } else { 'r' };
+        let align = |column: &Column| if column.style == Style::Label { 'l' } else { 'r' };
         let table = self.laid_out(latex_text, true, '&');
         let mut lines = table.lines().map(|line| format!("{}\\\\\n", &line[1..]));
         format!(
@@ -90,15 +99,15 @@ impl Table {
     /// A published value shares its heading with ours, to keep the table narrow.
     pub(crate) fn html(&self) -> Markup {
         let groups: Vec<_> =
-            self.columns.chunk_by(|_, next| next.kind == ColumnKind::Published).collect();
+            self.columns.chunk_by(|_, next| next.style == Style::Published).collect();
         html! {
             table {
                 thead { tr { @for group in &groups {
-                    th.text[group[0].kind == ColumnKind::Setting] colspan=(group.len()) { (group[0].heading) }
+                    th.text[group[0].style == Style::Label] colspan=(group.len()) { (group[0].heading) }
                 }}}
                 tbody { @for row in 0..self.height() { tr { @for column in &self.columns {
                     @let cell = &column.cells[row];
-                    td.text[column.kind == ColumnKind::Setting].published[column.kind == ColumnKind::Published].off[cell.disagrees] {
+                    td.text[column.style == Style::Label].published[column.style == Style::Published].off[cell.disagrees] {
                         (cell.text)
                         @if let Some(interval) = &cell.interval { small { (interval) } }
                     }
@@ -130,7 +139,7 @@ impl Table {
             table.add_row(self.columns.iter().map(|column| text(&column.cells[row])));
         }
         for (laid, column) in table.column_iter_mut().zip(&self.columns) {
-            if column.kind != ColumnKind::Setting {
+            if column.style != Style::Label {
                 laid.set_cell_alignment(CellAlignment::Right);
             }
         }

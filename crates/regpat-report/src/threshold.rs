@@ -5,7 +5,7 @@ use regpat_harness::{CellResult, Results};
 use crate::columns::{setting, setting_columns};
 use crate::groups::group_by;
 use crate::numbers::readable;
-use crate::table::{Column, ColumnKind, Table};
+use crate::table::{Column, Table};
 
 pub(crate) struct Thresholds<'r> {
     pub(crate) heading: String,
@@ -53,7 +53,7 @@ impl Table {
         let Thresholds { heading, axes, groups } = Thresholds::of(results)?;
         let column = |heading: &str, value: fn(&Group) -> Option<f64>| {
             let cells = groups.iter().map(|group| value(group).map_or("none".to_owned(), readable));
-            Column::new(heading, ColumnKind::Value, cells)
+            Column::values(heading, cells)
         };
         let mut columns =
             setting_columns(&groups.iter().map(|g| g.first).collect::<Vec<_>>(), &axes);

@@ -118,6 +118,11 @@ impl Options {
         folder.commit()?;
         let table = Table::digest(&results).unwrap_or_else(|| Table::of(&results));
         print_table(&results.title, &table)?;
+        let mut cells = results.rows.iter().zip(1..);
+        if let Some((_, cell)) = cells.find(|(row, _)| row.summary.gave_up == results.trials) {
+            let advice = format!("every trial of cell {cell} gave up; --replay {cell}:1 shows why");
+            Terminal::note(format_args!("{}: {advice}", sweep.name()));
+        }
         match Table::exponents(&results) {
             Some(exponents) => Terminal::print(&format!("{}\n", exponents.plain()))?,
             None if results.layout.exponent => Terminal::note(format_args!(

@@ -116,7 +116,10 @@ impl<'d> Section<'d> {
         known: &[&'k str],
     ) -> Result<Vec<(&'k str, Self)>, Fault> {
         let mut found = Vec::new();
-        for parent in self.tables(key)?.unwrap_or_default() {
+        let tables: Vec<_> = known.iter().map(|kind| format!("[{key}.{kind}]")).collect();
+        let advice = |cause| self.blame(key, format!("{cause}: add {}", tables.join(" or ")));
+        let parents = self.tables(key).map_err(|_| advice(format!("each {key} is a table")))?;
+        for parent in parents.unwrap_or_default() {
             parent.allow_only(key, known)?;
             for kind in parent.entries().filter_map(|(name, ..)| known.iter().find(|k| **k == name))
             {
@@ -125,8 +128,7 @@ impl<'d> Section<'d> {
             }
         }
         if found.is_empty() {
-            let tables: Vec<_> = known.iter().map(|kind| format!("[{key}.{kind}]")).collect();
-            return Err(self.blame(key, format!("a {key} is missing: add {}", tables.join(" or "))));
+            return Err(advice(format!("a {key} is missing")));
         }
         Ok(found)
     }

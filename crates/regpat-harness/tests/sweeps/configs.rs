@@ -43,6 +43,8 @@ fn mistakes_at_the_top_are_marked_and_explained() {
         ("examples = [3, 0]", "0", "from 1 to"),
     ];
     assert_marked("trials = 5", &cases);
+    let listed = format!("learner = ['hlrp', 'lrp']\n{}", BASE.replace("[learner.hlrp]", ""));
+    assert!(refusal(&listed, &[]).contains("each learner is a table: add [learner.hlrp] or"));
     assert!(refusal("", &[]).contains("add [target.blocks] or"));
 }
 
@@ -86,6 +88,7 @@ fn mistakes_in_a_learner_are_marked_and_explained() {
         ("[learner.hlrp]\nlength_factor = nan", "nan", "finite"),
         ("[learner.hlrp]\nexamples = [10, 20]", "examples", "goes at the top"),
         ("[learner.hlrp]\n[learner.hlrp]", "hlrp", "only as [[table]]"),
+        ("[learner.fit]\ntolerate = [0, 0.2, 1]", "1]", "at least 0 and below 1"),
         ("[learner.lrp]\ndelta = 1", "1", "below 1"),
         ("[learner.lrp]\nsize = 1e39", "1e39", "can be counted"),
         (&grid, &list[..100], "limit of 10000 cells"),

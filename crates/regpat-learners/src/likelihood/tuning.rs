@@ -224,18 +224,18 @@ pub(super) mod masking {
     pub(crate) const ALIKE: f64 = 0.7;
 }
 
-/// Tuned on planted and conditioned sources like those of `tests/learners/likelihood_sources.rs`, on other
-/// seeds, for the fewest false answers and then the most right ones.
+/// Tuned on planted and conditioned sources like those of `tests/learners/likelihood_sources.rs`,
+/// on other seeds, for the fewest false answers and then the most right ones.
 pub(super) mod rivals {
     /// The cost of each rival model against the paper's: odds of 20 to 1.
     pub(crate) const MODEL_COST: f64 = 3.0;
-    /// A subset holds little of the evidence if it holds less than this share.
+    /// The subset holds little of the evidence if it holds less than this share.
     pub(crate) const LITTLE: f64 = 0.5;
     /// The rivals get one in this many of the steps allowed on a source: about 0.2 s.
     pub(crate) const WORK_SHARE: u64 = 64;
-    /// The most examples in a subset, the most symbols, and the most pairs of places for blocks.
+    /// The most examples in the subset on which they are weighed, the most symbols, and the most pairs of places for blocks.
     pub(crate) const SUBSET: (usize, usize, f64) = (512, 1 << 15, 400_000.0);
-    /// A subset has at least this many examples, if the sample does.
+    /// That subset has at least this many examples, if the sample does.
     pub(crate) const LEAST_SUBSET: usize = 8;
     /// A neighbour is plainly worse if it loses this much in each example,
     pub(crate) const FAR_WORSE: f64 = 0.5;

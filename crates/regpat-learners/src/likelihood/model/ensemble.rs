@@ -15,7 +15,7 @@ use crate::likelihood::tuning::rivals::{FAR_WORSE, FAR_WORSE_IN_ALL, MODEL_COST,
 /// Scores a pattern by the sum of its likelihoods under three models: the paper's, the same on a
 /// background with memory or drift, and planted blocks. So a model counts as far as it fits.
 ///
-/// The evidence comes from a *subset*, a part of the sample, since the rivals are slow. A pattern
+/// The evidence comes from a *subset* of the sample, since the rivals are slow. A pattern
 /// may miss examples there. Those are taken for background, and saying which they are has a cost.
 pub(crate) struct Ensemble<'a> {
     sample: &'a Sample,

@@ -1,10 +1,8 @@
 //! The examples in hand, laid out for scanning sixteen symbols at a time.
 
-use wide::u8x16;
-
 use super::hypothesis::{Element, Hypothesis, VARIABLE};
+use crate::store::{LANES, find, hits};
 
-const LANES: usize = 16;
 /// Examples taken through a pattern side by side, so that their scans overlap in the processor.
 pub(crate) const BATCH: usize = 32;
 
@@ -204,16 +202,8 @@ impl Scanner<'_> {
     /// What follows the first `block` in `span`.
     #[inline(always)]
     pub(crate) fn after(self, span: Span, block: &[Element]) -> Option<Span> {
-        let (mut at, end) = (span.start as usize, span.end as usize);
-        while at + block.len() <= end {
-            let hits = self.hits(at, block);
-            if hits != 0 {
-                let start = at + hits.trailing_zeros() as usize + block.len();
-                return (start <= end).then_some(Span { start: start as u32, end: span.end });
-            }
-            at += LANES;
-        }
-        None
+        let start = find(self.0, block, span.start as usize, span.end as usize)?;
+        Some(Span { start: start as u32, ..span })
     }
 
     /// What precedes the last `block` in `span`.
@@ -222,7 +212,7 @@ impl Scanner<'_> {
         let (start, mut end) = (span.start as usize, span.end as usize);
         while start + block.len() <= end {
             let last = end - block.len();
-            let hits = self.hits(last + 1 - LANES, block);
+            let hits = hits(self.0, last + 1 - LANES, block);
             if hits != 0 {
                 let end = last - hits.leading_zeros() as usize;
                 return (start <= end).then_some(Span { start: span.start, end: end as u32 });
@@ -244,21 +234,5 @@ impl Scanner<'_> {
             span.start = end - block.len() as u32 + 1;
             Some(Span { start: span.start - 1, end })
         })
-    }
-
-    /// Bit i says whether `block` starts at `at + i`.
-    #[inline(always)]
-    fn hits(self, at: usize, block: &[Element]) -> u16 {
-        let mut hits = u16::MAX;
-        for (offset, &element) in block.iter().enumerate() {
-            let lanes: [u8; LANES] =
-                self.0[at + offset..at + offset + LANES].try_into().unwrap_or_default();
-            hits &=
-                u8x16::from_array(lanes).simd_eq(u8x16::splat(element as u8)).to_bitmask() as u16;
-            if offset % 4 == 3 && hits == 0 {
-                break;
-            }
-        }
-        hits
     }
 }
