@@ -94,13 +94,18 @@ impl Pattern {
             Gaps::Uniform(least, most) => Lengths::uniform(least, most),
             Gaps::Geometric(mean) => Lengths::geometric(mean),
         });
-        let mut options = SampleOptions::default();
-        options.alphabet = convert::alphabet(alphabet)?;
-        options.length = length.map(|(least, most)| least..=most);
-        options.gaps = gaps.transpose().map_err(invalid)?;
-        (options.frequencies, options.markov, options.max_length) =
-            (frequencies, markov, max_length);
-        (options.errors, options.junk, options.seed) = (errors, junk, seed);
+        let options = SampleOptions {
+            alphabet: convert::alphabet(alphabet)?,
+            frequencies,
+            markov,
+            length: length.map(|(least, most)| least..=most),
+            max_length,
+            gaps: gaps.transpose().map_err(invalid)?,
+            errors,
+            junk,
+            seed,
+            ..Default::default()
+        };
         let (job, pattern) = (Job::new(), self.pattern.clone());
         let stop = job.stop.clone();
         let drawn: Vec<_> = job.run(py, move || {
