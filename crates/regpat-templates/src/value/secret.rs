@@ -15,8 +15,8 @@ const MASK: &[u8] = b"***";
 const SCHEMES: [&[u8]; 4] = [b"bearer", b"basic", b"digest", b"token"];
 
 /// `text` with `***` for each value under a key that names a secret, for the credentials in each
-/// URL, for the password on the command line of a known program, and for each bearer token and each
-/// token that shows its issuer.
+/// URL, for the password on the command line of a known program, and for each bearer token, each
+/// token that shows its issuer, and each full line of a key in PEM.
 ///
 /// ```
 /// let masked = regpat_templates::without_secrets(b"GET ftp://ada:tin@example.org/?api_key=k3y&n=1");
@@ -74,7 +74,7 @@ pub(crate) fn secrets(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
             _ if at < end => None,
             b'=' | b':' | b' ' | b'>' => credentials(text, at).or_else(|| secret_after(text, at)),
             b'-' => password_option(text, at),
-            _ => token(text, at),
+            _ => token(text, at).or_else(|| key_line(text, at)),
         };
         secret.inspect(|secret| end = secret.end)
     })
@@ -90,6 +90,22 @@ fn token(text: &[u8], start: usize) -> Option<Range<usize>> {
     let is_marked = |mark: &str| text[start..].starts_with(mark.as_bytes());
     (head.iter().all(|&byte| is_in_token(byte)) && words::TOKEN_STARTS.split(' ').any(is_marked))
         .then(|| start..run_end(text, start, is_in_token))
+}
+
+/// The line of base64 at `start`, if it is as long as those of a key in PEM (RFC 7468) or OpenSSH's.
+/// Lines are masked one by one, so the key's header is not at hand.
+fn key_line(text: &[u8], start: usize) -> Option<Range<usize>> {
+    const LENGTHS: [usize; 2] = [64, 70];
+    matches!(text[..start], [] | [.., b' ' | b'\t' | b'\n' | b'"'] | [.., b'\\', b'n'])
+        .then_some(())?;
+    let end = run_end(text, start, |byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte));
+    let has = |class: fn(&u8) -> bool| text[start..end].iter().any(class);
+    let is_key = LENGTHS.contains(&(end - start))
+        && matches!(text[end..], [] | [b' ' | b'\n' | b'"' | b'\\', ..])
+        && [u8::is_ascii_uppercase, u8::is_ascii_lowercase, u8::is_ascii_digit]
+            .into_iter()
+            .all(has);
+    is_key.then_some(start..end)
 }
 
 /// The password that the option whose dash is at `dash` gives to a known program: `mysql -pS3cret`.

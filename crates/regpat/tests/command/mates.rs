@@ -43,6 +43,9 @@ fn structure(folder: &Folder, files: &[&str]) -> crate::Run {
 fn each_mate_is_mined_by_itself() {
     let folder = library();
     assert_eq!(structure(&folder, &["1.fq", "2.fq.gz"]).ok(), "16C12M +T\n");
+    assert_eq!(structure(&folder, &["1.fq", "2.fq.gz", "--top", "1"]).ok(), "16C12M +T\n");
+    let csv = folder.run(&["mine", "1.fq", "2.fq.gz", "--csv"], "").ok();
+    assert!(csv.lines().filter_map(|row| row.rsplit(',').next()).eq(["mate", "1", "2"]), "{csv}");
     let all = folder.run(&["mine", "1.fq", "2.fq.gz", "--json", "--values"], "").json();
     let facts = |template: &Value| {
         let slots = template["slots"].as_array().unwrap().iter();

@@ -51,7 +51,7 @@ pub(crate) struct Args {
     reading: ReadingArgs,
     #[command(flatten)]
     window: WindowArgs,
-    /// Print only this many of the commonest templates
+    /// Print only this many of the commonest templates, for each mate
     #[arg(long, value_name = "N", conflicts_with = "per_line")]
     top: Option<NonZeroUsize>,
     /// Give each template's first and last time, and each slot's commonest values, quantiles or range
@@ -122,7 +122,14 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 
 /// `profiles` are empty unless the slots' values are wanted.
 fn print_templates(all: &[Template], profiles: &[Profile], args: &Args) -> Result<()> {
-    let (top, rest) = all.split_at(args.top.map_or(all.len(), |top| top.get().min(all.len())));
+    // `--top` counts the templates of each mate, which stand together.
+    let is_top = |at: &usize| {
+        let earlier = args.top.and_then(|top| at.checked_sub(top.get()));
+        earlier.is_none_or(|earlier| all[earlier].mate() != all[*at].mate())
+    };
+    let places = || (0..all.len()).filter(is_top);
+    let top: &[_] = &Vec::from_iter(places().map(|at| all[at].clone()));
+    let profiles: &[_] = &Vec::from_iter(places().filter_map(|at| profiles.get(at).cloned()));
     let records = |templates: &[Template]| templates.iter().map(|t| t.count).sum::<u64>();
     if args.style.json {
         let list = json::templates_with_values(top, profiles, args.format);
@@ -139,8 +146,9 @@ fn print_templates(all: &[Template], profiles: &[Profile], args: &Args) -> Resul
         let mates = all.last().and_then(Template::mate).unwrap_or(1) as u64;
         Output::Coloured.print(table(top, profiles, records(all) / mates, args.format)?)?;
     }
-    if !rest.is_empty() {
-        let (templates, lines) = (counted(rest.len(), "template"), counted(records(rest), "line"));
+    if top.len() < all.len() {
+        let templates = counted(all.len() - top.len(), "template");
+        let lines = counted(records(all) - records(top), "line");
         note(format_args!("not shown: {templates} with {lines}"));
     }
     Ok(())
@@ -188,13 +196,15 @@ fn note_odd(templates: &[Template]) {
 }
 
 fn print_csv(templates: &[Template], args: &Args) -> Result<()> {
-    const NAMES: [&str; 4] = ["id", "count", "template", "example"];
-    Rows::print_header(args.style, &NAMES)?;
+    let mut names = vec!["id", "count", "template", "example"];
+    names.extend(templates.first().and_then(Template::mate).map(|_| "mate"));
+    Rows::print_header(args.style, &names)?;
     let mut rows = Rows::new(args.style);
     for template @ Template { id, count, example, .. } in templates {
         let (id, text) = (id.to_string(), args.format.of_template(template));
         let cells = [Cell::Id(&id), Cell::Number(*count), Cell::Text(&text), Cell::Text(example)];
-        rows.push(NAMES.into_iter().zip(cells))?;
+        let mate = template.mate().map(|mate| Cell::Number(mate as u64));
+        rows.push(names.iter().copied().zip(cells.into_iter().chain(mate)))?;
     }
     rows.print()
 }
