@@ -39,7 +39,7 @@
 //! [`patterns`] has the types of every part of a template, and [`io`] those of input.
 //!
 //! The default feature `cli` builds the `regpat` command. A program can do without it:
-//! `regpat = { version = "0.2", default-features = false }`.
+//! `regpat = { version = "0.3", default-features = false }`.
 
 #[cfg(feature = "cli")]
 pub mod cli;

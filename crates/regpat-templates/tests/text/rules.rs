@@ -47,7 +47,8 @@ fn faults(case: &str) -> Vec<String> {
 #[test]
 fn each_case_gives_its_templates_and_tells_known_lines_from_new() {
     let cases =
-        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/rules.txt")).unwrap();
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/text/rules.txt"))
+            .unwrap();
     let report = |case: &str| {
         let (name, faults) = (case.lines().next()?, faults(case));
         (!faults.is_empty()).then(|| format!("{name}\n{}\n", faults.join("\n")))

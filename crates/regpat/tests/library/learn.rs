@@ -1,4 +1,4 @@
-//! The front door, for programs.
+//! `learn` and `Corpus`.
 
 use std::io::Cursor;
 
