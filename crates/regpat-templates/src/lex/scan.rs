@@ -14,7 +14,7 @@ use crate::record::envelope::Envelope;
 use crate::shape::{Tag, Value};
 use crate::tuning::{MAX_JSON_DEPTH, MAX_OPTION_ARGUMENTS, MIN_COMMAND, MIN_OPTIONS};
 use crate::value::recognise::{kind_of, recognise};
-use crate::value::secret::{password_option, secret_after};
+use crate::value::secret::{next_key_line, password_option, secret_after};
 use crate::vocabulary::{Meaning, Role};
 
 /// Replaces `values` with those of `text`, in order. None of them reaches over an LF.
@@ -27,7 +27,7 @@ pub(crate) fn find_values(text: &[u8], values: &mut Vec<Value>) {
             0 => scanner.envelopes(),
             _ => scanner.start += class_length(&text[start..end]),
         }
-        scanner.scan(end, 0);
+        scanner.scan_rest(0);
         start = end + 1;
     }
     // In a shape a NUL starts a tag, so each one in the text must be in a value.
@@ -95,6 +95,17 @@ impl<'a> Scanner<'a> {
             (self.start, self.pairs) = (self.scan(end, 0), None);
             self.mark(self.start, Tag::Inside);
         }
+    }
+
+    /// Reads all values from the start on. A line of a key is one value, whatever it seems to hold.
+    fn scan_rest(&mut self, depth: usize) {
+        while let Some(key) = next_key_line(self.line, self.start) {
+            self.start = self.scan(key.start, depth);
+            if self.start < key.end {
+                self.start = self.secret(self.start..key.end);
+            }
+        }
+        self.scan(self.line.len(), depth);
     }
 
     /// Reads the values that start before `limit`, and gives the place after them and after `limit`.
@@ -273,7 +284,7 @@ impl<'a> Scanner<'a> {
             self.value(value, SlotKind::Json);
         } else if key.is(Role::MessageKey) && depth < MAX_JSON_DEPTH {
             for Range { start, end } in between_escapes(line, value) {
-                Scanner::new(&line[..end], start, self.values).scan(end, depth + 1);
+                Scanner::new(&line[..end], start, self.values).scan_rest(depth + 1);
             }
         } else {
             self.value(value.clone(), kind_of(&line[value]));

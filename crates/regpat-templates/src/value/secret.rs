@@ -92,20 +92,33 @@ fn token(text: &[u8], start: usize) -> Option<Range<usize>> {
         .then(|| start..run_end(text, start, is_in_token))
 }
 
-/// The line of base64 at `start`, if it is as long as those of a key in PEM (RFC 7468) or OpenSSH's.
-/// Lines are masked one by one, so the key's header is not at hand.
+/// The line of base64 at `start`, if it is as long and as random as those of a key. Lines are masked one
+/// by one, so the key's header is not at hand.
 fn key_line(text: &[u8], start: usize) -> Option<Range<usize>> {
-    const LENGTHS: [usize; 2] = [64, 70];
     matches!(text[..start], [] | [.., b' ' | b'\t' | b'\n' | b'"'] | [.., b'\\', b'n'])
         .then_some(())?;
-    let end = run_end(text, start, |byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte));
-    let has = |class: fn(&u8) -> bool| text[start..end].iter().any(class);
-    let is_key = LENGTHS.contains(&(end - start))
+    let end = run_end(text, start, is_base64);
+    let count = |class: fn(&u8) -> bool| text[start..end].iter().copied().filter(class).count();
+    let is_key = KEY_LINES.contains(&(end - start))
         && matches!(text[end..], [] | [b' ' | b'\n' | b'"' | b'\\', ..])
-        && [u8::is_ascii_uppercase, u8::is_ascii_lowercase, u8::is_ascii_digit]
-            .into_iter()
-            .all(has);
+        && count(u8::is_ascii_uppercase).min(count(u8::is_ascii_lowercase)) >= MIN_OF_EACH_CASE
+        && count(|byte| !byte.is_ascii_alphabetic()) > 0;
     is_key.then_some(start..end)
+}
+
+/// The first line of a key in `text` that starts at `floor` or later.
+pub(crate) fn next_key_line(text: &[u8], floor: usize) -> Option<Range<usize>> {
+    let [shortest, longest] = KEY_LINES;
+    // No such line fits between two of these places, so the other bytes need no look.
+    (floor + shortest..=text.len()).step_by(shortest).find_map(|inside| {
+        let start =
+            run_start(text, floor.max(inside.saturating_sub(longest + 1)), inside, is_base64);
+        key_line(text, start + usize::from(start < inside && text[..start].ends_with(b"\\")))
+    })
+}
+
+fn is_base64(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
 }
 
 /// The password that the option whose dash is at `dash` gives to a known program: `mysql -pS3cret`.
@@ -197,6 +210,11 @@ fn is_secret_key(key: &[u8]) -> bool {
         && (is_joined || Meaning::of_key_end(key).is(Role::SecretKey))
 }
 
+/// The lengths of a full line of a key in PEM (RFC 7468), and of one that OpenSSH writes.
+const KEY_LINES: [usize; 2] = [64, 70];
+/// The fewest letters of each case in such a line. Random ones have 26 on average, and fewer than this
+/// about once in 100,000 lines, while a path or a name has few capitals.
+const MIN_OF_EACH_CASE: usize = 10;
 /// The most bytes of a key that are looked at. Its end decides.
 const MAX_KEY: usize = 64;
 /// The most bytes between the name of a program and its option for a password.

@@ -48,3 +48,33 @@ fn the_same_options_of_other_programs_are_shown() {
         assert_eq!(*without_secrets(line.as_bytes()), *line.as_bytes());
     }
 }
+
+const KEY_LINE: &str = "CNnSg/PqZ6K5OERbC8VWAAAAB+Jvb/RAdmQBAgMEBQYqWIELyGGJtoswae/wKxTz";
+
+#[test]
+fn no_part_of_a_line_of_a_key_is_kept() {
+    let forms =
+        ["§", "WARN read 7 bytes: § at 9", r#"bad key "BEGIN\n§\nEND""#, r#"{"msg":"a\n§\n"}"#];
+    for (form, key) in forms.iter().flat_map(|form| [(form, ""), (form, "abcDEF")]) {
+        let key = [KEY_LINE, key].concat();
+        assert_hidden(form, &key);
+        let mut miner = Miner::new();
+        miner.add(b"the keys of the day are these, and no others");
+        miner.add(form.replace('§', &key).as_bytes());
+        let stored = miner.to_bytes();
+        let is_kept = |part: &[u8]| stored.windows(part.len()).any(|kept| kept == part);
+        assert!(!key.as_bytes().windows(5).any(is_kept), "{}", stored.escape_ascii());
+    }
+}
+
+#[test]
+fn other_words_as_long_as_a_line_of_a_key_are_shown() {
+    for word in [
+        "/home/runner/work/MyShop2/MyShop2/src/main/java/org/example/Cart",
+        "ERRORERRORERRORERRORERRORERRORERRORERRORERRORERRORERRORERROR0xab",
+        "AnAbstractSingletonProxyFactoryBeanIsNotToBeUsedByATestOfThisKit",
+    ] {
+        assert_eq!(word.len(), KEY_LINE.len());
+        assert_eq!(*without_secrets(word.as_bytes()), *word.as_bytes());
+    }
+}

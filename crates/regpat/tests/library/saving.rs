@@ -69,9 +69,9 @@ fn no_secret_is_saved_or_shared() {
             format!("ERROR bad env {{\"name\":\"DB_PASSWORD\",\"value\":\"{word}\"}}\n"),
             format!("ERROR in CREATE USER ann IDENTIFIED BY '{word}'\n"),
             format!("ERROR cannot post to https://hooks.slack.com/services/T0/{word}\n"),
-            format!("ERROR bad key\n-----BEGIN PRIVATE KEY-----\nMC4C+{word:Q<59}\n"),
+            format!("ERROR bad key\n-----BEGIN PRIVATE KEY-----\nMC4CAqfwbq+{word:Q<53}\n"),
             format!(
-                "ERROR bad file \"-----BEGIN OPENSSH PRIVATE KEY-----\\nb3Bl/{word:A<65}\\n\"\n"
+                "ERROR bad file \"-----BEGIN OPENSSH PRIVATE KEY-----\\nb3BlbnNz/{word:A<61}\\n\"\n"
             ),
             format!("INFO sent Authorization: Bearer {word}\n"),
             format!("{{\"msg\":\"login\",\"api_key\":\"{word}\"}}\n"),
