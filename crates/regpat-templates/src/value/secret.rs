@@ -97,6 +97,7 @@ fn token(text: &[u8], start: usize) -> Option<Range<usize>> {
 fn key_line(text: &[u8], start: usize) -> Option<Range<usize>> {
     matches!(text[..start], [] | [.., b' ' | b'\t' | b'\n' | b'"'] | [.., b'\\', b'n'])
         .then_some(())?;
+    text[start..].first_chunk::<{ KEY_LINES[0] }>().filter(|head| is_all_base64(head))?;
     let end = run_end(text, start, is_base64);
     let count = |class: fn(&u8) -> bool| text[start..end].iter().copied().filter(class).count();
     let is_key = KEY_LINES.contains(&(end - start))
@@ -108,17 +109,23 @@ fn key_line(text: &[u8], start: usize) -> Option<Range<usize>> {
 
 /// The first line of a key in `text` that starts at `floor` or later.
 pub(crate) fn next_key_line(text: &[u8], floor: usize) -> Option<Range<usize>> {
-    let [shortest, longest] = KEY_LINES;
-    // No such line fits between two of these places, so the other bytes need no look.
-    (floor + shortest..=text.len()).step_by(shortest).find_map(|inside| {
-        let start =
-            run_start(text, floor.max(inside.saturating_sub(longest + 1)), inside, is_base64);
-        key_line(text, start + usize::from(start < inside && text[..start].ends_with(b"\\")))
+    // Such a line covers a chunk of half its length, wherever it starts.
+    const HALF: usize = KEY_LINES[0] / 2;
+    let chunks = (floor..).step_by(HALF).zip(text[floor..].as_chunks::<HALF>().0);
+    chunks.filter(|(_, chunk)| is_all_base64(chunk)).find_map(|(inside, _)| {
+        let start = run_start(text, floor.max(inside.saturating_sub(HALF)), inside, is_base64);
+        let is_escape = text[..start].ends_with(b"\\");
+        key_line(text, start + usize::from(is_escape))
     })
 }
 
+/// It does not stop early, so that all bytes are tested at once.
+fn is_all_base64<const N: usize>(chunk: &[u8; N]) -> bool {
+    chunk.iter().fold(true, |all, &byte| all & is_base64(byte))
+}
+
 fn is_base64(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
+    byte.is_ascii_alphanumeric() | (byte == b'+') | (byte == b'/') | (byte == b'=')
 }
 
 /// The password that the option whose dash is at `dash` gives to a known program: `mysql -pS3cret`.

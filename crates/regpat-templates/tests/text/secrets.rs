@@ -1,6 +1,6 @@
 //! Secrets are masked in examples, and stay out of files and stored miners.
 
-use regpat_templates::{Miner, update_templates, without_secrets};
+use regpat_templates::{Miner, mine, update_templates, without_secrets};
 
 /// Lines with a secret in the place of `§`.
 const FORMS: &[&str] = &[
@@ -76,5 +76,15 @@ fn other_words_as_long_as_a_line_of_a_key_are_shown() {
     ] {
         assert_eq!(word.len(), KEY_LINE.len());
         assert_eq!(*without_secrets(word.as_bytes()), *word.as_bytes());
+    }
+}
+
+#[test]
+fn a_line_of_a_key_is_one_slot_wherever_it_starts() {
+    for (padding, mark) in (0..70).flat_map(|padding| [(padding, " "), (padding, r"\n")]) {
+        let before = format!("we have read{}{mark}", "!".repeat(padding));
+        let mined = mine([format!("{before}{KEY_LINE}"), "and that is all we did".into()]);
+        let template = mined.templates().iter().find(|one| one.example.starts_with(b"we")).unwrap();
+        assert_eq!(template.slots.len(), 1, "{}", template.pattern);
     }
 }
