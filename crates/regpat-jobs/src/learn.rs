@@ -7,7 +7,7 @@ mod paper;
 
 use std::collections::BTreeMap;
 
-use regpat_core::{LineKind, Pattern, Strays, Template, Tolerance, is_blank};
+use regpat_core::{LineKind, Strays, Template, Tolerance, is_blank};
 use regpat_learners::{FitOptions, Hlrp, Likelihood, Verdict};
 use regpat_templates as templates;
 use xxhash_rust::xxh3::xxh3_64;
@@ -73,8 +73,13 @@ pub fn learn_with(
     if learned.missed.len() > tolerance.of(examples.len()) {
         return Err(LearnError::Misses { missed: learned.missed.len(), pattern: learned.pattern });
     }
-    let negatives = matches(&learned.pattern, options.negatives);
+    let negatives = learned.matches(options.format, options.negatives);
     if !negatives.is_empty() {
+        // If the template matches a negative, the literal one may not.
+        if method == Method::Template && !options.literal {
+            let literal = LearnOptions { method: Some(method), literal: true, ..*options };
+            return learn_with(lines, &literal);
+        }
         return Err(LearnError::Negatives { closest: learned.pattern, negatives });
     }
     if examples.len() < lines.len() {
@@ -132,18 +137,14 @@ fn by_likelihood(examples: &[&[u8]], options: &LearnOptions) -> Result<Learned, 
     })
 }
 
-/// If the template matches a negative, the literal one may not.
 fn by_template(
     examples: &[&[u8]],
     tolerate: Tolerance,
     options: &LearnOptions,
 ) -> Result<Learned, LearnError> {
-    let &LearnOptions { negatives, literal, .. } = options;
+    let literal = options.literal;
     let asked = templates::GeneralizationOptions { literal, tolerate, ..Default::default() };
     let found = templates::learn(examples, &asked).ok_or(LearnError::NoExamples)?;
-    if !literal && !matches(&found.pattern, negatives).is_empty() {
-        return by_template(examples, tolerate, &LearnOptions { literal: true, ..*options });
-    }
     let strays = found.without_strays.as_ref().map(|rest| {
         let mut strays = Strays::missed_by(rest.pattern.clone(), examples);
         strays.lines = misses(rest, examples);
@@ -169,10 +170,4 @@ fn misses(template: &Template, lines: &[&[u8]]) -> Vec<usize> {
     }
     let mut spans = Vec::new();
     (0..lines.len()).filter(|&index| !template.fits(lines[index], &mut spans)).collect()
-}
-
-/// The indices of the `lines` that match.
-fn matches(pattern: &Pattern, lines: &[&[u8]]) -> Vec<usize> {
-    let matcher = pattern.matcher();
-    (0..lines.len()).filter(|&index| matcher.is_match(lines[index])).collect()
 }

@@ -33,6 +33,7 @@ pub(crate) fn learn(
         let options = LearnOptions {
             method,
             negatives: &negatives.examples(),
+            format,
             tolerate,
             literal,
             block_length,

@@ -91,6 +91,11 @@ def test_no_pattern_is_an_exception_with_the_closest():
     assert (error.closest, error.matched_negatives[0].line) == ("job * ok", 2)
 
 
+def test_the_forms_of_a_list_avoid_negatives_in_a_regex():
+    ids = [f"PO-{n * 1999:05}" for n in range(50)]
+    assert str(regpat.learn(ids, negatives=["PO-123"], format="regex")) == "^PO-[0-9]{5}$"
+
+
 def test_diff_gives_the_json_the_report_and_the_page(command, log, lines, tmp_path):
     new = tmp_path / "new.log"
     kept = [line for line in lines if "busy" not in line]

@@ -8,7 +8,8 @@ use crate::format::Format;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Learned {
-    /// Matches every line that is neither blank nor [`missed`](Self::missed), and no negative.
+    /// Matches every line that is neither blank nor [`missed`](Self::missed). In the
+    /// [`format`](crate::LearnOptions::format) that was asked for, it matches no negative.
     pub pattern: Pattern,
     /// The learner that found it, and on what grounds.
     pub evidence: Evidence,
@@ -67,6 +68,17 @@ impl Learned {
     pub fn text_without_strays(&self, notation: Format) -> Option<Vec<u8>> {
         let plain = Template::new(self.strays.as_ref()?.pattern.clone(), []);
         Some(notation.of_numbered(self.format_without_strays.clone().unwrap_or(plain)))
+    }
+
+    /// The indices of the `lines` that its [`text`](Self::text) in this notation matches.
+    pub(super) fn matches(&self, notation: Format, lines: &[&[u8]]) -> Vec<usize> {
+        let format = self.format().filter(|_| matches!(notation, Format::Regex | Format::Pcre));
+        let (matcher, mut spans) = (self.pattern.matcher(), Vec::new());
+        let is_match = |&index: &usize| match &format {
+            Some(format) => format.fits(lines[index], &mut spans),
+            None => matcher.is_match(lines[index]),
+        };
+        (0..lines.len()).filter(is_match).collect()
     }
 
     /// Every index of a line, the evidence's too.

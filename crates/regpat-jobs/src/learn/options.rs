@@ -2,6 +2,8 @@ use std::fmt;
 
 use regpat_core::NonExhaustive;
 
+use crate::format::Format;
+
 /// How to [`learn_with`](crate::learn_with). The default is what [`learn`](crate::learn()) does.
 ///
 /// An option that the learner has no use for is an error.
@@ -11,6 +13,9 @@ pub struct LearnOptions<'a> {
     pub method: Option<Method>,
     /// Strings that the pattern must not match.
     pub negatives: &'a [&'a [u8]],
+    /// The notation in which the pattern will be used. A regular expression has the forms of a list
+    /// too, which may exclude negatives that the pattern alone would match.
+    pub format: Format,
     /// The share of the lines that the pattern may miss: at least 0, and below 1. Blank lines do
     /// not count, and a repeated line counts each time.
     pub tolerate: f64,

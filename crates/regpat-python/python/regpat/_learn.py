@@ -120,7 +120,7 @@ def learn(
     Args:
         lines: The examples. Blank lines are skipped.
         learner: By default `template` for text and lists, and `likelihood` for runs of symbols.
-        negatives: Strings that the pattern must not match.
+        negatives: Strings that the pattern, in the given `format`, must not match.
         tolerate: The share of the examples that the pattern may miss, such as 0.01.
         literal: In text, keep the constants that look like values.
         block_length: The length of every block, for `lrp`, `hlrp` and `shortest`.

@@ -112,6 +112,19 @@ fn negatives_are_avoided_or_named() {
 }
 
 #[test]
+fn the_forms_of_a_list_avoid_negatives_in_the_notations_that_have_them() {
+    let ids: String = (0..50).map(|n| format!("PO-{:05}\n", n * 1999)).collect();
+    let folder = Folder::new().with("wrong", "PO-123\nPO-1234X\n").with("right", "PO-77777\n");
+    let learn =
+        |file, format| folder.run(&["learn", "--negatives", file, "--format", format], &ids);
+    for format in ["regex", "pcre"] {
+        assert!(learn("wrong", format).ok().contains("[0-9]{5}"));
+        assert_eq!(learn("right", format).says("line 1 of them").status, Some(1));
+    }
+    assert_eq!(learn("wrong", "pattern").says("lines 1 and 2").status, Some(1));
+}
+
+#[test]
 fn the_papers_learners_print_only_what_matches_every_example() {
     let examples = sample("*012*2*", "012", 100_000, &["--max-length", "12"]);
     let examples: String = examples.lines().map(|line| format!("22{line}1\n")).collect();

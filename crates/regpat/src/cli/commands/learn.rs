@@ -59,6 +59,7 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     let options = LearnOptions {
         method: args.learner,
         negatives: &negatives.examples(),
+        format: args.format,
         tolerate: args.tolerate,
         literal: args.literal,
         block_length: args.block_length.map(usize::from),
