@@ -120,6 +120,7 @@ fn finding(event: &Event, lines: &Lines, diff: &Diff) -> Finding {
         event.iter().filter(|&&(at, _)| lines.all[at].place.0 == file).collect();
     quoted.sort_unstable();
     quoted.dedup_by_key(|(at, _)| *at);
+    let passage = quoted.into_iter().map(|&(at, is_context)| lines.all[at].quote(is_context));
 
     let values: Option<Vec<_>> = news().map(|(_, line)| line.record.value.as_deref()).collect();
     let value = values.and_then(|values| {
@@ -135,12 +136,9 @@ fn finding(event: &Event, lines: &Lines, diff: &Diff) -> Finding {
         step,
         old_count: templates.iter().map(|&template| diff.old_count(template)).sum(),
         new_count: records().filter(|line| line.record.is_new).count() as u64,
-        quotes: quoted
-            .into_iter()
-            .map(|&(at, is_context)| lines.all[at].quote(is_context))
-            .collect(),
+        value,
         has_failed: news().any(|(_, line)| line.record.has_failed),
-        ..Finding::new(Change::New, templates, value)
+        ..Finding::new(Change::New, templates, passage.collect())
     }
 }
 

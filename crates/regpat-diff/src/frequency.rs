@@ -143,8 +143,7 @@ impl CountedRuns<'_> {
         let quote = |(text, position)| Quote { text, position, kind: position, ..Quote::default() };
         (!templates.is_empty()).then(|| Finding {
             old_count: templates.iter().flat_map(count).sum(),
-            quotes: texts.into_iter().zip(0..).map(quote).collect(),
-            ..Finding::new(Change::Gone, templates, None)
+            ..Finding::new(Change::Gone, templates, texts.into_iter().zip(0..).map(quote).collect())
         })
     }
 }
@@ -155,15 +154,15 @@ impl Shift {
         let change = if factor > 1.0 { Change::More(factor) } else { Change::Less(factor) };
         let file = self.firsts[0].0;
         let firsts = self.firsts.iter().filter(|place| place.0 == file);
+        let quotes = firsts.filter_map(|&place| Some(lines.at(place)?.quote(false)));
         Finding {
             file: Some(lines.files[file].clone()),
             old_count: counts.old,
             new_count: counts.new,
-            quotes: firsts.filter_map(|&place| Some(lines.at(place)?.quote(false))).collect(),
             chance: Some(self.chance),
             has_failed,
             measure,
-            ..Finding::new(change, vec![self.template], None)
+            ..Finding::new(change, vec![self.template], quotes.collect())
         }
     }
 }

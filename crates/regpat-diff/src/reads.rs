@@ -70,8 +70,7 @@ pub(crate) fn compare(runs: &Runs, options: &DiffOptions) -> Result<Option<Diff>
         findings.push(Finding {
             file: Some(lines.files[file].clone()),
             new_count: diff.new_count(at),
-            quotes: own.map(|line| line.quote(false)).collect(),
-            ..Finding::new(Change::New, vec![at], None)
+            ..Finding::new(Change::New, vec![at], own.map(|line| line.quote(false)).collect())
         });
     }
     findings.extend(comparison.gone());

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use regpat_learners::Demand;
-use regpat_sampling::{DrawMethod, Presentation, SkippingSource, Stream};
+use regpat_sampling::{Method, Presentation, SkippingSource, Stream};
 use sysinfo::System;
 
 use crate::grid::source::Supply;
@@ -141,7 +141,7 @@ impl Sweep {
     fn draws_made(&self, cell: &Cell, id: TrialId) -> f64 {
         let Supply::BuiltIn(model, method) = &cell.supply else { return 0.0 };
         let asked = if model.is_papers() { 0.0 } else { self.demand(cell).draws };
-        if asked > 0.0 || *method == DrawMethod::Skipping || model.gaps.is_some() {
+        if asked > 0.0 || *method == Method::Skipping || model.gaps.is_some() {
             return asked;
         }
         // A trial on the skipping source counts the draws that the plain one would make.

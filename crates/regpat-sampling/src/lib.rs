@@ -53,7 +53,7 @@ pub use error::Error;
 pub use generator::Generator;
 pub use lengths::Lengths;
 pub use markov::Markov;
-pub use model::{DrawMethod, Model, Simulation};
+pub use model::{Method, Model, Simulation};
 pub use noise::Noise;
 pub use plain::PlainSource;
 pub use sampler::Sampler;

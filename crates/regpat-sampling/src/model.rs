@@ -16,13 +16,13 @@ use crate::{
 /// ```
 /// use rand::SeedableRng;
 /// use regpat_core::{Alphabet, Pattern};
-/// use regpat_sampling::{Distribution, DrawMethod, Lengths, Model, Noise, Stream};
+/// use regpat_sampling::{Distribution, Method, Lengths, Model, Noise, Stream};
 ///
 /// let mut model = Model::new(Distribution::new(Alphabet::new(*b"ACGT")?));
 /// model.gaps = Some(Lengths::uniform(5, 5)?);
 /// model.noise = Noise::default().with_errors(0.01)?;
 /// let target: Pattern = "*GAT*ACA*".parse()?;
-/// let mut source = model.source(&target, DrawMethod::Skipping, Stream::seed_from_u64(1))?;
+/// let mut source = model.source(&target, Method::Skipping, Stream::seed_from_u64(1))?;
 /// assert_eq!(source.next_positive(100, 1)?.len(), 21);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -44,7 +44,7 @@ pub struct Model {
 /// Which source makes the draws. Both have one law.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum DrawMethod {
+pub enum Method {
     /// It counts the draws that a learner would skip, without making them.
     #[default]
     Skipping,
@@ -99,14 +99,14 @@ impl Model {
     pub fn source(
         &self,
         target: &Pattern,
-        method: DrawMethod,
+        method: Method,
         mut stream: Stream,
     ) -> Result<Box<dyn Source>, Error> {
         let (law, noise) = (&self.distribution, self.noise);
         if self.is_papers() {
             return Ok(match method {
-                DrawMethod::Skipping => Box::new(SkippingSource::new(target, law, stream)?),
-                DrawMethod::Plain => Box::new(PlainSource::new(target, law, stream)?),
+                Method::Skipping => Box::new(SkippingSource::new(target, law, stream)?),
+                Method::Plain => Box::new(PlainSource::new(target, law, stream)?),
             });
         }
         self.check(target)?;
@@ -120,10 +120,10 @@ impl Model {
                     true
                 }))
             }
-            (None, Some(markov), DrawMethod::Skipping) => {
+            (None, Some(markov), Method::Skipping) => {
                 Box::new(SkippingSource::with_markov(target, law, markov, stream)?)
             }
-            (None, Some(_), DrawMethod::Plain) => Box::new(self.by_definition(target, stream)?),
+            (None, Some(_), Method::Plain) => Box::new(self.by_definition(target, stream)?),
             (None, None, _) => Self::new(law.clone()).source(target, method, stream)?,
         };
         Ok(Box::new(Noisy { clean, noise, background, stream: noise_stream, word: Vec::new() }))

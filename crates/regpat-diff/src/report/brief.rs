@@ -60,7 +60,7 @@ pub(crate) fn arranged(mut findings: Vec<Finding>, has_baseline: bool) -> Vec<Fi
         if most > 0 {
             calm_lines -=
                 if finding.change == Change::New && is_calm { size.min(calm_lines) } else { 0 };
-            finding.best(most).into_iter().for_each(|at| finding.quotes[at].is_in_brief = true);
+            finding.best(most).into_iter().for_each(|at| finding.passage[at].is_in_brief = true);
             (finding.shown, left) = (true, left - 1);
         }
     }
@@ -89,15 +89,16 @@ fn put_causes_first(findings: &mut [Finding]) {
 /// Gives the rows of one screen to the findings that may hold the cause, a line at a time.
 fn fill_screen(findings: &mut [Finding]) {
     let likely = findings.iter().enumerate().filter(|(_, finding)| finding.is_likely);
-    let places = |(at, finding): (usize, &Finding)| (0..finding.quotes.len()).map(move |n| (at, n));
+    let places =
+        |(at, finding): (usize, &Finding)| (0..finding.passage.len()).map(move |n| (at, n));
     let mut lines: Vec<_> = likely.flat_map(places).collect();
-    let heads: Vec<_> = findings.iter().map(|finding| heads(&finding.quotes)).collect();
-    let weight = |&(at, number): &(usize, usize)| findings[at].quotes[number].weight;
+    let heads: Vec<_> = findings.iter().map(|finding| heads(&finding.passage)).collect();
+    let weight = |&(at, number): &(usize, usize)| findings[at].passage[number].weight;
     lines.sort_by_key(|line| Reverse(weight(line)));
     lines.truncate(MAX_CANDIDATES);
     let least = lines.first().map_or(0, weight) - UNLIKELY;
     let missing_head = |finding: &Finding, head: Option<usize>| {
-        head.filter(|&head| !finding.quotes[head].is_in_brief)
+        head.filter(|&head| !finding.passage[head].is_in_brief)
     };
     let mut screen = Screen { room: SCREEN - 1, least, ..Screen::default() };
 
@@ -108,7 +109,7 @@ fn fill_screen(findings: &mut [Finding]) {
         // An indented line makes sense only under its head, which therefore comes first.
         let number = missing_head(&findings[at], heads[at][number]).unwrap_or(number);
         let rows = screen.rows(&findings[at], number);
-        let quote = &mut findings[at].quotes[number];
+        let quote = &mut findings[at].passage[number];
         screen.kinds.entry(quote.kind).or_default().push(quote.text.clone());
         *screen.lines.entry(at).or_default() += 1;
         screen.room -= rows;
@@ -153,9 +154,9 @@ struct Screen {
 impl Screen {
     /// The rows that a finding's line would take.
     fn rows(&self, finding: &Finding, number: usize) -> usize {
-        let near = finding.quotes[number.saturating_sub(1)..].iter().take(3);
+        let near = finding.passage[number.saturating_sub(1)..].iter().take(3);
         let touches =
-            |other: &&Quote| other.position.abs_diff(finding.quotes[number].position) == 1;
+            |other: &&Quote| other.position.abs_diff(finding.passage[number].position) == 1;
         match near.filter(touches).filter(|other| other.is_in_brief).count() {
             // It fills a gap of one line, and so takes the row of the gap's mark.
             2 => 0,
@@ -167,7 +168,7 @@ impl Screen {
 
     /// What a line of the finding at `at` would be worth here. None if it stays off.
     fn offer(&self, finding: &Finding, at: usize, number: usize) -> Option<i32> {
-        let (quote, rows) = (&finding.quotes[number], self.rows(finding, number));
+        let (quote, rows) = (&finding.passage[number], self.rows(finding, number));
         let loss = match rows {
             _ if quote.is_in_brief || quote.is_context && !finding.shown => return None,
             0 => return Some(i32::MAX),

@@ -25,13 +25,15 @@ pub struct Finding {
     pub old_count: u64,
     /// Its records in the new log.
     pub new_count: u64,
-    /// Its lines in the new log and their context, rising. Of very many, it has the first. If its
-    /// templates are gone, it has one line of each from an old log.
+    /// Its own lines in the new log, rising. Of very many, it has the first. If its templates are
+    /// gone, it has one line of each from an old log. An [`excerpt`](Self::excerpt) has their context too.
     pub quotes: Vec<Quote>,
     /// The chance of such a change if nothing had changed, where that was tested.
     pub chance: Option<f64>,
     /// The new value, if that is what has changed.
     pub value: Option<NewValue>,
+    /// Its quotes among their context.
+    pub(crate) passage: Vec<Quote>,
     pub(crate) has_failed: bool,
     /// Whether it is a new failure, or has a line that may well be the cause of one.
     pub(crate) is_likely: bool,
@@ -102,7 +104,7 @@ pub struct Quote {
 }
 
 impl Finding {
-    pub(crate) fn new(change: Change, templates: Vec<usize>, value: Option<NewValue>) -> Self {
+    pub(crate) fn new(change: Change, templates: Vec<usize>, passage: Vec<Quote>) -> Self {
         Self {
             change,
             shown: false,
@@ -112,9 +114,10 @@ impl Finding {
             templates,
             old_count: 0,
             new_count: 0,
-            quotes: Vec::new(),
+            quotes: passage.iter().filter(|quote| !quote.is_context).cloned().collect(),
             chance: None,
-            value,
+            value: None,
+            passage,
             has_failed: false,
             is_likely: false,
             has_same_step: false,
@@ -124,7 +127,7 @@ impl Finding {
 
     /// The numbers of its own lines in its [`file`](Self::file).
     pub fn lines(&self) -> impl Iterator<Item = u64> {
-        self.quotes.iter().filter(|quote| !quote.is_context).filter_map(|quote| quote.line)
+        self.quotes.iter().filter_map(|quote| quote.line)
     }
 
     /// Whether it tells of a failure that is new, or has become more frequent.
@@ -134,30 +137,29 @@ impl Finding {
 
     /// The one of its own lines that says most.
     pub fn example(&self) -> Option<&Quote> {
-        let own = self.quotes.iter().filter(|quote| !quote.is_context);
-        own.min_by_key(|quote| Reverse(quote.weight))
+        self.quotes.iter().min_by_key(|quote| Reverse(quote.weight))
     }
 
     /// The lines that a short report shows, in order. `None` stands for a gap.
     pub fn brief(&self) -> Vec<Option<&Quote>> {
-        with_gaps(self.quotes.iter().filter(|quote| quote.is_in_brief))
+        with_gaps(self.passage.iter().filter(|quote| quote.is_in_brief))
     }
 
     /// The `most` lines that say most, in order. `None` stands for a gap.
     pub fn excerpt(&self, most: usize) -> Vec<Option<&Quote>> {
-        with_gaps(self.best(most).into_iter().map(|at| &self.quotes[at]))
+        with_gaps(self.best(most).into_iter().map(|at| &self.passage[at]))
     }
 
-    /// The places of the `most` lines that say most, rising. Of many, repeats are left out.
+    /// The places in its passage of the `most` lines that say most, rising. Of many, repeats are left out.
     pub(crate) fn best(&self, most: usize) -> Vec<usize> {
-        let mut best: Vec<_> = (0..self.quotes.len()).collect();
+        let mut best: Vec<_> = (0..self.passage.len()).collect();
         if best.len() > most {
             let order =
                 |quote: &Quote| (quote.is_context, !quote.is_in_brief, Reverse(quote.weight));
-            best.sort_by_key(|&at| order(&self.quotes[at]));
+            best.sort_by_key(|&at| order(&self.passage[at]));
             let (mut kinds, mut count) = (HashSet::default(), 0..);
             best.retain(|&at| {
-                kinds.insert(self.quotes[at].kind) | (count.next() < Some(LEAST_QUOTED))
+                kinds.insert(self.passage[at].kind) | (count.next() < Some(LEAST_QUOTED))
             });
             best.truncate(most);
             best.sort_unstable();

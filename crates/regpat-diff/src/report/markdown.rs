@@ -39,7 +39,7 @@ impl Diff {
 }
 
 fn lines(finding: &Finding, excerpt: &[Option<&Quote>]) -> String {
-    let width = finding.quotes.last().map_or(0, |quote| quote.place().len());
+    let width = finding.passage.last().map_or(0, |quote| quote.place().len());
     let line = |quote: &Option<&Quote>| match quote {
         Some(quote) => format!("{:>width$}{} {}\n", quote.place(), quote.mark(), quote.shown()),
         None => format!("{:>width$}\n", "⋮"),

@@ -17,7 +17,7 @@ use crate::runs::Runs;
 /// let failed = Input::stream("failed", &b"job 7 started\nfatal: disk is full\n"[..]);
 /// let diff = Diff::of(vec![passed], failed, &DiffOptions::default())?;
 /// assert_eq!(diff.findings[0].change, Change::New);
-/// assert_eq!(diff.findings[0].example().unwrap().text, b"fatal: disk is full");
+/// assert_eq!(diff.findings[0].quotes[0].text, b"fatal: disk is full");
 /// assert_eq!(diff.findings[1].change, Change::Gone);
 /// # Ok::<(), regpat_jobs::Error>(())
 /// ```
@@ -122,9 +122,8 @@ impl Diff {
     /// A finding's [summary](Finding::summary), with its file and its command, and with how much of it
     /// `excerpt` shows.
     pub fn heading(&self, finding: &Finding, excerpt: &[Option<&Quote>]) -> String {
-        let is_own = |quote: &&Quote| !quote.is_context;
-        let shown = excerpt.iter().flatten().copied().filter(is_own).count();
-        let all = finding.quotes.iter().filter(is_own).count();
+        let shown = excerpt.iter().flatten().filter(|quote| !quote.is_context).count();
+        let all = finding.quotes.len();
         let size = if shown < all { format!("{shown} of ") } else { String::new() }
             + &counted(all, "line");
         let mut text = if self.old.is_empty() { size.clone() } else { finding.summary() };

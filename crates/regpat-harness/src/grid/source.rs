@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use regpat_core::{Alphabet, Frequencies, Pattern, Pol, Source};
 use regpat_sampling::{
-    Distribution, DrawMethod, Lengths, Markov, Model, Noise, Presentation, Simulation, Stream,
+    Distribution, Lengths, Markov, Method, Model, Noise, Presentation, Simulation, Stream,
 };
 use serde::{Deserialize, Serialize};
 
@@ -39,7 +39,7 @@ enum Kind {
 /// Where a cell's examples come from.
 #[derive(Clone)]
 pub(crate) enum Supply {
-    BuiltIn(Box<Model>, DrawMethod),
+    BuiltIn(Box<Model>, Method),
     Outside(Arc<dyn Simulation>),
 }
 
@@ -51,7 +51,7 @@ struct Raw {
     lengths: Option<RawLengths>,
     frequencies: Option<RawFrequencies>,
     presentation: Option<Presentation>,
-    method: DrawMethod,
+    method: Method,
     gaps: Option<RawLengths>,
     background: Option<RawBackground>,
     errors: Option<f64>,
@@ -231,7 +231,7 @@ impl Supply {
     /// The same law, by the quicker method.
     pub(crate) fn skipping(&self) -> Self {
         self.model()
-            .map_or(self.clone(), |model| Self::BuiltIn(model.clone().into(), DrawMethod::Skipping))
+            .map_or(self.clone(), |model| Self::BuiltIn(model.clone().into(), Method::Skipping))
     }
 
     pub(crate) fn check(&self, target: &Pattern, alphabet: &Alphabet) -> Result<(), String> {

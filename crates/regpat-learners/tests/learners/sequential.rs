@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use regpat_core::{Alphabet, Examples, Frequencies, Pattern, Source};
 use regpat_learners::{GaveUp, Learner, Outcome, Sequential, Told};
-use regpat_sampling::{Distribution, DrawMethod, Lengths, Markov, Model, Noise, Stream};
+use regpat_sampling::{Distribution, Lengths, Markov, Method, Model, Noise, Stream};
 
 fn model(symbols: usize) -> Model {
     Model::new(Distribution::new(Alphabet::of_size(symbols).unwrap()))
@@ -14,9 +14,7 @@ fn told(model: &Model) -> Told {
 }
 
 fn source(model: &Model, target: &str, seed: u64) -> Box<dyn Source> {
-    model
-        .source(&target.parse().unwrap(), DrawMethod::Skipping, Stream::seed_from_u64(seed))
-        .unwrap()
+    model.source(&target.parse().unwrap(), Method::Skipping, Stream::seed_from_u64(seed)).unwrap()
 }
 
 fn sample(model: &Model, target: &str, seed: u64, count: usize) -> Vec<Vec<u8>> {

@@ -3,8 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use regpat_core::{Ballot, Pattern, Source};
 use regpat_sampling::{
-    Distribution, DrawMethod, Generator, Lengths, Markov, Model, Noise, Presentation, Stepwise,
-    Stream,
+    Distribution, Generator, Lengths, Markov, Method, Model, Noise, Presentation, Stepwise, Stream,
 };
 
 use crate::{ALPHA, Histogram, observe, p_value, paper, tallies};
@@ -39,7 +38,7 @@ impl Case {
         model
     }
 
-    fn source(self, method: DrawMethod) -> Box<dyn Source> {
+    fn source(self, method: Method) -> Box<dyn Source> {
         self.model()
             .source(&self.target.parse().unwrap(), method, Stream::seed_from_u64(1))
             .unwrap()
@@ -105,11 +104,11 @@ fn each_agrees_with_its_twin_and_not_with_a_bent_one() {
         (Case { junk: 0.1, ..CLEAN }, Case { junk: 0.17, ..CLEAN }),
         (all, Case { junk: 0.3, ..all }),
     ] {
-        for method in [DrawMethod::Skipping, DrawMethod::Plain] {
+        for method in [Method::Skipping, Method::Plain] {
             assert!(likeness(&mut *case.source(method), &mut case.twin(), 5) > ALPHA, "{case:?}");
         }
         assert!(
-            likeness(&mut *case.source(DrawMethod::Skipping), &mut bias.twin(), 5) < ALPHA,
+            likeness(&mut *case.source(Method::Skipping), &mut bias.twin(), 5) < ALPHA,
             "{bias:?}"
         );
     }
@@ -129,7 +128,7 @@ fn a_markov_source_skips_as_the_plain_one_draws() {
         let source = |method, seed| {
             model.source(&target.parse().unwrap(), method, Stream::seed_from_u64(seed)).unwrap()
         };
-        let (mut a, mut b) = (source(DrawMethod::Skipping, 1), source(DrawMethod::Plain, 2));
+        let (mut a, mut b) = (source(Method::Skipping, 1), source(Method::Plain, 2));
         assert!(likeness(&mut *a, &mut *b, 150) > ALPHA, "{target}");
     }
 }
@@ -138,7 +137,7 @@ fn a_markov_source_skips_as_the_plain_one_draws() {
 fn tallies_and_generated_examples_agree_with_the_twin_too() {
     for case in [Case { errors: 0.1, ..CHAINED }, Case { junk: 0.3, ..PLANTED }] {
         let ballot = Ballot::new(paper(3).frequencies.alphabet().clone(), 1).unwrap();
-        let ours = tallies(&mut *case.source(DrawMethod::Skipping), ballot.clone(), &["0"]);
+        let ours = tallies(&mut *case.source(Method::Skipping), ballot.clone(), &["0"]);
         let theirs = tallies(&mut case.twin(), ballot, &["0"]);
         assert!(ours.iter().zip(&theirs).all(|(a, b)| p_value(a, b) > ALPHA), "{case:?}");
 
