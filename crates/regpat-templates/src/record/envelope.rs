@@ -59,13 +59,14 @@ fn time_end(line: &[u8], start: usize) -> Option<usize> {
         _ => return None,
     };
     let rest = line.get(clock..)?;
-    let padded = || std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
-    let head = zeroed(&rest.first_chunk().copied().unwrap_or_else(padded));
+    let is_clock = |text: &[u8; 8]| {
+        text[2] == b':' && text.map(|b| if b.is_ascii_digit() { b'0' } else { b }) == *b"00:00:00"
+    };
     let is_syslog = |after_month: &[u8]| matches!(after_month, b" 00 00:00:00" | b"  0 00:00:00");
-    let length = match &head {
-        b"0000-00-00T00:00" | b"0000-00-00 00:00" => 16,
-        [b'A'..=b'S', b'a'..=b'z', b'a'..=b'z', rest @ .., _] if is_syslog(rest) => 15,
-        _ if head.starts_with(b"00:00:00") => 8,
+    let length = match rest.first_chunk().map(zeroed).as_ref() {
+        Some(b"0000-00-00T00:00" | b"0000-00-00 00:00") => 16,
+        Some([b'A'..=b'S', b'a'..=b'z', b'a'..=b'z', rest @ .., _]) if is_syslog(rest) => 15,
+        _ if rest.first_chunk().is_some_and(is_clock) => 8,
         _ => return None,
     };
     let end = run_end(line, clock + length, |byte| matches!(byte, b'+'..=b':' | b'Z'));
