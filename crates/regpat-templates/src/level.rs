@@ -82,12 +82,20 @@ pub(crate) fn in_header(tokens: &[Token], start: usize) -> Option<(Level, usize)
         let is_key = next.is_mark(b"=") || next.is_mark(b"\"") && tokens[at + 2].is_mark(b":");
         let is_level = match word.text() {
             _ if is_key => false,
+            text @ [_, _, ..] if text.iter().all(u8::is_ascii_uppercase) => true,
+            _ if is_option(tokens, at) => false,
             // klog's letter touches the date, and Android's comes first or before a tag.
             [_] if next.kind == Kind::Value => next.padding().is_empty() || is_first,
             [_] => is_enclosed || is_first && (at > 0 || next.is_mark(b"/,")),
-            text if text.iter().all(u8::is_ascii_uppercase) => true,
             _ => is_enclosed || word.is_after_tab() || is_first && (at > 0 || next.is_mark(b":")),
         };
         is_level.then_some((level, at))
     })
+}
+
+/// Whether the word at `at` is the name of an option, as in `-E` and `--fatal-warnings`, unlike `-E-`.
+fn is_option(tokens: &[Token], at: usize) -> bool {
+    let mut dashes = tokens[..at].iter().rev().take_while(|token| token.is_mark(b"-"));
+    let is_closed = tokens[at + 1].is_mark(b"-") && tokens[at + 2].is_spaced();
+    !tokens[at].is_spaced() && dashes.any(Token::is_spaced) && !is_closed
 }

@@ -158,6 +158,13 @@ fn a_level_is_found_however_it_is_written() {
         (r#"{"level":400}"#, Some(Level::Error)),
         (r#"{"log.level":"debug"}"#, Some(Level::Debug)),
         (r#"{"@l":"Fatal"}"#, Some(Level::Fatal)),
+        ("/usr/bin/cpp -E oven.c", None),
+        ("/bin/grep -F /srv/tins", None),
+        ("./link --fatal oven.o", None),
+        ("07:00:01 -E- the oven is cold", Some(Level::Error)),
+        ("07:00:01 - E - the oven is cold", Some(Level::Error)),
+        ("[07:00:01]-E the oven is cold", Some(Level::Error)),
+        ("07:00:01 -ERR the oven is cold", Some(Level::Error)),
     ];
     for (line, level) in rows {
         assert_eq!(Entry::of_line(line.as_bytes()).level(), level, "{line}");

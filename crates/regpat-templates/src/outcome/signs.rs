@@ -136,17 +136,20 @@ fn is_count_line(tokens: &[Token]) -> bool {
 
 /// Whether a test runner has marked the line as that of a test that passed, whose name may say anything.
 fn has_passed(tokens: &[Token]) -> bool {
-    let is_word = |token: &&Token| token.is_word();
-    // TAP starts with `ok` and a number, and other runners end with dots and `ok`.
-    let is_ok = |pair: &[Token], at: usize, edge: Option<&Token>| {
-        pair[at].text() == b"ok" && edge.is_some_and(|edge| std::ptr::eq(edge, &pair[at]))
+    // TAP starts with `ok` and a number.
+    let is_tap = |first: usize| tokens[first].text() == b"ok" && tokens[first + 1].varies;
+    // Other runners end with dots and `ok`, and a check that has found nothing with dots and `no`.
+    let is_answer = |last: usize| match tokens[last].text() {
+        b"ok" => last > 0 && tokens[last - 1].is_mark(b"."),
+        b"no" if tokens[last + 1].kind == Kind::End => {
+            matches!(&tokens[..last], [.., a, b] if a.is_mark(b".") && b.is_mark(b"."))
+        }
+        _ => false,
     };
-    let is_marked = tokens.windows(2).any(|pair| {
-        is_ok(pair, 0, tokens.iter().find(is_word)) && pair[1].varies
-            || is_ok(pair, 1, tokens.iter().rfind(is_word)) && pair[0].text().ends_with(b".")
-    }) || tokens
-        .iter()
-        .any(|token| PASSES.split(' ').any(|mark| mark.as_bytes() == token.text()));
+    let is_mark = |token: &Token| PASSES.split(' ').any(|mark| mark.as_bytes() == token.text());
+    let is_marked = tokens.iter().position(Token::is_word).is_some_and(is_tap)
+        || tokens.iter().rposition(Token::is_word).is_some_and(is_answer)
+        || tokens.iter().any(is_mark);
     is_marked
         && !tokens.iter().any(|token| is_cross(token.text()) || token.text().starts_with(b"FAIL"))
 }

@@ -61,14 +61,16 @@ impl<'t> Entry<'t> {
             || self.inner().starts_with(b"##[group]Run ")
     }
 
-    /// Whether it is only a command, or a line of a script that a CI shows. That is no failure,
+    /// Whether it is only a command, or a line of a script that a CI or make shows. That is no failure,
     /// whatever its words.
     #[inline]
     pub fn is_echo(&self) -> bool {
         // GitHub Actions shows a script in bold cyan, after each line's time.
         let is_script = || memchr::memmem::find(self.written, b"Z \x1b[36;1m").is_some();
+        // In a recipe, each further line starts with a tab, and a backslash continues it.
+        let is_recipe = matches!(self.inner(), [b'\t', .., b' ' | b';', b'\\']);
         self.line_count == 1
-            && (self.is_command() || self.written.ends_with(b"\x1b[0m") && is_script())
+            && (self.is_command() || is_recipe || self.written.ends_with(b"\x1b[0m") && is_script())
     }
 
     /// How many lines it has.

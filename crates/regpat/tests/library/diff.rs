@@ -161,6 +161,13 @@ fn a_tests_mark_says_whether_it_failed_whatever_its_name() {
         ("--- PASS: reports an error (0.1s)", false),
         ("3 PASSED, 1 FAILED", true),
         ("+ echo error: no such file", false),
+        ("\techo 'the oven failed' ; \\", false),
+        ("\tcannot open C:\\oven\\", true),
+        ("command failed: bake \\", true),
+        ("looking for a broken clock... no", false),
+        ("the oven failed. no", true),
+        ("the oven failed... no /dev/gas", true),
+        ("/usr/bin/cpp -E oven.c", false),
     ] {
         assert_eq!(
             diff(&["start\n"], &["start\n", line]).findings[0].is_failure(),
