@@ -36,7 +36,7 @@ impl<T: Default> ShapeReader<T> {
     }
 
     /// None if `record` is blank. `prepare` sees the shape and the tokens of each new shape.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read<'a>(
         &'a mut self,
         record: &Entry<'a>,

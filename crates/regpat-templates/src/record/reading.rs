@@ -68,7 +68,10 @@ impl Reading {
     /// The text of the field, if one is asked for and `record` has it filled.
     #[inline]
     pub(crate) fn field_text(&self, record: &Entry) -> Option<Vec<u8>> {
-        let name = self.field.as_ref()?;
+        self.text_under(self.field.as_ref()?, record)
+    }
+
+    fn text_under(&self, name: &str, record: &Entry) -> Option<Vec<u8>> {
         // The field may be Docker's own.
         let value = field(&record.covered, name).or_else(|| field(record.first_line(), name))?;
         let inner = self.entries(&value).find(|inner| !is_blank(&inner.covered))?;

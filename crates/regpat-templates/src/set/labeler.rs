@@ -83,6 +83,7 @@ pub struct Labelled<'a> {
 
 impl Labelled<'_> {
     /// Whether its outcome is a failure, or it has a new 5xx where its template has had statuses.
+    #[inline]
     pub fn has_failed(&self) -> bool {
         self.outcome.failure().is_some()
             || self.is_new && self.fits.is_some() && self.outcome.may_be_server_error()
@@ -138,7 +139,7 @@ impl Cache {
         Self { reader, is_list, ..Self::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn label<'a>(
         &'a mut self,
         set: &TemplateSet,

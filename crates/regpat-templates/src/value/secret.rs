@@ -74,6 +74,8 @@ pub(crate) fn secrets(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
             _ if at < end => None,
             b'=' | b':' | b' ' | b'>' => credentials(text, at).or_else(|| secret_after(text, at)),
             b'-' => password_option(text, at),
+            // Most bytes are inside a word, where no secret starts. The letter of an escape is none.
+            _ if at > 1 && is_in_word(text[at - 1]) && text[at - 2] != b'\\' => None,
             _ => token(text, at).or_else(|| key_line(text, at)),
         };
         secret.inspect(|secret| end = secret.end)
