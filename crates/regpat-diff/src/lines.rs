@@ -6,7 +6,7 @@ use std::ops::Range;
 use regpat_core::{Template, is_blank, lines};
 use regpat_io::{Block, Input};
 use regpat_jobs::Error;
-use regpat_jobs::prose::{quoted_line, start_of};
+use regpat_jobs::prose::{Quoter, start_of};
 use regpat_jobs::records::whole_records;
 use regpat_templates::{Entry, Labeler, Labelled, Level, Reading, TemplateSet, without_secrets};
 use xxhash_rust::xxh3::xxh3_64;
@@ -76,6 +76,7 @@ struct Excerpt {
     /// Their positions skip the blank lines of this block, but not yet those of earlier ones.
     lines: Vec<Line>,
     blanks: u64,
+    quoter: Quoter,
     /// Whether it ends the file with a line that may be the start of a known one.
     may_be_cut_short: bool,
 }
@@ -238,7 +239,7 @@ impl Reader<'_> {
                 position: number - excerpt.blanks,
                 to_end: end.saturating_sub(number),
                 step: None,
-                text: quoted_line(line),
+                text: excerpt.quoter.quote(line),
                 kind: kind_of(line.inner()),
                 signs: own | Signs::of_text(line),
                 score: 0.0,

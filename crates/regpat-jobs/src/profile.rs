@@ -86,9 +86,11 @@ impl Profile {
             let (mut clock, mut last) = (Clock::of(input, None)?, 0);
             let finder = clock.as_ref().map(|clock| clock.finder.clone());
             let add = |(drafts, finder): &mut (HashMap<usize, Draft>, _), rows: &[Row]| {
+                let mut last_row = None;
                 let records = rows.chunk_by(|_, row| row.continues).filter_map(|rows| {
+                    let above = std::mem::replace(&mut last_row, rows.last());
                     let draft = drafts.entry(rows[0].template()?).or_default();
-                    draft.add(rows, lines + rows[0].record.line, finder)
+                    draft.add(above, rows, lines + rows[0].record.line, finder)
                 });
                 Ok((records.collect::<Vec<_>>(), rows.last().map_or(0, |row| row.record.line)))
             };
@@ -118,9 +120,15 @@ impl Profile {
 }
 
 impl Draft {
-    /// Adds the record of these `rows`, which starts at `place` in all inputs together. Its times are
-    /// given back.
-    fn add(&mut self, rows: &[Row], place: u64, finder: &mut Option<Finder>) -> Option<Stamped> {
+    /// Adds the record of these `rows`, which follows the row `above` and starts at `place` in all inputs
+    /// together. Its times are given back.
+    fn add(
+        &mut self,
+        above: Option<&Row>,
+        rows: &[Row],
+        place: u64,
+        finder: &mut Option<Finder>,
+    ) -> Option<Stamped> {
         let Row { label, has_failed, .. } = rows[0];
         let (slots, mut values) = (&label?.template().slots, Vec::new());
         let stamp =
@@ -140,7 +148,7 @@ impl Draft {
             }
         }
         self.failures += u64::from(has_failed);
-        self.examples.add(rows, place);
+        self.examples.add(above, rows, place);
         Some(Stamped { template: label?.index(), has_failed, stamp, values })
     }
 

@@ -1,7 +1,7 @@
 //! Counts and users' text, as notes and reports write them.
 
 use regpat_core::without_colour;
-use regpat_templates::{Entry, Reading, without_secrets};
+use regpat_templates::{Entry, Reading, ends_key, without_secrets};
 
 /// About the most bytes that a report keeps of a line.
 const KEPT_BYTES: usize = 500;
@@ -66,9 +66,25 @@ pub fn start_of(line: &[u8]) -> Vec<u8> {
     [&plain[..end], "…".as_bytes()].concat()
 }
 
-/// The [start](start_of) of `line` as a terminal would show it, without its secrets.
-pub fn quoted_line(line: &Entry) -> Vec<u8> {
-    start_of(&without_secrets(&Reading::default().text(line).unwrap_or_default()))
+/// Quotes a log's lines in their order, since a secret may go on from one to the next.
+#[derive(Default)]
+pub struct Quoter {
+    /// The line before, if it had a secret.
+    above: Vec<u8>,
+}
+
+impl Quoter {
+    /// The [start](start_of) of `line` as a terminal would show it, without its secrets.
+    pub fn quote(&mut self, line: &Entry) -> Vec<u8> {
+        let text = Reading::default().text(line).unwrap_or_default();
+        let inner = line.inner().trim_ascii();
+        let masked = match text.trim_ascii_end().strip_suffix(inner) {
+            Some(prefix) if ends_key(&self.above, inner) => [prefix, b"***"].concat().into(),
+            _ => without_secrets(&text),
+        };
+        self.above = if masked == text { Vec::new() } else { inner.to_vec() };
+        start_of(&masked)
+    }
 }
 
 /// [`printable`], but with tabs as spaces and without the blanks at its end.

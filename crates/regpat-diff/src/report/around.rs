@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use regpat_io::{Error, Input};
-use regpat_jobs::prose::quoted_line;
+use regpat_jobs::prose::Quoter;
 use regpat_templates::Entry;
 
 use crate::report::finding::Finding;
@@ -29,10 +29,11 @@ pub(crate) fn read(findings: &[Finding], logs: &[Input]) -> Result<Around, Error
     for log in logs {
         let Some(wanted) = all.get_mut(&log.to_string()) else { continue };
         let (mut found, last) = (BTreeMap::new(), wanted.keys().next_back().copied());
+        let mut quoter = Quoter::default();
         log.peek_while(|block| {
             let records = block.records().filter(|record| wanted.contains_key(&record.line));
             found.extend(
-                records.map(|record| (record.line, quoted_line(&Entry::of_line(record.text)))),
+                records.map(|record| (record.line, quoter.quote(&Entry::of_line(record.text)))),
             );
             block.records().next().map(|first| first.line) < last
         })?;

@@ -3,7 +3,7 @@
 use regpat_templates::Entry;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::prose::quoted_line;
+use crate::prose::Quoter;
 use crate::scan::Row;
 
 /// Of a longer record, so many lines are kept at each end.
@@ -27,14 +27,17 @@ pub(super) struct Examples([Option<((u64, u64), Example)>; 4]);
 
 impl Examples {
     /// Adds the record of these `rows`, which starts at `place` in all inputs together.
-    pub(super) fn add(&mut self, rows: &[Row], place: u64) {
+    pub(super) fn add(&mut self, above: Option<&Row>, rows: &[Row], place: u64) {
         let (hash, has_failed) = (xxh3_64(rows[0].record.text), rows[0].has_failed);
         for (least, rank) in self.0.iter_mut().zip([0, u64::from(!has_failed), hash, !hash]) {
             if least.as_ref().is_none_or(|(least, _)| (rank, place) < *least) {
                 let (head, rest) = rows.split_at(rows.len().min(ENDS));
                 let ends = head.iter().chain(&rest[rest.len().saturating_sub(ENDS)..]);
-                let lines = ends
-                    .map(|row| (row.record.line, quoted_line(&Entry::of_line(row.record.text))));
+                let mut quoter = Quoter::default();
+                let quote =
+                    |row: &Row| (row.record.line, quoter.quote(&Entry::of_line(row.record.text)));
+                // A secret may have begun in the row above.
+                let lines = above.into_iter().chain(ends).map(quote).skip(above.iter().len());
                 let (file, lines) = (rows[0].input.to_string(), lines.collect());
                 *least = Some(((rank, place), Example { file, lines, has_failed }));
             }

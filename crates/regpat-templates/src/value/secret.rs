@@ -16,7 +16,7 @@ const SCHEMES: [&[u8]; 4] = [b"bearer", b"basic", b"digest", b"token"];
 
 /// `text` with `***` for each value under a key that names a secret, for the credentials in each
 /// URL, for the password on the command line of a known program, and for each bearer token, each
-/// token that shows its issuer, and each full line of a key in PEM.
+/// token that shows its issuer, and the lines of a key in PEM.
 ///
 /// ```
 /// let masked = regpat_templates::without_secrets(b"GET ftp://ada:tin@example.org/?api_key=k3y&n=1");
@@ -76,7 +76,7 @@ pub(crate) fn secrets(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
             b'-' => password_option(text, at),
             // Most bytes are inside a word, where no secret starts. The letter of an escape is none.
             _ if at > 1 && is_in_word(text[at - 1]) && text[at - 2] != b'\\' => None,
-            _ => token(text, at).or_else(|| key_line(text, at)),
+            _ => token(text, at).or_else(|| key_line(text, at)).or_else(|| last_key_line(text, at)),
         };
         secret.inspect(|secret| end = secret.end)
     })
@@ -94,8 +94,8 @@ fn token(text: &[u8], start: usize) -> Option<Range<usize>> {
         .then(|| start..run_end(text, start, is_in_token))
 }
 
-/// The line of base64 at `start`, if it is as long and as random as those of a key. Lines are masked one
-/// by one, so the key's header is not at hand.
+/// The line of base64 at `start`, if it is as long and as random as those of a key. Each line may be a
+/// record of its own, so the key's header is not at hand.
 fn key_line(text: &[u8], start: usize) -> Option<Range<usize>> {
     matches!(text[..start], [] | [.., b' ' | b'\t' | b'\n' | b'"'] | [.., b'\\', b'n'])
         .then_some(())?;
@@ -107,6 +107,25 @@ fn key_line(text: &[u8], start: usize) -> Option<Range<usize>> {
         && count(u8::is_ascii_uppercase).min(count(u8::is_ascii_lowercase)) >= MIN_OF_EACH_CASE
         && count(|byte| !byte.is_ascii_alphabetic()) > 0;
     is_key.then_some(start..end)
+}
+
+/// Whether `line` is the short end of a key in PEM, which only the full line `above` it can show.
+pub fn ends_key(above: &[u8], line: &[u8]) -> bool {
+    let full_line = |length| key_line(above, above.len().checked_sub(length)?);
+    (1..KEY_LINES[1]).contains(&line.len())
+        && line.iter().copied().all(is_base64)
+        && KEY_LINES.into_iter().find_map(full_line).is_some()
+}
+
+/// The line at `start`, if it [ends a key](ends_key). The line ends may be escaped.
+fn last_key_line(text: &[u8], start: usize) -> Option<Range<usize>> {
+    is_base64(text[start]).then_some(())?;
+    let before = &text[..run_start(text, 0, start, |byte| matches!(byte, b' ' | b'\t'))];
+    let line_ends = [&br"\r\n"[..], br"\n", b"\n"];
+    let above = line_ends.into_iter().find_map(|line_end| before.strip_suffix(line_end))?;
+    let end = run_end(text, start, is_base64);
+    let is_whole = matches!(text[end..], [] | [b'\n' | b'\\', ..]);
+    (is_whole && ends_key(above, &text[start..end])).then_some(start..end)
 }
 
 /// The first line of a key in `text` that starts at `floor` or later.

@@ -68,6 +68,19 @@ fn no_part_of_a_line_of_a_key_is_kept() {
 }
 
 #[test]
+fn the_last_line_of_a_key_is_hidden_under_a_full_one() {
+    let masked = |text: String| String::from_utf8(without_secrets(text.as_bytes()).into()).unwrap();
+    for line_end in ["\n", "\n  ", r"\n", r"\r\n"] {
+        for rest in [String::new(), format!("{line_end}-----END PRIVATE KEY-----")] {
+            let key = format!("{KEY_LINE}{line_end}dxipAJb3{rest}");
+            assert_eq!(masked(key), format!("***{line_end}***{rest}"));
+        }
+    }
+    assert_eq!(masked(format!("{KEY_LINE}\nINFO done")), "***\nINFO done");
+    assert_eq!(masked("sums\ndxipAJb3KA==".into()), "sums\ndxipAJb3KA==");
+}
+
+#[test]
 fn other_words_as_long_as_a_line_of_a_key_are_shown() {
     for word in [
         "/home/runner/work/MyShop2/MyShop2/src/main/java/org/example/Cart",

@@ -92,6 +92,20 @@ fn no_secret_is_saved_or_shared() {
     }
 }
 
+#[test]
+fn no_report_shows_the_last_line_of_a_key() {
+    let full = "CNnSg/PqZ6K5OERbC8VWAAAAB+Jvb/RAdmQBAgMEBQYqWIELyGGJtoswae/wKxTz";
+    for prefix in ["", "  ", "2026-03-01T10:00:00.1234567Z "] {
+        let lines = ["INFO start", full, "dxipAJb3KHaB266agJ4s", "ERROR bad key", "stopped"];
+        let new = input(lines.map(|line| format!("{prefix}{line}\n")).concat());
+        let options = DiffOptions { profiles: true, ..Default::default() };
+        let diff = Diff::of(vec![input(format!("{prefix}INFO start\n"))], new, &options).unwrap();
+        for text in [&diff.markdown(true), Page::of_diff(&diff).html()] {
+            assert!(text.contains("bad key") && !text.contains("dxipAJb3"), "{text}");
+        }
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_private_log_gives_a_private_file() {
