@@ -27,6 +27,11 @@ pub enum Format {
 }
 
 impl Format {
+    /// Whether it is a regular expression, which has the forms of a list too.
+    pub fn is_regex(self) -> bool {
+        matches!(self, Self::Regex | Self::Pcre)
+    }
+
     /// `pattern` in this format.
     pub fn of(self, pattern: &Pattern) -> Vec<u8> {
         match self {

@@ -1,7 +1,7 @@
 //! Counts and users' text, as notes and reports write them.
 
 use regpat_core::without_colour;
-use regpat_templates::{Entry, Reading, ends_key, without_secrets};
+use regpat_templates::{Entry, Reading, SECRET_MASK, ends_key, without_secrets};
 
 /// About the most bytes that a report keeps of a line.
 const KEPT_BYTES: usize = 500;
@@ -69,7 +69,7 @@ pub fn start_of(line: &[u8]) -> Vec<u8> {
 /// Quotes a log's lines in their order, since a secret may go on from one to the next.
 #[derive(Default)]
 pub struct Quoter {
-    /// The line before, if it had a secret.
+    /// The line before, without its envelope and its blanks.
     above: Vec<u8>,
 }
 
@@ -79,10 +79,10 @@ impl Quoter {
         let text = Reading::default().text(line).unwrap_or_default();
         let inner = line.inner().trim_ascii();
         let masked = match text.trim_ascii_end().strip_suffix(inner) {
-            Some(prefix) if ends_key(&self.above, inner) => [prefix, b"***"].concat().into(),
+            Some(prefix) if ends_key(&self.above, inner) => [prefix, SECRET_MASK].concat().into(),
             _ => without_secrets(&text),
         };
-        self.above = if masked == text { Vec::new() } else { inner.to_vec() };
+        inner.clone_into(&mut self.above);
         start_of(&masked)
     }
 }

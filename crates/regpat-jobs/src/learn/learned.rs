@@ -72,7 +72,7 @@ impl Learned {
 
     /// The indices of the `lines` that its [`text`](Self::text) in this notation matches.
     pub(super) fn matches(&self, notation: Format, lines: &[&[u8]]) -> Vec<usize> {
-        let format = self.format().filter(|_| matches!(notation, Format::Regex | Format::Pcre));
+        let format = self.format().filter(|_| notation.is_regex());
         let (matcher, mut spans) = (self.pattern.matcher(), Vec::new());
         let is_match = |&index: &usize| match &format {
             Some(format) => format.fits(lines[index], &mut spans),

@@ -71,6 +71,7 @@ impl Reading {
         self.text_under(self.field.as_ref()?, record)
     }
 
+    /// It stands apart so that only the test for a field is inlined into the reading of each record.
     fn text_under(&self, name: &str, record: &Entry) -> Option<Vec<u8>> {
         // The field may be Docker's own.
         let value = field(&record.covered, name).or_else(|| field(record.first_line(), name))?;

@@ -10,7 +10,7 @@ use crate::lex::fields::{closing_quote, nested_end};
 use crate::vocabulary::{Meaning, Role, is_null, words};
 
 /// What stands for a secret.
-const MASK: &[u8] = b"***";
+pub const SECRET_MASK: &[u8] = b"***";
 /// The schemes that stand before the credentials of an HTTP header, in lower case.
 const SCHEMES: [&[u8]; 4] = [b"bearer", b"basic", b"digest", b"token"];
 
@@ -25,7 +25,7 @@ const SCHEMES: [&[u8]; 4] = [b"bearer", b"basic", b"digest", b"token"];
 pub fn without_secrets(text: &[u8]) -> Cow<'_, [u8]> {
     let (mut masked, mut copied) = (Vec::new(), 0);
     for secret in secrets(text) {
-        masked.extend([&text[copied..secret.start], MASK].concat());
+        masked.extend([&text[copied..secret.start], SECRET_MASK].concat());
         copied = secret.end;
     }
     if copied == 0 { text.into() } else { [&masked, &text[copied..]].concat().into() }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use regpat_core::{Slot, SlotKind, Template, UsualLengths};
 use regpat_jobs::prose::{line_shown, printable, shortened, shown_value};
 use regpat_jobs::{Example, Format, Profile, Values};
-use regpat_templates::{template_without_secrets, without_secrets};
+use regpat_templates::{SECRET_MASK, template_without_secrets, without_secrets};
 use serde_json::{Value, json};
 
 /// How much a row has of each part, at most.
@@ -147,7 +147,7 @@ fn held(template: &Template, at: usize, values: &Values, detail: &Detail) -> Val
     }
     let masked = |value: &[u8]| match without_secrets(&[before, value].concat()) {
         whole if whole.ends_with(value) => without_secrets(value).into_owned(),
-        whole => whole.strip_prefix(before).unwrap_or(b"***").into(),
+        whole => whole.strip_prefix(before).unwrap_or(SECRET_MASK).into(),
     };
     let listed = values.commonest.iter().chain(&values.rarer).take(detail.values);
     let listed: Vec<_> =
@@ -169,7 +169,7 @@ fn held(template: &Template, at: usize, values: &Values, detail: &Detail) -> Val
 
 /// Whether the slot at `at` follows a key of secrets, or is masked in the template's example.
 fn holds_secrets(template: &Template, at: usize) -> bool {
-    let is_masked = |text: &[u8]| text.windows(3).any(|three| three == b"***");
+    let is_masked = |text: &[u8]| text.windows(SECRET_MASK.len()).any(|part| part == SECRET_MASK);
     let example = template.pattern.matcher().values(&template.example);
     !without_secrets(&[&template.pattern.constants()[at][..], b"x"].concat()).ends_with(b"x")
         || is_masked(example.map_or(&template.example, |values| values[at]))

@@ -43,7 +43,7 @@ pub(super) fn table(
     let widest = texts.iter().map(|text| columns(text)).max().unwrap_or_default();
     let column = if are_reads { 0 } else { widest.clamp("template".len(), TEMPLATE_WIDTH) };
     // A regular expression or a drawing that was cut short would mislead, so the terminal wraps it.
-    let may_cut = !are_reads && !matches!(format, Format::Regex | Format::Pcre);
+    let may_cut = !are_reads && !format.is_regex();
     let end = |text: &str, example: &str| {
         let text = fitted(text, room.filter(|_| may_cut));
         let used = columns(&text).max(column) + 2;
