@@ -78,8 +78,13 @@ impl Quoter {
     pub fn quote(&mut self, line: &Entry) -> Vec<u8> {
         let text = Reading::default().text(line).unwrap_or_default();
         let inner = line.inner().trim_ascii();
-        let masked = match text.trim_ascii_end().strip_suffix(inner) {
-            Some(prefix) if ends_key(&self.above, inner) => [prefix, SECRET_MASK].concat().into(),
+        // A logger may have put a header, as wide as that of the line above, before the key's end.
+        let header = self.above.iter().rposition(|&byte| byte == b' ').map_or(0, |at| at + 1);
+        let end = inner.get(header..).filter(|_| inner[..header].ends_with(b" ")).unwrap_or(inner);
+        let masked = match text.trim_ascii_end().strip_suffix(end) {
+            Some(prefix) if ends_key(&self.above, end) => {
+                [&without_secrets(prefix), SECRET_MASK].concat().into()
+            }
             _ => without_secrets(&text),
         };
         inner.clone_into(&mut self.above);

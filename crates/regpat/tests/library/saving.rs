@@ -3,7 +3,9 @@
 use std::io::Cursor;
 use std::{fs, slice};
 
-use regpat::{Diff, DiffOptions, Input, MineOptions, Mining, Page, Reading, Saving, mine};
+use regpat::{
+    Diff, DiffOptions, Input, MineOptions, Mining, Page, Reading, Saving, Template, mine,
+};
 
 fn input(text: impl Into<Vec<u8>>) -> Input {
     Input::stream("log", Cursor::new(text.into()))
@@ -92,11 +94,12 @@ fn no_secret_is_saved_or_shared() {
     }
 }
 
+const KEY_LINE: &str = "CNnSg/PqZ6K5OERbC8VWAAAAB+Jvb/RAdmQBAgMEBQYqWIELyGGJtoswae/wKxTz";
+
 #[test]
 fn no_report_shows_the_last_line_of_a_key() {
-    let full = "CNnSg/PqZ6K5OERbC8VWAAAAB+Jvb/RAdmQBAgMEBQYqWIELyGGJtoswae/wKxTz";
-    for prefix in ["", "  ", "2026-03-01T10:00:00.1234567Z "] {
-        let lines = ["INFO start", full, "dxipAJb3KHaB266agJ4s", "ERROR bad key", "stopped"];
+    for prefix in ["", "  ", "2026-03-01T10:00:00.1234567Z ", "10:00:00 main: "] {
+        let lines = ["INFO start", KEY_LINE, "dxipAJb3KHaB266agJ4s", "ERROR bad key", "stopped"];
         let new = input(lines.map(|line| format!("{prefix}{line}\n")).concat());
         let options = DiffOptions { profiles: true, ..Default::default() };
         let diff = Diff::of(vec![input(format!("{prefix}INFO start\n"))], new, &options).unwrap();
@@ -104,6 +107,28 @@ fn no_report_shows_the_last_line_of_a_key() {
             assert!(text.contains("bad key") && !text.contains("dxipAJb3"), "{text}");
         }
     }
+}
+
+#[test]
+fn no_template_keeps_the_last_line_of_a_key() {
+    for prefix in ["", "  ", "2026-03-01T10:00:00.1234567Z "] {
+        let lines = ["INFO read a key", KEY_LINE, "dxipAJbWKHaB", "-----END PRIVATE KEY-----"];
+        let logs = [input(lines.map(|line| format!("{prefix}{line}\n")).concat().repeat(9))];
+        let options = MineOptions { per_line: true, ..Default::default() };
+        let mining = Mining::of(&logs, &options).unwrap();
+        let page = Page::of_templates(mining.templates(), &mining.profiles(&logs).unwrap(), &logs);
+        let texts = |one: &Template| format!("{} {}", one.pattern, one.example.escape_ascii());
+        for text in mining.templates().iter().map(texts).chain([page.html().into()]) {
+            assert!(!text.contains("dxip"), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_message_just_above_the_end_of_a_key_is_a_record_of_its_own() {
+    let log = input(format!("{KEY_LINE}\nERROR disk full\n-----END PRIVATE KEY-----\n"));
+    let found = Diff::of(vec![input("INFO all is well\n")], log, &Default::default()).unwrap();
+    assert!(found.findings[0].is_failure());
 }
 
 #[cfg(unix)]

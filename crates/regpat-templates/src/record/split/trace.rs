@@ -93,6 +93,7 @@ impl<'t, L: Iterator<Item = &'t [u8]>> Trace<'_, 't, L> {
         let (is_near, last) = (blanks == 0, self.last);
         let awaits_reason = last == Panic && self.first.inner().ends_with(b":");
         Some(match (self.window.peek(blanks)?, self.state) {
+            (Plain | Indented, _) if is_near && self.is_end_of_key() => (2, false),
             (Traceback, InFrames) if last != Link => return None,
             (Cause, _) => (1, true),
             (Frame | Heading | ListHeading | Traceback | Link, _) => (1, false),
@@ -133,6 +134,11 @@ impl<'t, L: Iterator<Item = &'t [u8]>> Trace<'_, 't, L> {
         let line = self.window.inner(0);
         (line.ends_with(b")") || line.starts_with(b"created by ") || !line.contains(&b' '))
             && self.window.peek(1) == Some(Location)
+    }
+
+    /// Whether the next line is the short last one of a key. As a record, it would pass for a word.
+    fn is_end_of_key(&mut self) -> bool {
+        self.window.peek(1) == Some(KeyEnd) && !self.window.inner(0).trim_ascii().contains(&b' ')
     }
 
     /// How many lines from `at` on are an exception and its message, if frames follow them.
