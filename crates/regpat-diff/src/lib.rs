@@ -91,7 +91,7 @@ impl Diff {
         compare(&Runs::split(logs, time, options)?, options, &WEIGHTS)
     }
 
-    /// Finds the failures in `logs`, with the likeliest cause first: what `regpat why` does. It has
+    /// Finds the failures in `logs`, with the likely causes first: what `regpat why` does. It has
     /// no findings if nothing failed.
     ///
     /// ```

@@ -33,6 +33,8 @@ pub(crate) struct Line {
     pub(crate) place: Place,
     /// It rises by one from a line to the next that is not blank, and by more across a gap.
     pub(crate) position: u64,
+    /// The number of its paragraph.
+    pub(crate) paragraph: usize,
     /// How many lines of its file follow it.
     pub(crate) to_end: u64,
     /// The line of the last command before it, if it starts a record that was noted.
@@ -118,6 +120,9 @@ impl Lines {
             if may_be_cut_short && lacks_last_line_end(log)? {
                 all.last_mut().into_iter().for_each(|line| line.record = Judgement::default());
             }
+        }
+        for (number, paragraph) in all.chunk_by_mut(Line::runs_into).enumerate() {
+            paragraph.iter_mut().for_each(|line| line.paragraph = number);
         }
         let mut lines = Self::new(all, runs.new_logs());
         for note in &survey.notes {
@@ -221,7 +226,7 @@ impl Reader<'_> {
                 .filter(|_| read.is_new)
                 .and_then(|at| new_value(record, &read, &self.known[at]).map(Box::new)),
         };
-        let (count, mut own) = (record.line_count(), Signs::of_outcome(&read));
+        let (count, mut own) = (record.line_count(), Signs::of_outcome(&read, record));
         for (at, written) in lines(record.text()).enumerate() {
             let line = if count == 1 { record } else { &Entry::of_line(written) };
             if is_blank(line.inner()) && (at > 0 || verdict.news.is_none()) {
@@ -231,20 +236,20 @@ impl Reader<'_> {
                 // The middle of a very long trace seldom matters.
                 continue;
             } else if count > 1 {
-                own = self.labeler.read(line).as_ref().map(Signs::of_outcome).unwrap_or_default();
+                let read = self.labeler.read(line);
+                own = read.map(|read| Signs::of_outcome(&read, line)).unwrap_or_default();
             }
             let number = first + at as u64;
             excerpt.lines.push(Line {
                 place: (file, number),
                 position: number - excerpt.blanks,
                 to_end: end.saturating_sub(number),
-                step: None,
                 text: excerpt.quoter.quote(line),
                 kind: kind_of(line.inner()),
                 signs: own | Signs::of_text(line),
-                score: 0.0,
                 continues: at > 0,
                 record: verdict.clone(),
+                ..Line::default()
             });
         }
     }
@@ -268,22 +273,30 @@ fn new_value(record: &Entry, read: &Labelled, template: &Template) -> Option<New
 }
 
 impl Line {
+    /// Whether `next` is in its paragraph. A blank line, a command and an exit status part paragraphs.
+    fn runs_into(&self, next: &Self) -> bool {
+        next.place == (self.place.0, self.place.1 + 1)
+            && !next.signs.has(Sign::Command)
+            && !(self.signs | next.signs).has(Sign::ExitStatus)
+    }
+
     pub(crate) fn quote(&self, is_context: bool) -> Quote {
-        let Self { position, kind, score, .. } = *self;
+        let Self { position, paragraph, kind, score, .. } = *self;
         let weight = if self.record.is_echo { i32::MIN / 2 } else { (1000.0 * score) as i32 };
         let (line, text) = (Some(self.place.1), self.text.clone());
-        let is_wordless = kind == 0 || self.signs.has(Sign::Caret);
-        let (is_indented, is_in_brief) = (self.signs.has(Sign::Indented), false);
         Quote {
             line,
             text,
             is_context,
             position,
+            paragraph,
             kind,
             weight,
-            is_wordless,
-            is_indented,
-            is_in_brief,
+            is_wordless: kind == 0 || self.signs.has(Sign::Caret),
+            is_indented: self.signs.has(Sign::Indented),
+            has_failed: self.signs.has(Sign::Failure),
+            is_exit_status: self.signs.has(Sign::ExitStatus),
+            is_in_brief: false,
         }
     }
 }

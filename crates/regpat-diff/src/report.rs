@@ -5,3 +5,4 @@ pub(crate) mod brief;
 pub(crate) mod finding;
 mod markdown;
 pub(crate) mod result;
+mod screen;

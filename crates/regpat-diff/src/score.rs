@@ -1,7 +1,7 @@
 //! How likely each line is to be the cause of a failure: one weighted sum.
 //!
-//! Its inputs are the [`signs`] of the line and of its neighbours, and its distances to
-//! the failures and to the end. Only differences between the scores of one log mean anything: they
+//! Its inputs are the [`signs`] of the line, of its neighbours and of its paragraph, and its distances
+//! to the failures and to the end. Only differences between the scores of one log mean anything: they
 //! are logarithms of odds. `fit.rs` makes `weights.txt`.
 
 #[cfg(test)]
@@ -15,11 +15,12 @@ use foldhash::HashMap;
 
 use crate::lines::Line;
 use crate::score::signs::{Sign, Signs};
+use crate::tuning::INDENT_LOSS;
 
 /// The lines whose signs count, from the line itself: it alone, and those just before and after.
 /// Wider windows did no better on projects that were left out.
 pub(crate) const WINDOWS: [RangeInclusive<i64>; 3] = [0..=0, -2..=-1, 1..=2];
-pub(crate) const DISTANCES: [&str; 14] = [
+pub(crate) const DISTANCES: [&str; 15] = [
     "lines-to-end",
     "lines-to-exit",
     "lines-to-new-exit",
@@ -34,9 +35,12 @@ pub(crate) const DISTANCES: [&str; 14] = [
     "lines-to-failure",
     "lines-from-failure",
     "lines-of-its-kind",
+    "lines-of-its-paragraph",
 ];
-/// For each sign its share in each window, and then the distances.
-pub(crate) const INPUTS: usize = Signs::COUNT * WINDOWS.len() + DISTANCES.len();
+/// The inputs of one sign: its share in each window, and whether the line's paragraph has it.
+pub(crate) const PER_SIGN: usize = WINDOWS.len() + 1;
+/// Those of each sign, and then the distances.
+pub(crate) const INPUTS: usize = Signs::COUNT * PER_SIGN + DISTANCES.len();
 /// So many lines make a kind common.
 const COMMON: u32 = 5;
 
@@ -50,6 +54,15 @@ pub(crate) fn score(lines: &mut [Line], weights: &[f32]) {
     let mut scores = vec![0.0; lines.len()];
     inputs(lines, |line, input, value| scores[line] += weights[input] * value);
     lines.iter_mut().zip(scores).for_each(|(line, score)| line.score = score);
+    // An indented line goes on with the message above it, and is nearly as likely.
+    for at in 1..lines.len() {
+        if let [.., above, line] = &mut lines[..=at]
+            && line.signs.has(Sign::Indented)
+            && line.position == above.position + 1
+        {
+            line.score = line.score.max(above.score - INDENT_LOSS);
+        }
+    }
     // A stack frame is of no use without the message and the exception, so those score highest.
     for record in lines.chunk_by_mut(|_, next| next.continues).filter(|record| record.len() > 1) {
         let best = record.iter().map(|line| line.score).fold(f32::MIN, f32::max);
@@ -77,23 +90,26 @@ pub(crate) fn inputs(lines: &[Line], mut add: impl FnMut(usize, usize, f32)) {
     for (line, signs) in lines.iter().zip(&mut signs) {
         *signs = signs.with(Sign::Common, kinds[&line.kind] >= COMMON);
     }
+    let mut paragraphs = Vec::with_capacity(lines.len());
+    for paragraph in lines.chunk_by(|a, b| a.paragraph == b.paragraph) {
+        let own = signs[paragraphs.len()..][..paragraph.len()].iter();
+        let all = own.fold(Signs::default(), |all, &signs| all | signs);
+        paragraphs.extend(std::iter::repeat_n((all, paragraph.len()), paragraph.len()));
+    }
     let mut start = 0;
     for file in lines.chunk_by(|a, b| a.place.0 == b.place.0) {
         let signs = &signs[start..start + file.len()];
-        let positions = |sign: Sign, only_new: bool| -> Vec<u64> {
-            let has = |signs: &Signs| signs.has(sign) && (!only_new || signs.has(Sign::New));
-            file.iter()
-                .zip(signs)
-                .filter(|(_, signs)| has(signs))
-                .map(|(l, _)| l.position)
-                .collect()
+        let positions = |sign: Sign| -> Vec<u64> {
+            let marked = file.iter().zip(signs).filter(|(_, signs)| signs.has(sign));
+            marked.map(|(line, _)| line.position).collect()
         };
-        let (exits, new_exits) =
-            (positions(Sign::ExitStatus, false), positions(Sign::ExitStatus, true));
+        let ends = ends_of_failed_steps(file);
+        let exits: Vec<_> = ends.iter().map(|line| line.position).collect();
+        let new_ends = ends.iter().filter(|line| line.record.is_new);
+        let new_exits: Vec<_> = new_ends.map(|line| line.position).collect();
         let step_of =
             |&position: &u64| file[file.partition_point(|line| line.position < position)].step;
-        let (failures, firsts) =
-            (positions(Sign::Failure, false), positions(Sign::FirstFailure, false));
+        let (failures, firsts) = (positions(Sign::Failure), positions(Sign::FirstFailure));
         for (at, line) in file.iter().enumerate() {
             let reach = WINDOWS[WINDOWS.len() - 1].end().unsigned_abs() as usize;
             for near in at.saturating_sub(reach)..file.len().min(at + reach + 1) {
@@ -103,9 +119,13 @@ pub(crate) fn inputs(lines: &[Line], mut add: impl FnMut(usize, usize, f32)) {
                 {
                     let share = 1.0 / (window.end() - window.start() + 1) as f32;
                     for sign in signs[near].places() {
-                        add(start + at, sign * WINDOWS.len() + number, share);
+                        add(start + at, sign * PER_SIGN + number, share);
                     }
                 }
+            }
+            let (in_paragraph, paragraph_length) = paragraphs[start + at];
+            for sign in in_paragraph.places() {
+                add(start + at, sign * PER_SIGN + WINDOWS.len(), 1.0);
             }
             let before = |all: &[u64]| all.partition_point(|&other| other < line.position);
             let next = |all: &[u64], most: u64| {
@@ -129,6 +149,7 @@ pub(crate) fn inputs(lines: &[Line], mut add: impl FnMut(usize, usize, f32)) {
                 log(next(&failures, 20)),
                 log(last.map_or(20, |last| 20.min(line.position - last))),
                 log(kinds[&line.kind].into()),
+                log(paragraph_length as u64),
             ];
             for (input, value) in (INPUTS - DISTANCES.len()..).zip(distances) {
                 add(start + at, input, value);
@@ -138,7 +159,38 @@ pub(crate) fn inputs(lines: &[Line], mut add: impl FnMut(usize, usize, f32)) {
     }
 }
 
+/// The lines of a `file` with a bad exit status. If it has none, its last failure stands for one.
+fn ends_of_failed_steps(file: &[Line]) -> Vec<&Line> {
+    let with = |sign| file.iter().filter(move |line| line.signs.has(sign));
+    let mut ends: Vec<_> = with(Sign::ExitStatus).collect();
+    match ends[..] {
+        [] => ends.extend(with(Sign::Failure).next_back()),
+        // The status of the whole run only repeats that of a step.
+        [_, .., last] if file.last().is_some_and(|end| end.place == last.place) => _ = ends.pop(),
+        _ => {}
+    }
+    ends
+}
+
 #[test]
 fn each_input_has_a_weight() {
     assert_eq!(WEIGHTS.len(), INPUTS);
+}
+
+#[test]
+fn a_step_ends_at_its_exit_status_or_else_at_the_last_failure() {
+    let ends = |signs: &[Sign]| -> Vec<u64> {
+        let line = |(&sign, number)| Line {
+            place: (0, number),
+            signs: Signs::default().with(sign, true),
+            ..Line::default()
+        };
+        let lines: Vec<_> = signs.iter().zip(1..).map(line).collect();
+        ends_of_failed_steps(&lines).iter().map(|line| line.place.1).collect()
+    };
+    use Sign::{ExitStatus, Failure, Success};
+    assert_eq!(ends(&[Failure, Failure, Success]), [2]);
+    assert_eq!(ends(&[Failure, ExitStatus]), [2]);
+    assert_eq!(ends(&[ExitStatus, ExitStatus, Failure]), [1, 2]);
+    assert_eq!(ends(&[ExitStatus, Failure, ExitStatus]), [1]);
 }

@@ -10,10 +10,12 @@ pub(crate) const LEAST_FACTOR: f64 = 1.25;
 /// A template with fewer records says too little of how long a log is.
 pub(crate) const LEAST_FOR_SCALE: u64 = 20;
 
-// The next six were chosen on labelled build logs, where any nearby values score alike.
+// The next ones were chosen on labelled build logs, where any nearby values score alike.
 
 /// A line may well be the cause if its score is at most this far below the best.
-pub(crate) const LIKELY: f32 = 3.0;
+pub(crate) const LIKELY: f32 = 2.5;
+/// An indented line scores at most this much less than the line above it.
+pub(crate) const INDENT_LOSS: f32 = 0.1;
 /// The most known lines between two new ones of one event.
 pub(crate) const MAX_GAP: u64 = 1;
 /// The most other lines between two lines of one failure.
@@ -22,25 +24,24 @@ pub(crate) const MAX_GAP_IN_FAILURE: u64 = 3;
 pub(crate) const MAX_INDENTED: u64 = 10;
 /// How far after its last likely line new lines still belong to a failure.
 pub(crate) const AFTERMATH: u64 = 10;
-/// A failure at most so many lines before the likeliest one is shown ahead of it.
-pub(crate) const PRELUDE: u64 = 50;
 /// The lines of context on each side of a failure.
 pub(crate) const CONTEXT: u64 = 1;
 
 /// The rows of a terminal.
 pub(crate) const SCREEN: usize = 24;
-/// Only so many of the best lines are offered a row. A bound on work.
-pub(crate) const MAX_CANDIDATES: usize = 2000;
-/// The most lines with the same words on the first screen.
+/// Passages start only at so many of the best lines, and have at most so many. Both bound the work.
+pub(crate) const MAX_STARTS: usize = 50;
+pub(crate) const MAX_PASSAGE: usize = 8;
+/// The line that another is indented under is looked for so far above it. A bound on work.
+pub(crate) const MAX_DEPTH: usize = 400;
+/// The most lines with the same words that are worth a row.
 pub(crate) const MAX_OF_A_KIND: usize = 3;
-/// A line that is this many thousandths of a score below the best is shown only beside another.
-pub(crate) const UNLIKELY: i32 = 3500;
-/// What each further line of a finding loses against those of others, in thousandths of a score.
-pub(crate) const DISCOUNT: i32 = 150;
-/// What a line loses if a gap parts it from those that are shown.
-pub(crate) const APART: i32 = 700;
-/// What the first line of a further finding loses for each that is shown.
-pub(crate) const OPENING: i32 = 700;
+/// A line is worth its odds against the best line to this power, since the score may be wrong.
+pub(crate) const TRUST: f32 = 0.7;
+/// A row stays empty unless it can hold this share of what the best line is worth.
+pub(crate) const LEAST_WORTH: f32 = 0.08;
+/// Each place where a paragraph is cut costs as much as this share of a row.
+pub(crate) const CUT: f32 = 0.5;
 /// The most findings in the short report.
 pub(crate) const MAX_SHOWN: usize = 10;
 /// The lines that it shows of a finding after the first screen.

@@ -93,6 +93,7 @@ pub struct Quote {
     pub is_context: bool,
     /// It rises by one from a line to the next that is not blank.
     pub(crate) position: u64,
+    pub(crate) paragraph: usize,
     /// Lines with the same words have the same kind.
     pub(crate) kind: u64,
     /// Its score, in thousandths.
@@ -100,6 +101,8 @@ pub struct Quote {
     /// Whether it has no words, or only points at the line above.
     pub(crate) is_wordless: bool,
     pub(crate) is_indented: bool,
+    pub(crate) has_failed: bool,
+    pub(crate) is_exit_status: bool,
     pub(crate) is_in_brief: bool,
 }
 

@@ -24,7 +24,7 @@ use crate::runs::Runs;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Diff {
-    /// The differences, the likeliest cause first.
+    /// The differences, the likely causes first.
     pub findings: Vec<Finding>,
     /// The templates of the old logs, and then those of the records that they do not know.
     pub templates: Vec<Template>,

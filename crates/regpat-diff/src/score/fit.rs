@@ -19,7 +19,7 @@ use serde_json::Value;
 use crate::baseline::Baseline;
 use crate::lines::{Line, Lines};
 use crate::runs::Runs;
-use crate::score::{DISTANCES, INPUTS, WINDOWS, inputs};
+use crate::score::{DISTANCES, INPUTS, PER_SIGN, inputs};
 use crate::survey::Survey;
 use crate::tuning::SCREEN;
 use crate::{DiffOptions, compare};
@@ -39,7 +39,7 @@ const MAX_OTHERS: usize = 250;
 
 const HEADER: &str = "\
 # Made by fit.rs from LogChunks, by Carolin Brandt, Annibale Panichella, Andy Zaidman and Moritz Beller (MSR 2020).
-# For each sign: its weight in the line itself, and that of its share in the 2 lines before and the 2 after.
+# For each sign: its weight in the line itself, in the 2 lines before, in the 2 after, and anywhere in its paragraph.
 ";
 const SIGNS: &str = "failure exit-status failure-count error-level error failed exception warning doubt \
     expectation success advice test location red green shout indented command caret quotation colon change short \
@@ -79,7 +79,7 @@ fn fit() {
     let (signs, distances) = weights.split_at(INPUTS - DISTANCES.len());
     let rows = SIGNS
         .split(' ')
-        .zip(signs.chunks(WINDOWS.len()))
+        .zip(signs.chunks(PER_SIGN))
         .chain(DISTANCES.into_iter().zip(distances.chunks(1)));
     let row = |(name, weights): (&str, &[f32])| {
         format!("{name:22}{}\n", weights.iter().map(|w| format!("{w:7.2}")).collect::<String>())
@@ -138,8 +138,7 @@ fn rows(lines: &[Line], cause: &RangeInclusive<u64>) -> Vec<(Vec<f32>, f32, f32)
 /// The weights with the least cross-entropy, by Adam's method.
 fn fitted(builds: Vec<&Build>) -> Vec<f32> {
     let [mut weights, mut mean, mut square] = [(); 3].map(|()| vec![0.0f32; INPUTS]);
-    let is_own =
-        |input: usize| input < INPUTS - DISTANCES.len() && input.is_multiple_of(WINDOWS.len());
+    let is_own = |input: usize| input < INPUTS - DISTANCES.len() && input.is_multiple_of(PER_SIGN);
     let penalty = |input: usize| PENALTIES[usize::from(!is_own(input))];
     for step in 0..STEPS {
         let mut slope: Vec<_> =

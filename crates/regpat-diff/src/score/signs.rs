@@ -83,21 +83,27 @@ const WORDS: [(Sign, &str); 8] = [
     (Sign::Test, "examples spec test testing tests"),
 ];
 
+/// The ends of the names of classes, as in `KeyError`.
+const CLASSES: [(&str, Sign); 3] =
+    [("Error", Sign::Exception), ("Exception", Sign::Exception), ("Warning", Sign::Warning)];
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Signs(u32);
 
 impl Signs {
     pub(crate) const COUNT: usize = Sign::FirstFailure as usize + 1;
 
-    pub(crate) fn of_outcome(read: &Labelled) -> Self {
+    pub(crate) fn of_outcome(read: &Labelled, line: &Entry) -> Self {
         let Some(failure) = read.outcome.failure().map(str::to_ascii_lowercase) else {
             return Self::default();
         };
         let is_nonzero = failure.contains("nonzero");
         let is_exit = ["exit", "status", "code", "return"].iter().any(|key| failure.contains(key));
+        // An indented one is part of a message, such as quoted source code, and ends no step.
+        let ends_step = is_exit && !is_indented(line);
         Self::default()
             .with(Sign::Failure, true)
-            .with(Sign::ExitStatus, is_nonzero && is_exit)
+            .with(Sign::ExitStatus, is_nonzero && ends_step)
             .with(Sign::FailureCount, is_nonzero && !is_exit)
             .with(Sign::ErrorLevel, read.level >= Some(Level::Error))
     }
@@ -122,8 +128,8 @@ impl Signs {
             .with(Sign::Location, has_location(trimmed))
             .with(Sign::Red, is_red(line.text()))
             .with(Sign::Green, has_colour(line.text(), [b"32", b"42", b"92"]))
-            .with(Sign::Indented, text.first().is_some_and(u8::is_ascii_whitespace))
-            .with(Sign::Command, line.is_echo() || text.starts_with(b"> "))
+            .with(Sign::Indented, is_indented(line))
+            .with(Sign::Command, line.is_echo() || text.starts_with(b"> ") && !is_indented(line))
             .with(Sign::Caret, fields().take(2).any(is_caret))
             .with(Sign::Quotation, fields().any(is_quotation))
             .with(Sign::Colon, fields().any(|field| field.ends_with(b":")))
@@ -138,9 +144,10 @@ impl Signs {
                 WORDS.iter().flat_map(|&(sign, all)| all.split(' ').map(move |w| (w, sign)));
             words.map(|(word, sign)| (lowered(word.as_bytes()), sign)).collect()
         });
-        let is_exception = word.len() > "Exception".len()
-            && (word.ends_with(b"Error") || word.ends_with(b"Exception"));
-        let sign = if is_exception { Some(&Sign::Exception) } else { SIGNS.get(&lowered(word)) };
+        let is_class =
+            |(end, _): &&(&str, _)| word.len() > end.len() && word.ends_with(end.as_bytes());
+        let class = CLASSES.iter().find(is_class).map(|(_, sign)| sign);
+        let sign = class.or_else(|| SIGNS.get(&lowered(word)));
         sign.map_or_else(Self::default, |&sign| Self::default().with(sign, true))
     }
 
@@ -166,6 +173,11 @@ impl BitOr for Signs {
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
+}
+
+/// One mark may stand in the margin, as in `>   assert`.
+fn is_indented(line: &Entry) -> bool {
+    matches!(line.inner(), [b' ' | b'\t', ..] | [_, b' ', b' ', b' ', ..])
 }
 
 fn lowered(word: &[u8]) -> [u8; 16] {
@@ -201,4 +213,24 @@ fn has_colour(written: &[u8], numbers: [&[u8]; 3]) -> bool {
             written[escape + 1..].split(|byte| b"m\x1B".contains(byte)).next().unwrap_or_default();
         parameters.split(|byte| b"[;".contains(byte)).any(|one| numbers.contains(&one))
     })
+}
+
+#[test]
+fn a_line_shows_its_signs() {
+    let (set, reading) = (regpat_templates::TemplateSet::default(), Default::default());
+    let mut labeler = set.labeler(&reading);
+    for (sign, with, without) in [
+        (Sign::ExitStatus, "exit(-1)", "    exit(-1);"),
+        (Sign::Indented, "E   assert 1 == 2", "A test ran"),
+        (Sign::Command, "> shop test", ">   assert 1 == 2"),
+        (Sign::Exception, "KeyError: 3", "Error: 3"),
+        (Sign::Warning, "UserWarning: old", "UserError: old"),
+    ] {
+        let mut has = |text: &str| {
+            let line = Entry::of_line(text.as_bytes());
+            (Signs::of_outcome(&labeler.read(&line).unwrap(), &line) | Signs::of_text(&line))
+                .has(sign)
+        };
+        assert!(has(with) && !has(without), "{sign:?}");
+    }
 }

@@ -88,7 +88,7 @@ class Diff:
     old: tuple[Side, ...]
     new: Side
     findings: tuple[Finding, ...]
-    """The differences, the likeliest cause first."""
+    """The differences, the likely causes first."""
     skipped: tuple[str, ...]
     """The files of a folder or a zip archive that were not read, since they are not text."""
 

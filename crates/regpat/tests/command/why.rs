@@ -111,17 +111,12 @@ fn an_indented_line_is_shown_under_its_head() {
 }
 
 #[test]
-fn a_failure_just_before_the_likeliest_comes_first() {
-    let is_first = |steps| {
-        let end = "oven.c:9: error: recipes.h not found\nmake: *** [oven] Error 1\n";
-        let out = regpat(
-            &["why"],
-            ["fetch failed: connection refused\n", &STEPS.repeat(steps), end].concat(),
-        )
-        .out;
-        out.find("refused").is_some_and(|at| Some(at) < out.find("oven.c"))
-    };
-    assert_eq!([is_first(7), is_first(30)], [true, false]);
+fn the_first_screen_is_in_the_order_of_the_log() {
+    let end = "oven.c:9: error: recipes.h not found\nmake: *** [oven] Error 1\n";
+    let out =
+        regpat(&["why"], ["fetch failed: connection refused\n", &STEPS.repeat(7), end].concat())
+            .out;
+    assert!(out.find("refused").is_some_and(|at| Some(at) < out.find("oven.c")), "{out}");
 }
 
 #[test]

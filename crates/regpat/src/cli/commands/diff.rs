@@ -17,7 +17,7 @@ use crate::{Diff, DiffOptions, Finding, Input, Kind, Page, PageSaving, json};
 /// The most lines that are quoted of a finding with `--all`.
 const LONG_EXCERPT: usize = 100;
 
-/// Say what is new, gone or different in a log, with the likeliest cause first
+/// Say what is new, gone or different in a log, with the likely causes first
 ///
 /// The status is 0 if there is no finding, 1 if there is any, and 2 for an error.
 #[derive(clap::Args)]
@@ -56,7 +56,7 @@ enum FailOn {
     Failure,
 }
 
-/// Show the lines that say why a build or a program failed, the likeliest cause first
+/// Show the lines that say why a build or a program failed, the likely causes first
 ///
 /// The status is 0 if no line tells of a failure, 1 if one does, and 2 for an error.
 #[derive(clap::Args)]
