@@ -281,7 +281,7 @@ impl Line {
     }
 
     pub(crate) fn quote(&self, is_context: bool) -> Quote {
-        let Self { position, paragraph, kind, score, .. } = *self;
+        let Self { position, paragraph, kind, signs, score, .. } = *self;
         let weight = if self.record.is_echo { i32::MIN / 2 } else { (1000.0 * score) as i32 };
         let (line, text) = (Some(self.place.1), self.text.clone());
         Quote {
@@ -292,10 +292,7 @@ impl Line {
             paragraph,
             kind,
             weight,
-            is_wordless: kind == 0 || self.signs.has(Sign::Caret),
-            is_indented: self.signs.has(Sign::Indented),
-            has_failed: self.signs.has(Sign::Failure),
-            is_exit_status: self.signs.has(Sign::ExitStatus),
+            signs,
             is_in_brief: false,
         }
     }

@@ -87,14 +87,11 @@ pub(crate) fn inputs(lines: &[Line], mut add: impl FnMut(usize, usize, f32)) {
             .with(Sign::FirstFailure, has_failed && *seen == 1);
         signs.push(own);
     }
+    let mut paragraphs: HashMap<_, (Signs, u64)> = HashMap::default();
     for (line, signs) in lines.iter().zip(&mut signs) {
         *signs = signs.with(Sign::Common, kinds[&line.kind] >= COMMON);
-    }
-    let mut paragraphs = Vec::with_capacity(lines.len());
-    for paragraph in lines.chunk_by(|a, b| a.paragraph == b.paragraph) {
-        let own = signs[paragraphs.len()..][..paragraph.len()].iter();
-        let all = own.fold(Signs::default(), |all, &signs| all | signs);
-        paragraphs.extend(std::iter::repeat_n((all, paragraph.len()), paragraph.len()));
+        let (all, length) = paragraphs.entry(line.paragraph).or_default();
+        (*all, *length) = (*all | *signs, *length + 1);
     }
     let mut start = 0;
     for file in lines.chunk_by(|a, b| a.place.0 == b.place.0) {
@@ -123,7 +120,7 @@ pub(crate) fn inputs(lines: &[Line], mut add: impl FnMut(usize, usize, f32)) {
                     }
                 }
             }
-            let (in_paragraph, paragraph_length) = paragraphs[start + at];
+            let (in_paragraph, paragraph_length) = paragraphs[&line.paragraph];
             for sign in in_paragraph.places() {
                 add(start + at, sign * PER_SIGN + WINDOWS.len(), 1.0);
             }
@@ -149,7 +146,7 @@ pub(crate) fn inputs(lines: &[Line], mut add: impl FnMut(usize, usize, f32)) {
                 log(next(&failures, 20)),
                 log(last.map_or(20, |last| 20.min(line.position - last))),
                 log(kinds[&line.kind].into()),
-                log(paragraph_length as u64),
+                log(paragraph_length),
             ];
             for (input, value) in (INPUTS - DISTANCES.len()..).zip(distances) {
                 add(start + at, input, value);

@@ -5,6 +5,8 @@ use std::cmp::Reverse;
 use foldhash::HashSet;
 use regpat_jobs::prose::{counted, grouped, line_shown, quoted, some_of};
 
+use crate::score::signs::{Sign, Signs};
+
 /// One difference between the old logs and the new one.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -98,11 +100,7 @@ pub struct Quote {
     pub(crate) kind: u64,
     /// Its score, in thousandths.
     pub(crate) weight: i32,
-    /// Whether it has no words, or only points at the line above.
-    pub(crate) is_wordless: bool,
-    pub(crate) is_indented: bool,
-    pub(crate) has_failed: bool,
-    pub(crate) is_exit_status: bool,
+    pub(crate) signs: Signs,
     pub(crate) is_in_brief: bool,
 }
 
@@ -242,6 +240,11 @@ impl Quote {
     /// Its text, with tabs as spaces and other control characters as escapes.
     pub fn shown(&self) -> String {
         line_shown(&self.text)
+    }
+
+    /// Whether it has no words, or only points at the line above.
+    pub(crate) fn is_wordless(&self) -> bool {
+        self.kind == 0 || self.signs.has(Sign::Caret)
     }
 }
 

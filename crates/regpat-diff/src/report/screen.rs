@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use crate::report::finding::{Finding, Quote};
+use crate::score::signs::Sign;
 use crate::tuning::{
     CUT, LEAST_WORTH, MAX_DEPTH, MAX_OF_A_KIND, MAX_PASSAGE, MAX_STARTS, SCREEN, TRUST,
 };
@@ -17,7 +18,7 @@ const HEADING: usize = 2;
 /// Marks the findings and the lines that are shown. The likeliest finding is the first of `findings`.
 pub(crate) fn fill(findings: &mut [Finding]) {
     let mut screen = Screen::new(findings);
-    // A failure comes first even if the lines around another are likelier to say why.
+    // A failure gets its rows first, even if the lines around another are likelier to say why.
     let first = findings.first().filter(|first| first.is_likely);
     let opening = first.and_then(|first| first.best(1).pop());
     let mut next = opening.and_then(|line| screen.best_offer([(0, line)]));
@@ -59,8 +60,8 @@ impl<'f> Screen<'f> {
         best_lines.sort_by_key(|place| Reverse(quote(place).weight));
         best_lines.truncate(MAX_STARTS);
         // An exit status does not say why, so no other line has to measure up to it.
-        let reasons = best_lines.iter().map(quote).filter(|q| !q.is_exit_status && !q.is_context);
-        let best = reasons.chain(best_lines.first().map(quote)).next();
+        let says_why = |quote: &&Quote| !quote.signs.has(Sign::ExitStatus) && !quote.is_context;
+        let best = best_lines.iter().map(quote).find(says_why).or(best_lines.first().map(quote));
         let best_weight = best.map_or(0, |quote| quote.weight);
         let excerpts = findings.iter().map(|finding| Excerpt::empty(&finding.passage)).collect();
         Self { excerpts, best_lines, best_weight }
@@ -100,7 +101,7 @@ impl<'f> Screen<'f> {
             let is_repeat =
                 alike().count() >= MAX_OF_A_KIND || alike().any(|other| other.text == quote.text);
             // A caret or a brace belongs to the line above, however many others there are.
-            if quote.is_wordless || !is_repeat {
+            if quote.is_wordless() || !is_repeat {
                 worth += (TRUST * (quote.weight - self.best_weight) as f32 / 1000.0).exp();
             }
             seen.push(quote);
@@ -120,7 +121,8 @@ struct Excerpt<'f> {
 
 impl<'f> Excerpt<'f> {
     fn empty(passage: &'f [Quote]) -> Self {
-        let failures = passage.iter().enumerate().filter(|(_, q)| q.has_failed && !q.is_context);
+        let failures =
+            passage.iter().enumerate().filter(|(_, q)| q.signs.has(Sign::Failure) && !q.is_context);
         let failure = failures.min_by_key(|(_, quote)| Reverse(quote.weight)).map(|(at, _)| at);
         Self { passage, lines: Vec::new(), failure }
     }
@@ -147,7 +149,7 @@ impl<'f> Excerpt<'f> {
     fn with(&self, passage: RangeInclusive<usize>) -> Self {
         let mut lines = self.lines.clone();
         lines.extend(self.head(*passage.start()).into_iter().chain(passage));
-        if !lines.iter().any(|&line| self.passage[line].has_failed) {
+        if !lines.iter().any(|&line| self.passage[line].signs.has(Sign::Failure)) {
             lines.extend(self.failure);
         }
         let is_hole =
@@ -163,7 +165,8 @@ impl<'f> Excerpt<'f> {
     fn head(&self, line: usize) -> Option<usize> {
         let above = (0..=line).rev().take(MAX_DEPTH);
         let mut above = above.take_while(|&at| self.is_unbroken(at, line));
-        above.find(|&at| !self.passage[at].is_indented).filter(|&at| !self.passage[at].is_wordless)
+        let head = above.find(|&at| !self.passage[at].signs.has(Sign::Indented));
+        head.filter(|&at| !self.passage[at].is_wordless())
     }
 
     fn rows(&self) -> usize {
@@ -187,6 +190,7 @@ impl<'f> Excerpt<'f> {
 mod tests {
     use super::*;
     use crate::report::finding::Change;
+    use crate::score::signs::Signs;
     use crate::survey::kind_of;
 
     /// A likely finding of lines with these weights. An empty text stands for a blank line.
@@ -199,8 +203,9 @@ mod tests {
             paragraph,
             weight,
             kind: kind_of(text.as_bytes()),
-            is_indented: text.starts_with(' '),
-            has_failed: text.starts_with("error"),
+            signs: Signs::default()
+                .with(Sign::Indented, text.starts_with(' '))
+                .with(Sign::Failure, text.starts_with("error")),
             ..Quote::default()
         };
         let passage = numbered.zip(0..).map(quote).collect();

@@ -87,7 +87,7 @@ const WORDS: [(Sign, &str); 8] = [
 const CLASSES: [(&str, Sign); 3] =
     [("Error", Sign::Exception), ("Exception", Sign::Exception), ("Warning", Sign::Warning)];
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Signs(u32);
 
 impl Signs {
