@@ -1,7 +1,7 @@
 //! Counts and users' text, as notes and reports write them.
 
 use regpat_core::without_colour;
-use regpat_templates::{Entry, Reading, SECRET_MASK, ends_key, without_secrets};
+use regpat_templates::{Entry, Reading, SECRET_MASK, key_end, without_secrets};
 
 /// About the most bytes that a report keeps of a line.
 const KEPT_BYTES: usize = 500;
@@ -69,7 +69,7 @@ pub fn start_of(line: &[u8]) -> Vec<u8> {
 /// Quotes a log's lines in their order, since a secret may go on from one to the next.
 #[derive(Default)]
 pub struct Quoter {
-    /// The line before, without its envelope and its blanks.
+    /// The line before, without its envelope.
     above: Vec<u8>,
 }
 
@@ -77,17 +77,12 @@ impl Quoter {
     /// The [start](start_of) of `line` as a terminal would show it, without its secrets.
     pub fn quote(&mut self, line: &Entry) -> Vec<u8> {
         let text = Reading::default().text(line).unwrap_or_default();
-        let inner = line.inner().trim_ascii();
-        // A logger may have put a header, as wide as that of the line above, before the key's end.
-        let header = self.above.iter().rposition(|&byte| byte == b' ').map_or(0, |at| at + 1);
-        let end = inner.get(header..).filter(|_| inner[..header].ends_with(b" ")).unwrap_or(inner);
-        let masked = match text.trim_ascii_end().strip_suffix(end) {
-            Some(prefix) if ends_key(&self.above, end) => {
-                [&without_secrets(prefix), SECRET_MASK].concat().into()
-            }
-            _ => without_secrets(&text),
+        let end = key_end(&self.above, line.inner());
+        let masked = match end.and_then(|end| text.trim_ascii_end().strip_suffix(end)) {
+            Some(header) => [&without_secrets(header), SECRET_MASK].concat().into(),
+            None => without_secrets(&text),
         };
-        inner.clone_into(&mut self.above);
+        line.inner().clone_into(&mut self.above);
         start_of(&masked)
     }
 }

@@ -75,5 +75,5 @@ pub use set::{TemplateSet, is_catch_all};
 pub use text::is_text;
 pub use value::number::Quantity;
 pub use value::recognise::leading_time;
-pub use value::secret::{SECRET_MASK, ends_key, template_without_secrets, without_secrets};
+pub use value::secret::{SECRET_MASK, key_end, template_without_secrets, without_secrets};
 pub use vocabulary::{is_null, month_named};

@@ -35,8 +35,6 @@ pub(super) enum Layout {
     Panic,
     /// It belongs to a trace only after one: `... 3 more`.
     Trailer,
-    /// It closes a key: `-----END PRIVATE KEY-----`.
-    KeyEnd,
     Indented,
     Plain,
     /// Stamped, an exception or plain. That matters only near a trace, so it is decided only there.

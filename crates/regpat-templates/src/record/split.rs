@@ -11,6 +11,7 @@ use crate::record::layout::{Layout, indent, is_dotnet_header, opens_object};
 use crate::record::line::Line;
 use crate::record::split::window::{LOOKAHEAD, Window, offset};
 use crate::tuning::{MAX_MESSAGE_LINES, MAX_RECORD_BYTES, SURE_START_LINES};
+use crate::value::secret::key_end;
 
 /// The records of `text`, which is whole lines. A blank line outside a trace is a record of its own.
 #[inline]
@@ -74,17 +75,19 @@ pub(super) fn whole_entries(text: &[u8]) -> usize {
 
 /// The last place in `text` where a record starts, whatever lines come before and after `text`.
 pub(crate) fn last_sure_start(text: &[u8]) -> Option<usize> {
-    // A stamped line starts a record, and so does a plain one that enough others stand around.
+    // A stamped line starts a record, and so does a plain one that enough others stand around, unless it ends a key.
+    let mut below = Line::new(b"");
     let (mut end, mut plain, mut is_stamped) = (text.len(), 0, false);
     while end > 0 {
         let start = memrchr(b'\n', &text[..end - 1]).map_or(0, |at| at + 1);
         let line = Line::new(lines(&text[start..end]).next().unwrap_or_default());
         let layout = Layout::of(line.inner());
         plain = if layout == Layout::Plain && !line.is_partial { plain + 1 } else { 0 };
-        if is_stamped && !line.is_partial || plain > MAX_MESSAGE_LINES + 2 {
+        let is_start = is_stamped && !line.is_partial || plain > MAX_MESSAGE_LINES + 2;
+        if is_start && key_end(line.inner(), below.inner()).is_none() {
             return Some(end);
         }
-        (end, is_stamped) = (start, layout == Layout::Stamped);
+        (end, is_stamped, below) = (start, layout == Layout::Stamped, line);
     }
     None
 }

@@ -109,15 +109,21 @@ fn key_line(text: &[u8], start: usize) -> Option<Range<usize>> {
     is_key.then_some(start..end)
 }
 
-/// Whether `line` is the short end of a key in PEM, which only the full line `above` it can show.
-pub fn ends_key(above: &[u8], line: &[u8]) -> bool {
+/// The short end of a key in PEM, if `line` is one. Only the full line `above` it can show that. A
+/// logger may have put a header, as wide as that of the line above, before it.
+#[inline(always)]
+pub fn key_end<'l>(above: &[u8], line: &'l [u8]) -> Option<&'l [u8]> {
+    // Every line of a log is asked, and its last bytes rule out nearly all.
+    above.trim_ascii_end().last_chunk::<16>().filter(|end| is_all_base64(end))?;
+    let above = above.trim_ascii();
     let full_line = |length| key_line(above, above.len().checked_sub(length)?);
-    (1..KEY_LINES[1]).contains(&line.len())
-        && line.iter().copied().all(is_base64)
-        && KEY_LINES.into_iter().find_map(full_line).is_some()
+    let header = KEY_LINES.into_iter().find_map(full_line)?.start;
+    let line = line.trim_ascii();
+    let end = line.get(header..).filter(|_| line[..header].ends_with(b" ")).unwrap_or(line);
+    ((1..KEY_LINES[1]).contains(&end.len()) && end.iter().copied().all(is_base64)).then_some(end)
 }
 
-/// The line at `start`, if it [ends a key](ends_key). The line ends may be escaped.
+/// The line at `start`, if it [ends a key](key_end). The line ends may be escaped.
 fn last_key_line(text: &[u8], start: usize) -> Option<Range<usize>> {
     is_base64(text[start]).then_some(())?;
     let before = &text[..run_start(text, 0, start, |byte| matches!(byte, b' ' | b'\t'))];
@@ -125,7 +131,7 @@ fn last_key_line(text: &[u8], start: usize) -> Option<Range<usize>> {
     let above = line_ends.into_iter().find_map(|line_end| before.strip_suffix(line_end))?;
     let end = run_end(text, start, is_base64);
     let is_whole = matches!(text[end..], [] | [b'\n' | b'\\', ..]);
-    (is_whole && ends_key(above, &text[start..end])).then_some(start..end)
+    (is_whole && key_end(above, &text[start..end]).is_some()).then_some(start..end)
 }
 
 /// The first line of a key in `text` that starts at `floor` or later.

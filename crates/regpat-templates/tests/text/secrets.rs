@@ -101,3 +101,24 @@ fn a_line_of_a_key_is_one_slot_wherever_it_starts() {
         assert_eq!(template.slots.len(), 1, "{}", template.pattern);
     }
 }
+
+#[test]
+fn the_last_line_of_a_key_stays_with_the_full_one_wherever_the_text_is_cut() {
+    let reading = regpat_templates::Reading::default();
+    for header in ["", "10:00:00 main: "] {
+        let key = [KEY_LINE, "dxipAJb3", "-----END PRIVATE KEY-----"];
+        let lines = [&["calm"; 60][..], &key, &["calm"; 60]].concat();
+        let lines: Vec<_> = lines.iter().map(|line| format!("{header}{line}\n")).collect();
+        for count in 1..=lines.len() {
+            let text = lines[..count].concat();
+            let whole = &text[..reading.whole_entries(text.as_bytes())];
+            assert_eq!(whole.contains(KEY_LINE), whole.contains("dxip"), "{header}{count}");
+        }
+    }
+}
+
+#[test]
+fn a_word_under_a_line_of_a_key_is_a_record_if_the_key_is_not_closed() {
+    let text = format!("10:00:00 INFO {KEY_LINE}\n10:00:01 WARN timeout\n10:00:02 INFO calm\n");
+    assert_eq!(regpat_templates::Reading::default().entries(text.as_bytes()).count(), 3);
+}

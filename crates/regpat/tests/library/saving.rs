@@ -111,7 +111,7 @@ fn no_report_shows_the_last_line_of_a_key() {
 
 #[test]
 fn no_template_keeps_the_last_line_of_a_key() {
-    for prefix in ["", "  ", "2026-03-01T10:00:00.1234567Z "] {
+    for prefix in ["", "  ", "2026-03-01T10:00:00.1234567Z ", "10:00:00 main: "] {
         let lines = ["INFO read a key", KEY_LINE, "dxipAJbWKHaB", "-----END PRIVATE KEY-----"];
         let logs = [input(lines.map(|line| format!("{prefix}{line}\n")).concat().repeat(9))];
         let options = MineOptions { per_line: true, ..Default::default() };

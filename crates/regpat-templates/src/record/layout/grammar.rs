@@ -32,6 +32,4 @@ pub(crate) const LAYOUTS: &[(&str, &str)] = &[
     ("Panic", r"thread '.* panicked at.*"),
     ("ListHeading", r"Caused by:|[Ss]tack backtrace:"),
     ("Trailer", r"note: .*BACKTRACE.*"),
-    // No trace, but a key in PEM, whose last line is known only by this one.
-    ("KeyEnd", r"\s*-----END [A-Z0-9 ]+-----.*"),
 ];

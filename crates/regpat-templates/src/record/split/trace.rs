@@ -1,11 +1,14 @@
 //! Joins a stack trace, or the other lines of a message, to the line before them.
 
+use memchr::memmem;
+
 use crate::record::entry::Entry;
 use crate::record::layout::Layout::{self, *};
 use crate::record::layout::{has_tag, is_dotnet_header, starts_with_class};
 use crate::record::line::Line;
 use crate::record::split::window::Window;
 use crate::tuning::{MAX_BLANKS, MAX_MESSAGE_LINES, MAX_RECORD_BYTES};
+use crate::value::secret::key_end;
 
 /// Moves the lines that continue `first` from `window` into its `record`.
 pub(super) fn continue_record<'t>(
@@ -93,7 +96,7 @@ impl<'t, L: Iterator<Item = &'t [u8]>> Trace<'_, 't, L> {
         let (is_near, last) = (blanks == 0, self.last);
         let awaits_reason = last == Panic && self.first.inner().ends_with(b":");
         Some(match (self.window.peek(blanks)?, self.state) {
-            (Plain | Indented, _) if is_near && self.is_end_of_key() => (2, false),
+            (_, InMessage) if is_near && self.is_end_of_key() => (1, false),
             (Traceback, InFrames) if last != Link => return None,
             (Cause, _) => (1, true),
             (Frame | Heading | ListHeading | Traceback | Link, _) => (1, false),
@@ -138,7 +141,9 @@ impl<'t, L: Iterator<Item = &'t [u8]>> Trace<'_, 't, L> {
 
     /// Whether the next line is the short last one of a key. As a record, it would pass for a word.
     fn is_end_of_key(&mut self) -> bool {
-        self.window.peek(1) == Some(KeyEnd) && !self.window.inner(0).trim_ascii().contains(&b' ')
+        key_end(self.first.inner(), self.window.inner(0)).is_some()
+            && self.window.peek(1).is_some()
+            && memmem::find(self.window.inner(1), b"-----END ").is_some()
     }
 
     /// How many lines from `at` on are an exception and its message, if frames follow them.

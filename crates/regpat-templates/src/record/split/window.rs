@@ -6,6 +6,7 @@ use crate::record::entry::Entry;
 use crate::record::layout::Layout;
 use crate::record::line::{Line, plain_length};
 use crate::tuning::{MAX_BLANKS, MAX_MESSAGE_LINES, MAX_RECORD_BYTES};
+use crate::value::secret::key_end;
 
 /// The most lines after a record that decide where it ends.
 pub(super) const LOOKAHEAD: usize = MAX_BLANKS + MAX_MESSAGE_LINES + 1;
@@ -39,14 +40,16 @@ impl<'t, L: Iterator<Item = &'t [u8]>> Window<'t, L> {
         let is_near_trace = self.since_trace < self.ahead.len();
         let first = self.ahead.pop_front()?;
         (self.depth, self.source) = (first.depth, first.source);
-        // Away from a trace, only a line that is indented under another can continue it.
+        // Away from a trace, only a line that is indented under it, or the end of a key, can continue it.
         let is_under_first = |next: &Line| {
             next.layout == Layout::Indented
                 && (first.layout != Layout::Indented
                     || first.depth > next.depth
                     || matches!(first.inner().trim_ascii_end(), [.., b'{' | b']']))
         };
-        let may_go_on = is_near_trace || self.ahead.front().is_some_and(is_under_first);
+        let may_follow =
+            |next: &Line| is_under_first(next) || key_end(first.inner(), next.inner()).is_some();
+        let may_go_on = is_near_trace || self.ahead.front().is_some_and(may_follow);
         let is_alone = !may_go_on || first.layout == Layout::Blank;
         Some((first, is_alone))
     }
